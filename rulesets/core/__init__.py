@@ -1,0 +1,1 @@
+"""What all games share: the character file, questions, explained values and evaluation."""

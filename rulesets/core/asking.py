@@ -1,0 +1,148 @@
+"""Questions with a written, numeric or rolled answer.
+
+Each method states the question, checks the saved answer and returns a safe value.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from rulesets.core import limits
+from rulesets.core.questions import Dice, Lines, Number, Option, Place, Question, Switch, Text
+from rulesets.core.recorder import Recorder
+from rulesets.core.words import counted, figure, listed, quoted, signed
+
+
+def whole(value: object) -> int | None:
+    """The value as a whole number, which some JSON writers spell 3.0."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value if type(value) is int else None
+
+
+class Asking(Recorder):
+    def saved(self, question: Question, shape: type, wanted: str) -> Any:
+        """The saved answer, or None where it is missing or of another shape."""
+        answer = self.character.answer(question.key)
+        if answer is None or isinstance(answer, shape):
+            return answer
+        self.error(question.key, f"{question.label} must be {wanted}, not {quoted(answer)}.")
+        return None
+
+    def text(self, key: str, label: str, *, numeric: bool = False, **traits: Any) -> str:
+        """`numeric` is for details such as an age, which a file may give as a number."""
+        question = self.ask(Text(key=key, label=label, **traits))
+        answer = self.character.answer(question.key)
+        if not (numeric and type(answer) in (int, float)):
+            answer = self.saved(question, str, "text") or ""
+        question.answer = text = str(answer).strip()
+        most = limits.STORY if question.long else limits.LINE
+        if len(text) > most:
+            self.error(key, f"{label} has {len(text):,} characters, and the limit is {most:,}.")
+        elif question.required and not text:
+            self.todo(key, f"{label} is still empty.")
+        return text[:most]
+
+    def lines(self, key: str, label: str, **traits: Any) -> list[Any]:
+        question = self.ask(Lines(key=key, label=label, answer=[], **traits))
+        rows = self.saved(question, list, "a list") or []
+        if len(rows) > limits.LINES:
+            self.error(key, f"{label} has {len(rows):,} rows, and the limit is {limits.LINES}.")
+        for row in rows[: limits.LINES]:
+            cells = [row]
+            if question.columns:
+                cells = [row.get(column, "") for column in question.columns] if isinstance(row, dict) else [None]
+            if not all(isinstance(cell, str) and len(cell) <= limits.LINE for cell in cells):
+                self.error(key, f"{label}: {quoted(row)} is not a line of at most {limits.LINE} characters.")
+            elif any(cells := [cell.strip() for cell in cells]):
+                question.answer.append(
+                    dict(zip(question.columns, cells, strict=True)) if question.columns else cells[0]
+                )
+        short = question.least - len({str(row).casefold() for row in question.answer})
+        if short > 0:
+            self.todo(
+                key, f"{counted(short, question.unit)} left to write: you need {question.least} different ones.", short
+            )
+        return list(question.answer)
+
+    def switch(self, key: str, label: str, **traits: Any) -> bool:
+        question = self.ask(Switch(key=key, label=label, **traits))
+        question.answer = on = bool(self.saved(question, bool, "true or false"))
+        return on
+
+    def number(
+        self,
+        key: str,
+        label: str,
+        *,
+        least: int = 0,
+        most: int = limits.COUNT,
+        default: int | None = 0,
+        suggest: Callable[[], list[Option]] | None = None,
+        **traits: Any,
+    ) -> int:
+        """With no default, an answer is needed."""
+        question = self.ask(Number(key=key, label=label, least=least, most=most, default=default, **traits))
+        saved = self.character.answer(question.key)
+        question.answer = number = default if saved is None else whole(saved)
+        if suggest and self.is_open:
+            question.options = suggest()
+            for option in question.options:
+                option.chosen = option.id == str(number)
+        if number is None:
+            if saved is None:
+                self.todo(key, f"{label} is not set yet.")
+            else:
+                self.error(key, f"{label} must be a whole number, not {quoted(saved)}.")
+            number = least if default is None else default
+        safe = min(max(number, least), most)
+        if safe != number:
+            bound = f"at least {figure(least)}" if number < least else f"at most {figure(most)}"
+            self.error(key, f"{label} must be {bound}, not {quoted(number)}.", size=abs(safe - number))
+        if question.budget:
+            self.charge(question.budget, key, safe)
+        return safe
+
+    def dice(self, key: str, label: str, count: int, sides: int, **traits: Any) -> Dice:
+        """The question's `answer` holds the faces that count, and may be short of `count`."""
+        question = self.ask(Dice(key=f"dice.{key}", label=label, count=count, sides=sides, **traits))
+        faces = question.used(self.character.dice.get(key, ()))
+        question.answer = [face for face in faces if 1 <= face <= sides]
+        if len(question.answer) < len(faces):
+            wrong = next(face for face in faces if not 1 <= face <= sides)
+            self.error(question.key, f"{label}: a d{sides} cannot show {quoted(wrong)}.")
+        elif (missing := question.missing(faces)) and question.required:
+            self.todo(question.key, f"{label}: roll {missing}d{sides}{' more' if faces else ''}.", missing)
+        return question
+
+    def place(
+        self,
+        key: str,
+        label: str,
+        names: Mapping[str, str],
+        scores: Sequence[int],
+        *,
+        in_order: bool = False,
+        **traits: Any,
+    ) -> dict[str, int]:
+        """Puts each score on one of `names`. With `in_order`, no answer leaves them as they were rolled."""
+        question = self.ask(Place(key=key, label=label, scores=scores, answer={}, **traits))
+        saved = self.saved(question, dict, "an object of scores") or {}
+        if in_order and not saved:
+            saved = dict(zip(names, scores, strict=True))
+        show = signed if question.signed else figure
+        unplaced = Counter(scores)
+        if unknown := [quoted(name) for name in saved if name not in names]:
+            self.error(key, f"{label}: {listed(unknown)} is not one of {listed(names, 'or')}.")
+        for name, title in names.items():
+            score = whole(saved.get(name))
+            if score is not None and unplaced[score] > 0:
+                unplaced[score] -= 1
+                question.answer[name] = score
+            elif saved.get(name) is not None:
+                rolled = listed(map(show, scores))
+                self.error(key, f"{title} cannot be {quoted(saved[name])}: your scores are {rolled}, each used once.")
+            question.options.append(Option(name, title, chosen=name in question.answer))
+        if empty := [title for name, title in names.items() if saved.get(name) is None]:
+            self.todo(key, f"Place a score on {listed(empty)}.", len(empty))
+        return dict(question.answer)

@@ -1,0 +1,37 @@
+from dataclasses import dataclass, field
+
+from rulesets.core.words import Amount, counted, figure, plural
+
+
+@dataclass(slots=True, eq=False)
+class Budget:
+    """A pool that one or more questions draw on. Read it after the evaluation, when all have."""
+
+    total: Amount
+    unit: str
+    source: str = ""
+    """The key of the question that sets the total, if the player can change it."""
+    charges: dict[str, Amount] = field(default_factory=dict)
+    exact: bool = False
+    """All of it must be spent."""
+
+    @property
+    def spent(self) -> Amount:
+        return sum(self.charges.values())
+
+    @property
+    def left(self) -> Amount:
+        return self.total - self.spent
+
+    @property
+    def summary(self) -> str:
+        return f"{figure(self.spent)} of {figure(self.total)} {plural(self.unit)}"
+
+    def refusal(self, price: Amount) -> str:
+        """Why one more thing at this price is out of reach, or ""."""
+        left = self.left
+        if price <= max(left, 0):
+            return ""
+        if self.exact and left <= 0:
+            return f"No {plural(self.unit)} left"
+        return f"Needs {counted(price - left, self.unit)} more than you have"

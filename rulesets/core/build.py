@@ -1,0 +1,92 @@
+"""The recorder that games talk to: every question, and what content entries bring with them."""
+
+from collections.abc import Callable, Mapping
+
+from rulesets.core.budget import Budget
+from rulesets.core.choosing import Choosing
+from rulesets.core.entries import Entry
+from rulesets.core.questions import Choice, Menu, Option, Step, menu_of
+from rulesets.core.words import Amount, figure, listed
+
+
+class Build(Choosing):
+    def content(self, kind: str, describe: Callable[[Entry], Option] | None = None) -> Menu[Entry]:
+        return Menu(self.library[kind], describe or self.library.option, (self.game.kind[kind],))
+
+    def shop(self, key: str, label: str, kind: str, purse: Budget, money_left: str) -> dict[str, int]:
+        """Entries bought by the piece. Each purchase is a term of the value `money_left`."""
+        price, menu = self.game.kind[kind].price, self.content(kind)
+        counts = self.ranks(key, label, menu, budget=purse, cost=lambda item, count: price(item) * count, look="shop")
+        for name, count in counts.items():
+            item = menu.items[name]
+            self.add(money_left, -price(item) * count, _times(item, count))
+        return counts
+
+    def grant(self, entry: Entry | None, at: str, times: int = 1, skip: str = "") -> None:
+        """Adds an entry's bonuses, and asks what it leaves to the player.
+
+        `at` is the question that chose it, and `skip` a value that this character lacks.
+        """
+        if entry is None:
+            return
+        for key, amount in entry.bonuses.items():
+            if key != skip:
+                self.add(key, amount * times, _times(entry, times))
+        if entry.keyterm or entry.choose:
+            self._follow_up(entry, about=(self.key(at), entry.id))
+
+    def _follow_up(self, entry: Entry, about: tuple[str, str]) -> None:
+        if entry.keyterm and self.key(f"keyterms.{entry.id}") not in self.questions:
+            term = self.text(f"keyterms.{entry.id}", f"Keyterm for {entry.name}", required=True, about=about)
+            self.keyterms[entry.id] = term
+        for family, count in entry.choose.items():
+            names = {
+                key: self.library.label(key) for key in self.library.expand(self.game.kind[entry.kind].choose[family])
+            }
+            for key in self.picks(
+                f"placed.{entry.kind}.{entry.id}.{family}",
+                f"{entry.name}: +1 to",
+                menu_of(names),
+                least=count,
+                most=count,
+                unit=f"{family} for {entry.name}|{family}s for {entry.name}",
+                look="chips",
+                about=about,
+            ):
+                self.add(key, 1, entry.name)
+
+    def identity(self, name_label: str = "Name", example: str = "") -> str:
+        """The questions that open every game. Returns the concept."""
+        self.text("name", name_label, required=True)
+        return self.text("concept", "Concept", help="Who they are, in a line.", example=example)
+
+    def story(self) -> None:
+        """The questions that close every game."""
+        self.text("appearance", "Appearance", long=True)
+        self.text("story", "Story", long=True)
+        self.text("secrets", "Private notes", long=True, private=True, help="Never shown on a share link.")
+
+    def check_requirements(self, steps: list[Step], standing: Callable[[], Mapping[str, Amount]]) -> None:
+        """Judges `requires` on the sheet as it stands at the end of creation, or of an advance."""
+        demanding = [
+            (question, option, option.entry.requires)
+            for step in steps
+            for question in step.questions
+            if isinstance(question, Choice)
+            for option in question.options
+            if option.entry and option.entry.requires
+        ]
+        totals = standing() if demanding else {}
+        for question, option, requires in demanding:
+            unmet = {key: least for key, least in requires.items() if totals.get(key, 0) < least}
+            if not unmet:
+                continue
+            needs = listed(f"{self.library.label(key)} {figure(least)}" for key, least in unmet.items())
+            option.closed = option.closed or f"Needs {needs}"
+            if option.chosen:
+                has = listed(figure(totals.get(key, 0)) for key in unmet)
+                self.error(question.key, f"{option.name} needs {needs}, and you have {has}.", blame=(option.id,))
+
+
+def _times(entry: Entry, count: int) -> str:
+    return entry.name if count == 1 else f"{entry.name} x {count}"

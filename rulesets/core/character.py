@@ -1,0 +1,86 @@
+"""The character: what the player chose and what the dice showed, addressed by question keys."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
+
+from rulesets.core import limits
+from rulesets.core.entries import Entry
+
+FORMAT = 1
+SECTIONS = ("dice", "rulings", "advances")
+
+Answers = Mapping[str, Any]
+"""Question key to answer. None takes an answer away."""
+
+
+class Character(BaseModel):
+    """Answers are not typed here: a wrong one is kept, and the question that reads it reports it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    format: Literal[1]
+    game: str
+    rulings: dict[str, Any] = {}
+    content: Annotated[list[Entry], Field(max_length=limits.ENTRIES)] = []
+    dice: dict[str, Annotated[list[StrictInt], Field(max_length=limits.DICE)]] = {}
+    choices: dict[str, Any]
+    advances: Annotated[list[dict[str, Any]], Field(max_length=limits.ADVANCES)] = []
+
+    @classmethod
+    def blank(cls, game: str) -> "Character":
+        return cls(format=1, game=game, choices={})
+
+    @property
+    def name(self) -> str:
+        name = self.choices.get("name")
+        return name.strip()[: limits.LINE] if isinstance(name, str) else ""
+
+    def answer(self, key: str) -> Any:
+        section, *path = _path(key)
+        found = getattr(self, section)
+        for part in path:
+            if isinstance(found, dict):
+                found = found.get(part)
+            elif found is self.advances and int(part) < len(found):
+                found = found[int(part)]
+            else:
+                return None
+        return found
+
+    def with_answers(self, answers: Answers) -> "Character":
+        sections: dict[str, Any] = {}
+        for key, answer in answers.items():
+            section, *path = _path(key)
+            current = sections.get(section, getattr(self, section))
+            if section == "advances":
+                sections[section] = advances = list(current)
+                advances[int(path[0])] = _replaced(advances[int(path[0])], path[1:], answer)
+            else:
+                sections[section] = _replaced(current, path, answer)
+        return self.model_copy(update=sections)
+
+    def with_content(self, content: list[Entry]) -> "Character":
+        return self.model_copy(update={"content": content})
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+
+def _path(key: str) -> list[str]:
+    """Keys read "age", "keyterms.empathy", "dice.str", "rulings.max_age" or "advances.0.buy"."""
+    parts = key.split(".")
+    return parts if parts[0] in SECTIONS else ["choices", *parts]
+
+
+def _replaced(mapping: object, path: list[str], answer: Any) -> dict[str, Any]:
+    """A copy with one answer changed. The original is shared and never altered."""
+    copy = dict(mapping) if isinstance(mapping, dict) else {}
+    first, *rest = path
+    value = (_replaced(copy.get(first), rest, answer) or None) if rest else answer
+    if value is None:
+        copy.pop(first, None)
+    else:
+        copy[first] = value
+    return copy

@@ -1,0 +1,77 @@
+"""Content entries (a species, a trait, a piece of gear) and the kinds that a game sorts them into."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, StringConstraints
+
+from rulesets.core import limits
+from rulesets.core.words import Amount, as_json_number
+
+Source = Literal["book", "starter", "campaign", "custom"]
+
+Id = Annotated[str, StringConstraints(pattern=r"^[\w-]+$", max_length=limits.LINE)]
+Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.LINE)]
+Name = Annotated[Line, StringConstraints(min_length=1)]
+Price = Annotated[Decimal, Field(ge=0, le=limits.AMOUNT, decimal_places=4), PlainSerializer(as_json_number)]
+Bonus = Annotated[int, Field(ge=-limits.COUNT, le=limits.COUNT)]
+Minimum = Annotated[int, Field(ge=-limits.AMOUNT, le=limits.AMOUNT)]
+
+
+class Entry(BaseModel):
+    """Plain data, never a formula."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    kind: Id
+    id: Id
+    name: Name
+    text: Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.ENTRY_TEXT)] = ""
+    detail: Line = ""
+    """A short stat line, such as a weapon's damage."""
+    cost: Price | None = None
+    group: Line = ""
+    difficulty: Line = ""
+    attribute: Line = ""
+    bonuses: dict[Line, Bonus] = {}
+    requires: dict[Line, Minimum] = {}
+    choose: dict[Id, Annotated[int, Field(ge=1, le=limits.LINES)]] = {}
+    """+1 to this many different values of a family, placed by the player."""
+    keyterm: bool = False
+    follows: Line = ""
+    source: Source = "custom"
+
+
+@dataclass(frozen=True)
+class Kind:
+    """Which of an entry's fields a kind uses, and what they may hold.
+
+    A value key that ends in ":" stands for a family: "skill:" is every skill.
+    """
+
+    id: str
+    name: str
+    unit: str = ""
+    """What `cost` is paid in. A kind without a unit has no cost."""
+    default_cost: int = 0
+    fractional_cost: bool = False
+    options: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """For `group`, `difficulty` and `attribute`: the allowed values and their names."""
+    needs: tuple[str, ...] = ()
+    """Those of `options` that may not be left out."""
+    bonuses: tuple[str, ...] = ()
+    requires: tuple[str, ...] = ()
+    choose: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    extras: tuple[str, ...] = ()
+    """Further fields in use: `detail`, `keyterm`, `follows`, or a free-text `group`."""
+
+    def price(self, entry: Entry) -> Amount:
+        if entry.cost is None:
+            return self.default_cost
+        return entry.cost if self.fractional_cost else int(entry.cost)
+
+    def named(self, entry: Entry, field_name: str) -> str:
+        value: str = getattr(entry, field_name)
+        return self.options.get(field_name, {}).get(value, value)

@@ -1,0 +1,111 @@
+"""`evaluate`: the one place where a character is judged and its numbers are worked out."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from rulesets.core.build import Build
+from rulesets.core.character import Character
+from rulesets.core.game import Game, games
+from rulesets.core.problems import Problem
+from rulesets.core.questions import Number, Option, Pick
+from rulesets.core.sheet import Sheet
+from rulesets.core.words import Amount, as_json_number, listed, quoted
+
+RULINGS_STEP = "rulings"
+
+
+class Evaluation:
+    def __init__(self, build: Build, state: Any) -> None:
+        self._build = build
+        self._state = state
+        self.game: Game[Any] = build.game
+        self.character = build.character
+        self.library = build.library
+        self.values = build.values
+        self.questions = build.questions
+        self.steps = {step.key: step for step in build.steps}
+        self.problems: list[Problem] = [problem for step in build.steps for problem in step.problems]
+        self.errors = [problem for problem in self.problems if problem.severity == "error"]
+        self.legal = not self.errors
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        sheet = Sheet(self._build)
+        self.game.lay_out(sheet, self._state)
+        sheet.add_prose()
+        return sheet
+
+    def self_contained(self) -> Character:
+        """The character with a copy of every entry that it uses and the book does not have."""
+        used, shipped = self._build.used, self.game.shipped
+        kept = [
+            entry
+            for entry in self.character.content
+            if (entry.kind, entry.id) in used or entry != shipped.get(entry.kind, {}).get(entry.id)
+        ]
+        carried = {(entry.kind, entry.id) for entry in kept}
+        new = [entry for key, entry in used.items() if entry.source != "book" and key not in carried]
+        return self.character.with_content(kept + new)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "legal": self.legal,
+            "values": {key: as_json_number(total) for key, total in self.values.totals.items()},
+            "problems": [problem.as_json() for problem in self.problems],
+        }
+
+
+def evaluate(character: Character, opened: str | None = None) -> Evaluation:
+    """`opened` names the step whose options are wanted in full. It never changes a verdict or a number."""
+    game = games()[character.game]
+    build = Build(game, character, opened)
+    state = game.create(build)
+
+    def standing() -> Mapping[str, Amount]:
+        values, build.values = build.values, build.values.scratch()
+        game.derive(build, state)
+        values, build.values = build.values, values
+        return values.totals
+
+    build.check_requirements(build.steps, standing)
+    if game.advance:
+        for index in range(len(character.advances)):
+            build.advance, first = index, len(build.steps)
+            game.advance(build, state)
+            build.check_requirements(build.steps[first:], standing)
+        build.advance = None
+    build.values.deriving = True
+    game.derive(build, state)
+    _rulings(build)
+    return Evaluation(build, state)
+
+
+def _rulings(build: Build) -> None:
+    """The step that every game has. Faults of the file as a whole are reported here too."""
+    game, character = build.game, build.character
+    step = build.step(
+        RULINGS_STEP, "Rulings", "Where the book is unclear, your table decides. The first option is the default."
+    )
+    for key, ruling in game.ruling.items():
+        decision, at = build.rulings[key], f"rulings.{key}"
+        faulty = character.rulings.get(key) is not None and not ruling.allows(character.rulings[key])
+        if faulty:
+            build.error(at, f"The ruling {key} must be {ruling.allowed}, not {quoted(character.rulings[key])}.")
+        if not (build.is_open or faulty):
+            continue
+        common: dict[str, Any] = {"key": at, "label": ruling.label, "help": ruling.why, "answer": decision}
+        if isinstance(ruling.options, range):
+            build.ask(Number(least=ruling.options[0], most=ruling.options[-1], default=int(ruling.default), **common))
+        else:
+            stored = {str(option).lower(): option for option in ruling.options}
+            options = [Option(name, ruling.named(option), chosen=option == decision) for name, option in stored.items()]
+            build.ask(Pick(options=options, stored=stored, look="chips", **common))
+    for key in sorted(character.rulings.keys() - game.ruling.keys()):
+        build.error("rulings", f"{game.name} has no ruling {quoted(key)}. It has {listed(game.ruling)}.")
+    for fault in build.library.faults:
+        build.error("content", fault)
+    if character.advances and not game.advance:
+        build.error("advances", f"{game.name} has no advancement, so the file may hold no advances.")
+    changed = sum(build.rulings[key] != ruling.default for key, ruling in game.ruling.items())
+    step.summary = f"{changed} changed" if changed else "All default"

@@ -1,0 +1,118 @@
+"""Reading a character file that anybody may have written."""
+
+import json
+import math
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from rulesets.core import limits
+from rulesets.core.character import FORMAT, Character
+from rulesets.core.game import games
+from rulesets.core.words import listed, quoted
+
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+PLAINER = {
+    "missing": "is missing",
+    "extra_forbidden": "is not a key that Musterbook knows",
+    "dict_type": "must be an object, in { }",
+    "model_type": "must be an object, in { }",
+    "list_type": "must be a list, in [ ]",
+    "string_pattern_mismatch": "may hold only letters, digits, - and _",
+}
+
+
+class UnreadableError(ValueError):
+    """Not a character file. The message names the cause."""
+
+
+def read_path(path: Path) -> Character:
+    try:
+        with path.open("rb") as file:
+            return read(file.read(limits.FILE_BYTES + 1))
+    except OSError as error:
+        raise UnreadableError(f"The file cannot be opened: {error.strerror}.") from error
+
+
+def read(data: bytes) -> Character:
+    if len(data) > limits.FILE_BYTES:
+        raise UnreadableError(f"The file is larger than {limits.FILE_BYTES // 1_000_000} MB.")
+    if not data.strip():
+        raise UnreadableError("The file is empty.")
+    try:
+        document = json.loads(data, object_pairs_hook=_without_repeats)
+    except UnreadableError:
+        raise
+    except json.JSONDecodeError as error:
+        raise UnreadableError(f"Not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}.") from error
+    except UnicodeDecodeError as error:
+        raise UnreadableError("The file is not UTF-8 text. Save it as UTF-8 and try again.") from error
+    except (RecursionError, ValueError) as error:
+        raise UnreadableError("The file is nested too deeply, or holds a number that is too long.") from error
+    return from_json(document)
+
+
+def from_json(document: Any) -> Character:
+    if not isinstance(document, dict):
+        raise UnreadableError("A character file is one JSON object, in { }.")
+    _inspect(document, ())
+    version = document.get("format", FORMAT)
+    if type(version) is int and version > FORMAT:
+        raise UnreadableError(f"The file is in format {version}, from a newer Musterbook. Upgrade to open it.")
+    if version != FORMAT or version is True:
+        raise UnreadableError(f"format must be {FORMAT}, not {quoted(version)}.")
+    try:
+        character = Character.model_validate(document)
+    except ValidationError as error:
+        raise UnreadableError(" ".join(explain(error)[:3])) from error
+    game = games().get(character.game)
+    if game is None:
+        raise UnreadableError(f"game must be {listed(games(), 'or')}, not {quoted(character.game)}.")
+    # A file cannot vouch for its own entries: only an exact copy of ours counts as Starter content.
+    content = []
+    for entry in character.content:
+        claimed = entry.model_copy(update={"source": "starter"})
+        ours = game.shipped.get(entry.kind, {}).get(entry.id) == claimed
+        content.append(claimed if ours else entry.model_copy(update={"source": "custom"}))
+    return character.with_content(content)
+
+
+def explain(error: ValidationError) -> list[str]:
+    return [
+        f"{_place(fault['loc'])} {PLAINER[fault['type']]}."
+        if fault["type"] in PLAINER
+        else f"{_place(fault['loc'])}: {fault['msg']}."
+        for fault in error.errors(include_url=False, include_input=False)
+    ]
+
+
+def _place(path: tuple[str | int, ...]) -> str:
+    return ".".join(str(part)[:40] for part in path) or "The file"
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    mapping = dict(pairs)
+    if len(mapping) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise UnreadableError(f"The key {quoted(UNSTORABLE.sub('?', key))} stands twice in one object.")
+    return mapping
+
+
+def _inspect(value: Any, path: tuple[str | int, ...]) -> None:
+    """Refuses what Python's parser lets through but a database or another JSON reader would not."""
+    if len(path) > limits.NESTING:
+        raise UnreadableError(f"{_place(path)} is nested more than {limits.NESTING} deep.")
+    if isinstance(value, dict):
+        for key, item in value.items():
+            _inspect(key, path)
+            _inspect(item, (*path, key))
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            _inspect(item, (*path, index))
+    elif isinstance(value, float) and not math.isfinite(value):
+        raise UnreadableError(f"{_place(path)} is not a finite number.")
+    elif isinstance(value, str) and UNSTORABLE.search(value):
+        raise UnreadableError(f"{_place(path)} holds a null or half a Unicode character.")

@@ -1,0 +1,123 @@
+"""The content entries that one character can draw on."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from rulesets.core.entries import Entry, Kind
+from rulesets.core.game import Game
+from rulesets.core.questions import Option
+from rulesets.core.words import listed, quoted, signed
+
+
+class Library:
+    """The game's entries with the character's own copies on top, so that a copy always wins."""
+
+    def __init__(self, game: Game[Any], carried: Iterable[Entry], *, starter: bool = True) -> None:
+        self.game = game
+        self._starter = starter
+        self._entries = {kind: dict(entries) for kind, entries in game.shipped.items()}
+        self.faults: list[str] = []
+        seen: set[tuple[str, str]] = set()
+        admitted = []
+        for entry in carried:
+            if fault := self._clash(entry, seen):
+                self.faults.append(f"{entry.name}: {fault}")
+            else:
+                self._entries[entry.kind][entry.id] = entry
+                admitted.append(entry)
+            seen.add((entry.kind, entry.id))
+        # Entries may refer to one another, so they are judged once all are in.
+        judged = [(entry, list(self.flaws(entry))) for entry in admitted]
+        for entry, flaws in judged:
+            self.faults += [f"{entry.name}: {message}" for _, message in flaws]
+            if flaws:
+                del self._entries[entry.kind][entry.id]
+
+    def __getitem__(self, kind: str) -> Mapping[str, Entry]:
+        return self._entries[kind]
+
+    def refusal(self, entry: Entry) -> str:
+        """Why this table does not use the entry, or ""."""
+        return "Starter content is switched off" if entry.source == "starter" and not self._starter else ""
+
+    def entry_of(self, key: str) -> Entry | None:
+        """The entry that a value such as "skill:stealth" is named after."""
+        family, _, name = key.partition(":")
+        return self._entries.get(self.game.families.get(family, ""), {}).get(name)
+
+    def label(self, key: str) -> str:
+        if key in self.game.labels:
+            return self.game.labels[key]
+        entry = self.entry_of(key)
+        return entry.name if entry else key
+
+    def expand(self, keys: Iterable[str]) -> list[str]:
+        """Value keys, with each family such as "skill:" written out."""
+        expanded = []
+        for key in keys:
+            if key.endswith(":"):
+                expanded += [key + name for name in self._entries[self.game.families[key[:-1]]]]
+            else:
+                expanded.append(key)
+        return expanded
+
+    def option(self, entry: Entry, prefix: str = "") -> Option:
+        kind = self.game.kind[entry.kind]
+        facts = [entry.detail] if entry.detail else []
+        facts += [f"{signed(amount)} {self.label(key)}" for key, amount in entry.bonuses.items()]
+        facts += [f"+1 to {n} {family}{'s' * (n > 1)} of your choice" for family, n in entry.choose.items()]
+        if entry.keyterm:
+            facts.append("Takes a keyterm")
+        return Option(
+            prefix + entry.id,
+            entry.name,
+            entry.text,
+            kind.named(entry, "group"),
+            facts,
+            closed=self.refusal(entry),
+            cost=kind.price(entry) if kind.unit else None,
+            entry=entry,
+        )
+
+    def flaws(self, entry: Entry) -> Iterator[tuple[str, str]]:
+        """What its kind does not allow in an entry, as (field, message)."""
+        kind = self.game.kind[entry.kind]
+        for name, allowed in kind.options.items():
+            value = getattr(entry, name)
+            if value not in allowed and (value or name in kind.needs):
+                given = f", not {quoted(value)}" if value else ""
+                yield name, f"its {name} must be {listed(allowed, 'or')}{given}."
+        if entry.cost is not None and kind.unit and entry.cost != kind.price(entry):
+            yield "cost", "its cost must be a whole number."
+        for key in entry.bonuses:
+            if not self._among(key, kind.bonuses):
+                yield "bonuses", f"{_a(kind)} cannot give a bonus to {quoted(key)}."
+        for key in entry.requires:
+            if key not in self.game.labels and not self.entry_of(key):
+                yield "requires", f"it requires {quoted(key)}, which is not a value in {self.game.name}."
+        for family, count in entry.choose.items():
+            if family not in kind.choose:
+                yield "choose", f"{_a(kind)} cannot give a bonus to a chosen {quoted(family)}."
+            elif count > len(self.expand(kind.choose[family])):
+                yield "choose", f"there are not {count} different {family}s to choose."
+        if entry.follows and entry.follows not in self._entries[entry.kind]:
+            yield "follows", f"it follows {quoted(entry.follows)}, which is not {_a(kind)}."
+
+    def _among(self, key: str, allowed: tuple[str, ...]) -> bool:
+        family, colon, _ = key.partition(":")
+        return f"{family}:" in allowed and self.entry_of(key) is not None if colon else key in allowed
+
+    def _clash(self, entry: Entry, seen: set[tuple[str, str]]) -> str:
+        if entry.kind not in self._entries:
+            return f"its kind must be {listed(self._entries, 'or')}, not {quoted(entry.kind)}."
+        if (entry.kind, entry.id) in seen:
+            return f"another entry in this file has the id {quoted(entry.id)}."
+        shipped = self.game.shipped[entry.kind].get(entry.id)
+        if shipped and shipped.source == "book":
+            return f"the id {quoted(entry.id)} belongs to the book's {shipped.name}."
+        return ""
+
+
+def _a(kind: Kind) -> str:
+    name = kind.name.lower()
+    return f"an {name}" if name[0] in "aeiou" else f"a {name}"

@@ -1,0 +1,18 @@
+"""Bounds on input. Each is far above real use; together they keep any file cheap to judge."""
+
+FILE_BYTES = 2_000_000
+NESTING = 12
+LINE = 200
+"""Characters in a name or other one-line answer."""
+STORY = 100_000
+ENTRY_TEXT = 2_000
+ENTRIES = 5_000
+ADVANCES = 2_000
+LINES = 50
+"""Rows in a written list, such as distinguishing features."""
+COUNT = 999
+"""The highest rank, quantity or bonus."""
+AMOUNT = 1_000_000
+"""The largest price, budget or award."""
+DICE = 1_000
+"""Faces under one key."""

@@ -1,0 +1,252 @@
+"""The questions that a game can ask, as its evaluation hands them to forms, repairs and the generator.
+
+`answer` is the part of the saved answer that could be read, in the shape that the file stores.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from rulesets.core.budget import Budget
+from rulesets.core.character import Answers
+from rulesets.core.entries import Entry, Kind
+from rulesets.core.problems import Problem
+from rulesets.core.words import Amount
+
+T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class Option:
+    id: str
+    name: str
+    text: str = ""
+    group: str = ""
+    facts: Sequence[str] = ()
+    """What choosing it changes, a few words each."""
+    scores: Sequence[tuple[str, int, int]] = ()
+    """The scores that it would give, as (name, score, change)."""
+    odd: bool = False
+    """Legal but pointless, so never picked on the player's behalf."""
+    closed: str = ""
+    """Why the rules forbid it (for ranks: one more of it)."""
+    cost: Amount | None = None
+    """Its price (for ranks: the next one's)."""
+    entry: Entry | None = None
+    chosen: bool = False
+    rank: int = 0
+    floor: int = 0
+    """The rank that it cannot go below."""
+    most: int = 0
+    ceiling: int | None = None
+    """The highest rank that is legal as things stand."""
+    fills: Answers = field(default_factory=dict)
+    """For a shortcut, the answers that it gives."""
+
+
+@dataclass(frozen=True, slots=True)
+class Menu(Generic[T]):
+    """What may be chosen. An item is described only when chosen or shown, so long lists cost little."""
+
+    items: Mapping[str, T]
+    describe: Callable[[T], Option]
+    kinds: tuple[Kind, ...] = ()
+    """The kinds of custom entry that a player may add to it."""
+    prefixed: bool = False
+    """An entry's id here is "<kind>:<id>"."""
+
+
+def menu_of(names: Mapping[str, str], describe: Callable[[str], Option] | None = None) -> Menu[str]:
+    """A fixed list, from id to name."""
+    return Menu({key: key for key in names}, describe or (lambda key: Option(key, names[key])))
+
+
+@dataclass(slots=True, kw_only=True)
+class Question:
+    key: str
+    label: str
+    help: str = ""
+    look: str = ""
+    """A hint at the control that suits it. Each question type lists its own."""
+    about: tuple[str, str] | None = None
+    """The question and option that this one follows up, such as a science's keyterm."""
+    answer: Any = None
+
+
+@dataclass(slots=True, kw_only=True)
+class Text(Question):
+    long: bool = False
+    required: bool = False
+    private: bool = False
+    example: str = ""
+
+
+@dataclass(slots=True, kw_only=True)
+class Lines(Question):
+    """A written list: of strings, or with `columns` of objects."""
+
+    least: int = 0
+    unit: str = ""
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(slots=True, kw_only=True)
+class Switch(Question):
+    pass
+
+
+@dataclass(slots=True, kw_only=True)
+class Choice(Question):
+    """`options` is complete in the step that the evaluation opened. Elsewhere it holds the chosen ones."""
+
+    options: list[Option] = field(default_factory=list)
+    budget: Budget | None = None
+    kinds: tuple[Kind, ...] = ()
+    prefixed: bool = False
+
+    def refusal(self, option: Option) -> str:
+        """Why this option cannot be added as things stand, or ""."""
+        if option.closed or self.budget is None or option.cost is None:
+            return option.closed
+        return self.budget.refusal(option.cost - self.refund)
+
+    @property
+    def refund(self) -> Amount:
+        """What comes back to the budget when another option is taken."""
+        return 0
+
+
+@dataclass(slots=True, kw_only=True)
+class Number(Choice):
+    """A whole number, each of which costs 1 of its budget. Its options are suggestions, with the number as id."""
+
+    least: int
+    most: int
+    default: int | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class Pick(Choice):
+    """One option. Looks: cards (the default), "select"."""
+
+    required: bool = True
+    written: bool = False
+    """The player may write an answer of their own in place of an option."""
+    stored: Mapping[str, Any] = field(default_factory=dict)
+    """The answer for an option, where that is not its id."""
+
+    @property
+    def refund(self) -> Amount:
+        return self.budget.charges.get(self.key, 0) if self.budget else 0
+
+
+@dataclass(slots=True, kw_only=True)
+class Picks(Choice):
+    """A list of options. With `repeats` it is shown as one slot for each pick."""
+
+    least: int = 0
+    most: int | None = None
+    unit: str = ""
+    repeats: bool = False
+
+    def refusal(self, option: Option) -> str:
+        full = not self.repeats and self.most is not None and len(self.answer) >= self.most
+        return Choice.refusal(self, option) or (f"You have {self.most}: drop one first" if full else "")
+
+
+@dataclass(slots=True, kw_only=True)
+class Ranks(Choice):
+    """A number for each option. Looks: "pips", "ladder", "shop"."""
+
+    listed: bool = False
+    """Stored as a list of single raises, as in an advance."""
+    price: Callable[[str, int], Amount]
+    """The cost of raising an option from this rank by one."""
+
+    def store(self, ranks: Mapping[str, int]) -> dict[str, int] | list[str]:
+        """The answer that gives these ranks."""
+        if not self.listed:
+            return {key: rank for key, rank in ranks.items() if rank}
+        floors = {option.id: option.floor for option in self.options}
+        return [key for key, rank in ranks.items() for _ in range(rank - floors[key])]
+
+    @property
+    def ranks(self) -> dict[str, int]:
+        return {option.id: option.rank for option in self.options}
+
+
+@dataclass(slots=True, kw_only=True)
+class Shortcuts(Choice):
+    """Ready answers to other questions, such as a sample race. Nothing is stored under its own key."""
+
+
+@dataclass(slots=True, kw_only=True)
+class Place(Choice):
+    """Rolled scores, each put on one option."""
+
+    scores: Sequence[int]
+    signed: bool = False
+
+
+@dataclass(slots=True, kw_only=True)
+class Dice(Question):
+    """Rules ask for dice and never roll them."""
+
+    sides: int
+    count: int
+    different: bool = False
+    """Throw until `count` different faces have shown."""
+    required: bool = True
+    once: bool = False
+    """The rules allow no second throw."""
+    resets: tuple[str, ...] = ()
+    """Answers that a new throw takes away."""
+    captions: Sequence[str] = ()
+    dropped: int | None = None
+    result: str = ""
+
+    def used(self, faces: Sequence[int]) -> list[int]:
+        """The faces that count. Spare ones are kept in the file, and ignored."""
+        if not self.different:
+            return list(faces[: self.count])
+        used: list[int] = []
+        for face in faces:
+            if not self.missing(used):
+                break
+            used.append(face)
+        return used
+
+    def missing(self, faces: Sequence[int]) -> int:
+        return max(0, self.count - len(set(faces) if self.different else faces))
+
+    def completed(self, faces: Sequence[int], chance: Random) -> list[int]:
+        """The faces already thrown, and after them as many new ones as are missing."""
+        thrown = list(faces)
+        while missing := self.missing(thrown):
+            thrown += [chance.randint(1, self.sides) for _ in range(missing)]
+        return thrown
+
+
+class Meter(NamedTuple):
+    label: str
+    value: int
+    total: int
+    note: str = ""
+
+
+@dataclass(slots=True)
+class Step:
+    key: str
+    title: str
+    help: str = ""
+    summary: str = ""
+    questions: list[Question] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    budgets: list[Budget] = field(default_factory=list)
+    meters: list[Meter] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    working: Sequence[str] = ()
+    """Values to show with their sums laid out."""
+    advance: int | None = None
+    """Its place among the advances. None in creation."""

@@ -1,0 +1,145 @@
+"""What a game's functions write down as they run: steps, values, budgets and problems."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from rulesets.core.budget import Budget
+from rulesets.core.character import Character
+from rulesets.core.entries import Entry
+from rulesets.core.game import Game
+from rulesets.core.library import Library
+from rulesets.core.problems import Problem, Severity
+from rulesets.core.questions import Choice, Meter, Option, Question, Step
+from rulesets.core.rulings import STARTER_CONTENT
+from rulesets.core.values import Ledger, Term
+from rulesets.core.words import Amount, counted
+
+Q = TypeVar("Q", bound=Question)
+
+
+class Recorder:
+    """Keys given to its methods are relative: in the third advance, "buy" means "advances.2.buy"."""
+
+    def __init__(self, game: Game[Any], character: Character, opened: str | None) -> None:
+        self.game = game
+        self.character = character
+        self.rulings = {
+            key: decision if ruling.allows(decision := character.rulings.get(key)) else ruling.default
+            for key, ruling in game.ruling.items()
+        }
+        self.library = Library(game, character.content, starter=bool(self.rulings[STARTER_CONTENT.key]))
+        self.values = Ledger(self.library.label)
+        self.steps: list[Step] = []
+        self.questions: dict[str, Question] = {}
+        self.used: dict[tuple[str, str], Entry] = {}
+        self.keyterms: dict[str, str] = {}
+        self.advance: int | None = None
+        self._opened = opened
+        self._step_of: dict[str, Step] = {}
+
+    # Steps
+
+    def step(self, key: str, title: str, help: str = "") -> Step:
+        self.steps.append(Step(key, title, help, advance=self.advance))
+        return self.steps[-1]
+
+    def advance_step(self, help: str, title: str = "") -> Step:
+        number = (self.advance or 0) + 1
+        return self.step(f"advance-{number}", title or f"Advance {number}", help)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether somebody will look at the current step, so that it is worth describing in full."""
+        return self.steps[-1].key == self._opened
+
+    def meter(self, label: str, value: int, total: int, note: str = "") -> None:
+        self.steps[-1].meters.append(Meter(label, value, total, note))
+
+    def note(self, text: str) -> None:
+        self.steps[-1].notes.append(text)
+
+    def key(self, key: str) -> str:
+        return key if self.advance is None or key.startswith("advances.") else f"advances.{self.advance}.{key}"
+
+    def ask(self, question: Q) -> Q:
+        question.key = self.key(question.key)
+        self.steps[-1].questions.append(question)
+        self.questions[question.key] = question
+        self._step_of[question.key] = self.steps[-1]
+        return question
+
+    def options(self, key: str) -> list[Option]:
+        """The described options of a question already asked, for a rule that learns more about them later."""
+        question = self.questions[self.key(key)]
+        return question.options if isinstance(question, Choice) else []
+
+    def close(self, key: str, reason: Callable[[Option], str]) -> None:
+        """Says why the options not yet chosen cannot be added."""
+        for option in self.options(key):
+            if not option.chosen:
+                option.closed = option.closed or reason(option)
+
+    # Values
+
+    def add(self, key: str, amount: Amount, label: str, ruling: str = "") -> None:
+        self.values.add(key, Term(label, amount, ruling))
+
+    def add_each(self, amounts: Mapping[str, int], label: str, prefix: str = "") -> None:
+        for key, amount in amounts.items():
+            self.add(prefix + key, amount, label)
+
+    def add_value(self, key: str, other: str, times: int = 1) -> None:
+        """Adds one value to another, under its own name."""
+        label = self.library.label(other)
+        self.add(key, times * self[other], label if abs(times) == 1 else f"{times} x {label} {self[other]}")
+
+    def __getitem__(self, key: str) -> int:
+        """A whole value as it stands. Money lives in budgets."""
+        return int(self.values.totals.get(key, 0))
+
+    # Problems
+
+    def problem(
+        self,
+        key: str,
+        severity: Severity,
+        message: str,
+        *,
+        todo: bool = False,
+        size: Amount = 1,
+        blame: tuple[str, ...] = (),
+    ) -> None:
+        key = self.key(key)
+        step = self._step_of.get(key, self.steps[-1])
+        step.problems.append(Problem(key, step.key, severity, message, todo, size, blame))
+
+    def error(self, key: str, message: str, *, size: Amount = 1, blame: tuple[str, ...] = ()) -> None:
+        self.problem(key, "error", message, size=size, blame=blame)
+
+    def todo(self, key: str, message: str, size: Amount = 1) -> None:
+        self.problem(key, "error", message, todo=True, size=size)
+
+    def ask_gm(self, key: str, message: str) -> None:
+        self.problem(key, "ask", message)
+
+    def notice(self, key: str, message: str) -> None:
+        self.problem(key, "notice", message)
+
+    # Budgets
+
+    def show(self, budget: Budget) -> Budget:
+        if budget not in self.steps[-1].budgets:
+            self.steps[-1].budgets.append(budget)
+        return budget
+
+    def charge(self, budget: Budget, key: str, amount: Amount) -> None:
+        self.show(budget).charges[self.key(key)] = amount
+
+    def settle(self, budget: Budget) -> None:
+        """Judges a budget once every question has drawn on it. A problem goes to the last one that spent."""
+        left = budget.left
+        at = max(reversed(budget.charges), key=lambda key: budget.charges[key] > 0)
+        if left < 0 < budget.spent:
+            self.error(at, f"You have spent {budget.summary}.", size=min(-left, budget.spent))
+        elif left > 0 and budget.exact:
+            self.todo(at, f"{counted(left, budget.unit)} left to spend.", size=left)

@@ -1,0 +1,120 @@
+"""A character sheet without its looks. The live sheet, the web sheet and the PDF all draw this."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rulesets.core.build import Build
+from rulesets.core.entries import Entry
+from rulesets.core.questions import Text
+from rulesets.core.values import Value
+from rulesets.core.words import figure, signed
+
+Style = Literal["scores", "numbers", "list", "facts", "prose"]
+"""Large tiles; rows with a number; named entries with their text; short labelled facts; paragraphs."""
+
+
+@dataclass(slots=True)
+class Line:
+    name: str
+    shown: str = ""
+    """The number as printed, with its sign or unit; or a fact's answer."""
+    value: Value | None = None
+    short: str = ""
+    """An abbreviation of the name, for tiles."""
+    note: str = ""
+    text: str = ""
+    source: str = ""
+    pool: bool = False
+    """It is spent in play, so paper needs a box for it."""
+
+
+@dataclass(slots=True)
+class Section:
+    title: str
+    style: Style
+    lines: list[Line]
+    private: bool = False
+
+
+@dataclass(slots=True)
+class Sheet:
+    """A game's `lay_out` fills it in."""
+
+    build: Build
+    tags: list[str] = field(default_factory=list)
+    """What the character is, such as its race and class."""
+    key_numbers: list[Line] = field(default_factory=list)
+    """The three or four numbers to show where there is no room for more."""
+    sections: list[Section] = field(default_factory=list)
+    reminders: list[str] = field(default_factory=list)
+    """How the game rolls, in a sentence or two."""
+
+    @property
+    def name(self) -> str:
+        return self.build.character.name or "Unnamed"
+
+    @property
+    def concept(self) -> str:
+        return self.written("concept")
+
+    @property
+    def tagline(self) -> str:
+        return " · ".join(filter(None, self.tags))
+
+    @property
+    def rulings(self) -> list[Line]:
+        """Those that differ from the default."""
+        return [
+            Line(ruling.label, ruling.named(decision))
+            for key, ruling in self.build.game.ruling.items()
+            if (decision := self.build.rulings[key]) != ruling.default
+        ]
+
+    def written(self, key: str) -> str:
+        question = self.build.questions.get(key)
+        return str(question.answer) if isinstance(question, Text) else ""
+
+    def section(self, title: str, style: Style, lines: Iterable[Line | None], *, private: bool = False) -> None:
+        if kept := [line for line in lines if line]:
+            self.sections.append(Section(title, style, kept, private))
+
+    def number(
+        self, key: str, short: str = "", *, sign: bool = False, unit: str = "", note: str = "", pool: bool = False
+    ) -> Line | None:
+        """None where the character does not have the value."""
+        if key not in self.build.values:
+            return None
+        value = self.build.values[key]
+        shown = f"{(signed if sign else figure)(value.total)} {unit}".rstrip()
+        entry = self.build.library.entry_of(key)
+        return Line(value.label, shown, value, short, note, source=entry.source if entry else "", pool=pool)
+
+    def headline(self, *lines: Line | None) -> None:
+        self.key_numbers = [line for line in lines if line]
+
+    def entry(self, entry: Entry, *notes: str, count: int = 1, text: str = "") -> Line:
+        keyterm = self.build.keyterms.get(entry.id) if entry.keyterm else ""
+        name = f"{entry.name} ({keyterm})" if keyterm else entry.name
+        bonuses = [f"{signed(amount)} {self.build.library.label(key)}" for key, amount in entry.bonuses.items()]
+        return Line(
+            name,
+            f"x {count}" if count > 1 else "",
+            note=" · ".join(filter(None, (*notes, entry.detail, ", ".join(bonuses)))),
+            text=" ".join(filter(None, (entry.text, text))),
+            source=entry.source,
+        )
+
+    def inventory(self, kind: str, counts: Mapping[str, int]) -> list[Line]:
+        items = [(self.build.library[kind][key], count) for key, count in counts.items()]
+        return [self.entry(item, count=count) for item, count in sorted(items, key=lambda pair: pair[0].name)]
+
+    def facts(self, *keys: str) -> list[Line]:
+        """Short written answers, under their questions' labels."""
+        return [Line(self.build.questions[key].label, text) for key in keys if (text := self.written(key))]
+
+    def add_prose(self) -> None:
+        """Every long answer, each as a section of its own."""
+        for question in self.build.questions.values():
+            if isinstance(question, Text) and question.long and question.answer:
+                self.section(question.label, "prose", [Line("", text=question.answer)], private=question.private)

@@ -1,0 +1,67 @@
+"""Numbers that explain themselves."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rulesets.core.words import Amount
+
+
+class Term(NamedTuple):
+    label: str
+    amount: Amount
+    ruling: str = ""
+    """The key of the ruling that decided this term."""
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    key: str
+    label: str
+    terms: tuple[Term, ...]
+
+    @property
+    def total(self) -> Amount:
+        return sum(term.amount for term in self.terms)
+
+
+class Ledger(Mapping[str, Value]):
+    """All of a character's values. Adding a term is the only way to change one."""
+
+    def __init__(self, label: Callable[[str], str]) -> None:
+        self._label = label
+        self._terms: dict[str, list[Term]] = {}
+        self._formulas: dict[str, list[Term]] = {}
+        self._totals: dict[str, Amount] = {}
+        self.deriving = False
+        """Terms added from now on are a value's formula, which reads best ahead of the bonuses to it."""
+
+    def add(self, key: str, term: Term) -> None:
+        """A term of 0 only brings the value into being."""
+        if term.amount:
+            (self._formulas if self.deriving else self._terms).setdefault(key, []).append(term)
+        self._totals[key] = self._totals.get(key, 0) + term.amount
+
+    @property
+    def totals(self) -> Mapping[str, Amount]:
+        return self._totals
+
+    def scratch(self) -> "Ledger":
+        """The same totals without their terms, so that a long career is not copied at each advance."""
+        copy = Ledger(self._label)
+        copy._totals = dict(self._totals)
+        return copy
+
+    def __getitem__(self, key: str) -> Value:
+        if key not in self._totals:
+            raise KeyError(key)
+        return Value(key, self._label(key), (*self._formulas.get(key, ()), *self._terms.get(key, ())))
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._totals
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._totals)
+
+    def __len__(self) -> int:
+        return len(self._totals)

@@ -1,0 +1,44 @@
+"""Numbers and lists as players read them."""
+
+import json
+from collections.abc import Iterable
+from decimal import Decimal
+
+Amount = int | Decimal
+"""Money is a Decimal, so that it stays exact. Everything else is whole."""
+
+
+def figure(amount: Amount) -> str:
+    return f"{amount:,}" if isinstance(amount, int) else f"{amount.normalize():,f}"
+
+
+def signed(amount: Amount) -> str:
+    return f"+{figure(amount)}" if amount >= 0 else figure(amount)
+
+
+def as_json_number(amount: Amount) -> int | float:
+    # Prices have at most 11 digits, which a float prints back exactly.
+    return int(amount) if amount == int(amount) else float(amount)
+
+
+def counted(amount: Amount, unit: str) -> str:
+    """`unit` is "XP", or both forms of a noun: "point|points"."""
+    one, _, many = unit.partition("|")
+    return f"{figure(amount)} {many if many and amount != 1 else one}"
+
+
+def plural(unit: str) -> str:
+    return unit.rpartition("|")[2]
+
+
+def listed(names: Iterable[str], last: str = "and", most: int = 8) -> str:
+    items = list(names)
+    if len(items) > most:
+        items[most - 1 :] = [f"{len(items) - most + 1:,} more"]
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def quoted(value: object) -> str:
+    """A piece of the user's input, short enough to stand in a message."""
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= 48 else f"{text[:45]}..."
