@@ -1,0 +1,51 @@
+from rulesets.ad_astra import classes
+from rulesets.ad_astra.rules import Spacer
+from rulesets.ad_astra.terms import SKILLS, STATS, TO_HIT
+from rulesets.core.sheet import Line, Sheet
+
+ROBOT = (
+    ("Machine body", "You need no air and do not age. Poison, pain and mind influence cannot touch you."),
+    ("EMP", "You shut down unless you pass STR + Physical, or DEX + Physical against an area effect."),
+    ("Restarting", "Pass STR + Physical, or have a helper pass MND + Knowledge against 15."),
+)
+
+
+def lay_out(sheet: Sheet, spacer: Spacer) -> None:
+    build, race = sheet.build, spacer.race
+    people = f"{race.name} (robot)" if race.robot and race.name else "Robot" if race.robot else race.name
+    sheet.tags = [people, classes.class_name(spacer.abilities), f"Level {build['level']}"]
+
+    hp, ac = sheet.number("hp", "HP", pool=True), sheet.number("ac", "AC")
+    sheet.headline(hp, ac, sheet.number("melee", "Melee", sign=True), sheet.number("ranged", "Ranged", sign=True))
+    sheet.section("Stats", "scores", (sheet.number(stat, stat.upper(), sign=True) for stat in STATS))
+    credits = sheet.number("credits_left", pool=True)
+    sheet.section("Condition", "numbers", [hp, ac, sheet.number("heroism", pool=True), sheet.number("level"), credits])
+    attacks = (*TO_HIT, "damage_bonus", "psionic_weapon_to_hit", "psionic_weapon_damage", "sneak_damage")
+    sheet.section("Attacks", "numbers", (sheet.number(key, sign=True) for key in attacks))
+    resists = {} if "psionic-abilities" in spacer.abilities else {"psionics": "to resist only"}
+    sheet.section("Skills", "numbers", (sheet.number(key, sign=True, note=resists.get(key, "")) for key in SKILLS))
+    sheet.section(
+        "Affinity rerolls", "numbers", (sheet.number(key) for key in build.values if key.startswith("rerolls:"))
+    )
+
+    abilities = [classes.ABILITIES[key] for key in spacer.abilities if key in classes.ABILITIES]
+    sheet.section(
+        "Abilities",
+        "list",
+        [
+            *(Line(name, note="Class", text=text) for name, text in abilities),
+            *(sheet.entry(ability, "Race") for ability in race.abilities),
+            Line("Drawback", note="Race", text=race.written_drawback) if race.written_drawback else None,
+        ],
+    )
+    if race.robot:
+        sheet.section("Robot", "list", (Line(name, text=text) for name, text in ROBOT))
+    weapon = Line("Psionic weapon", note="2d8") if "psionic-weapons" in spacer.abilities else None
+    armor = sheet.entry(spacer.armor) if spacer.armor else None
+    sheet.section("Equipment", "list", [weapon, armor, *sheet.inventory("gear", spacer.gear)])
+    sheet.section("Details", "facts", sheet.facts("age"))
+    sheet.reminders += [
+        "A check is d20 + stat + skill. A Heroism point gives +10 on a d20 roll, or heals 2d6+2.",
+        "At 0 HP or less you are down: each round, d20 + STR + level against 20 or die. "
+        "An ally stabilises you with MND + Knowledge against 15.",
+    ]

@@ -1,0 +1,84 @@
+"""The game's fixed lists, content kinds and rulings."""
+
+from typing import NamedTuple
+
+from rulesets.core.entries import Kind
+from rulesets.core.rulings import Ruling
+
+STATS = {"senses": "Senses", "physique": "Physique", "intellect": "Intellect", "aether": "Aether"}
+POOLS = {"focus": "Focus", "adrenaline": "Adrenaline", "willpower": "Willpower", "core_aether": "Core Aether"}
+POOL_OF = dict(zip(STATS, POOLS, strict=True))
+LABELS = (
+    STATS
+    | POOLS
+    | {
+        "cp_total": "CP earned",
+        "cp_spent": "CP spent",
+        "cp_left": "CP left",
+        "hero_level": "Hero level",
+        "trait_points": "Trait points",
+        "quirk_points": "Quirk points",
+    }
+)
+
+
+class Tier(NamedTuple):
+    cp: int
+    name: str
+    hero_level: int
+    trait_points: int
+    quirk_points: int
+
+
+TIERS = (
+    Tier(25, "Mook", 0, 3, 1),
+    Tier(50, "Bit Character", 0, 4, 3),
+    Tier(75, "Supporting Character", 0, 5, 3),
+    Tier(100, "Local Hero", 1, 10, 3),
+    Tier(200, "Rising Hero", 2, 15, 3),
+    Tier(400, "Famous Hero", 3, 20, 3),
+    Tier(600, "Renowned Hero", 4, 25, 3),
+    Tier(1000, "Legendary Hero", 5, 30, 3),
+)
+MOOK, LOCAL_HERO = TIERS[0], TIERS[3]
+
+FROM_THE_WIKI = "Book entries here come from other pages and revisions of the game's wiki, and the list is partial."
+
+_BONUSES = (*STATS, *POOLS, "skill:")
+_REQUIRES = ("hero_level", *_BONUSES)
+_CHOOSE = {"stat": tuple(STATS), "skill": ("skill:",)}
+KINDS = (
+    Kind("skill", "Skill", options={"attribute": STATS}, extras=("group",)),
+    *(
+        Kind(kind, name, unit, 1, bonuses=_BONUSES, requires=_REQUIRES, choose=_CHOOSE, extras=extras)
+        for kind, name, unit, extras in (
+            ("ancestry", "Ancestry", "trait point|trait points", ()),
+            ("trait", "Trait", "trait point|trait points", ("group", "keyterm")),
+            ("quirk", "Quirk", "quirk point|quirk points", ("keyterm",)),
+        )
+    ),
+)
+
+RULINGS = (
+    Ruling(
+        "tier_from",
+        "What sets the tier",
+        "One passage counts the CP that you spent. The list of tiers speaks of the CP that you have.",
+        default="spent",
+        options={"spent": "CP spent", "budget": "CP held"},
+    ),
+    Ruling(
+        "free_point_prices",
+        "Free stat points and later prices",
+        "The book keeps the free point out of CP totals, and is silent on what the next raise costs.",
+        default="current",
+        options={"current": "They raise the price", "ignore": "They are left out"},
+    ),
+    Ruling(
+        "gradual_traits",
+        "Trait points between Hero levels",
+        "The book allows them early, with no schedule. Ours is pro rata, rounded down.",
+        default=False,
+        options={False: "All at each level", True: "Gradually"},
+    ),
+)

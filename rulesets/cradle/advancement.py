@@ -1,0 +1,59 @@
+"""Spending banked and awarded XP in play."""
+
+from rulesets.core import limits
+from rulesets.core.budget import Budget
+from rulesets.core.build import Build
+from rulesets.core.questions import Menu, Option
+from rulesets.cradle import training
+from rulesets.cradle.training import RAISE_XP, TOP_RANK, Pirate
+
+
+def advance(build: Build, pirate: Pirate) -> None:
+    step = build.advance_step("Spend what you were awarded and what you had banked. Prices are as in creation.")
+    award = build.number("xp", "XP awarded", most=limits.AMOUNT)
+    build.add("xp_total", award, step.title)
+    xp = Budget(build["xp_total"] - build["xp_spent"], "XP")
+
+    psion = "psi" in build.values
+    attributes = {f"attribute:{key}": key for key in pirate.attributes}
+    keys = [*build.library.expand(("skill:", "talent:") if psion else ("skill:",)), *attributes]
+
+    def describe(key: str) -> Option:
+        entry = build.library.entry_of(key)
+        if entry is None:
+            return Option(key, pirate.attributes[attributes[key]], "Needs your GM's consent.", "Attributes")
+        option = training.describe(build, entry)
+        option.id, option.group = key, option.group or "Talents"
+        return option
+
+    def cost(key: str, rank: int) -> int:
+        entry = build.library.entry_of(key)
+        return training.rank_cost(entry, rank) if entry else RAISE_XP * rank
+
+    held = pirate.ranks | {key: max(0, build[attribute]) for key, attribute in attributes.items()}
+    menu = Menu({key: key for key in keys}, describe, (build.game.kind["skill"],), prefixed=True)
+    ranks = build.ranks(
+        "buy",
+        "Raises",
+        menu,
+        budget=xp,
+        cost=cost,
+        held=held,
+        most=lambda key: limits.COUNT if key in attributes else TOP_RANK,
+        listed=True,
+        look="ladder",
+    )
+    learned = False
+    for key, rank in ranks.items():
+        if rank == held.get(key):
+            continue
+        if entry := build.library.entry_of(key):
+            learned |= entry.kind == "talent" and key not in held
+            training.train(build, pirate, entry, rank)
+        else:
+            training.raise_attribute(build, attributes[key], rank - held[key])
+            build.ask_gm("buy", f"Raising {pirate.attributes[attributes[key]]} in play needs your GM's consent.")
+    if learned:
+        training.check_talent_limit(build, pirate, "buy")
+    build.settle(xp)
+    step.summary = f"+{award} XP, {xp.spent} spent"

@@ -1,0 +1,46 @@
+from rulesets.core.sheet import Line, Sheet
+from rulesets.core.words import signed
+from rulesets.cradle.training import Pirate
+
+NEURO_CORE = (
+    ("Light Scout Walker Mech", "STR 15 [+5] · AGL 12 [+4] · AV 10/4", "Use its scores for anything physical."),
+    ("The jar", "AV 12/6", "You take no wound penalties, but the jar is fragile once ejected."),
+    ("Monthly maintenance", "Engineering or Medicine against 15", "If it is missed or fails, all rolls take -2."),
+)
+
+
+def lay_out(sheet: Sheet, pirate: Pirate) -> None:
+    build = sheet.build
+    origin = "Living Neuro-Core" if pirate.neuro_core else pirate.gravity.name if pirate.gravity else ""
+    age = f"Age {pirate.age}" if build.questions["age"].answer is not None else ""
+    sheet.tags = [origin, "Psion" if "psi" in build.values else "", age]
+
+    def modifier(key: str) -> str:
+        return f"[{signed(build[f'{key}_modifier'])}]" if f"{key}_modifier" in build.values else ""
+
+    sheet.section(
+        "Attributes", "scores", (sheet.number(key, key.upper(), note=modifier(key)) for key in pirate.attributes)
+    )
+    hp = sheet.number("hp", "HP", pool=True, note="brain" if pirate.neuro_core else "")
+    xp, gold = sheet.number("xp_left", "XP left"), sheet.number("gold_left", "Gold", unit="oz", pool=True)
+    sheet.headline(hp, xp, gold)
+    sheet.section(
+        "Condition", "numbers", [hp, sheet.number("vessel_hp", pool=True), gold, xp, sheet.number("xp_total")]
+    )
+
+    def trained(family: str) -> list[Line | None]:
+        lines = []
+        for key in sorted((key for key in pirate.ranks if key.startswith(family)), key=build.library.label):
+            entry = build.library.entry_of(key)
+            attribute = f" · {entry.attribute.upper()}" if entry and entry.attribute else ""
+            lines.append(sheet.number(key, sign=True, note=f"rank {pirate.ranks[key]}{attribute}"))
+        return lines
+
+    sheet.section("Skills", "numbers", trained("skill:"))
+    sheet.section("Psionics", "numbers", [sheet.number("psi"), sheet.number("talent_limit"), *trained("talent:")])
+    if pirate.neuro_core:
+        sheet.section("Neuro-Core", "list", (Line(name, note=note, text=text) for name, note, text in NEURO_CORE))
+    sheet.section("Gear", "list", sheet.inventory("gear", pirate.gear))
+    sheet.reminders.append("A skill's bonus adds to the Action Roll.")
+    if modifier("int"):
+        sheet.reminders.append("Modifiers in [brackets] are inferred: a third of the score, rounded down.")

@@ -1,0 +1,112 @@
+"""The game's fixed lists, content kinds and rulings."""
+
+from typing import NamedTuple
+
+from rulesets.core.entries import Kind
+from rulesets.core.rulings import Ruling
+
+ATTRIBUTES = {"str": "Strength", "agl": "Agility", "int": "Intellect", "hlth": "Health", "per": "Personality"}
+CORE_ATTRIBUTES = {key: ATTRIBUTES[key] for key in ("int", "per")}
+LABELS = (
+    ATTRIBUTES
+    | {f"{key}_modifier": f"{name} modifier" for key, name in ATTRIBUTES.items()}
+    | {
+        "hp": "Health Points",
+        "vessel_hp": "Vessel HP",
+        "xp_total": "XP earned",
+        "xp_spent": "XP spent",
+        "xp_left": "XP left",
+        "gold_start": "Starting gold",
+        "gold_left": "Gold left",
+        "psi": "Psionic Strength",
+        "talent_limit": "Talent limit",
+    }
+)
+
+
+class Gravity(NamedTuple):
+    name: str
+    text: str
+    modifiers: dict[str, int]
+
+
+GRAVITIES = {
+    "floater": Gravity("Floater", "0-0.2g. You grew up adrift.", {"str": -2, "agl": -1, "int": 2, "hlth": -1}),
+    "hopper": Gravity("Hopper", "0.4-0.6g. A child of moons and rocks.", {"str": -1, "int": 1, "hlth": -1}),
+    "brick": Gravity("Brick", "0.8-1.2g. Built much as Earth built people.", {"per": 2}),
+    "stomper": Gravity("Stomper", "1.6g and up. Everywhere else feels flimsy.", {"str": 2, "agl": -1, "hlth": 1}),
+}
+"""In the order of the d4."""
+
+TALENT_TABLE = (
+    "telepathy",
+    "clairsentience",
+    "telekinesis",
+    "metabolism-control",
+    "levitation",
+    "empathy",
+    "psychometry",
+    "precognition",
+    "energy-manipulation",
+    "mind-shield",
+)
+"""In the order of the d10."""
+
+KINDS = (
+    Kind(
+        "skill",
+        "Skill",
+        options={"difficulty": {"average": "Average", "difficult": "Difficult"}, "attribute": ATTRIBUTES},
+        needs=("difficulty",),
+        requires=tuple(ATTRIBUTES),
+    ),
+    Kind(
+        "gear",
+        "Gear",
+        unit="oz",
+        fractional_cost=True,
+        bonuses=("hp", "vessel_hp"),
+        requires=tuple(ATTRIBUTES),
+        extras=("group", "detail"),
+    ),
+    Kind("talent", "Talent", requires=("psi", *ATTRIBUTES)),
+)
+
+RULINGS = (
+    Ruling(
+        "core_per",
+        "A Neuro-Core's Personality",
+        "The book calls the -2 a Floater modifier, which that table lacks, and lists it again as a drawback.",
+        default=-2,
+        options={-2: "-2, once", -4: "-4, both count", 0: "No penalty"},
+    ),
+    Ruling(
+        "income_after_29",
+        "Income after 29",
+        "Debt starts at 30. It could come beside each year's income, or replace it.",
+        default=True,
+        options={True: "Income goes on", False: "Income stops"},
+    ),
+    Ruling(
+        "arrange_rolls",
+        "Arranging attribute rolls",
+        "The book neither grants nor bans it.",
+        default=False,
+        options={False: "In the order rolled", True: "Place them freely"},
+    ),
+    Ruling(
+        "free_talents",
+        "The two free talents",
+        "The book says 2d10 on a list of ten. We read that as one die for each talent.",
+        default="roll",
+        options={"roll": "Rolled", "choose": "Chosen"},
+    ),
+    Ruling(
+        "attribute_modifier",
+        "Attribute modifiers",
+        "The book never defines them. A third of the score, rounded down, fits both of the mech's figures.",
+        default="third",
+        options={"third": "A third (inferred)", "hidden": "Not shown"},
+    ),
+    Ruling("max_age", "Oldest starting age", "XP grows with age without limit.", default=120, options=range(18, 1001)),
+)

@@ -1,0 +1,18 @@
+from pathlib import Path
+
+from rulesets.core.game import Game
+from rulesets.psi_morphs import rules, sheet, terms
+
+GAME = Game(
+    id="psi-morphs",
+    name="Psi Morphs",
+    pitch="Psionic heroes in animal form. Spend your points and pick your sciences; no dice needed.",
+    credit="Psi Morphs belongs to its author, who published it on the web. Musterbook is unofficial.",
+    folder=Path(__file__).parent,
+    labels=terms.LABELS,
+    kinds=terms.KINDS,
+    rulings=terms.RULINGS,
+    create=rules.create,
+    derive=rules.derive,
+    lay_out=sheet.lay_out,
+)

@@ -1,0 +1,28 @@
+from rulesets.core.sheet import Sheet
+from rulesets.psi_morphs.rules import DETAILS, Morph
+from rulesets.psi_morphs.terms import ATTRIBUTES, GROUPS, ISPS
+
+
+def lay_out(sheet: Sheet, morph: Morph) -> None:
+    form = [entry for entry in (morph.species, morph.body) if entry]
+    sheet.tags = [entry.name for entry in form]
+    pools = [
+        sheet.number(key, short, pool=True) for key, short in (("hp", "HP"), ("pa_fp", "PA FP"), ("pe_fp", "PE FP"))
+    ]
+    sheet.headline(*pools)
+    sheet.section("Attributes", "scores", (sheet.number(key, key[:3].upper()) for key in ATTRIBUTES))
+    sheet.section("Pools", "numbers", pools)
+    masters = {group: f"{ranks} master" for group, ranks in morph.master_ranks.items()}
+    sheet.section(
+        "Skill ranks",
+        "numbers",
+        [*(sheet.number(group, note=masters.get(group, "")) for group in GROUPS), sheet.number("bonus_sciences")],
+    )
+    sheet.section("Inner Strength Points", "numbers", (sheet.number(key, pool=True) for key in ISPS))
+    sheet.section(
+        "Sciences",
+        "list",
+        (sheet.entry(each, GROUPS[each.group], text=sheet.written(f"looks.{each.id}")) for each in morph.sciences),
+    )
+    sheet.section("Species and body", "list", map(sheet.entry, form))
+    sheet.section("Details", "facts", sheet.facts(*DETAILS))
