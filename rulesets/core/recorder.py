@@ -23,7 +23,7 @@ class Recorder:
     def __init__(self, game: Game[Any], character: Character, opened: str | None) -> None:
         self.game = game
         self.character = character
-        self.rulings = {
+        self.rulings: dict[str, Any] = {
             key: decision if ruling.allows(decision := character.rulings.get(key)) else ruling.default
             for key, ruling in game.ruling.items()
         }
