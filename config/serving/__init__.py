@@ -1,0 +1,1 @@
+"""What `musterbook serve` does."""

@@ -1,0 +1,6 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("accounts/", include("characters.accounts.urls")),
+    path("", include("characters.urls")),
+]

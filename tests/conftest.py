@@ -1,0 +1,30 @@
+import os
+
+import pytest
+from django.test import Client
+
+PASSWORD = "seven red lanterns"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _commands_use_the_real_settings():
+    """Programs that tests start inherit the temporary data folder, but not the tests' settings."""
+    os.environ.pop("DJANGO_SETTINGS_MODULE", None)
+
+
+@pytest.fixture
+def user(django_user_model):
+    return django_user_model.objects.create_user("Robin", password=PASSWORD)
+
+
+@pytest.fixture
+def other_user(django_user_model):
+    return django_user_model.objects.create_user("Morgan", password=PASSWORD)
+
+
+@pytest.fixture
+def player(user):
+    """A client signed in as `user`. The `client` fixture stays signed out."""
+    client = Client()
+    client.force_login(user)
+    return client
