@@ -10,6 +10,7 @@ from django.db import DatabaseError, connections
 
 from config.boot import start_django
 from config.data import refuse_folder
+from config.serving.settings import STATIC_ROOT
 
 # No page loads these, and compressing django-htmx's other builds would take most of the first start.
 UNUSED_STATIC_FILES = [".*", "*.md", "htm*x-4*.js", "htmx-2.js", "hx-*.js"]
@@ -33,7 +34,7 @@ def _collect_static_files() -> None:
     for finder in finders.get_finders():
         for path in sorted(storage.path(name) for name, storage in finder.list(UNUSED_STATIC_FILES)):
             digest.update(bytes(Path(path)) + Path(path).read_bytes())
-    stamp = Path(settings.STATIC_ROOT, f"{digest.hexdigest()}.collected")
+    stamp = STATIC_ROOT / f"{digest.hexdigest()}.collected"
     if not stamp.exists():
         call_command("collectstatic", interactive=False, clear=True, ignore_patterns=UNUSED_STATIC_FILES, verbosity=0)
         stamp.touch()

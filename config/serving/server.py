@@ -43,7 +43,7 @@ def serve(port: int) -> None:
         workers=WORKERS,
         blocking_threads=THREADS,
         respawn_failed_workers=True,
-        workers_kill_timeout=10,
+        workers_kill_timeout=5,
         log_level=LogLevels.error,
         log_dictconfig=settings.LOGGING | {"loggers": {"_granian": {"handlers": []}}},
     )
@@ -56,8 +56,10 @@ def serve(port: int) -> None:
 
 
 def _load_worker() -> Callable[..., Any]:
-    # Ctrl-C reaches the workers too. One that is still loading waits for its parent to stop it, with no traceback.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        # Ctrl-C reaches the workers too, just as the parent sends them SIGTERM. Two signals at once may both go to
+        # a background thread, and then granian's main thread sleeps through them. So the parent alone stops a worker.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     from config.wsgi import application
 

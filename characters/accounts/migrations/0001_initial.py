@@ -1,7 +1,8 @@
-import characters.accounts.models
-import characters.accounts.names
 import django.utils.timezone
 from django.db import migrations, models
+
+import characters.accounts.models
+import characters.accounts.names
 
 
 class Migration(migrations.Migration):
