@@ -20,7 +20,8 @@ class Lamplighter:
 
 
 def create(build: Build) -> Lamplighter:
-    build.step("concept", "Concept").summary = build.identity()
+    step = build.step("concept", "Concept")
+    step.summary = build.identity()
 
     build.step("virtues", "Virtues", "Share out your points, and roll for oil.")
     points = Budget(build.rulings["points"], "point|points", exact=True)
