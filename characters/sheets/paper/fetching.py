@@ -8,6 +8,7 @@ from urllib.request import DataHandler, Request, url2pathname
 from weasyprint.urls import URLFetcher, URLFetcherResponse
 
 from characters.sheets.paper.places import STATIC
+from rulesets.core.game import games
 
 
 class OwnFiles(URLFetcher):  # type: ignore[misc]
@@ -22,7 +23,8 @@ class OwnFiles(URLFetcher):  # type: ignore[misc]
         parts = urlsplit(url)
         if parts.scheme == "file" and not parts.netloc:
             path = Path(url2pathname(parts.path)).resolve()
-            if path.is_relative_to(STATIC):
+            folders = (STATIC, *(game.folder / "static" for game in games().values()))
+            if any(path.is_relative_to(folder.resolve()) for folder in folders):
                 kind = mimetypes.guess_type(path)[0] or "application/octet-stream"
                 return URLFetcherResponse(url, path.read_bytes(), {"Content-Type": kind})
         raise ValueError(f"A sheet may load only Musterbook's own static files, not {url[:200]}")

@@ -1,0 +1,58 @@
+"""Writing lines. They fill whatever room the front page has left, which is known only once it is laid out."""
+
+from typing import Any
+
+import pydyf  # type: ignore[import-untyped]
+from weasyprint import Document, Page
+
+MM = 96 / 25.4
+"""WeasyPrint measures in CSS pixels, from the top left corner."""
+POINT = 0.75
+LINE_HEIGHT = 6.5 * MM
+FOOT = 18 * MM
+"""Where the lines end on a page that has no footer of its own."""
+
+
+def spare(page: Page) -> float:
+    """The mm between the smallest notes and the footer; negative if they overlap."""
+    return float(page.anchors["foot"][1] - page.anchors["notes"][3]) / MM
+
+
+def stretch_notes(page: Page) -> None:
+    """The notes field reaches down to the footer."""
+    for fields in page.forms.values():
+        for index, (box, (left, top, right, _)) in enumerate(fields):
+            if box.element_tag == "textarea":
+                fields[index] = box, (left, top, right, page.anchors["foot"][1])
+
+
+def finish(document: Document, pdf: Any) -> None:
+    for page, reference in zip(document.pages, pdf.page_references, strict=True):
+        if "notes" in page.anchors:
+            lines = _writing_lines(page)
+            pdf.add_object(lines)
+            entry = pdf.objects[int(reference.split()[0])]
+            entry["Contents"] = pydyf.Array([lines.reference, entry["Contents"]])
+    # The anchors served to measure the page. Nothing links to them.
+    pdf.catalog.get("Names", {}).pop("Dests", None)
+
+
+def _writing_lines(page: Page) -> Any:
+    stream = pydyf.Stream(compress=True)
+    stream.begin_marked_content("Artifact")
+    stream.push_state()
+    stream.set_matrix(POINT, 0, 0, -POINT, 0, page.height * POINT)
+    stream.set_color_rgb(0.76, 0.77, 0.79, stroke=True)
+    stream.set_line_width(0.5)
+    left, top, right, _ = page.anchors["notes"]
+    bottom = page.anchors["foot"][1] if "foot" in page.anchors else page.height - FOOT
+    # Typed notes would not sit on the lines, so a form field gets only the last.
+    count = 1 if any(page.forms.values()) else round((bottom - top) / LINE_HEIGHT)
+    for line in range(count):
+        y = bottom - line * (bottom - top) / count
+        stream.move_to(left, y)
+        stream.line_to(right, y)
+        stream.stroke()
+    stream.pop_state()
+    stream.end_marked_content()
+    return stream

@@ -1,0 +1,37 @@
+"""Every number and section that a game's `lay_out` asks after, whether or not a character has it."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from rulesets.core.build import Build
+from rulesets.core.character import Character
+from rulesets.core.game import Game
+from rulesets.core.sheet import Line, Section, Sheet, Style
+
+
+class Outline(Sheet):
+    """Keeps what a real sheet drops for being absent or empty, and drops the answers."""
+
+    def section(self, title: str, style: Style, lines: Iterable[Line | None], *, private: bool = False) -> None:
+        labels = [Line(line.name, pool=line.pool) for line in lines if line and style != "list"]
+        self.sections.append(Section(title, style, labels or [Line("")], private))
+
+    def number(
+        self, key: str, short: str = "", *, sign: bool = False, unit: str = "", note: str = "", pool: bool = False
+    ) -> Line | None:
+        # Numbers named after entries, such as skills, are the player's to write in.
+        return None if self.build.library.entry_of(key) else Line(self.build.library.label(key), pool=pool)
+
+    def facts(self, *keys: str) -> list[Line]:
+        return [Line(self.build.questions[key].label) for key in keys if key in self.build.questions]
+
+
+@lru_cache(maxsize=16)
+def outline_of(game: Game[Any]) -> Outline:
+    build = Build(game, Character.blank(game.id), None)
+    state = game.create(build)
+    game.derive(build, state)
+    outline = Outline(build)
+    game.lay_out(outline, state)
+    return outline
