@@ -18,11 +18,14 @@ class Hero:
     tier: Tier = MOOK
     bought: Counter[str] = field(default_factory=Counter)
     """Levels paid for, by value key."""
-    free: Counter[str] = field(default_factory=Counter)
+    priced: Counter[str] = field(default_factory=Counter)
+    """The levels that the next raise is priced from, by the id that an advance buys."""
+    buyable: dict[str, str] = field(default_factory=dict)
+    """Those ids, to value keys."""
     heroic: list[str] = field(default_factory=list)
     ancestry: Entry | None = None
-    traits: list[Entry] = field(default_factory=list)
-    quirks: list[Entry] = field(default_factory=list)
+    traits: dict[str, Entry] = field(default_factory=dict)
+    quirks: dict[str, Entry] = field(default_factory=dict)
     trait_points_spent: int = 0
     quirk_points_spent: int = 0
     converted: int = 0
@@ -34,6 +37,10 @@ class Hero:
 def level_cost(key: str, level: int) -> int:
     """All levels up to this one. Each costs the level before it, at least 1; a stat costs double."""
     return (level * (level - 1) // 2 + 1 if level else 0) * (2 if key in STATS else 1)
+
+
+def raise_id(key: str) -> str:
+    return f"stat:{key}" if key in STATS else key
 
 
 def describe(build: Build, key: str, id: str) -> Option:
@@ -48,6 +55,7 @@ def describe(build: Build, key: str, id: str) -> Option:
 
 def buy(build: Build, hero: Hero, key: str, before: int, level: int, label: str) -> None:
     hero.bought[key] += level - before
+    hero.priced[raise_id(key)] += level - before
     build.add(key, level - before, label)
     build.add("cp_spent", level_cost(key, level) - level_cost(key, before), f"{build.library.label(key)} {level}")
 
@@ -82,7 +90,7 @@ def check_mortal_limit(build: Build, hero: Hero, at: str, keys: dict[str, str]) 
         # With enough CP still unspent, going on with the step is all the fix that is needed.
         reachable = build["cp_total"] >= LOCAL_HERO.cp
         if over > 0 and option.rank > option.floor:
-            message = f"{option.name} is {option.rank}. {hero_cp}, and you are at {tier_cp(build)}."
+            message = f"{option.name} is {figure(option.rank)}. {hero_cp}, and you are at {tier_cp(build)} CP."
             build.problem(at, "error", message, todo=reachable, size=over, blame=(option.id,))
         if over >= 0 and not reachable:
             option.closed = option.closed or hero_cp
@@ -105,7 +113,8 @@ def ascend(build: Build, hero: Hero) -> int:
         unit="free point|free points",
         help="Each goes on top of what you bought, and costs no CP.",
     ):
-        hero.free[stat] += 1
+        if build.rulings["free_point_prices"] == "current":
+            hero.priced[raise_id(stat)] += 1
         build.add(stat, 1, "Heroic Ascent")
 
     def describe_heroic(skill: Entry) -> Option:
@@ -131,9 +140,18 @@ def ascend(build: Build, hero: Hero) -> int:
     return gained
 
 
-def note_untrained(build: Build, heroic: list[str]) -> None:
-    """Comes after traits, since their bonuses count."""
-    for key in heroic:
+def note_loose_ends(build: Build, hero: Hero, trait_points: Budget, quirk_points: Budget) -> None:
+    """Speaks only after the latest advance, or after creation if there is none: a later one may tie any of them up."""
+    done = 0 if build.advance is None else build.advance + 1
+    if done < len(build.character.advances):
+        return
+    for stat, name in STATS.items():
+        if not build[stat]:
+            build.notice("buy" if done else "stats", f"{name} is still 0.")
+    for at, points in (("traits", trait_points), ("quirks", quirk_points)):
+        if points.left > 0:
+            build.notice(at, f"You have {counted(points.left, points.unit)} unspent.")
+    for key in hero.heroic:
         if not build[f"skill:{key}"]:
             build.notice("heroic_skills", f"{build.library['skill'][key].name} is Heroic, but at level 0.")
 
@@ -150,13 +168,12 @@ def trait_budget(build: Build, hero: Hero) -> Budget:
     return Budget(earned - hero.converted - hero.trait_points_spent, "trait point|trait points")
 
 
-def choose_traits(build: Build, hero: Hero, points: Budget) -> list[Entry]:
-    traits = _once_each(build, "trait", hero.traits, points, help=FROM_THE_WIKI)
+def choose_traits(build: Build, hero: Hero, points: Budget) -> None:
+    _once_each(build, "trait", hero.traits, points, help=FROM_THE_WIKI)
     hero.trait_points_spent += int(points.spent)
-    return traits
 
 
-def choose_quirks(build: Build, hero: Hero, trait_points: Budget) -> tuple[list[Entry], Budget]:
+def choose_quirks(build: Build, hero: Hero, trait_points: Budget) -> Budget:
     converted = build.number(
         "converted", "Trait points to turn into quirk points", help="One for one.", budget=trait_points
     )
@@ -173,15 +190,13 @@ def choose_quirks(build: Build, hero: Hero, trait_points: Budget) -> tuple[list[
             )
     build.settle(trait_points)
     build.settle(points)
-    return quirks, points
+    return points
 
 
-def _once_each(build: Build, kind: str, held: list[Entry], points: Budget, help: str = "") -> list[Entry]:
-    taken = {entry.id for entry in held}
-
+def _once_each(build: Build, kind: str, held: dict[str, Entry], points: Budget, help: str = "") -> list[Entry]:
     def describe_new(entry: Entry) -> Option:
         option = build.library.option(entry)
-        if entry.id in taken:
+        if entry.id in held:
             option.closed = "You have it already"
         return option
 
@@ -189,5 +204,5 @@ def _once_each(build: Build, kind: str, held: list[Entry], points: Budget, help:
     chosen = build.picks(key, key.title(), menu, budget=points, unit=f"{kind}|{kind}s", look="list", help=help)
     for entry in chosen:
         build.grant(entry, at=key)
-    held += chosen
+        held[entry.id] = entry
     return chosen

@@ -7,11 +7,11 @@ from rulesets.core import limits
 from rulesets.core.budget import Budget
 from rulesets.core.build import Build
 from rulesets.core.questions import Menu, Meter, Option
-from rulesets.core.words import counted, figure
+from rulesets.core.words import figure, quoted
 
 
 def create(build: Build) -> Hero:
-    hero = Hero()
+    hero = Hero(buyable={shared.raise_id(key): key for key in build.library.expand((*STATS, "skill:"))})
     step = build.step("concept", "Concept", "Who are you, and how large do you loom in the story?")
     step.summary = build.identity(example="Ace pilot, grounded for insolence")
     help = "Your GM sets this. Most players start as Local Heroes."
@@ -27,19 +27,18 @@ def create(build: Build) -> Hero:
 
     step = build.step("traits", "Ancestry and traits", "One ancestry and any traits, all paid in trait points.")
     trait_points = shared.trait_budget(build, hero)
-    hero.ancestry = build.pick("ancestry", "Ancestry", build.content("ancestry"), budget=trait_points)
+    hero.ancestry = build.pick(
+        "ancestry", "Ancestry", build.content("ancestry"), budget=trait_points, help=FROM_THE_WIKI
+    )
     build.grant(hero.ancestry, at="ancestry")
     shared.choose_traits(build, hero, trait_points)
     step.summary = trait_points.summary
 
     step = build.step("quirks", "Quirks", "Habits, looks and leanings that your GM rewards you for playing.")
-    _, quirk_points = shared.choose_quirks(build, hero, trait_points)
+    quirk_points = shared.choose_quirks(build, hero, trait_points)
     step.summary = quirk_points.summary
     step.budgets.reverse()
-    for at, points in (("traits", trait_points), ("quirks", quirk_points)):
-        if points.left > 0:
-            build.notice(at, f"You have {counted(points.left, points.unit)} unspent.")
-    shared.note_untrained(build, hero.heroic)
+    shared.note_loose_ends(build, hero, trait_points, quirk_points)
 
     build.step("details", "Features and themes", "What makes you stand out in a crowd, and what you stand for.")
     hero.features = build.lines(
@@ -51,6 +50,11 @@ def create(build: Build) -> Hero:
         columns={"theme": "Theme", "stance": "Your stance"},
         help="Optional. The GM names the first theme and each player adds one. Say where you stand on each.",
     )
+    for row in hero.themes:
+        if not row["stance"]:
+            build.todo("themes", f"Say where you stand on {row['theme']}.")
+        elif not row["theme"]:
+            build.todo("themes", f"Name the theme for your stance {quoted(row['stance'])}.")
     build.story()
     return hero
 
@@ -78,9 +82,6 @@ def _stats_and_skills(build: Build, hero: Hero, cp: Budget) -> None:
     for step in steps:
         step.meters.append(Meter(*shared.tier_meter(build)))
         shared.check_mortal_limit(build, hero, step.key, keys[step.key])
-    for stat, name in STATS.items():
-        if not hero.bought[stat]:
-            build.notice("stats", f"You have bought no {name}.")
     build.settle(cp)
 
 
@@ -91,31 +92,26 @@ def advance(build: Build, hero: Hero) -> None:
     build.add("cp_total", award, step.title)
     cp = Budget(build["cp_total"] - build["cp_spent"], "CP")
 
-    keys = {f"stat:{stat}": stat for stat in STATS} | {key: key for key in build.library.expand(("skill:",))}
-    levels = hero.bought + hero.free if build.rulings["free_point_prices"] == "current" else hero.bought
-    held = {f"stat:{key}" if key in STATS else key: level for key, level in levels.items()}
     menu = Menu(
-        keys,
-        lambda key: shared.describe(build, key, f"stat:{key}" if key in STATS else key),
+        hero.buyable,
+        lambda key: shared.describe(build, key, shared.raise_id(key)),
         (build.game.kind["skill"],),
         prefixed=True,
     )
     raised = build.ranks(
-        "buy", "Raises", menu, budget=cp, cost=shared.level_cost, held=held, listed=True, look="ladder"
+        "buy", "Raises", menu, budget=cp, cost=shared.level_cost, held=hero.priced, listed=True, look="ladder"
     )
     for name, level in raised.items():
-        if level > (before := held.get(name, 0)):
-            shared.buy(build, hero, keys[name], before, level, step.title)
-    shared.check_mortal_limit(build, hero, "buy", keys)
+        shared.buy(build, hero, hero.buyable[name], hero.priced[name], level, step.title)
+    shared.check_mortal_limit(build, hero, "buy", hero.buyable)
     build.settle(cp)
     build.meter(*shared.tier_meter(build))
 
-    heroic = len(hero.heroic)
     gained = shared.ascend(build, hero)
     trait_points = shared.trait_budget(build, hero)
     shared.choose_traits(build, hero, trait_points)
-    shared.choose_quirks(build, hero, trait_points)
-    shared.note_untrained(build, hero.heroic[heroic:])
+    quirk_points = shared.choose_quirks(build, hero, trait_points)
+    shared.note_loose_ends(build, hero, trait_points, quirk_points)
     step.summary = hero.tier.name if gained else f"+{award} CP, {cp.spent} spent"
 
 

@@ -31,8 +31,8 @@ def lay_out(sheet: Sheet, hero: Hero) -> None:
         ],
     )
     ancestry = [sheet.entry(hero.ancestry, "Ancestry")] if hero.ancestry else []
-    sheet.section("Ancestry and traits", "list", [*ancestry, *map(sheet.entry, hero.traits)])
-    sheet.section("Quirks", "list", map(sheet.entry, hero.quirks))
+    sheet.section("Ancestry and traits", "list", [*ancestry, *map(sheet.entry, hero.traits.values())])
+    sheet.section("Quirks", "list", map(sheet.entry, hero.quirks.values()))
     sheet.section("Distinguishing features", "list", map(Line, hero.features))
     sheet.section("Themes", "list", (Line(row["theme"], text=row["stance"]) for row in hero.themes))
     sheet.reminders += [

@@ -53,16 +53,16 @@ class Asking(Recorder):
             if question.columns:
                 cells = [row.get(column, "") for column in question.columns] if isinstance(row, dict) else [None]
             if not all(isinstance(cell, str) and len(cell) <= limits.LINE for cell in cells):
-                self.error(key, f"{label}: {quoted(row)} is not a line of at most {limits.LINE} characters.")
+                shape = f"an object of {listed(question.columns)}, each text" if question.columns else "text"
+                self.error(key, f"{label}: {quoted(row)} must be {shape} of at most {limits.LINE} characters.")
             elif any(cells := [cell.strip() for cell in cells]):
                 question.answer.append(
                     dict(zip(question.columns, cells, strict=True)) if question.columns else cells[0]
                 )
         short = question.least - len({str(row).casefold() for row in question.answer})
         if short > 0:
-            self.todo(
-                key, f"{counted(short, question.unit)} left to write: you need {question.least} different ones.", short
-            )
+            message = f"{counted(short, question.unit)} left to write: you need {question.least} different ones."
+            self.todo(key, message, short)
         return list(question.answer)
 
     def switch(self, key: str, label: str, **traits: Any) -> bool:
@@ -132,8 +132,8 @@ class Asking(Recorder):
             saved = dict(zip(names, scores, strict=True))
         show = signed if question.signed else figure
         unplaced = Counter(scores)
-        if unknown := [quoted(name) for name in saved if name not in names]:
-            self.error(key, f"{label}: {listed(unknown)} is not one of {listed(names, 'or')}.")
+        if unknown := [name for name in saved if name not in names]:
+            self.error(key, f"{label}: there is no {listed(unknown, 'or', show=quoted)}, only {listed(names)}.")
         for name, title in names.items():
             score = whole(saved.get(name))
             if score is not None and unplaced[score] > 0:

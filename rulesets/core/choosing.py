@@ -4,7 +4,7 @@ Each method states the question, checks the saved answer and returns a safe valu
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
 
 from rulesets.core import limits
@@ -36,7 +36,10 @@ class Choosing(Asking):
         saved = (self.saved(question, str, "one choice") or "").strip()
         chosen = canonical(saved) or default
         known = [chosen] if chosen is not None and chosen in menu.items else []
-        if known or (question.written and _is_prose(saved)):
+        written = question.written and _is_prose(saved, menu)
+        if written and len(saved) > limits.LINE:
+            self.error(key, f"{label} has {len(saved):,} characters, and the limit is {limits.LINE}.")
+        elif known or written:
             question.answer = chosen
         elif saved:
             self._unknown(question, [saved], menu)
@@ -51,7 +54,7 @@ class Choosing(Asking):
         question = self.ask(Picks(key=key, label=label, **traits))
         known = self._known(question, menu, self.saved(question, list, "a list") or [], canonical)
         if not question.repeats and (twice := [name for name, times in Counter(known).items() if times > 1]):
-            names = listed(menu.describe(menu.items[name]).name for name in twice)
+            names = listed(twice, show=lambda name: menu.describe(menu.items[name]).name)
             self.error(key, f"{names} can be taken only once.", blame=tuple(twice))
             known = list(dict.fromkeys(known))
         question.answer = known
@@ -72,12 +75,15 @@ class Choosing(Asking):
         *,
         budget: Budget,
         cost: Callable[[T, int], Amount] = lambda _, rank: rank,
-        held: dict[str, int] | None = None,
+        held: Mapping[str, int] | None = None,
         least: int = 0,
         most: int | Callable[[str], int] = limits.COUNT,
         **traits: Any,
     ) -> dict[str, int]:
-        """The ranks above 0 that were bought or `held` before. `cost` is the price of all ranks up to one."""
+        """The ranks above 0 that were bought or `held` before. `cost` is the price of all ranks up to one.
+
+        A `listed` question returns only what it raised, so that an advance does not go through a whole career.
+        """
         held = held or {}
 
         def price(name: str, rank: int) -> Amount:
@@ -85,22 +91,24 @@ class Choosing(Asking):
 
         question = self.ask(Ranks(key=key, label=label, budget=budget, price=price, **traits))
         asked = self._raises(question, menu, held) if question.listed else self._levels(question, menu, least)
-        ranks = {**held, **{name: max(rank, held.get(name, 0)) for name, rank in asked.items() if rank or least}}
+        ranks = {} if question.listed else dict(held)
+        ranks |= {name: max(rank, held.get(name, 0)) for name, rank in asked.items() if rank or least}
         spent: Amount = 0
-        # An advance describes what it buys, not all that earlier ones bought.
-        for option in self._describe(question, menu, asked.keys() & ranks.keys() if question.listed else ranks):
+        for option in self._describe(question, menu, ranks):
             item, before = menu.items[option.id], held.get(option.id, 0)
-            option.rank, option.floor = ranks.get(option.id, 0), max(before, least)
+            rank = ranks.get(option.id, before)
+            # An absurd rank is named in its own error, and kept out of every other message and control.
+            option.rank, option.floor = min(rank, limits.AMOUNT), max(before, least)
             option.most = top = most if isinstance(most, int) else most(option.id)
-            if option.chosen and option.closed and option.rank > before:
+            if option.closed and rank > before:
                 self._refuse(question, option)
-            if not least <= option.rank <= top:
-                safe = min(max(option.rank, least), top)
+            if option.chosen and not least <= rank <= top:
+                safe = min(max(rank, least), top)
                 bound = f"at least {least}" if safe == least else f"at most {figure(top)}"
-                message = f"{option.name} must be {bound}, not {quoted(option.rank)}."
+                message = f"{option.name} must be {bound}, not {quoted(rank)}."
                 self.error(key, message, size=abs(option.rank - safe), blame=(option.id,))
-                ranks[option.id] = min(option.rank, top)
-            spent += cost(item, ranks.get(option.id, 0)) - cost(item, before)
+                ranks[option.id] = rank = max(min(rank, top), before)
+            spent += cost(item, rank) - cost(item, before)
             option.cost = price(option.id, option.rank) if option.rank < top else None
             if option.rank >= top:
                 option.closed = option.closed or f"{figure(top)} is the highest"
@@ -116,7 +124,8 @@ class Choosing(Asking):
         saved = self.saved(question, dict, "an object of numbers") or {}
         levels = dict.fromkeys(menu.items, least) if least else {}
         if least and saved and (absent := [name for name in menu.items if name not in saved]):
-            self.error(question.key, f"{question.label}: {listed(absent)} must be at least {least}.")
+            names = listed(absent, show=lambda name: menu.describe(menu.items[name]).name)
+            self.error(question.key, f"{names} must be at least {least}.", blame=tuple(absent))
         for name in self._known(question, menu, saved):
             if (level := whole(saved[name])) is None or level < 0:
                 title = menu.describe(menu.items[name]).name
@@ -125,7 +134,7 @@ class Choosing(Asking):
                 levels[name] = level
         return levels
 
-    def _raises(self, question: Ranks, menu: Menu[T], held: dict[str, int]) -> dict[str, int]:
+    def _raises(self, question: Ranks, menu: Menu[T], held: Mapping[str, int]) -> dict[str, int]:
         raises = Counter(self._known(question, menu, self.saved(question, list, "a list of raises") or []))
         return {name: held.get(name, 0) + times for name, times in raises.items()}
 
@@ -143,21 +152,23 @@ class Choosing(Asking):
         return known
 
     def _unknown(self, question: Choice, names: list[Any], menu: Menu[T]) -> None:
-        meant = "-".join(str(names[0]).lower().split())
-        hint = f" Did you mean {quoted(meant)}?" if meant in menu.items else ""
-        self.error(question.key, f"{question.label}: there is no {listed(map(quoted, names), 'or')}.{hint}")
+        words = str(names[0]).lower().split()
+        meant = [spelling for gap in ("-", "_", "") if (spelling := gap.join(words)) in menu.items]
+        hint = f" Did you mean {quoted(meant[0])}?" if meant else ""
+        self.error(question.key, f"{question.label}: there is no {listed(names, 'or', show=quoted)}.{hint}")
 
     def _describe(self, question: Choice, menu: Menu[T], chosen: Collection[str]) -> list[Option]:
+        """Returns the chosen options first, so that their problems come in one order whichever step is open."""
         question.kinds, question.prefixed = menu.kinds, menu.prefixed
-        wanted = set(chosen)
-        for name in menu.items if self.is_open else filter(wanted.__contains__, menu.items) if wanted else ():
-            option = menu.describe(menu.items[name])
-            option.chosen = name in wanted
+        described = {name: menu.describe(menu.items[name]) for name in dict.fromkeys(chosen)}
+        for option in described.values():
+            option.chosen = True
+            self._use(question, option)
+        for name in menu.items if self.is_open else described:
+            option = described.get(name) or menu.describe(menu.items[name])
             if option.chosen or not (option.entry and self.library.refusal(option.entry)):
                 question.options.append(option)
-            if option.chosen and option.entry:
-                self._use(question, option)
-        return question.options
+        return [*described.values(), *(option for option in question.options if not option.chosen)]
 
     def _use(self, question: Choice, option: Option) -> None:
         entry = option.entry
@@ -165,8 +176,7 @@ class Choosing(Asking):
             return
         self.used[entry.kind, entry.id] = entry
         if entry.source == "custom":
-            kind = self.game.kind[entry.kind].name.lower()
-            self.ask_gm(question.key, f"{entry.name} is a custom {kind}, so it needs your GM's consent.")
+            self.ask_gm(question.key, f"{entry.name} is a custom entry, so it needs your GM's consent.")
 
     def _take(self, question: Choice, menu: Menu[T], names: list[str]) -> list[T]:
         """Pays for the chosen items, and returns those that the rules allow."""
@@ -182,6 +192,9 @@ class Choosing(Asking):
         self.error(question.key, f"{option.name} is not allowed. {option.closed}.", blame=(option.id,))
 
 
-def _is_prose(answer: str) -> bool:
-    """Tells a written answer from a mistyped id such as "stat:luck"."""
-    return 0 < len(answer) <= limits.LINE and (":" not in answer or " " in answer)
+def _is_prose(answer: str, menu: Menu[T]) -> bool:
+    """Tells a written answer from a mistyped id, such as "stat:luck" or "Stat: MND"."""
+    family, colon, _ = answer.lower().partition(":")
+    if colon and any(name.startswith(family + colon) for name in menu.items):
+        return False
+    return bool(answer) and (not colon or " " in answer)

@@ -21,6 +21,13 @@ PLAINER = {
     "dict_type": "must be an object, in { }",
     "model_type": "must be an object, in { }",
     "list_type": "must be a list, in [ ]",
+    "int_type": "must be a whole number",
+    "int_parsing": "must be a whole number",
+    "int_from_float": "must be a whole number",
+    "decimal_type": "must be a number",
+    "decimal_parsing": "must be a number",
+    "string_type": "must be text, in quotes",
+    "string_too_short": "is empty",
     "string_pattern_mismatch": "may hold only letters, digits, - and _",
 }
 
@@ -43,7 +50,7 @@ def read(data: bytes) -> Character:
     if not data.strip():
         raise UnreadableError("The file is empty.")
     try:
-        document = json.loads(data, object_pairs_hook=_without_repeats)
+        document = json.loads(data, object_pairs_hook=_without_repeats, parse_float=_number)
     except UnreadableError:
         raise
     except json.JSONDecodeError as error:
@@ -91,6 +98,12 @@ def explain(error: ValidationError) -> list[str]:
 
 def _place(path: tuple[str | int, ...]) -> str:
     return ".".join(str(part)[:40] for part in path) or "The file"
+
+
+def _number(text: str) -> int | float:
+    """Some JSON writers spell 3 as 3.0."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) <= limits.AMOUNT else number
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

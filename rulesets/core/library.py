@@ -5,7 +5,7 @@ from typing import Any
 
 from rulesets.core.entries import Entry, Kind
 from rulesets.core.game import Game
-from rulesets.core.questions import Option
+from rulesets.core.questions import Menu, Option, menu_of
 from rulesets.core.words import listed, quoted, signed
 
 
@@ -16,6 +16,7 @@ class Library:
         self.game = game
         self._starter = starter
         self._entries = {kind: dict(entries) for kind, entries in game.shipped.items()}
+        self._menus: dict[tuple[str, ...], Menu[str]] = {}
         self.faults: list[str] = []
         seen: set[tuple[str, str]] = set()
         admitted = []
@@ -32,6 +33,8 @@ class Library:
             self.faults += [f"{entry.name}: {message}" for _, message in flaws]
             if flaws:
                 del self._entries[entry.kind][entry.id]
+        # Those made while judging may offer an entry that has just been thrown out.
+        self._menus.clear()
 
     def __getitem__(self, kind: str) -> Mapping[str, Entry]:
         return self._entries[kind]
@@ -60,6 +63,12 @@ class Library:
             else:
                 expanded.append(key)
         return expanded
+
+    def menu(self, keys: tuple[str, ...]) -> Menu[str]:
+        """The values that `keys` expand to. Made once, since many entries may let the player choose among them."""
+        if keys not in self._menus:
+            self._menus[keys] = menu_of({key: self.label(key) for key in self.expand(keys)})
+        return self._menus[keys]
 
     def option(self, entry: Entry, prefix: str = "") -> Option:
         kind = self.game.kind[entry.kind]
@@ -98,7 +107,7 @@ class Library:
         for family, count in entry.choose.items():
             if family not in kind.choose:
                 yield "choose", f"{_a(kind)} cannot give a bonus to a chosen {quoted(family)}."
-            elif count > len(self.expand(kind.choose[family])):
+            elif count > len(self.menu(kind.choose[family]).items):
                 yield "choose", f"there are not {count} different {family}s to choose."
         if entry.follows and entry.follows not in self._entries[entry.kind]:
             yield "follows", f"it follows {quoted(entry.follows)}, which is not {_a(kind)}."
@@ -120,4 +129,4 @@ class Library:
 
 def _a(kind: Kind) -> str:
     name = kind.name.lower()
-    return f"an {name}" if name[0] in "aeiou" else f"a {name}"
+    return f"{'an' if name[0] in 'aeiou' else 'a'} {name} entry"

@@ -1,8 +1,11 @@
 """Numbers and lists as players read them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
+from typing import TypeVar
+
+T = TypeVar("T")
 
 Amount = int | Decimal
 """Money is a Decimal, so that it stays exact. Everything else is whole."""
@@ -31,10 +34,12 @@ def plural(unit: str) -> str:
     return unit.rpartition("|")[2]
 
 
-def listed(names: Iterable[str], last: str = "and", most: int = 8) -> str:
-    items = list(names)
-    if len(items) > most:
-        items[most - 1 :] = [f"{len(items) - most + 1:,} more"]
+def listed(names: Iterable[T], last: str = "and", most: int = 8, show: Callable[[T], str] = str) -> str:
+    """`show` is spared those that the list has no room for."""
+    every = list(names)
+    items = [show(name) for name in every[:most]]
+    if len(every) > most:
+        items[-1] = f"{len(every) - most + 1:,} more"
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 

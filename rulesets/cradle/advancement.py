@@ -1,5 +1,7 @@
 """Spending banked and awarded XP in play."""
 
+from collections import ChainMap
+
 from rulesets.core import limits
 from rulesets.core.budget import Budget
 from rulesets.core.build import Build
@@ -14,9 +16,10 @@ def advance(build: Build, pirate: Pirate) -> None:
     build.add("xp_total", award, step.title)
     xp = Budget(build["xp_total"] - build["xp_spent"], "XP")
 
-    psion = "psi" in build.values
     attributes = {f"attribute:{key}": key for key in pirate.attributes}
-    keys = [*build.library.expand(("skill:", "talent:") if psion else ("skill:",)), *attributes]
+    if not pirate.buyable:
+        families = ("skill:", "talent:") if "psi" in build.values else ("skill:",)
+        pirate.buyable = {key: key for key in build.library.expand((*families, *attributes))}
 
     def describe(key: str) -> Option:
         entry = build.library.entry_of(key)
@@ -30,8 +33,8 @@ def advance(build: Build, pirate: Pirate) -> None:
         entry = build.library.entry_of(key)
         return training.rank_cost(entry, rank) if entry else RAISE_XP * rank
 
-    held = pirate.ranks | {key: max(0, build[attribute]) for key, attribute in attributes.items()}
-    menu = Menu({key: key for key in keys}, describe, (build.game.kind["skill"],), prefixed=True)
+    held = ChainMap(pirate.ranks, {key: max(0, build[attribute]) for key, attribute in attributes.items()})
+    menu = Menu(pirate.buyable, describe, (build.game.kind["skill"],), prefixed=True)
     ranks = build.ranks(
         "buy",
         "Raises",
@@ -43,17 +46,14 @@ def advance(build: Build, pirate: Pirate) -> None:
         listed=True,
         look="ladder",
     )
-    learned = False
+    talents = pirate.talent_count
     for key, rank in ranks.items():
-        if rank == held.get(key):
-            continue
         if entry := build.library.entry_of(key):
-            learned |= entry.kind == "talent" and key not in held
             training.train(build, pirate, entry, rank)
         else:
             training.raise_attribute(build, attributes[key], rank - held[key])
             build.ask_gm("buy", f"Raising {pirate.attributes[attributes[key]]} in play needs your GM's consent.")
-    if learned:
+    if pirate.talent_count > talents:
         training.check_talent_limit(build, pirate, "buy")
     build.settle(xp)
     step.summary = f"+{award} XP, {xp.spent} spent"

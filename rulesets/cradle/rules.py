@@ -163,9 +163,11 @@ def _gear(build: Build, pirate: Pirate) -> None:
         build.grant(item, at="gear", times=count, skip=useless)
         if useless in item.bonuses:
             build.notice("gear", f"{item.name} adds no {build.library.label(useless)} to this body.")
-    build.settle(purse)
     if purse.total < 0:
-        build.notice("gear", f"You start {figure(-purse.total)} oz in debt, so you can buy nothing.")
+        message = f"You start {figure(-purse.total)} oz in debt, so you can buy nothing."
+        build.problem("gear", "error" if purse.spent else "notice", message, size=purse.spent or 1)
+    else:
+        build.settle(purse)
     step.summary = f"{figure(purse.left)} oz left" if pirate.gear else ""
 
 

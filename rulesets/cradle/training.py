@@ -21,7 +21,10 @@ class Pirate:
     age: int = 0
     ranks: dict[str, int] = field(default_factory=dict)
     """By value key: "skill:piloting", "talent:empathy"."""
+    talent_count: int = 0
     gear: dict[str, int] = field(default_factory=dict)
+    buyable: dict[str, str] = field(default_factory=dict)
+    """All that an advance may raise, listed by the first one."""
 
 
 def is_difficult(entry: Entry) -> bool:
@@ -52,6 +55,8 @@ def train(build: Build, pirate: Pirate, entry: Entry, rank: int, label: str = ""
     if rank <= before:
         return
     pirate.ranks[key] = rank
+    if entry.kind == "talent" and not before:
+        pirate.talent_count += 1
     ranks = f"Rank {rank}" if rank == before + 1 else f"Ranks {before + 1} to {rank}"
     build.add(key, rank_bonus(entry, rank) - rank_bonus(entry, before), label or ranks)
     if not label:
@@ -65,7 +70,7 @@ def raise_attribute(build: Build, key: str, times: int = 1) -> None:
 
 def check_talent_limit(build: Build, pirate: Pirate, at: str) -> bool:
     """Returns whether there is room for another talent."""
-    held, limit = sum(key.startswith("talent:") for key in pirate.ranks), build["talent_limit"]
+    held, limit = pirate.talent_count, build["talent_limit"]
     if held > limit:
         build.error(at, f"You have {held} talents, and PSI {build['psi']} allows {limit}.", size=held - limit)
     return held < limit
