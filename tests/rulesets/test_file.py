@@ -1,0 +1,91 @@
+import json
+
+import pytest
+
+from rulesets.core import limits
+from rulesets.core.file import UnreadableError, from_json, read, read_path
+from tests.rulesets.judging import entry, judge, numbers, said
+from tests.support import case
+
+BLANK = {"format": 1, "game": "cradle", "choices": {}}
+
+
+def encoded(**changes):
+    return json.dumps(BLANK | changes).encode()
+
+
+def with_choices(text):
+    return b'{"format": 1, "game": "cradle", "choices": %s}' % text
+
+
+REFUSED = {
+    "is empty": b" \n",
+    "larger than 2 MB": encoded(choices={"story": "x" * limits.FILE_BYTES}),
+    "line 2, column 1": b'{"format": 1,\n}',
+    "not UTF-8": with_choices('{"name": "Zoë"}'.encode("latin-1")),
+    "one JSON object": b"[]",
+    "nested too deeply": b"[" * 100_000,
+    "nested more than 12 deep": with_choices(b'{"a": ' * 20 + b"1" + b"}" * 20),
+    "number that is too long": with_choices(b'{"age": %s}' % (b"9" * 5_000)),
+    "choices.age is not a finite number": with_choices(b'{"age": NaN}'),
+    "choices.cp is not a finite number": with_choices(b'{"cp": 1e999}'),
+    '"age" stands twice': with_choices(b'{"age": 18, "age": 80}'),
+    "choices.name holds a null": encoded(choices={"name": "a\0b"}),
+    "half a Unicode character": encoded(choices={"name": "\ud800"}),
+    "format is missing": b'{"game": "cradle", "choices": {}}',
+    "choices is missing": b'{"format": 1, "game": "cradle"}',
+    "from a newer Musterbook": encoded(format=2),
+    'format must be 1, not "1"': encoded(format="1"),
+    "format must be 1, not true": encoded(format=True),
+    'not "chess"': encoded(game="chess"),
+    "game must be text": encoded(game=["cradle"]),
+    "choices must be an object": encoded(choices=[]),
+    "ruling is not a key": encoded(ruling={}),
+    "dice.str must be a list": encoded(dice={"str": 12}),
+    "dice.str.1 must be a whole number": encoded(dice={"str": [4, "4", 4]}),
+    "at most 1000 items": encoded(dice={"str": [1] * 1_001}),
+    "advances.0 must be an object": encoded(advances=[3]),
+    "at most 2000 items": encoded(advances=[{}] * 2_001),
+    "at most 5000 items": encoded(content=[entry("gear", "flare")] * 5_001),
+    "content.0.name is missing": encoded(content=[{"kind": "gear", "id": "flare"}]),
+    "content.0.id may hold only": encoded(content=[entry("gear", "a.b")]),
+    "content.0.cost must be a number": encoded(content=[entry("gear", "flare", cost="cheap")]),
+    "content.0.cost: .* 0": encoded(content=[entry("gear", "flare", cost=-1)]),
+    "content.0.bonus is not a key": encoded(content=[entry("gear", "flare", bonus={"hp": 1})]),
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_what_is_not_a_character_file_is_refused_with_its_cause(cause):
+    with pytest.raises(UnreadableError, match=cause):
+        read(REFUSED[cause])
+
+
+@pytest.mark.parametrize("name", ["missing.json", "."])
+def test_a_path_that_is_no_file_is_refused(name, tmp_path):
+    with pytest.raises(UnreadableError, match="cannot be opened"):
+        read_path(tmp_path / name)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_opens_as_windows_editors_save_it(encoding):
+    text = json.dumps(BLANK | {"choices": {"name": "Болт"}}, ensure_ascii=False, indent=2).replace("\n", "\r\n")
+    assert read(text.encode(encoding)).name == "Болт"
+
+
+def test_whole_numbers_may_be_written_with_a_point():
+    floated = json.loads(json.dumps(case("cradle") | {"rulings": {"max_age": 30}}), parse_int=float)
+    verdict = judge(read(json.dumps(floated).encode()).as_json())
+    assert verdict.legal
+    assert numbers(verdict, "hp", "gold_left") == (26, 20.2)
+
+
+def test_wrong_and_unasked_answers_survive_a_round_trip():
+    document = BLANK | {"choices": {"age": "old", "talents": {"empathy": 9}, "motto": ["x"]}, "dice": {"spare": [99]}}
+    assert from_json(document).as_json() == document
+
+
+def test_a_long_list_of_wrong_answers_makes_a_short_message():
+    assert said(judge(case("cradle"), raises=list(range(50_000)))) == (
+        "Raises: there is no 0, 1, 2, 3, 4, 5, 6 or 49,993 more."
+    )
