@@ -1,0 +1,95 @@
+"""A game's optional archetypes.json: what makes a build sensible, as opposed to legal."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from rulesets.core.character import Answers, Character
+from rulesets.core.evaluation import evaluate
+from rulesets.core.game import Game, games
+from rulesets.core.questions import Number, Option
+from rulesets.core.words import listed, quoted
+
+
+class UnknownChoiceError(ValueError):
+    """No such game, archetype or tier. The message lists those that there are."""
+
+
+class Leanings(BaseModel):
+    """What a game may say for all of its characters, and an archetype for its own."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    likes: tuple[str, ...] = ()
+    answers: dict[str, Any] = {}
+    lines: dict[str, tuple[str, ...]] = {}
+    names: tuple[tuple[str, ...], ...] = ()
+    joiner: str = " "
+
+
+class Archetype(Leanings):
+    id: str
+    name: str
+    text: str = ""
+    concepts: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
+    wants: tuple[str, ...] = ()
+
+
+class Guide(Leanings):
+    archetypes: tuple[Archetype, ...] = ()
+    tiers: str = ""
+    shares: dict[str, float] = {}
+    ranges: dict[str, tuple[int, int]] = {}
+    most_of_group: dict[str, int] = {}
+
+
+@cache
+def guide_of(game: Game[Any]) -> Guide:
+    return Guide.model_validate(game.data("archetypes"))
+
+
+def archetypes(game: Game[Any]) -> list[Archetype]:
+    return list(guide_of(game).archetypes)
+
+
+def find_game(name: str) -> Game[Any]:
+    if name not in games():
+        raise UnknownChoiceError(f"There is no game {quoted(name)}. Choose {listed(games(), 'or', len(games()))}.")
+    return games()[name]
+
+
+def find_archetype(game: Game[Any], name: str) -> Archetype:
+    known = {archetype.id: archetype for archetype in archetypes(game)}
+    if name not in known:
+        raise _unknown(game, "archetype", name, list(known))
+    return known[name]
+
+
+def tiers(game: Game[Any]) -> list[Option]:
+    """Empty for most games. An id is the name as a slug, `chosen` marks the default, and `fills` holds the answers."""
+    key = guide_of(game).tiers
+    if not key:
+        return []
+    blank = Character.blank(game.id)
+    step = next(step for step in evaluate(blank).steps.values() if any(q.key == key for q in step.questions))
+    question = evaluate(blank, step.key).questions[key]
+    return [
+        replace(option, id="-".join(option.name.lower().split()), fills={key: int(option.id)})
+        for option in (question.options if isinstance(question, Number) else ())
+    ]
+
+
+def tier_answers(game: Game[Any], tier: str) -> Answers:
+    known = {option.id: option.fills for option in tiers(game)}
+    if tier not in known:
+        raise _unknown(game, "tier", tier, list(known))
+    return known[tier]
+
+
+def _unknown(game: Game[Any], what: str, name: str, known: list[str]) -> UnknownChoiceError:
+    if not known:
+        return UnknownChoiceError(f"{game.name} has no {what}s.")
+    return UnknownChoiceError(f"{game.name} has no {what} {quoted(name)}. Choose {listed(known, 'or', len(known))}.")

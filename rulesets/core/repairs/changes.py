@@ -1,0 +1,140 @@
+"""What a repair changes, in the player's words, and how much of their work it undoes."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from rulesets.core.character import Answers
+from rulesets.core.evaluation import Evaluation
+from rulesets.core.questions import Choice, Lines, Number, Option, Pick, Picks, Place, Question, Ranks, Text
+from rulesets.core.repairs.holdings import held
+from rulesets.core.words import figure, listed, quoted
+
+MOST_NAMED = 4
+
+
+class Change(NamedTuple):
+    verb: str
+    what: str
+    loss: float = 1
+
+
+def changes(before: Evaluation, after: Evaluation, answers: Answers) -> list[Change]:
+    found: list[Change] = []
+    for key, answer in answers.items():
+        question, saved = before.questions.get(key), before.character.answer(key)
+        if key.startswith("rulings."):
+            name = quoted(key.partition(".")[2]) if question is None else f"on {_inline(question.label)}"
+            found.append(Change("remove", f"the ruling {name}"))
+        elif question is None:
+            # A question that an earlier move of the same repair opened.
+            found.append(Change("change", _inline(after.questions[key].label) if key in after.questions else key))
+        else:
+            found += list(_changes(question, after.questions.get(key), saved, answer)) or [_tidied(question, answer)]
+    return found
+
+
+def label(found: list[Change]) -> str:
+    """Such as "Lower Ranged Combat to 1 and drop Perception"."""
+    by_verb: dict[str, list[str]] = {}
+    for change in sorted(found, key=lambda change: change.verb == "drop"):
+        by_verb.setdefault(change.verb, []).append(change.what)
+    phrases = [f"{verb} {listed(whats, most=MOST_NAMED)}" for verb, whats in by_verb.items()]
+    text = ", and ".join(phrases) if len(found) > len(phrases) else listed(phrases)
+    return text[:1].upper() + text[1:]
+
+
+def _changes(question: Question, now: Question | None, saved: Any, answer: Any) -> Iterator[Change]:
+    name = _inline(question.label)
+    if isinstance(question, Ranks | Picks | Pick):
+        yield from _unreadable(question, saved)
+        if isinstance(question, Ranks):
+            yield from _ranks(question, now)
+        else:
+            yield from _picks(question, now)
+    elif isinstance(question, Number) and question.answer is None and answer is not None:
+        yield Change("set", f"{name} to {figure(answer)}")
+    elif isinstance(question, Number) and question.answer is not None:
+        number = answer or 0
+        if " to " in name:
+            yield Change("set", f"{quoted(question.label)} to {figure(number)}")
+        else:
+            yield Change("raise" if number > question.answer else "lower", f"{name} to {figure(number)}")
+    elif isinstance(question, Text) and isinstance(answer, str):
+        yield Change("shorten", f"{name} to {len(answer):,} characters")
+
+
+def _tidied(question: Question, answer: Any) -> Change:
+    if answer is None:
+        return Change("clear", _inline(question.label))
+    part = "scores that do not fit" if isinstance(question, Place) else "part that cannot be read"
+    part = "rows that do not fit" if isinstance(question, Lines) else part
+    return Change("remove", f"the {part} from {_inline(question.label)}")
+
+
+def _unreadable(question: Choice, saved: Any) -> Iterator[Change]:
+    if isinstance(question, Pick):
+        if saved and question.answer is None:
+            yield Change("remove", quoted(saved))
+    elif isinstance(saved, type(question.answer)):
+        names = {option.id: option.name for option in question.options}
+        if isinstance(saved, dict) and saved:
+            absent = (name for name in question.answer if type(saved.get(name)) not in (int, float))
+            yield from (Change("set", f"{names[name]} to {question.answer[name]}") for name in absent)
+        # A list that kept its length was read in full, though perhaps in another spelling.
+        if len(saved) != len(question.answer) or isinstance(saved, dict):
+            for item, times in Counter(item if isinstance(item, str) else _Odd(quoted(item)) for item in saved).items():
+                if item not in names and not (isinstance(saved, dict) and saved.get(item) == 0):
+                    yield Change("remove", item.text if isinstance(item, _Odd) else quoted(item))
+                elif times > 1 and isinstance(question, Picks) and not question.repeats:
+                    yield Change("take", f"{names[str(item)]} only once")
+
+
+class _Odd(NamedTuple):
+    """An item of a list that is not even text."""
+
+    text: str
+
+
+def _options(question: Choice, now: Question | None) -> dict[str, Option]:
+    later = now.options if isinstance(now, Choice) else []
+    return {option.id: option for option in (*later, *question.options)}
+
+
+def _ranks(question: Ranks, now: Question | None) -> Iterator[Change]:
+    old, new = question.ranks, now.ranks if isinstance(now, Ranks) else {}
+    moved = []
+    for name, option in _options(question, now).items():
+        rank = new.get(name, option.floor)
+        if step := rank - old.get(name, option.floor):
+            moved.append((step, rank, option))
+    moved.sort(key=lambda move: move[0])
+    if len(moved) == 2 and moved[0][0] == -moved[1][0] and question.budget and question.budget.exact:
+        (_, _, giver), (step, _, taker) = moved
+        yield Change("move", f"{step} from {giver.name} to {taker.name}", step)
+        return
+    for step, rank, option in moved:
+        if step > 0:
+            yield Change("raise", f"{option.name} to {rank}", step / 4)
+        elif rank or option.entry is None:
+            yield Change("cut" if question.look == "shop" else "lower", f"{option.name} to {rank}", -step)
+        else:
+            yield Change("drop", option.name, 0.5 - step)
+
+
+def _picks(question: Choice, now: Question | None) -> Iterator[Change]:
+    old, new, options = Counter(held(question)), Counter(held(now) if now else {}), _options(question, now)
+    for name, times in (old - new).items():
+        option = options.get(name)
+        what = option.name if option else quoted(name)
+        if new[name]:
+            what = f"{figure(times)} of {what}"
+        # A bare "Drop Agility" would read as if the attribute went, and not its raise.
+        yield Change("drop", what if option and option.entry else f"{what} ({_inline(question.label)})", 1.5 * times)
+    for name in new - old:
+        yield Change("take", options[name].name, 0.25)
+
+
+def _inline(label: str) -> str:
+    """A label as it reads inside a sentence. One with further capitals is a name, and keeps them."""
+    return label.lower() if label[1:].islower() else label

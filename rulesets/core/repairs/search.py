@@ -1,0 +1,132 @@
+"""A bounded search from a problem to the few best ways out of it."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+from rulesets.core.character import Character
+from rulesets.core.evaluation import Evaluation, evaluate
+from rulesets.core.problems import Problem
+from rulesets.core.questions import Dice
+from rulesets.core.repairs.changes import changes, label
+from rulesets.core.repairs.faults import Baseline, is_fault
+from rulesets.core.repairs.moves import moves
+from rulesets.core.words import Amount
+
+OFFERED = 3
+FIRST_MOVES = 11
+LATER_MOVES = 7
+DEPTH = 8
+ENOUGH_EFFORT = 22
+"""Evaluations after which a search that has a repair stops looking for more."""
+MOST_EFFORT = 70
+"""Evaluations after which a search that has none gives up."""
+
+
+@dataclass(frozen=True)
+class Repair:
+    label: str
+    answers: dict[str, Any]
+    """For `Character.with_answers`."""
+
+
+class _Trial(NamedTuple):
+    answers: dict[str, Any]
+    evaluation: Evaluation
+    outstanding: list[Problem]
+
+    @property
+    def distance(self) -> Amount:
+        return sum(problem.size for problem in self.outstanding)
+
+
+def repairs(evaluation: Evaluation, problem: Problem) -> list[Repair]:
+    """Up to three fixes, least loss first. Each removes the problem, and brings no broken rule or ask."""
+    if not is_fault(problem):
+        return []
+    offers = []
+    for trial in _Search(evaluation, problem).solutions():
+        found = changes(evaluation, trial.evaluation, trial.answers)
+        loss = sum(change.loss for change in found) + _undone(trial.evaluation)
+        offers.append((loss, frozenset(found), Repair(label(found), trial.answers)))
+    offers.sort(key=lambda offer: offer[0])
+    # One that does all that another does, and more, only loses more.
+    lean = {repair.label: repair for _, found, repair in offers if not any(other < found for _, other, _ in offers)}
+    return list(lean.values())[:OFFERED]
+
+
+def _undone(evaluation: Evaluation) -> float:
+    """What a repair leaves for the player to do again: open questions, and the share of each budget now idle."""
+    budgets = dict.fromkeys(budget for step in evaluation.steps.values() for budget in step.budgets)
+    idle = sum(float(budget.left / budget.total) for budget in budgets if 0 < budget.left <= budget.total)
+    return 4 * idle + sum(problem.todo for problem in evaluation.errors)
+
+
+class _Search:
+    def __init__(self, evaluation: Evaluation, problem: Problem) -> None:
+        self._problem = problem
+        self._baseline = Baseline(evaluation, problem)
+        self._start = _Trial({}, evaluation, [problem])
+        self._seen = {"{}"}
+        self._effort = 0
+        self._solved: list[_Trial] = []
+
+    def solutions(self) -> list[_Trial]:
+        first = list(islice(self._next(self._start), FIRST_MOVES))
+        self._solved += [trial for trial in first if not trial.outstanding]
+        begun = [trial for trial in first if trial.outstanding and self._problem not in trial.outstanding]
+        for trial in sorted(begun, key=lambda trial: trial.distance):
+            if len(self._solved) < OFFERED:
+                self._descend(trial)
+        question = self._start.evaluation.questions.get(self._problem.key)
+        if not self._solved and question and not isinstance(question, Dice):
+            # The last resort is to start the question again, and it has effort of its own.
+            self._effort = min(self._effort, MOST_EFFORT - ENOUGH_EFFORT)
+            if cleared := self._try({question.key: None}):
+                self._descend(cleared)
+        return self._solved
+
+    def _descend(self, trial: _Trial) -> None:
+        """Follows the best next move. That may be uphill, where one fix calls for another."""
+        for _ in range(DEPTH):
+            if not trial.outstanding:
+                break
+            tried = []
+            for following in islice(self._next(trial), LATER_MOVES):
+                if following.outstanding != trial.outstanding:
+                    tried.append(following)
+                if following.distance < trial.distance:
+                    break
+            if not tried:
+                return
+            trial = min(tried, key=lambda following: following.distance)
+        if not trial.outstanding:
+            self._solved.append(trial)
+
+    def _next(self, trial: _Trial) -> Iterator[_Trial]:
+        for move in moves(trial.evaluation, trial.outstanding[0], self._judge):
+            if self._effort >= (ENOUGH_EFFORT if self._solved else MOST_EFFORT):
+                return
+            if following := self._try({**trial.answers, **move}):
+                yield following
+
+    def _try(self, answers: dict[str, Any]) -> _Trial | None:
+        """None for a character that was tried before."""
+        character = self._start.evaluation.character
+        # Compared as JSON, in which true is not 1.
+        answers = {key: answer for key, answer in answers.items() if _json(answer) != _json(character.answer(key))}
+        if (mark := _json(answers)) in self._seen:
+            return None
+        self._seen.add(mark)
+        evaluation = self._judge(character.with_answers(answers), None)
+        return _Trial(answers, evaluation, self._baseline.outstanding(evaluation))
+
+    def _judge(self, character: Character, opened: str | None) -> Evaluation:
+        self._effort += 1
+        return evaluate(character, opened)
+
+
+def _json(answer: Any) -> str:
+    return json.dumps(answer, sort_keys=True)
