@@ -151,6 +151,9 @@ def choose(build: Build) -> Race:
         unit="race point|race points",
     )
 
+    # The drawback had to be asked first, since it sets the number of points, but it is the rarer choice.
+    step.questions[-2:] = reversed(step.questions[-2:])
+
     label = name or "Race"
     abilities = []
     for point in traits:

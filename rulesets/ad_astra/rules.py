@@ -60,12 +60,12 @@ def _equipment(build: Build, abilities: list[str], robot: bool) -> tuple[Entry |
         base, each, whose = 2000, 200, "Nobility"
     else:
         base, each, whose = (0, 100, "Psionic Weapons") if "psionic-weapons" in abilities else (1000, 100, "Base")
-    formula = f"{f'{figure(base)} + ' if base else ''}3d4 x {each}"
+    formula = f"{f'{figure(base)} + ' if base else ''}3d4 × {each}"
     throw = build.dice("credits", "Starting credits", 3, 4, required=False, help=formula)
     rolled = not throw.missing(throw.answer)
     if rolled:
         build.add("credits_start", base, whose)
-        build.add("credits_start", each * sum(throw.answer), f"3d4 x {each}")
+        build.add("credits_start", each * sum(throw.answer), f"3d4 × {each}")
         throw.result = f"{figure(build['credits_start'])} credits"
     purse = Budget(build["credits_start"], "credit|credits")
 

@@ -106,7 +106,7 @@ def ascend(build: Build, hero: Hero) -> int:
     for stat in build.picks(
         "free_stats",
         "Free stat points",
-        menu_of(STATS, lambda key: Option(key, STATS[key], facts=[f"now {build[key]}"])),
+        menu_of(STATS, lambda key: Option(key, STATS[key], facts=[f"from {build[key]}"])),
         least=gained,
         most=gained,
         repeats=True,

@@ -25,7 +25,7 @@ class Budget:
 
     @property
     def summary(self) -> str:
-        return f"{figure(self.spent)} of {figure(self.total)} {plural(self.unit)}"
+        return f"{figure(self.spent)} of {counted(self.total, self.unit)}"
 
     def refusal(self, price: Amount) -> str:
         """Why one more thing at this price is out of reach, or ""."""

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Mapping
 
+from rulesets.core import limits
 from rulesets.core.budget import Budget
 from rulesets.core.choosing import Choosing
 from rulesets.core.entries import Entry
-from rulesets.core.questions import Choice, Menu, Option, Step, menu_of
+from rulesets.core.questions import Choice, Menu, Option, Step
 from rulesets.core.words import Amount, figure, listed
 
 
 class Build(Choosing):
+    choosing = 0
+
     def content(self, kind: str, describe: Callable[[Entry], Option] | None = None) -> Menu[Entry]:
         return Menu(self.library[kind], describe or self.library.option, (self.game.kind[kind],))
 
@@ -39,14 +42,16 @@ class Build(Choosing):
         if entry.keyterm and self.key(f"keyterms.{entry.id}") not in self.questions:
             term = self.text(f"keyterms.{entry.id}", f"Keyterm for {entry.name}", required=True, about=about)
             self.keyterms[entry.id] = term
+        self.choosing += bool(entry.choose)
+        if entry.choose and self.choosing > limits.CHOOSING_ENTRIES:
+            message = f"{entry.name}: at most {limits.CHOOSING_ENTRIES} entries may give a bonus of your choice."
+            self.error(about[0], message, blame=(entry.id,))
+            return
         for family, count in entry.choose.items():
-            names = {
-                key: self.library.label(key) for key in self.library.expand(self.game.kind[entry.kind].choose[family])
-            }
             for key in self.picks(
                 f"placed.{entry.kind}.{entry.id}.{family}",
                 f"{entry.name}: +1 to",
-                menu_of(names),
+                self.library.menu(self.game.kind[entry.kind].choose[family]),
                 least=count,
                 most=count,
                 unit=f"{family} for {entry.name}|{family}s for {entry.name}",
@@ -89,4 +94,4 @@ class Build(Choosing):
 
 
 def _times(entry: Entry, count: int) -> str:
-    return entry.name if count == 1 else f"{entry.name} x {count}"
+    return entry.name if count == 1 else f"{entry.name} × {count}"

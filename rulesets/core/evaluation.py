@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
+from rulesets.core import limits
 from rulesets.core.build import Build
 from rulesets.core.character import Character
 from rulesets.core.game import Game, games
@@ -101,9 +102,9 @@ def _rulings(build: Build) -> None:
             stored = {str(option).lower(): option for option in ruling.options}
             options = [Option(name, ruling.named(option), chosen=option == decision) for name, option in stored.items()]
             build.ask(Pick(options=options, stored=stored, look="chips", **common))
-    for key in sorted(character.rulings.keys() - game.ruling.keys()):
-        build.error("rulings", f"{game.name} has no ruling {quoted(key)}. It has {listed(game.ruling)}.")
-    for fault in build.library.faults:
+    if unknown := listed(sorted(character.rulings.keys() - game.ruling.keys()), "or", show=quoted):
+        build.error("rulings", f"{game.name} has no ruling {unknown}. It has {listed(game.ruling)}.")
+    for fault in build.library.faults[: limits.LINES]:
         build.error("content", fault)
     if character.advances and not game.advance:
         build.error("advances", f"{game.name} has no advancement, so the file may hold no advances.")

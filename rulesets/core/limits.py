@@ -7,6 +7,8 @@ LINE = 200
 STORY = 100_000
 ENTRY_TEXT = 2_000
 ENTRIES = 5_000
+CHOOSING_ENTRIES = 100
+"""Entries in one character that let the player place a bonus. Each of them lists every skill."""
 ADVANCES = 2_000
 LINES = 50
 """Rows in a written list, such as distinguishing features."""

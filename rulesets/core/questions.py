@@ -150,8 +150,13 @@ class Picks(Choice):
     unit: str = ""
     repeats: bool = False
 
+    @property
+    def single(self) -> bool:
+        """It takes exactly one, so a new pick replaces the old."""
+        return self.least == self.most == 1 and len(self.answer) <= 1
+
     def refusal(self, option: Option) -> str:
-        full = not self.repeats and self.most is not None and len(self.answer) >= self.most
+        full = not (self.repeats or self.single) and self.most is not None and len(self.answer) >= self.most
         return Choice.refusal(self, option) or (f"You have {self.most}: drop one first" if full else "")
 
 

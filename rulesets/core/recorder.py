@@ -91,7 +91,7 @@ class Recorder:
     def add_value(self, key: str, other: str, times: int = 1) -> None:
         """Adds one value to another, under its own name."""
         label = self.library.label(other)
-        self.add(key, times * self[other], label if abs(times) == 1 else f"{times} x {label} {self[other]}")
+        self.add(key, times * self[other], label if abs(times) == 1 else f"{times} × {label} {self[other]}")
 
     def __getitem__(self, key: str) -> int:
         """A whole value as it stands. Money lives in budgets."""

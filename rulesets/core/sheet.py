@@ -99,7 +99,7 @@ class Sheet:
         bonuses = [f"{signed(amount)} {self.build.library.label(key)}" for key, amount in entry.bonuses.items()]
         return Line(
             name,
-            f"x {count}" if count > 1 else "",
+            f"× {count}" if count > 1 else "",
             note=" · ".join(filter(None, (*notes, entry.detail, ", ".join(bonuses)))),
             text=" ".join(filter(None, (entry.text, text))),
             source=entry.source,

@@ -100,6 +100,8 @@ def _attributes(build: Build) -> None:
                 size=option.rank - option.ceiling,
                 blame=(option.id,),
             )
+        elif place and ranked[0].rank <= option.ceiling:
+            option.ceiling = 2 * ranked[0].rank  # It has room to overtake the highest.
     build.settle(points)
 
 
