@@ -1,4 +1,36 @@
-from django.urls import path
-from django.views.generic import TemplateView
+from django.urls import include, path
 
-urlpatterns = [path("", TemplateView.as_view(template_name="base.html"), name="home")]
+from characters.portraits import views as portraits
+from characters.sheets import views as sheets
+from characters.shelf import starting
+from characters.shelf import views as shelf
+from characters.wizard import views as wizard
+
+one_character = [
+    path("", sheets.sheet, name="sheet"),
+    path("sheet.pdf", sheets.pdf, name="pdf"),
+    path("character.json", sheets.file, name="file"),
+    path("portrait.jpg", portraits.portrait, name="portrait"),
+    path("share/", sheets.share, name="share"),
+    path("build/", wizard.resume, name="resume"),
+    path("build/<slug:key>/", wizard.step, name="step"),
+    path("rename/", shelf.rename, name="rename"),
+    path("copy/", starting.copy, name="copy"),
+    path("delete/", shelf.delete, name="delete"),
+    path("restore/", shelf.restore, name="restore"),
+    path("erase/", shelf.erase, name="erase"),
+]
+
+shared = [
+    path("", sheets.shared_sheet, name="shared"),
+    path("sheet.pdf", sheets.shared_pdf, name="shared_pdf"),
+    path("portrait.jpg", portraits.shared_portrait, name="shared_portrait"),
+]
+
+urlpatterns = [
+    path("", shelf.home, name="home"),
+    path("bin/", shelf.deleted, name="bin"),
+    path("new/<slug:game_id>/", starting.start, name="start"),
+    path("characters/<uuid:pk>/", include(one_character)),
+    path("shared/<slug:token>/", include(shared)),
+]

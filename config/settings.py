@@ -44,7 +44,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
+    "characters.middleware.refuse_huge_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -100,6 +100,8 @@ FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 CRISPY_ALLOWED_TEMPLATE_PACKS = ["bootstrap5"]
 CRISPY_TEMPLATE_PACK = "bootstrap5"
 
+# A step posts one field for each option that it shows, and a character may hold thousands of entries.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 6_000
 # A story of 100,000 four-byte characters is 1.2 MB once percent-encoded, and a form may carry two.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 1024 * 1024
 

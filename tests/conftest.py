@@ -3,6 +3,8 @@ import os
 import pytest
 from django.test import Client
 
+from tests.support import fifth_game  # noqa: F401
+
 PASSWORD = "seven red lanterns"
 
 

@@ -1,0 +1,1 @@
+"""Content entries that people write themselves."""

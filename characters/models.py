@@ -1,0 +1,106 @@
+import uuid
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from rulesets.core import limits
+from rulesets.core.character import Character as Document
+from rulesets.core.evaluation import Evaluation, evaluate
+from rulesets.core.game import Game, games
+
+
+class Character(models.Model):
+    """A character file and who may touch it. Only `characters.writing` changes the file."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="characters")
+    file = models.JSONField()
+    revision = models.PositiveIntegerField(default=0)
+    # Copied from the file on each write, so that lists can be searched without opening it.
+    game_id = models.CharField(max_length=limits.LINE)
+    name = models.CharField(max_length=limits.LINE, blank=True)
+
+    undo = models.JSONField(default=list)
+    requests = models.JSONField(default=list, help_text="Fingerprints of the latest writes, to tell a resend.")
+    step = models.CharField(max_length=limits.LINE, blank=True, help_text="Where the wizard resumes.")
+    visited = models.JSONField(default=list)
+
+    portrait_tag = models.CharField(max_length=16, blank=True, help_text="Changes with the portrait; empty if none.")
+    share_token = models.CharField(max_length=32, unique=True, null=True, blank=True)
+
+    created_at = models.DateTimeField(auto_now_add=True)
+    changed_at = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True, blank=True)
+    deleted_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["owner", "deleted_at", "-changed_at"])]
+
+    def __str__(self) -> str:
+        return self.name or "Unnamed"
+
+    def get_absolute_url(self) -> str:
+        return reverse("sheet", args=[self.pk])
+
+    @property
+    def portrait_url(self) -> str:
+        return f"{reverse('portrait', args=[self.pk])}?{self.portrait_tag}" if self.portrait_tag else ""
+
+    @property
+    def game(self) -> Game[Any]:
+        return games()[self.game_id]
+
+    @cached_property
+    def document(self) -> Document:
+        return Document.model_validate(self.file)
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        return evaluate(self.document)
+
+    @property
+    def is_finished(self) -> bool:
+        """An edit that breaks a rule makes it a draft again, for as long as the rule is broken."""
+        return self.finished_at is not None and self.evaluation.legal
+
+    @property
+    def status(self) -> str:
+        return "Finished" if self.is_finished else "Needs fixing" if self.finished_at else "Draft"
+
+
+class Throw(models.Model):
+    """Dice that entered a character's file. Rows are only ever added."""
+
+    class Source(models.TextChoices):
+        SERVER = "server", "Rolled here"
+        TYPED = "typed", "Typed in"
+        IMPORTED = "imported", "Imported"
+
+    character = models.ForeignKey(Character, on_delete=models.CASCADE, related_name="throws")
+    revision = models.PositiveIntegerField()
+    key = models.CharField(max_length=limits.LINE)
+    label = models.CharField(max_length=limits.LINE)
+    faces = models.JSONField()
+    source = models.CharField(max_length=16, choices=Source)
+    again = models.BooleanField(default=False, help_text="It replaced the earlier faces rather than adding to them.")
+    at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["revision", "id"]
+        constraints = [models.UniqueConstraint(fields=["character", "revision", "key"], name="one_throw_a_write")]
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.faces}"
+
+
+class Portrait(models.Model):
+    """Kept apart so that loading a character never loads its picture."""
+
+    character = models.OneToOneField(Character, on_delete=models.CASCADE, primary_key=True, related_name="portrait")
+    jpeg = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Portrait of {self.character_id}"

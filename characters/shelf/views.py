@@ -1,0 +1,88 @@
+import secrets
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from characters.access import own_character, signed_in
+from characters.models import Character
+from characters.writing import Change, Refused, write
+from rulesets.core import limits
+from rulesets.core.game import games
+
+PAGE = 12
+
+
+@login_not_required
+@never_cache
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    context: dict[str, object] = {"games": games().values()}
+    if request.user.is_authenticated:
+        mine = signed_in(request).characters.defer("undo")
+        search = request.GET.get("q", "").replace("\x00", "").strip()[: limits.LINE]
+        shown = mine.filter(deleted_at=None, name__icontains=search).order_by("-changed_at")
+        binned = mine.exclude(deleted_at=None)
+        context |= {
+            "characters": Paginator(shown, PAGE).get_page(request.GET.get("page")),
+            "search": search,
+            "binned": binned.count(),
+            "just_deleted": binned.order_by("-deleted_at").first() if "deleted" in request.GET else None,
+            "token": secrets.token_hex(8),
+        }
+    return render(request, "shelf/home.html", context)
+
+
+@require_POST
+@transaction.atomic
+def rename(request: HttpRequest, pk: UUID) -> HttpResponse:
+    character = own_character(request, pk, lock=True)
+    try:
+        name = forms.CharField(max_length=limits.LINE).clean(request.POST.get("name"))
+        write(character, Change(character.document.with_answers({"name": name}), "Name"))
+    except (forms.ValidationError, Refused) as error:
+        cause = error.messages[0] if isinstance(error, forms.ValidationError) else error
+        messages.error(request, f"The name was not changed. {cause}")
+    return redirect("home")
+
+
+@require_POST
+def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
+    _set_deleted(own_character(request, pk, deleted=None), deleted=True)
+    return redirect(f"{reverse('home')}?deleted")
+
+
+@require_POST
+def restore(request: HttpRequest, pk: UUID) -> HttpResponse:
+    character = own_character(request, pk, deleted=None)
+    _set_deleted(character, deleted=False)
+    messages.success(request, f"{character} is back.")
+    return redirect("home")
+
+
+def _set_deleted(character: Character, *, deleted: bool) -> None:
+    character.deleted_at = timezone.now() if deleted else None
+    character.save(update_fields=["deleted_at"])
+
+
+@require_POST
+def erase(request: HttpRequest, pk: UUID) -> HttpResponse:
+    """Only from the bin, so no single click loses a character."""
+    own_character(request, pk, deleted=True).delete()
+    return redirect("bin")
+
+
+@never_cache
+@require_safe
+def deleted(request: HttpRequest) -> HttpResponse:
+    binned = signed_in(request).characters.exclude(deleted_at=None).defer("file", "undo").order_by("-deleted_at")
+    return render(request, "shelf/bin.html", {"characters": Paginator(binned, 50).get_page(request.GET.get("page"))})

@@ -1,0 +1,36 @@
+"""The wizard's Undo: a short stack of what each change overwrote.
+
+Dice are left out. Were they undone, a player could throw twice and keep the better.
+"""
+
+from typing import Any
+
+from rulesets.core.character import Character as Document
+
+DEPTH = 20
+Stack = list[dict[str, Any]]
+
+
+def pushed(stack: Stack, before: Document, after: Document, label: str, *, merge: bool) -> Stack:
+    was: dict[str, Any] = {}
+    for section in ("choices", "rulings"):
+        old, new = getattr(before, section), getattr(after, section)
+        if changed := {key: old.get(key) for key in old.keys() | new.keys() if old.get(key) != new.get(key)}:
+            was[section] = changed
+    if before.advances != after.advances:
+        was["advances"] = before.advances
+    if before.content != after.content:
+        was["content"] = before.as_json().get("content", [])
+    if not was or (merge and stack and stack[-1]["label"] == label):
+        return stack
+    return [*stack, {"label": label, "was": was}][-DEPTH:]
+
+
+def undone(document: Document, stack: Stack) -> Document:
+    file = document.as_json()
+    for section, was in stack[-1]["was"].items():
+        if isinstance(was, dict):
+            file[section] = {key: value for key, value in (file.get(section, {}) | was).items() if value is not None}
+        else:
+            file[section] = was
+    return Document.model_validate(file)

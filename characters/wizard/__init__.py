@@ -1,0 +1,1 @@
+"""The step wizard. It draws whatever questions a game asks."""

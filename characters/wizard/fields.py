@@ -1,0 +1,222 @@
+"""A form field for each type of question: it reads the answer from a POST, and can say it in words.
+
+A field refuses only what is no answer at all. An answer that breaks a rule is saved, and the rules report it.
+"""
+
+import hashlib
+import json
+import re
+from typing import Any, Generic, TypeVar
+
+from django import forms
+from django.http import QueryDict
+
+from rulesets.core import limits
+from rulesets.core.questions import Choice, Dice, Lines, Number, Pick, Picks, Question, Ranks, Switch, Text
+from rulesets.core.words import counted, listed, quoted
+
+Q = TypeVar("Q", bound=Question)
+C = TypeVar("C", bound=Choice)
+
+
+def digest(answer: Any) -> str:
+    return hashlib.blake2s(json.dumps(answer, sort_keys=True).encode(), digest_size=6).hexdigest()
+
+
+class QuestionField(forms.Field, Generic[Q]):
+    """On its own it serves the questions that are answered by buttons alone."""
+
+    def __init__(self, question: Q) -> None:
+        self.question = question
+        super().__init__(label=question.label, help_text=question.help, required=False, initial=question.answer)
+
+    def read(self, data: QueryDict) -> Any:
+        """The answer that the posted inputs stand for, in the file's shape."""
+        return self.question.answer
+
+    def comparable(self, answer: Any) -> Any:
+        """One form for answers that mean the same."""
+        return answer or None
+
+    def fingerprint(self, answer: Any) -> str:
+        return digest(self.comparable(answer))
+
+    def in_words(self, answer: Any) -> str:
+        return str(answer or "nothing")
+
+    def text(self, raw: str, most: int = limits.LINE) -> str:
+        text = raw.replace("\r\n", "\n").strip()
+        if len(text) > most:
+            raise forms.ValidationError(f"{self.label} has {len(text):,} characters, and the limit is {most:,}.")
+        if "\x00" in text:
+            raise forms.ValidationError(f"{self.label} cannot hold a null character.")
+        return text
+
+    def whole(self, data: QueryDict, name: str, label: str, most: int) -> int | None:
+        """A stepper's number. Without JavaScript its buttons post the new number beside the input's old one."""
+        raw = str(data.get(f"{name}/set", data.get(name, "")))
+        try:
+            number: int | None = forms.IntegerField(required=False, min_value=0, max_value=most).clean(raw.strip())
+        except forms.ValidationError as error:
+            message = f"{label} must be a whole number from 0 to {most:,}, not {quoted(raw)}."
+            raise forms.ValidationError(message) from error
+        return number
+
+
+class TextField(QuestionField[Text]):
+    def __init__(self, question: Text) -> None:
+        super().__init__(question)
+        attrs = {"data-typing": True, "autocomplete": "off", "class": "form-control"}
+        if question.example:
+            attrs["placeholder"] = f"Such as: {question.example}"
+        self.widget = forms.Textarea({**attrs, "rows": 3}) if question.long else forms.TextInput(attrs)
+
+    def read(self, data: QueryDict) -> str | None:
+        return (
+            self.text(str(data.get(self.question.key, "")), limits.STORY if self.question.long else limits.LINE) or None
+        )
+
+
+class LinesField(QuestionField[Lines]):
+    def cells(self, data: QueryDict) -> list[list[str]]:
+        key = self.question.key
+        names = [f"{key}/{column}" for column in self.question.columns] or [key]
+        return [list(row) for row in zip(*map(data.getlist, names), strict=False)]
+
+    def read(self, data: QueryDict) -> list[Any] | None:
+        rows = [cells for row in self.cells(data) if any(cells := [self.text(cell) for cell in row])]
+        if len(rows) > limits.LINES:
+            raise forms.ValidationError(f"{self.label} can have at most {limits.LINES} rows.")
+        columns = self.question.columns
+        return [dict(zip(columns, row, strict=True)) if columns else row[0] for row in rows] or None
+
+    def in_words(self, answer: Any) -> str:
+        return "; ".join(": ".join(row.values()) if self.question.columns else row for row in answer or ()) or "nothing"
+
+
+class SwitchField(QuestionField[Switch]):
+    def read(self, data: QueryDict) -> bool | None:
+        return forms.BooleanField(required=False).clean(data.get(self.question.key)) or None
+
+    def in_words(self, answer: Any) -> str:
+        return "on" if answer else "off"
+
+
+class NumberField(QuestionField[Number]):
+    def read(self, data: QueryDict) -> int | None:
+        return self.whole(data, self.question.key, self.question.label, limits.AMOUNT)
+
+    def comparable(self, answer: Any) -> Any:
+        return self.question.default if answer is None else answer
+
+    def in_words(self, answer: Any) -> str:
+        return "nothing" if self.comparable(answer) is None else str(self.comparable(answer))
+
+
+class ChoiceField(QuestionField[C]):
+    def __init__(self, question: C) -> None:
+        super().__init__(question)
+        self.options = {option.id: option for option in question.options}
+
+    def known(self, key: str) -> str:
+        if key not in self.options:
+            raise forms.ValidationError(f"{self.label}: {quoted(key)} is not on offer.")
+        return key
+
+    def name(self, key: str) -> str:
+        return self.options[key].name if key in self.options else key
+
+
+class PickField(ChoiceField[Pick]):
+    def read(self, data: QueryDict) -> Any:
+        question = self.question
+        if key := str(data.get(question.key, "")):
+            return question.stored.get(self.known(key), key)
+        return (self.text(str(data.get(f"{question.key}/written", ""))) if question.written else "") or None
+
+    def comparable(self, answer: Any) -> Any:
+        return answer
+
+    def in_words(self, answer: Any) -> str:
+        key = next((key for key, stored in self.question.stored.items() if stored == answer), answer)
+        return "nothing" if key is None else self.name(key)
+
+
+class PicksField(ChoiceField[Picks]):
+    def read(self, data: QueryDict) -> list[str] | None:
+        keys = [self.known(key) for key in data.getlist(self.question.key) if key]
+        if self.question.repeats:
+            return keys or None
+        # Checkboxes arrive in the page's order. The file keeps the order of choosing.
+        ticked = set(keys)
+        return [key for key in dict.fromkeys([*self.question.answer, *keys]) if key in ticked] or None
+
+    def comparable(self, answer: Any) -> Any:
+        return sorted(answer or ())
+
+    def in_words(self, answer: Any) -> str:
+        return listed(map(self.name, answer or ()), most=20) or "nothing"
+
+
+class RanksField(ChoiceField[Ranks]):
+    def read(self, data: QueryDict) -> Any:
+        ranks, prefix = self.question.ranks, f"{self.question.key}/"
+        for name in data:
+            if name.startswith(prefix):
+                option = self.options[self.known(name.removeprefix(prefix).removesuffix("/set"))]
+                rank = self.whole(data, prefix + option.id, option.name, limits.COUNT)
+                ranks[option.id] = option.floor if rank is None else rank
+        return self.question.store(ranks) or None
+
+    def _ranks(self, answer: Any) -> dict[str, int]:
+        if not self.question.listed:
+            return {key: rank for key, rank in (answer or {}).items() if rank != self._floor(key)}
+        return {key: self._floor(key) + answer.count(key) for key in set(answer or ())}
+
+    def _floor(self, key: str) -> int:
+        return self.options[key].floor if key in self.options else 0
+
+    def comparable(self, answer: Any) -> Any:
+        return self._ranks(answer)
+
+    def in_words(self, answer: Any) -> str:
+        return ", ".join(sorted(f"{self.name(key)} {rank}" for key, rank in self._ranks(answer).items())) or "nothing"
+
+
+class DiceField(QuestionField[Dice]):
+    """Its input is for real dice. It starts empty, and holds the faces to add or to put in place of all."""
+
+    def read(self, data: QueryDict) -> list[int] | None:
+        question = self.question
+        words = re.findall(r"[^\s,;+/]+", self.text(str(data.get(question.key, "")), 4 * limits.DICE))
+        if len(words) == 1 and question.sides < 10:
+            words = list(words[0])  # A phone's number pad has no space bar.
+        shown = {str(face): face for face in range(1, question.sides + 1)} | ({"0": 10} if question.sides == 10 else {})
+        if wrong := [word for word in words if word not in shown]:
+            raise forms.ValidationError(f"{self.label}: a d{question.sides} cannot show {quoted(wrong[0])}.")
+        faces = [shown[word] for word in words]
+        if faces and not (self.completes([], faces) or self.completes(question.answer, faces)):
+            wanted = counted(question.missing(question.answer) or question.count, "face|faces")
+            different = " that differ" if question.different else ""
+            raise forms.ValidationError(f"{self.label}: type {wanted}{different}. You typed {len(faces)}.")
+        return faces or None
+
+    def completes(self, thrown: list[int], faces: list[int]) -> bool:
+        together = [*thrown, *faces]
+        return not self.question.missing(together) and self.question.used(together) == together
+
+
+FIELDS: dict[type[Question], type[QuestionField[Any]]] = {
+    Text: TextField,
+    Lines: LinesField,
+    Switch: SwitchField,
+    Number: NumberField,
+    Pick: PickField,
+    Picks: PicksField,
+    Ranks: RanksField,
+    Dice: DiceField,
+}
+
+
+def field_for(question: Question) -> QuestionField[Any]:
+    return FIELDS.get(type(question), QuestionField)(question)

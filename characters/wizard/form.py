@@ -1,0 +1,70 @@
+"""A step's form, and the merge of what it posts with what is saved by now."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from characters.wizard.fields import DiceField, QuestionField, field_for
+from rulesets.core.questions import Step
+
+
+@dataclass
+class Clash:
+    """The player changed an answer that somebody, or another tab, had changed too."""
+
+    seen: str
+    mine: Any
+    mine_in_words: str
+    saved_in_words: str
+
+
+@dataclass
+class Posted:
+    answers: dict[str, Any] = field(default_factory=dict)
+    typed_dice: dict[str, list[int]] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)
+    clashes: dict[str, Clash] = field(default_factory=dict)
+
+
+class StepForm(forms.Form):
+    """Each question posts a fingerprint of the answer that the page showed.
+
+    So the merge can tell what this player changed from what merely was on their screen: two tabs that change
+    different answers both win, and a resent form changes nothing.
+    """
+
+    use_required_attribute = False
+
+    def __init__(self, step: Step) -> None:
+        super().__init__(auto_id="in-%s", label_suffix="")
+        self.questions: dict[str, QuestionField[Any]] = {each.key: field_for(each) for each in step.questions}
+        self.fields.update(self.questions)
+
+    def merge(self, data: QueryDict, *, keep: str = "", drop: str = "") -> Posted:
+        """`keep` and `drop` name a clash that the player has settled for their own answer, or for the saved one."""
+        posted = Posted()
+        present = {name.removeprefix("seen:").partition("/")[0] for name in data} - {drop}
+        for key, question_field in self.questions.items():
+            if key not in present:
+                continue
+            try:
+                answer = question_field.read(data)
+            except forms.ValidationError as error:
+                posted.errors[key] = error.messages[0]
+                continue
+            if isinstance(question_field, DiceField):
+                posted.typed_dice |= {key: answer} if answer else {}
+                continue
+            saved = question_field.question.answer
+            mine, theirs = question_field.fingerprint(answer), question_field.fingerprint(saved)
+            seen = str(data.get(f"seen:{key}", theirs))
+            if mine in (seen, theirs):
+                continue
+            if seen == theirs or key == keep:
+                posted.answers[key] = answer
+            else:
+                in_words = question_field.in_words
+                posted.clashes[key] = Clash(seen, answer, in_words(answer), in_words(saved))
+        return posted

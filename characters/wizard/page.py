@@ -1,0 +1,169 @@
+"""Everything that one page of the wizard shows."""
+
+import secrets
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from django.http import QueryDict
+
+from characters.dice import DiceLog
+from characters.models import Character
+from characters.portraits import images
+from characters.wizard.controls import Control
+from characters.wizard.custom import Editor
+from characters.wizard.form import Posted, StepForm
+from characters.wizard.steps import REVIEW, Stop, itinerary, step_of
+from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
+from rulesets.core.problems import Problem
+from rulesets.core.questions import Dice, Step
+from rulesets.core.repairs import Repair, repairs
+from rulesets.core.values import Value
+from rulesets.core.words import figure, plural
+
+MOST_REPAIRED = 3
+"""Problems that get their fixes on one page. Finding them costs evaluations, and the rest move up as these go."""
+
+
+@dataclass
+class Trouble:
+    problem: Problem
+    repairs: list[Repair]
+    elsewhere: Stop | None
+
+
+@dataclass
+class Page:
+    character: Character
+    evaluation: Evaluation
+    step: Step
+    data: QueryDict
+    """The query string or the POST. Searches and refused input are read back from it."""
+    posted: Posted = field(default_factory=Posted)
+    editor: Editor | None = None
+    refusal: str = ""
+    news: str = ""
+    portrait_error: str = ""
+    refused: bool = False
+
+    portrait_limit = (images.MOST_BYTES, images.TOO_HEAVY)
+
+    @property
+    def token(self) -> str:
+        return secrets.token_hex(8)
+
+    @cached_property
+    def stops(self) -> list[Stop]:
+        return itinerary(self.character, self.evaluation)
+
+    @cached_property
+    def here(self) -> Stop:
+        return next(stop for stop in self.stops if stop.key == self.step.key)
+
+    @property
+    def previous(self) -> Stop | None:
+        return self.stops[self.here.number - 2] if self.here.number > 1 and not self.is_rulings else None
+
+    @property
+    def following(self) -> Stop | None:
+        if self.is_rulings:
+            return next((stop for stop in self.stops if stop.errors), self.stops[-2])
+        return None if self.is_review else self.stops[self.here.number]
+
+    @property
+    def is_review(self) -> bool:
+        return self.step.key == REVIEW
+
+    @property
+    def is_rulings(self) -> bool:
+        return self.step.key == RULINGS_STEP
+
+    @property
+    def can_fill(self) -> bool:
+        return bool(self.step.questions) and not self.is_rulings
+
+    @property
+    def has_portrait_field(self) -> bool:
+        return any(question.key == "appearance" for question in self.step.questions)
+
+    @property
+    def undo_label(self) -> str:
+        return str(self.character.undo[-1]["label"]) if self.character.undo else ""
+
+    @cached_property
+    def dice_log(self) -> DiceLog:
+        return DiceLog(self.character.throws.all())
+
+    @cached_property
+    def unthrown(self) -> list[str]:
+        dice = [question for question in self.step.questions if isinstance(question, Dice)]
+        return [question.key for question in dice if question.required and question.missing(question.answer)]
+
+    @property
+    def working(self) -> list[Value]:
+        return [self.evaluation.values[key] for key in self.step.working if key in self.evaluation.values]
+
+    @cached_property
+    def controls(self) -> list[Control]:
+        form = StepForm(self._step_as_the_player_has_it())
+        controls: dict[str, Control] = {}
+        for key, reader in form.questions.items():
+            clash, error = self.posted.clashes.get(key), self.posted.errors.get(key, "")
+            seen = reader.fingerprint(reader.question.answer)
+            if clash or error:
+                seen = str(self.data.get(f"seen:{key}", seen))
+                form.initial[key] = self.data.get(key)
+            controls[key] = Control(
+                reader,
+                form[key],
+                seen,
+                lambda: self.dice_log,
+                search=str(self.data.get(f"find:{key}", "")).strip()[:100],
+                error=error,
+                sent=self.data if error else None,
+                clash=clash,
+                editor=self.editor if self.editor and self.editor.question.key == key else None,
+            )
+        for control in list(controls.values()):
+            if (about := control.question.about) and about[0] in controls:
+                controls[about[0]].follow_ups.setdefault(about[1], []).append(control)
+        return [control for control in controls.values() if not control.question.about]
+
+    def _step_as_the_player_has_it(self) -> Step:
+        """Until a clash is settled, its inputs keep the player's own answer."""
+        if not self.posted.clashes:
+            return self.step
+        unsaved = {key: clash.mine for key, clash in self.posted.clashes.items()}
+        return (
+            step_of(evaluate(self.character.document.with_answers(unsaved), self.step.key), self.step.key) or self.step
+        )
+
+    @cached_property
+    def troubles(self) -> list[Trouble]:
+        """Broken rules: this step's, then those that a choice here may have broken elsewhere."""
+        found = [(problem, None if stop is self.here else stop) for stop in self.stops for problem in stop.errors]
+        found = sorted((pair for pair in found if pair[0].broken), key=lambda pair: pair[1] is not None)
+        return [
+            Trouble(problem, repairs(self.evaluation, problem) if place < MOST_REPAIRED else [], stop)
+            for place, (problem, stop) in enumerate(found[: None if self.is_review else MOST_REPAIRED])
+        ]
+
+    @cached_property
+    def remarks(self) -> list[Problem]:
+        """What is still to do here, what the GM must allow, and what is worth knowing."""
+        problems = self.evaluation.problems if self.is_review else self.step.problems
+        return [problem for problem in problems if not problem.broken and not (self.is_review and problem.todo)]
+
+    @property
+    def reopened(self) -> list[Stop]:
+        """Steps with answers missing. Outside the review, only later ones that the player had been through."""
+        if self.is_review:
+            return [stop for stop in self.stops if any(problem.todo for problem in stop.errors)]
+        return [
+            stop for stop in self.stops if stop.state == "open" and (stop.number > self.here.number or self.is_rulings)
+        ]
+
+    @property
+    def announcement(self) -> str:
+        """For screen readers, after each change."""
+        budgets = [f"{figure(budget.left)} {plural(budget.unit)} left." for budget in self.step.budgets]
+        return " ".join([self.news, *budgets, *(trouble.problem.message for trouble in self.troubles)]).strip()

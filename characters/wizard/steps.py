@@ -1,0 +1,52 @@
+"""The wizard's list of steps, and how each one stands."""
+
+from dataclasses import dataclass
+
+from characters.models import Character
+from rulesets.core.evaluation import RULINGS_STEP, Evaluation
+from rulesets.core.problems import Problem
+from rulesets.core.questions import Step
+from rulesets.core.words import counted
+
+REVIEW = "review"
+
+
+def step_of(evaluation: Evaluation, key: str) -> Step | None:
+    """One of the game's steps, or the review that closes the wizard."""
+    if key == REVIEW:
+        return Step(REVIEW, "Review", "One last look before you take this character to the table.")
+    return evaluation.steps.get(key)
+
+
+@dataclass
+class Stop:
+    """A step as the list shows it."""
+
+    key: str
+    title: str
+    number: int
+    state: str
+    """"broken", "open" (left with answers missing), "done" or "new"."""
+    note: str
+    errors: list[Problem]
+
+
+def itinerary(character: Character, evaluation: Evaluation) -> list[Stop]:
+    """In order, ending with the review. The rulings stand apart, after it."""
+    stops = [_stop(character, step, number) for number, step in enumerate(evaluation.steps.values(), 1)]
+    rulings = stops.pop()
+    state, note = ("done", "Finished") if character.is_finished else ("new", "Ready" if evaluation.legal else "")
+    return [*stops, Stop(REVIEW, "Review", len(stops) + 1, state, note, []), rulings]
+
+
+def _stop(character: Character, step: Step, number: int) -> Stop:
+    errors = [problem for problem in step.problems if problem.severity == "error"]
+    visited = step.key in character.visited or character.finished_at is not None
+    if broken := sum(problem.broken for problem in errors):
+        state, note = "broken", f"{counted(broken, 'thing|things')} to fix"
+    elif errors and visited:
+        state, note = "open", "Not complete"
+    else:
+        answered = visited or any(character.document.answer(question.key) for question in step.questions)
+        state, note = "done" if answered and not errors and step.key != RULINGS_STEP else "new", step.summary
+    return Stop(step.key, step.title, number, state, note, errors)

@@ -1,0 +1,113 @@
+from urllib.parse import urlencode
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.middleware import HtmxDetails
+
+from characters.access import own_character
+from characters.models import Character
+from characters.portraits import images
+from characters.wizard.custom import Editor
+from characters.wizard.edit import Edit
+from characters.wizard.page import Page
+from characters.wizard.steps import step_of
+from rulesets.core.evaluation import evaluate
+
+
+@require_safe
+def resume(request: HttpRequest, pk: UUID) -> HttpResponse:
+    character = own_character(request, pk)
+    return redirect(_step_url(character, character.step))
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def step(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
+    if request.method == "POST":
+        return _save(request, pk, key)
+    character = own_character(request, pk)
+    character.evaluation = evaluation = evaluate(character.document, key)
+    shown = step_of(evaluation, key)
+    if shown is None:
+        return redirect(_step_url(character, key))
+    editor = Editor.at(request.GET.get("editor", ""), evaluation)
+    return _render(request, Page(character, evaluation, shown, request.GET, editor=editor))
+
+
+def _save(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
+    jpeg, portrait_error = None, ""
+    if upload := request.FILES.get("portrait"):
+        # Decoding a photo takes too long to do while the database is locked.
+        own_character(request, pk)
+        try:
+            jpeg = images.shrink(upload)
+        except ValidationError as error:
+            portrait_error = error.messages[0]
+    with transaction.atomic():
+        character = own_character(request, pk, lock=True)
+        edit = Edit(character, key, request.POST)
+        edit.apply()
+        if jpeg or "remove-portrait" in request.POST:
+            images.store(character, jpeg)
+    character.evaluation = edit.evaluation
+
+    shown = step_of(edit.evaluation, key)
+    if shown is None:
+        messages.warning(request, "That step no longer applies to this character.")
+        return _leave(request, _step_url(character, key))
+    refused = edit.refused or bool(portrait_error)
+    if edit.verb == "finish" and character.is_finished and not refused:
+        return _leave(request, character.get_absolute_url())
+    if edit.go and not refused:
+        return _leave(request, _step_url(character, edit.go))
+    if _is_htmx(request) or refused or (edit.editor and edit.editor.form.is_bound):
+        page = Page(character, edit.evaluation, shown, request.POST, edit.posted, edit.editor, edit.refusal, edit.news)
+        page.portrait_error, page.refused = portrait_error, refused
+        return _render(request, page)
+    if edit.news:
+        messages.info(request, edit.news)
+    return redirect(_where_the_player_was(request, edit))
+
+
+def _render(request: HttpRequest, page: Page) -> HttpResponse:
+    whole = not (_is_htmx(request) and request.method == "POST")
+    context = {"page": page, "character": page.character, "game": page.evaluation.game, "sheet": page.evaluation.sheet}
+    template = "wizard/page.html" if whole else "wizard/wizard.html"
+    response = render(request, template, context, status=422 if page.refused else 200)
+    # Tells the script this answer from a sign-in page or a proxy's error, which it must not take for a save.
+    response["Musterbook-Revision"] = page.character.revision
+    return response
+
+
+def _is_htmx(request: HttpRequest) -> bool:
+    return bool(HtmxDetails(request))
+
+
+def _leave(request: HttpRequest, url: str) -> HttpResponse:
+    return HttpResponseClientRedirect(url) if _is_htmx(request) else redirect(url)
+
+
+def _step_url(character: Character, key: str) -> str:
+    """The step's address or, if this character has no such step, that of the first with something to do."""
+    evaluation = character.evaluation
+    if step_of(evaluation, key) is None:
+        key = evaluation.errors[0].step if evaluation.errors else next(iter(evaluation.steps))
+    return reverse("step", args=[character.pk, key])
+
+
+def _where_the_player_was(request: HttpRequest, edit: Edit) -> str:
+    """Without JavaScript each save loads a page, which should keep its searches and its place."""
+    query = {name: text for name, text in request.POST.items() if name.startswith("find:") and text}
+    pressed = next((name.removesuffix("/set") for name in request.POST if name.endswith("/set")), "")
+    anchor = f"row-{pressed}" if "/" in pressed else f"q-{pressed or edit.argument.partition(' ')[0]}"
+    if edit.editor:
+        query["editor"], anchor = edit.editor.address, "editor"
+    return request.path + (f"?{urlencode(query)}" if query else "") + ("" if anchor == "q-" else f"#{anchor}")

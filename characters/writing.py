@@ -1,0 +1,97 @@
+"""The one way in which a character's file changes."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from characters import undo
+from characters.models import Character, Throw
+from rulesets.core import limits
+from rulesets.core.character import Character as Document
+from rulesets.core.evaluation import Evaluation, evaluate
+
+REMEMBERED_REQUESTS = 20
+
+
+class Refused(Exception):
+    """Nothing was written. The message tells the player why."""
+
+
+class Stale(Refused):
+    """Somebody else wrote since this writer read."""
+
+
+@dataclass
+class Change:
+    document: Document
+    label: str = ""
+    """What the Undo button calls it. Without one, it cannot be undone."""
+    typing: bool = False
+    """An autosave of text: a run of them is undone as one."""
+    dice: Throw.Source | None = Throw.Source.SERVER
+    """Where new faces come from. None for a copy, which brings its log along."""
+    typed: set[str] = field(default_factory=set)
+    """Keys of dice that were typed in instead."""
+    thrown_again: set[str] = field(default_factory=set)
+    """Keys of dice that were replaced, even if the same faces came up."""
+    request: str = ""
+    finish: bool = False
+
+
+def write(character: Character, change: Change, opened: str | None = None, **also: Any) -> Evaluation:
+    """Judges and stores a new version of the file, against the revision that `character` was read at.
+
+    Every new die face is logged here, so no path can throw one unseen. `also` sets other columns in the same write.
+    """
+    evaluation = evaluate(change.document, opened)
+    document = evaluation.self_contained()
+    file = document.as_json()
+    if len(json.dumps(file, ensure_ascii=False).encode()) > limits.FILE_BYTES or len(document.content) > limits.ENTRIES:
+        raise Refused(f"A character holds at most {limits.FILE_BYTES // 1_000_000} MB and {limits.ENTRIES:,} entries.")
+    if change.finish and not evaluation.legal:
+        raise Refused(f"Only a legal character can be finished. {evaluation.errors[0].message}")
+
+    is_new = character._state.adding
+    before = Document.blank(document.game) if is_new else character.document
+    now, seen = timezone.now(), character.revision
+    columns = {"file": file, "name": document.name, "game_id": document.game, "revision": seen + 1, "changed_at": now}
+    if change.label:
+        columns["undo"] = undo.pushed(character.undo, before, document, change.label, merge=change.typing)
+    if change.request:
+        columns["requests"] = [*character.requests, change.request][-REMEMBERED_REQUESTS:]
+    if change.finish:
+        columns["finished_at"] = character.finished_at or now
+    columns |= also
+
+    with transaction.atomic(savepoint=False):
+        stale = not is_new and not Character.objects.filter(pk=character.pk, revision=seen).update(**columns)
+        if not stale:
+            vars(character).update(columns, document=document, evaluation=evaluation)
+            if is_new:
+                character.save(force_insert=True)
+            Throw.objects.bulk_create(_new_throws(character, before, change))
+    if stale:
+        raise Stale("The character was changed elsewhere in the meantime. Load it again.")
+    return evaluation
+
+
+def _new_throws(character: Character, before: Document, change: Change) -> Iterator[Throw]:
+    for name, faces in character.document.dice.items() if change.dice else ():
+        key, earlier = f"dice.{name}", before.dice.get(name, [])
+        again = bool(earlier) and (key in change.thrown_again or faces[: len(earlier)] != earlier)
+        if new := faces if again else faces[len(earlier) :]:
+            question = character.evaluation.questions.get(key)
+            yield Throw(
+                character=character,
+                revision=character.revision,
+                key=key[: limits.LINE],
+                label=question.label if question else name[: limits.LINE],
+                faces=new,
+                source=Throw.Source.TYPED if key in change.typed else change.dice or "",
+                again=again,
+                at=character.changed_at,
+            )
