@@ -1,4 +1,7 @@
-"""Which sections stand where: in bands across the front page, in its two columns, or on the pages behind it."""
+"""Which sections stand where: in bands across the front page, in its two columns, or on the pages behind it.
+
+Heights are guesses in mm at what sheet.css does. The page is measured afterwards, so a poor guess loses nothing.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -9,15 +12,28 @@ from typing import NamedTuple
 from rulesets.core.sheet import Line, Section
 
 ACROSS, BAND_ROWS = 8, 2
-NOTES = 26.0
-"""The mm that empty rows leave to the notes, beyond their least."""
-GROWTH = 36.0
-"""The most mm by which empty rows lengthen the columns, unless the sheet is blank."""
-
-# Guesses in mm at what sheet.css does. The laid-out page is measured, so a poor guess costs time and nothing else.
-HEADING, NUMBER_ROW, TEXT_LINE, ENTRY_GAP = 10.0, 5.9, 3.9, 1.9
 SPARE_ROW = 6.5
-NARROW_LETTERS, WIDE_LETTERS = 44, 82
+NOTES = 26.0
+"""What empty rows leave to the notes, beyond their least."""
+GROWTH = 36.0
+"""The most by which empty rows lengthen the columns, unless the sheet is blank."""
+
+
+class Spacing(NamedTuple):
+    heading: float
+    number_row: float
+    text_line: float
+    entry_gap: float
+    narrow_letters: int
+    wide_letters: int
+    gain: float = 0
+    """What the columns gain from a smaller banner, bands and notes."""
+    tight: bool = False
+    """An entry's text runs on from its name."""
+
+
+ROOMY = Spacing(10.0, 5.9, 3.9, 1.7, 44, 82)
+TIGHT = Spacing(8.2, 4.6, 3.5, 1.0, 48, 88, gain=25, tight=True)
 
 
 class Band(NamedTuple):
@@ -27,13 +43,14 @@ class Band(NamedTuple):
 
 @dataclass
 class Column:
+    spacing: Spacing
     letters: int
     sections: list[Section] = field(default_factory=list)
     height: float = 0
 
     def take(self, section: Section, room: float) -> int:
         """Takes as many lines as fit, and says how many."""
-        height, count = self.height + HEADING, 0
+        height, count = self.height + self.spacing.heading, 0
         for line in section.lines:
             if (taller := height + self._height_of(line, section)) > room:
                 break
@@ -45,30 +62,35 @@ class Column:
         return count
 
     def holds(self, section: Section, room: float) -> bool:
-        return Column(self.letters, height=self.height).take(section, room) == len(section.lines)
+        return replace(self, sections=[]).take(section, room) == len(section.lines)
 
     def add_spare_rows(self, down_to: float) -> None:
-        """Deals empty rows out among the sections that grow in play."""
+        """Deals empty rows out among the sections that grow in play. The first, the main one, gets two shares."""
         growing = [section for section in self.sections if _grows(section)]
         growing = growing or [section for section in self.sections if section.style == "list"][-1:]
-        for section in islice(cycle(growing), max(int((down_to - self.height) / SPARE_ROW), 0)):
+        for section in islice(cycle(growing[:1] + growing), int(max(down_to - self.height, 0) / SPARE_ROW)):
             section.lines.append(Line(""))
             self.height += SPARE_ROW
 
     def _height_of(self, line: Line, section: Section) -> float:
         if not (line.name or line.text):
             return SPARE_ROW
-        head = f"{line.name} {line.note} {line.shown}".strip()
-        lines = sum(ceil(len(text) / self.letters) for text in (head, *line.text.splitlines()))
-        return (lines - 1) * TEXT_LINE + (NUMBER_ROW if section.style == "numbers" else TEXT_LINE + ENTRY_GAP)
+        spacing, head = self.spacing, f"{line.name} {line.note} {line.shown}".strip()
+        if section.style == "list":
+            head += f" {line.source}"
+        texts = [f"{head} {line.text}"] if spacing.tight and head else [head, *line.text.splitlines()]
+        lines = sum(ceil(len(text) / self.letters) for text in texts)
+        first = spacing.number_row if section.style in ("numbers", "facts") else spacing.text_line + spacing.entry_gap
+        return first + (lines - 1) * spacing.text_line
 
 
 @dataclass
 class Arrangement:
-    bands: list[Band]
+    spacing: Spacing
     narrow: Column
     wide: Column
-    behind: list[Section]
+    bands: list[Band] = field(default_factory=list)
+    behind: list[Section] = field(default_factory=list)
 
     @property
     def height(self) -> float:
@@ -89,17 +111,30 @@ def band_of(section: Section) -> Band | None:
     return Band(section, [section.lines[row * across : (row + 1) * across] for row in range(rows)])
 
 
-def _grows(section: Section) -> bool:
-    """Entries are gained in play, and so are numbers named after entries, such as skills."""
-    return any(line.source or not (line.name or line.text) for line in section.lines)
-
-
-def arrange(sections: Sequence[Section], room: float, unused: Sequence[Section] = ()) -> Arrangement:
-    """`room` is the columns' height in mm. Below zero, even the bands leave the front page.
+def arrange(sections: Sequence[Section], room: float, unused: Sequence[Section]) -> Arrangement:
+    """`room` is the height of roomy columns. With none even for tight ones, the bands too leave the front page.
 
     `unused` are lists that the character has nothing in yet. They are given a place where there is one.
     """
-    plan = Arrangement([], Column(NARROW_LETTERS), Column(WIDE_LETTERS), [])
+    plan = _deal(sections, room, ROOMY)
+    if plan.behind:
+        tight = _deal(sections, room + TIGHT.gain, TIGHT)
+        # A story that needs a second page anyway is no reason to crowd the first.
+        if not tight.behind or any(section.style != "prose" for section in plan.behind):
+            plan, room = tight, room + TIGHT.gain
+    for section in unused:
+        plan.wide.take(section, room - NOTES)
+    blank = not any(line.shown for section in sections for line in section.lines)
+    growth = GROWTH if any(map(_grows, plan.narrow.sections)) else 0
+    down_to = room if blank else max(plan.height, min(plan.height + growth, room - NOTES))
+    if all(section.style == "prose" for section in plan.behind):
+        plan.narrow.add_spare_rows(down_to)
+        plan.wide.add_spare_rows(down_to)
+    return plan
+
+
+def _deal(sections: Sequence[Section], room: float, spacing: Spacing) -> Arrangement:
+    plan = Arrangement(spacing, Column(spacing, spacing.narrow_letters), Column(spacing, spacing.wide_letters))
     # Numbers come first, so that a long list never crowds them off the front page.
     for section in sorted(sections, key=lambda section: (section.style == "prose", section.style == "list")):
         if room >= 0 and (band := band_of(section)):
@@ -113,11 +148,9 @@ def arrange(sections: Sequence[Section], room: float, unused: Sequence[Section] 
         if taken < len(section.lines):
             title = f"{section.title}, continued" if taken else section.title
             plan.behind.append(replace(section, title=title, lines=section.lines[taken:]))
-    if not plan.behind:
-        for section in unused:
-            plan.wide.take(section, room - NOTES)
-        blank = not any(line.shown for section in sections for line in section.lines)
-        down_to = room if blank else max(plan.height, min(plan.height + GROWTH, room - NOTES))
-        plan.narrow.add_spare_rows(down_to)
-        plan.wide.add_spare_rows(down_to)
     return plan
+
+
+def _grows(section: Section) -> bool:
+    """Entries are gained in play, and so are numbers named after entries, such as skills."""
+    return any(line.source or not (line.name or line.text) for line in section.lines)

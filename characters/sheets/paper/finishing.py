@@ -15,6 +15,8 @@ FOOT = 18 * MM
 
 def spare(page: Page) -> float:
     """The mm between the smallest notes and the footer; negative if they overlap."""
+    if not {"foot", "notes"} <= page.anchors.keys():
+        return -30.0  # They were pushed off the page, by how much is not known.
     return float(page.anchors["foot"][1] - page.anchors["notes"][3]) / MM
 
 
@@ -23,7 +25,7 @@ def stretch_notes(page: Page) -> None:
     for fields in page.forms.values():
         for index, (box, (left, top, right, _)) in enumerate(fields):
             if box.element_tag == "textarea":
-                fields[index] = box, (left, top, right, page.anchors["foot"][1])
+                fields[index] = box, (left, top, right, _bottom(page))
 
 
 def finish(document: Document, pdf: Any) -> None:
@@ -37,6 +39,10 @@ def finish(document: Document, pdf: Any) -> None:
     pdf.catalog.get("Names", {}).pop("Dests", None)
 
 
+def _bottom(page: Page) -> float:
+    return float(page.anchors["foot"][1] if "foot" in page.anchors else page.height - FOOT)
+
+
 def _writing_lines(page: Page) -> Any:
     stream = pydyf.Stream(compress=True)
     stream.begin_marked_content("Artifact")
@@ -45,7 +51,7 @@ def _writing_lines(page: Page) -> Any:
     stream.set_color_rgb(0.76, 0.77, 0.79, stroke=True)
     stream.set_line_width(0.5)
     left, top, right, _ = page.anchors["notes"]
-    bottom = page.anchors["foot"][1] if "foot" in page.anchors else page.height - FOOT
+    bottom = _bottom(page)
     # Typed notes would not sit on the lines, so a form field gets only the last.
     count = 1 if any(page.forms.values()) else round((bottom - top) / LINE_HEIGHT)
     for line in range(count):

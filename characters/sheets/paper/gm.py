@@ -2,18 +2,36 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from weasyprint import Document
 
 from characters.sheets.paper import press
 from characters.sheets.paper.order import Paper, Printed
 from characters.sheets.paper.pages import portrait_of
-from rulesets.core.sheet import Line, Sheet
+from rulesets.core.evaluation import Evaluation
+from rulesets.core.sheet import Line, Section, Sheet
 
 ROOMY_ROSTER = 14
 """Up to this many characters, each has two lines."""
 CARDS_AT_ONCE = 12
+CARD_LETTERS = 1_400
+"""A longer card takes the page's whole width, where it can run on to the next page."""
+
+
+class Card(NamedTuple):
+    evaluation: Evaluation
+    portrait: str
+    sections: list[Section]
+
+    @property
+    def letters(self) -> int:
+        sheet = self.evaluation.sheet
+        texts = [sheet.name, sheet.tagline, sheet.concept]
+        for section in self.sections:
+            for line in section.lines:
+                texts.append(line.text if section.style == "prose" else f"{line.name} {line.shown} {line.note}")
+        return sum(map(len, texts))
 
 
 def roster(party: Sequence[Printed], paper: Paper, title: str) -> Document:
@@ -45,12 +63,27 @@ def _at_a_glance(sheet: Sheet) -> dict[str, Line]:
 
 def cards(npcs: Sequence[Printed], paper: Paper) -> Iterator[tuple[int, Document]]:
     """The pages for NPCs of one game, a few at a time, each batch with its number of cards."""
-    # A card is a summary: it has no room for a story, and no form fields.
-    paper = replace(paper, story=False, fillable=False)
     for start in range(0, len(npcs), CARDS_AT_ONCE):
         batch = [
-            {"evaluation": each.evaluation, "portrait": portrait_of(each), "sections": each.chosen_sections(paper)}
+            Card(each.evaluation, portrait_of(each), _summary(each, paper))
             for each in npcs[start : start + CARDS_AT_ONCE]
         ]
-        pairs = [batch[index : index + 2] for index in range(0, len(batch), 2)]
-        yield len(batch), press.lay_out("cards", npcs[0].evaluation.game, paper, pairs=pairs)
+        rows: list[tuple[str, list[Card]]] = []
+        for card in batch:
+            if card.letters > CARD_LETTERS:
+                rows.append(("alone", [card]))
+            elif rows and rows[-1][0] == "pair" and len(rows[-1][1]) == 1:
+                rows[-1][1].append(card)
+            else:
+                rows.append(("pair", [card]))
+        yield len(batch), press.lay_out("cards", npcs[0].evaluation.game, paper, rows=rows)
+
+
+def _summary(npc: Printed, paper: Paper) -> list[Section]:
+    """A card leaves out the story, personal details and rows that stand at zero."""
+    kept = []
+    for section in npc.chosen_sections(replace(paper, story=False)):
+        lines = [line for line in section.lines if section.style == "scores" or not line.value or line.value.total]
+        if lines and section.style != "facts":
+            kept.append(replace(section, lines=lines))
+    return kept

@@ -59,3 +59,8 @@ class Pdf:
     data: bytes
     undrawable: str = ""
     """The characters that no font has. Each is printed as an empty box."""
+
+
+def mark(source: str) -> str:
+    """What stands beside an entry that is not the game's own."""
+    return "" if source == "book" else source.capitalize()

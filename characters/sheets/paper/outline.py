@@ -14,14 +14,20 @@ class Outline(Sheet):
     """Keeps what a real sheet drops for being absent or empty, and drops the answers."""
 
     def section(self, title: str, style: Style, lines: Iterable[Line | None], *, private: bool = False) -> None:
-        labels = [Line(line.name, pool=line.pool) for line in lines if line and style != "list"]
-        self.sections.append(Section(title, style, labels or [Line("")], private))
+        kept = [line for line in lines if line and style != "list"]
+        labels = [Line(line.name, pool=line.pool) for line in kept]
+        # Numbers that only some characters have, such as a psion's, come with others that cannot be foreseen.
+        if not kept or (style == "numbers" and not any(line.value or line.pool for line in kept)):
+            labels.append(Line(""))
+        self.sections.append(Section(title, style, labels, private))
 
     def number(
         self, key: str, short: str = "", *, sign: bool = False, unit: str = "", note: str = "", pool: bool = False
     ) -> Line | None:
         # Numbers named after entries, such as skills, are the player's to write in.
-        return None if self.build.library.entry_of(key) else Line(self.build.library.label(key), pool=pool)
+        if self.build.library.entry_of(key):
+            return None
+        return Line(self.build.library.label(key), value=self.build.values.get(key), pool=pool)
 
     def facts(self, *keys: str) -> list[Line]:
         return [Line(self.build.questions[key].label) for key in keys if key in self.build.questions]

@@ -8,12 +8,11 @@ from weasyprint import Document
 
 from characters.sheets.paper import press
 from characters.sheets.paper.fitting import front_page
-from characters.sheets.paper.markup import mark
-from characters.sheets.paper.order import Paper, Printed
+from characters.sheets.paper.order import Paper, Printed, mark
 from rulesets.core.sheet import Line, Section
 from rulesets.core.values import Value
 
-FIELD_LETTERS, FIELD_LINES = 240, 3
+FIELD_LETTERS, FIELD_LINES = 120, 2
 """What the notes field is sure to show without scrolling."""
 
 
@@ -61,7 +60,9 @@ def _stamp(printed: Printed) -> str:
 
 
 def _fits_field(notes: str) -> bool:
-    return len(notes) <= FIELD_LETTERS and len(notes.splitlines()) <= FIELD_LINES
+    """A field has one font, the Latin one."""
+    short = len(notes) <= FIELD_LETTERS and len(notes.splitlines()) <= FIELD_LINES
+    return short and notes.encode("cp1252", "ignore").decode("cp1252") == notes
 
 
 def _working(sections: Sequence[Section]) -> list[tuple[Line, Value]]:

@@ -1,5 +1,7 @@
 """WeasyPrint itself: lays out pages, and binds them into one tagged PDF."""
 
+import atexit
+import logging
 import threading
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -8,11 +10,14 @@ from typing import Any
 from weasyprint import CSS, HTML, Document
 from weasyprint.text.fonts import FontConfiguration
 
-from characters.sheets.paper import fonts, looks, markup
+from characters.sheets.paper import fonts, looks, markup, prose
 from characters.sheets.paper.fetching import OwnFiles
 from characters.sheets.paper.finishing import finish
 from characters.sheets.paper.order import Paper, Pdf
 from rulesets.core.game import Game
+
+# `Pdf.undrawable` reports these once. WeasyPrint would log a line for every letter of a story.
+logging.getLogger("weasyprint").addFilter(lambda record: not str(record.msg).startswith(".notdef"))
 
 _turn = threading.Lock()
 """Pango's font map serves one thread at a time. It is held for one layout, so a long job lets others in between."""
@@ -22,6 +27,8 @@ _turn = threading.Lock()
 def _fonts() -> FontConfiguration:
     configuration = FontConfiguration()
     CSS(string=fonts.font_faces(), font_config=configuration, url_fetcher=OwnFiles())
+    # It unpacks the fonts into a temporary folder, and Python does not finalise it on the way out.
+    atexit.register(configuration.__del__)
     return configuration
 
 
@@ -40,7 +47,7 @@ def lay_out(template: str, game: Game[Any], paper: Paper, **context: Any) -> Doc
 
 def bind(parts: Sequence[Document], title: str) -> Pdf:
     document = parts[0].copy([page for part in parts for page in part.pages])
-    document.metadata.title = markup.CONTROLS.sub(" ", title)
+    document.metadata.title = prose.printable(title)
     with _turn:
         data = document.write_pdf(pdf_variant="pdf/ua-1", finisher=finish)
     missing = {code for font in document.fonts.values() for code in font.missing}
