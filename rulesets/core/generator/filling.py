@@ -27,8 +27,11 @@ from rulesets.core.questions import (
 )
 from rulesets.core.words import Amount
 
-ATTEMPTS = 10
+ATTEMPTS = 30
 """Early choices can lead to a dead end, most of all where Starter content is switched off."""
+FEW_ATTEMPTS = 5
+"""For the archetype that was asked for, and in all for a character that is broken already or slow to judge."""
+MANY_ENTRIES = 500
 
 
 def generate(
@@ -47,10 +50,12 @@ def fill(
     asked_for = find_archetype(given.game, archetype) if archetype else None
     scope = _Scope(given, steps)
     best, dice = given, character.dice
-    for attempt in range(ATTEMPTS):
+    slow = bool(character.advances) or len(character.content) > MANY_ENTRIES
+    unpromising = slow or any(problem.broken for problem in given.errors)
+    for attempt in range(FEW_ATTEMPTS if unpromising else ATTEMPTS):
         # Every attempt inherits the dice of those before it: only choices are tried again.
         draft = Draft(evaluate(character.model_copy(update={"dice": dice})) if attempt else given, given, chance)
-        if not asked_for or attempt >= ATTEMPTS // 2:
+        if not asked_for or attempt >= FEW_ATTEMPTS:
             # Dice first, so that the archetype can suit them.
             questions = (q for step in given.steps.values() if scope.covers(step) for q in step.questions)
             draft.throw(question for question in questions if isinstance(question, Dice) and question.required)

@@ -11,10 +11,10 @@ from rulesets.core.questions import Choice, Dice, Place, Question, Ranks, Switch
 
 OWN_CONCEPT = 100
 """The concept is one of the archetype's own, as after filling the first step."""
-NAMED = 12
-AT_ODDS = -9
+NAMED = 24
+AT_ODDS = -18
 UNAVAILABLE = -3
-WANTED, LIKED = 3.0, 1.0
+WANTED, LIKED = 6.0, 2.0
 WHIM = 2.5
 
 
@@ -62,7 +62,7 @@ def _signs(question: Question) -> Iterator[tuple[str, float]]:
         # Dice that are named after a score, such as "dice.int", speak for it when they are high.
         if question.answer:
             middle = question.count * (question.sides + 1) / 2
-            yield question.key.partition(".")[2], 1.5 * (sum(question.answer) - middle) / middle
+            yield question.key.partition(".")[2], 0.75 * (sum(question.answer) - middle) / middle
     elif isinstance(question, Place):
         yield from ((name, 1) for name, score in question.answer.items() if score == max(question.scores))
     elif isinstance(question, Ranks):

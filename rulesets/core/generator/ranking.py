@@ -7,10 +7,13 @@ from functools import partial
 from typing import Any
 
 from rulesets.core.character import Answers
+from rulesets.core.evaluation import Evaluation
 from rulesets.core.generator.draft import Draft, wrongness
 from rulesets.core.generator.shares import allowance
 from rulesets.core.generator.taste import Taste, bare, may_take, requirements
+from rulesets.core.problems import Problem
 from rulesets.core.questions import Option, Ranks
+from rulesets.core.repairs.faults import is_fault
 
 ROUNDS = 40
 """Each ends at a raise that the rules refuse."""
@@ -139,15 +142,19 @@ def _plan(
     return plan
 
 
+def _faults(evaluation: Evaluation) -> list[Problem]:
+    return [problem for problem in evaluation.errors if is_fault(problem)]
+
+
 def _mend(draft: Draft, question: Ranks, weights: Mapping[str, float]) -> None:
     """Looks for the few raises that make the player's own choices legal, trying the least wrong first."""
     names = sorted((option.id for option in raisable(draft, question)), key=lambda name: -weights[name])
     best = start = wrongness(draft.evaluation, question.key)
     found = None
-    queue: list[tuple[Any, int, list[str]]] = [(start, 0, [])]
+    queue: list[tuple[Any, int, list[str], list[Problem]]] = [(start, 0, [], _faults(draft.evaluation))]
     seen: set[tuple[str, ...]] = set()
     while queue and best and len(seen) < MENDING_TRIALS:
-        plan = heapq.heappop(queue)[-1]
+        _, _, plan, faults = heapq.heappop(queue)
         for name in names[:MENDING_TRIALS]:
             longer = sorted([*plan, name])
             if tuple(longer) in seen:
@@ -155,9 +162,10 @@ def _mend(draft: Draft, question: Ranks, weights: Mapping[str, float]) -> None:
             seen.add(tuple(longer))
             trial = draft.trial(raised(draft, question, longer))
             now = trial.questions[question.key]
-            if isinstance(now, Ranks) and now.budget and now.budget.left >= 0:
+            # A raise that no fault answers to leads nowhere.
+            if isinstance(now, Ranks) and now.budget and now.budget.left >= 0 and _faults(trial) != faults:
                 wrong = wrongness(trial, question.key)
-                heapq.heappush(queue, (wrong, len(seen), longer))
+                heapq.heappush(queue, (wrong, len(seen), longer, _faults(trial)))
                 if wrong < best and draft.accepts(trial, question.key):
                     best, found = wrong, trial
     if found:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from rulesets.core.character import Answers
 from rulesets.core.evaluation import Evaluation
-from rulesets.core.questions import Choice, Lines, Number, Option, Pick, Picks, Place, Question, Ranks, Text
+from rulesets.core.questions import Choice, Number, Option, Pick, Picks, Place, Question, Ranks, Text
 from rulesets.core.repairs.holdings import held
-from rulesets.core.words import figure, listed, quoted
+from rulesets.core.words import figure, listed, quoted, signed
 
 MOST_NAMED = 4
 
@@ -17,6 +17,14 @@ class Change(NamedTuple):
     verb: str
     what: str
     loss: float = 1
+    about: tuple[str, ...] = ()
+    """For a change that comes in sizes, what it is made to."""
+
+
+def outdoes(found: list[Change], other: list[Change]) -> bool:
+    """Whether one repair does all that another does, and more. It then only loses more."""
+    mine, theirs = ({change.about or change: change.loss for change in each} for each in (found, other))
+    return mine != theirs and all(mine.get(about, -1) >= loss for about, loss in theirs.items())
 
 
 def changes(before: Evaluation, after: Evaluation, answers: Answers) -> list[Change]:
@@ -47,7 +55,7 @@ def label(found: list[Change]) -> str:
 def _changes(question: Question, now: Question | None, saved: Any, answer: Any) -> Iterator[Change]:
     name = _inline(question.label)
     if isinstance(question, Ranks | Picks | Pick):
-        yield from _unreadable(question, saved)
+        yield from _unreadable(question, now, saved)
         if isinstance(question, Ranks):
             yield from _ranks(question, now)
         else:
@@ -60,6 +68,10 @@ def _changes(question: Question, now: Question | None, saved: Any, answer: Any) 
             yield Change("set", f"{quoted(question.label)} to {figure(number)}")
         else:
             yield Change("raise" if number > question.answer else "lower", f"{name} to {figure(number)}")
+    elif isinstance(question, Place) and answer:
+        for option in question.options:
+            if option.id in answer and option.id not in question.answer:
+                yield Change("place", f"{(signed if question.signed else figure)(answer[option.id])} on {option.name}")
     elif isinstance(question, Text) and isinstance(answer, str):
         yield Change("shorten", f"{name} to {len(answer):,} characters")
 
@@ -67,17 +79,16 @@ def _changes(question: Question, now: Question | None, saved: Any, answer: Any) 
 def _tidied(question: Question, answer: Any) -> Change:
     if answer is None:
         return Change("clear", _inline(question.label))
-    part = "scores that do not fit" if isinstance(question, Place) else "part that cannot be read"
-    part = "rows that do not fit" if isinstance(question, Lines) else part
-    return Change("remove", f"the {part} from {_inline(question.label)}")
+    return Change("remove", f"what does not fit from {_inline(question.label)}", 2)
 
 
-def _unreadable(question: Choice, saved: Any) -> Iterator[Change]:
+def _unreadable(question: Choice, now: Question | None, saved: Any) -> Iterator[Change]:
     if isinstance(question, Pick):
         if saved and question.answer is None:
             yield Change("remove", quoted(saved))
     elif isinstance(saved, type(question.answer)):
         names = {option.id: option.name for option in question.options}
+        kept = held(now) if now else {}
         if isinstance(saved, dict) and saved:
             absent = (name for name in question.answer if type(saved.get(name)) not in (int, float))
             yield from (Change("set", f"{names[name]} to {question.answer[name]}") for name in absent)
@@ -86,8 +97,8 @@ def _unreadable(question: Choice, saved: Any) -> Iterator[Change]:
             for item, times in Counter(item if isinstance(item, str) else _Odd(quoted(item)) for item in saved).items():
                 if item not in names and not (isinstance(saved, dict) and saved.get(item) == 0):
                     yield Change("remove", item.text if isinstance(item, _Odd) else quoted(item))
-                elif times > 1 and isinstance(question, Picks) and not question.repeats:
-                    yield Change("take", f"{names[str(item)]} only once")
+                elif times > 1 and isinstance(question, Picks) and not question.repeats and item in kept:
+                    yield Change("take", f"{names[str(item)]} only once", about=(question.key, str(item)))
 
 
 class _Odd(NamedTuple):
@@ -111,26 +122,33 @@ def _ranks(question: Ranks, now: Question | None) -> Iterator[Change]:
     moved.sort(key=lambda move: move[0])
     if len(moved) == 2 and moved[0][0] == -moved[1][0] and question.budget and question.budget.exact:
         (_, _, giver), (step, _, taker) = moved
-        yield Change("move", f"{step} from {giver.name} to {taker.name}", step)
+        yield Change("move", f"{step} from {giver.name} to {taker.name}", step, (question.key, giver.id, taker.id))
         return
     for step, rank, option in moved:
+        about = (question.key, option.id, "up" if step > 0 else "down")
         if step > 0:
-            yield Change("raise", f"{option.name} to {rank}", step / 4)
+            yield Change("raise", f"{option.name} to {rank}", step / 4, about)
         elif rank or option.entry is None:
-            yield Change("cut" if question.look == "shop" else "lower", f"{option.name} to {rank}", -step)
+            yield Change("cut" if question.look == "shop" else "lower", f"{option.name} to {rank}", -step, about)
         else:
-            yield Change("drop", option.name, 0.5 - step)
+            yield Change("drop", option.name, 0.5 - step, about)
 
 
 def _picks(question: Choice, now: Question | None) -> Iterator[Change]:
     old, new, options = Counter(held(question)), Counter(held(now) if now else {}), _options(question, now)
+    if (old - new).total() == (new - old).total() == 1:
+        [gone], [come] = old - new, new - old
+        yield Change("swap", f"{options[gone].name} for {options[come].name}")
+        return
     for name, times in (old - new).items():
         option = options.get(name)
         what = option.name if option else quoted(name)
         if new[name]:
-            what = f"{figure(times)} of {what}"
+            what = f"one {what}" if times == 1 else f"{figure(times)} times {what}"
         # A bare "Drop Agility" would read as if the attribute went, and not its raise.
-        yield Change("drop", what if option and option.entry else f"{what} ({_inline(question.label)})", 1.5 * times)
+        plain = option and option.entry and option.entry.name == option.name
+        what = what if plain else f"{what} ({_inline(question.label)})"
+        yield Change("drop", what, 1.5 * times, (question.key, name))
     for name in new - old:
         yield Change("take", options[name].name, 0.25)
 

@@ -1,14 +1,16 @@
 """Changes that might help with a problem, the likeliest first. They are guesses, and hold no rule."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 from rulesets.core import limits
+from rulesets.core.asking import whole
 from rulesets.core.budget import Budget
 from rulesets.core.character import Answers, Character
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.problems import Problem
-from rulesets.core.questions import Choice, Dice, Number, Option, Pick, Picks, Question, Ranks, Text
+from rulesets.core.questions import Choice, Dice, Number, Option, Pick, Picks, Place, Question, Ranks, Text
 from rulesets.core.repairs.cuts import cuts
 from rulesets.core.repairs.holdings import floors, held, holding
 from rulesets.core.words import quoted
@@ -52,8 +54,15 @@ def _readable(evaluation: Evaluation, question: Question) -> Iterator[Answers]:
     if isinstance(question, Ranks | Picks | Pick):
         yield holding(question, {})
     elif isinstance(question, Number):
-        whole = question.answer is not None
-        yield {question.key: min(max(question.answer, question.least), question.most) if whole else None}
+        readable = question.answer is not None
+        yield {question.key: min(max(question.answer, question.least), question.most) if readable else None}
+    elif isinstance(question, Place) and isinstance(saved, dict):
+        # The highest of the unused scores goes where the player aimed highest.
+        unused = sorted((Counter(question.scores) - Counter(question.answer.values())).elements())
+        aims = {option.id: whole(saved.get(option.id)) for option in question.options if not option.chosen}
+        wrong = sorted((aim, name) for name, aim in aims.items() if aim is not None)
+        placed = {name: score for (_, name), score in zip(reversed(wrong), reversed(unused), strict=False)}
+        yield {question.key: question.answer | placed or None}
     elif isinstance(question, Text) and isinstance(saved, str):
         yield {question.key: question.answer[: limits.STORY if question.long else limits.LINE]}
     else:
@@ -88,12 +97,14 @@ def _rebalanced(question: Ranks, problem: Problem) -> Iterator[Answers]:
     spare = rank - floors(question).get(name, 0)
     if question.budget and question.budget.exact:
         partners = sorted((other for other in ranks if other != name), key=lambda other: -ranks[other])[:PARTNERS]
+        # Spare points go to one below the rank at fault, and of equals any will do.
+        laggards = {ranks[other]: other for other in reversed(partners) if ranks[other] < rank}.values()
         # A limit that is a ratio gives way by more than 1 for each point, so less than `size` may do.
         for amount in dict.fromkeys(math.ceil(size / part) for part in (3, 2, 1)):
             for other in partners:
-                if amount <= question.budget.left:
+                if amount <= question.budget.left and other in laggards:
                     yield holding(question, {other: ranks[other] + amount})
-                elif amount <= spare:
+                elif question.budget.left < amount <= spare:
                     yield holding(question, {name: rank - amount, other: ranks[other] + amount})
     yield holding(question, {name: rank - min(size, spare)})
 

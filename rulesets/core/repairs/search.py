@@ -10,7 +10,7 @@ from rulesets.core.character import Character
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Dice
-from rulesets.core.repairs.changes import changes, label
+from rulesets.core.repairs.changes import changes, label, outdoes
 from rulesets.core.repairs.faults import Baseline, is_fault
 from rulesets.core.repairs.moves import moves
 from rulesets.core.words import Amount
@@ -49,19 +49,22 @@ def repairs(evaluation: Evaluation, problem: Problem) -> list[Repair]:
     offers = []
     for trial in _Search(evaluation, problem).solutions():
         found = changes(evaluation, trial.evaluation, trial.answers)
-        loss = sum(change.loss for change in found) + _undone(trial.evaluation)
-        offers.append((loss, frozenset(found), Repair(label(found), trial.answers)))
+        loss = sum(change.loss for change in found) + _undone(evaluation, trial.evaluation)
+        offers.append((loss, found, Repair(label(found), trial.answers)))
     offers.sort(key=lambda offer: offer[0])
-    # One that does all that another does, and more, only loses more.
-    lean = {repair.label: repair for _, found, repair in offers if not any(other < found for _, other, _ in offers)}
+    lean: dict[str, Repair] = {}
+    for _, found, repair in offers:
+        if not any(outdoes(found, other) for _, other, _ in offers):
+            lean.setdefault(repair.label, repair)
     return list(lean.values())[:OFFERED]
 
 
-def _undone(evaluation: Evaluation) -> float:
-    """What a repair leaves for the player to do again: open questions, and the share of each budget now idle."""
+def _undone(before: Evaluation, evaluation: Evaluation) -> float:
+    """A repair's side effects: answers put out of use, questions left open, and the share of each budget now idle."""
+    unused = sum(before.character.answer(key) is not None for key in before.questions.keys() - evaluation.questions)
     budgets = dict.fromkeys(budget for step in evaluation.steps.values() for budget in step.budgets)
     idle = sum(float(budget.left / budget.total) for budget in budgets if 0 < budget.left <= budget.total)
-    return 4 * idle + sum(problem.todo for problem in evaluation.errors)
+    return 3 * unused + 4 * idle + 2 * sum(problem.todo for problem in evaluation.errors)
 
 
 class _Search:

@@ -1,0 +1,74 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from config.cli import main
+from rulesets.core.game import games
+
+ROOT = Path(__file__).parents[2]
+
+
+def printed(capsys, *arguments):
+    assert main(["random", *arguments]) == 0
+    return capsys.readouterr().out.splitlines()
+
+
+@pytest.mark.parametrize("game", games())
+def test_each_line_is_a_file_that_check_finds_legal(game, capsys, tmp_path):
+    lines = printed(capsys, game, "--count", "5", "--seed", "1")
+    assert len(set(lines)) == 5
+    for number, line in enumerate(lines):
+        (tmp_path / f"{number}.json").write_text(line)
+    assert main(["check", *map(str, tmp_path.iterdir())]) == 0
+
+
+def test_a_seed_gives_the_same_characters_in_every_process_and_django_stays_unloaded():
+    program = (
+        "import sys; from config.cli import main\n"
+        f"for game in {list(games())}: main(['random', game, '--count', '15', '--seed', 'tea'])\n"
+        "assert 'django' not in sys.modules"
+    )
+    first, second = (
+        subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, env=os.environ | {"PYTHONHASHSEED": salt})
+        for salt in "12"
+    )
+    assert first == second
+    assert len(first.splitlines()) == 15 * len(games())
+
+
+def test_another_seed_or_none_gives_other_characters(capsys):
+    assert len({printed(capsys, "ail", *seed)[0] for seed in ([], [], ["--seed", "0"], ["--seed", "1"])}) == 4
+
+
+def test_an_archetype_and_a_tier_can_be_asked_for(capsys):
+    [line] = printed(capsys, "ail", "--archetype", "ace-pilot", "--tier", "mook", "--seed", "1")
+    choices = json.loads(line)["choices"]
+    assert choices["cp"] == 25
+    assert choices["skills"]["drive"] >= 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["chess"], 'There is no game "chess". Choose ad-astra,'),
+        (["cradle", "--archetype", "bard"], 'The Cradle has no archetype "bard". Choose pirate,'),
+        (["ail", "--tier", "god"], 'AI:L has no tier "god". Choose mook,'),
+        (["cradle", "--tier", "mook"], "The Cradle has no tiers."),
+    ],
+)
+def test_an_unknown_name_is_refused_with_the_known_ones(arguments, message, capsys):
+    assert main(["random", *arguments]) == 2
+    output = capsys.readouterr()
+    assert message in output.err
+    assert output.out == ""
+
+
+@pytest.mark.parametrize("count", ["0", "-1", "10001", "many"])
+def test_the_count_is_bounded(count, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["random", "ail", "--count", count])
+    assert "from 1 to 10,000" in capsys.readouterr().err
