@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from rulesets.ad_astra import rules, sheet, terms
-from rulesets.core.game import Game
+from rulesets.core.game import Account, Game, Start
 
 GAME = Game(
     id="ad-astra",
@@ -13,6 +13,11 @@ GAME = Game(
     families={"rerolls": "affinity"},
     kinds=terms.KINDS,
     rulings=terms.RULINGS,
+    waivable=terms.WAIVABLE,
+    adjustable=(*terms.STATS, *terms.SKILLS, *terms.TO_HIT, "hp", "ac", "damage_bonus", "rerolls:"),
+    compared=(*terms.STATS, "hp", "ac", *terms.TO_HIT, *terms.SKILLS, "rerolls:"),
+    start=Start("level", "Level", 1, 100),
+    accounts=(Account("credit|credits", "credits_start", "credits_left", money=True),),
     create=rules.create,
     advance=rules.advance,
     derive=rules.derive,

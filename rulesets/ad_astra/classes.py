@@ -62,7 +62,7 @@ def choose(build: Build, robot: bool) -> list[str]:
         else:
             option = Option(key, *ABILITIES[key], group="Skill bonuses" if key.startswith("skill:") else "Abilities")
         if robot and key in PSIONIC:
-            option.closed = NOTHING_PSIONIC
+            build.forbid(option, "robot", NOTHING_PSIONIC)
         elif key == "skill:psionics" and policy == "never":
             option.closed = "Your table allows no Skill Bonus in Psionics"
         return option
@@ -70,7 +70,7 @@ def choose(build: Build, robot: bool) -> list[str]:
     keys = [*ABILITIES, *(ANY_AFFINITY + key for key in build.library["affinity"])]
     menu = Menu({key: key for key in keys}, describe, (build.game.kind["affinity"],), prefixed=True)
     abilities = build.picks(
-        "class_abilities", "Class abilities", menu, least=2, most=2, unit="ability|abilities", look="list"
+        "class_abilities", "Class abilities", menu, least=2, most=2, unit="ability|abilities", rule="class", look="list"
     )
     if "psionic-abilities" not in abilities:
         if policy == "with-abilities":

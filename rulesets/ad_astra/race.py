@@ -80,7 +80,7 @@ def _describe(build: Build, point: str, robot: bool, sign: int = 1) -> Option:
         option = Option(point, ", ".join(_bonuses(NUMERIC_POINTS[point], sign)), group=group)
         psionic = "psionics" in NUMERIC_POINTS[point]
     if robot and psionic:
-        option.closed = NOTHING_PSIONIC
+        build.forbid(option, "robot", NOTHING_PSIONIC)
     return option
 
 
@@ -133,7 +133,8 @@ def choose(build: Build) -> Race:
     if drawback and policy == "ban":
         build.error("race_drawback", "Your table bans a third race point, so you cannot take a drawback.")
     elif drawback and policy == "ask":
-        build.ask_gm("race_drawback", "A drawback for a third race point needs your GM's consent.")
+        named = _describe(build, reverse, robot, sign=-1).name if reverse else drawback
+        build.ask_gm("race_drawback", f"A third race point for a drawback ({named})", drawback, blame=(drawback,))
     if policy == "ban":
         build.close("race_drawback", lambda _: "Your table bans a third race point")
 
@@ -149,6 +150,7 @@ def choose(build: Build) -> Race:
         most=points,
         repeats=True,
         unit="race point|race points",
+        rule="race",
     )
 
     # The drawback had to be asked first, since it sets the number of points, but it is the rarer choice.

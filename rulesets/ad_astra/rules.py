@@ -67,7 +67,7 @@ def _equipment(build: Build, abilities: list[str], robot: bool) -> tuple[Entry |
         build.add("credits_start", base, whose)
         build.add("credits_start", each * sum(throw.answer), f"3d4 × {each}")
         throw.result = f"{figure(build['credits_start'])} credits"
-    purse = Budget(build["credits_start"], "credit|credits")
+    purse = Budget(build["credits_start"], "credit|credits", rule="credits")
 
     unknown = "The book's armor figures are not known to us."
     armor = build.pick("armor", "Armor", build.content("armor"), required=False, budget=purse, help=unknown)
@@ -128,7 +128,7 @@ def derive(build: Build, spacer: Spacer) -> None:
     build.add("ac", *from_level[str(build.rulings["ac_level"])], ruling="ac_level")
 
     for skill in SKILLS:
-        if not (skill == "psionics" and spacer.race.robot):
+        if not (skill == "psionics" and spacer.race.robot) or skill in build.values:
             build.add_value(skill, "level")
 
     combat_step = 3 if level >= 8 else 2 if level >= 4 else 1

@@ -40,6 +40,13 @@ KINDS = (
     Kind("gear", "Gear", unit="credit|credits", bonuses=_BONUSES, requires=tuple(STATS), extras=("group", "detail")),
 )
 
+WAIVABLE = {
+    "race": "The number of race points",
+    "class": "Two class abilities",
+    "robot": "Robots take nothing psionic",
+    "credits": "The credit budget",
+}
+
 RULINGS = (
     Ruling(
         "ac_level",

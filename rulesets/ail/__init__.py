@@ -1,7 +1,8 @@
 from pathlib import Path
 
 from rulesets.ail import rules, sheet, terms
-from rulesets.core.game import Game
+from rulesets.core import limits
+from rulesets.core.game import Account, Game, Start
 
 GAME = Game(
     id="ail",
@@ -13,6 +14,13 @@ GAME = Game(
     families={"skill": "skill"},
     kinds=terms.KINDS,
     rulings=terms.RULINGS,
+    waivable=terms.WAIVABLE,
+    adjustable=(*terms.STATS, *terms.POOLS, "skill:", "trait_points", "quirk_points"),
+    compared=(*terms.STATS, "skill:"),
+    start=Start("cp", "Character Points", 0, limits.AMOUNT),
+    awards={"cp": "CP", "quirk_award": "quirk point|quirk points"},
+    accounts=(Account("CP", "cp_total", "cp_spent"),),
+    themes="themes",
     create=rules.create,
     advance=rules.advance,
     derive=rules.derive,

@@ -57,7 +57,9 @@ def buy(build: Build, hero: Hero, key: str, before: int, level: int, label: str)
     hero.bought[key] += level - before
     hero.priced[raise_id(key)] += level - before
     build.add(key, level - before, label)
-    build.add("cp_spent", level_cost(key, level) - level_cost(key, before), f"{build.library.label(key)} {level}")
+    ruling = "free_point_prices" if build.advance is not None and key in STATS else ""
+    price = level_cost(key, level) - level_cost(key, before)
+    build.add("cp_spent", price, f"{build.library.label(key)} {level}", ruling)
 
 
 def tier_cp(build: Build) -> int:
@@ -91,8 +93,8 @@ def check_mortal_limit(build: Build, hero: Hero, at: str, keys: dict[str, str]) 
         reachable = build["cp_total"] >= LOCAL_HERO.cp
         if over > 0 and option.rank > option.floor:
             message = f"{option.name} is {figure(option.rank)}. {hero_cp}, and you are at {tier_cp(build)} CP."
-            build.problem(at, "error", message, todo=reachable, size=over, blame=(option.id,))
-        if over >= 0 and not reachable:
+            build.problem(at, "error", message, todo=reachable, size=over, blame=(option.id,), rule="mortal")
+        if over >= 0 and not reachable and build.holds("mortal"):
             option.closed = option.closed or hero_cp
 
 
@@ -119,7 +121,7 @@ def ascend(build: Build, hero: Hero) -> int:
 
     def describe_heroic(skill: Entry) -> Option:
         level = build[f"skill:{skill.id}"]
-        closed = build.library.refusal(skill) or ("It is Heroic already" if skill.id in hero.heroic else "")
+        closed = "It is Heroic already" if skill.id in hero.heroic else ""
         name = f"{skill.name} {level}" if level else skill.name
         return Option(
             skill.id, name, group="Your skills" if level else "Untrained", closed=closed, entry=skill, odd=not level
@@ -165,7 +167,7 @@ def gradual_trait_points(build: Build, tier: Tier) -> int:
 
 def trait_budget(build: Build, hero: Hero) -> Budget:
     earned = hero.tier.trait_points + gradual_trait_points(build, hero.tier) + build["trait_points"]
-    return Budget(earned - hero.converted - hero.trait_points_spent, "trait point|trait points")
+    return Budget(earned - hero.converted - hero.trait_points_spent, "trait point|trait points", rule="traits")
 
 
 def choose_traits(build: Build, hero: Hero, points: Budget) -> None:
@@ -179,14 +181,19 @@ def choose_quirks(build: Build, hero: Hero, trait_points: Budget) -> Budget:
     )
     hero.converted += converted
     earned = hero.tier.quirk_points + hero.converted + hero.quirk_awards + build["quirk_points"]
-    points = Budget(earned - hero.quirk_points_spent, "quirk point|quirk points", source=build.key("converted"))
+    points = Budget(
+        earned - hero.quirk_points_spent, "quirk point|quirk points", source=build.key("converted"), rule="quirks"
+    )
     quirks = _once_each(build, "quirk", hero.quirks, points)
     hero.quirk_points_spent += int(points.spent)
     if hero.tier is MOOK and hero.quirks:
-        build.close("quirks", lambda _: "A Mook holds only one quirk")
+        build.close("quirks", lambda _: "A Mook holds only one quirk", "quirks")
         if quirks and (held := len(hero.quirks)) > 1:
             build.error(
-                "quirks", f"You have {counted(held, 'quirk|quirks')}, and a Mook holds only one.", size=held - 1
+                "quirks",
+                f"You have {counted(held, 'quirk|quirks')}, and a Mook holds only one.",
+                size=held - 1,
+                rule="quirks",
             )
     build.settle(trait_points)
     build.settle(points)
@@ -197,7 +204,7 @@ def _once_each(build: Build, kind: str, held: dict[str, Entry], points: Budget, 
     def describe_new(entry: Entry) -> Option:
         option = build.library.option(entry)
         if entry.id in held:
-            option.closed = "You have it already"
+            option.closed, option.rule = "You have it already", ""
         return option
 
     key, menu = f"{kind}s", build.content(kind, describe_new)

@@ -7,7 +7,7 @@ from rulesets.core import limits
 from rulesets.core.budget import Budget
 from rulesets.core.build import Build
 from rulesets.core.questions import Menu, Meter, Option
-from rulesets.core.words import figure, quoted
+from rulesets.core.words import figure, listed, quoted
 
 
 def create(build: Build) -> Hero:
@@ -18,13 +18,14 @@ def create(build: Build) -> Hero:
     total = build.number("cp", "Character Points", most=limits.AMOUNT, default=LOCAL_HERO.cp, suggest=_tiers, help=help)
     build.add("cp_total", total, "At creation")
     build.add_each(dict.fromkeys(("cp_spent", "hero_level", *STATS), 0), "")
-    _stats_and_skills(build, hero, Budget(total, "CP", source="cp"))
+    _stats_and_skills(build, hero, Budget(total, "CP", source="cp", rule="cp"))
 
     step = build.step("ascent", "Heroic Ascent", "Each Hero level brings a free stat point and a Heroic skill.")
     if not shared.ascend(build, hero):
         build.note(f"You are a {hero.tier.name}, so there is nothing to do here. Heroes start at {LOCAL_HERO.cp} CP.")
     step.summary = hero.tier.name
 
+    build.adjust()  # Before traits, whose points and requirements it may change.
     step = build.step("traits", "Ancestry and traits", "One ancestry and any traits, all paid in trait points.")
     trait_points = shared.trait_budget(build, hero)
     hero.ancestry = build.pick(
@@ -42,14 +43,23 @@ def create(build: Build) -> Hero:
 
     build.step("details", "Features and themes", "What makes you stand out in a crowd, and what you stand for.")
     hero.features = build.lines(
-        "features", "Distinguishing features", least=3, unit="feature|features", help="How you look, dress or talk."
+        "features",
+        "Distinguishing features",
+        rule="features",
+        least=3,
+        unit="feature|features",
+        help="How you look, dress or talk.",
     )
     hero.themes = build.lines(
         "themes",
         "Themes",
         columns={"theme": "Theme", "stance": "Your stance"},
-        help="Optional. The GM names the first theme and each player adds one. Say where you stand on each.",
+        help="The GM names the first theme and each player adds one. Say where you stand on each. Optional alone.",
+        offered=build.table.themes,
     )
+    stated = {row["theme"] for row in hero.themes}
+    if unstated := [theme for theme in build.table.themes if theme not in stated]:
+        build.notice("themes", f"You have not said where you stand on {listed(unstated)}.")
     for row in hero.themes:
         if not row["stance"]:
             build.todo("themes", f"Say where you stand on {row['theme']}.")
@@ -90,7 +100,7 @@ def advance(build: Build, hero: Hero) -> None:
     award = build.number("cp", "CP awarded", most=limits.AMOUNT)
     hero.quirk_awards += build.number("quirk_award", "Quirk points awarded")
     build.add("cp_total", award, step.title)
-    cp = Budget(build["cp_total"] - build["cp_spent"], "CP")
+    cp = Budget(build["cp_total"] - build["cp_spent"], "CP", rule="cp")
 
     menu = Menu(
         hero.buyable,

@@ -59,6 +59,14 @@ KINDS = (
     ),
 )
 
+WAIVABLE = {
+    "cp": "The CP budget",
+    "mortal": "Only Heroes buy above 5",
+    "traits": "The trait point budget",
+    "quirks": "The quirk point budget",
+    "features": "Three distinguishing features",
+}
+
 RULINGS = (
     Ruling(
         "tier_from",

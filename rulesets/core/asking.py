@@ -43,7 +43,7 @@ class Asking(Recorder):
             self.todo(key, f"{label} is still empty.")
         return text[:most]
 
-    def lines(self, key: str, label: str, **traits: Any) -> list[Any]:
+    def lines(self, key: str, label: str, rule: str = "", **traits: Any) -> list[Any]:
         question = self.ask(Lines(key=key, label=label, answer=[], **traits))
         rows = self.saved(question, list, "a list") or []
         if len(rows) > limits.LINES:
@@ -62,7 +62,7 @@ class Asking(Recorder):
         short = question.least - len({str(row).casefold() for row in question.answer})
         if short > 0:
             message = f"{counted(short, question.unit)} left to write: you need {question.least} different ones."
-            self.todo(key, message, short)
+            self.todo(key, message, short, rule)
         return list(question.answer)
 
     def switch(self, key: str, label: str, **traits: Any) -> bool:
@@ -85,8 +85,12 @@ class Asking(Recorder):
         question = self.ask(Number(key=key, label=label, least=least, most=most, default=default, **traits))
         saved = self.character.answer(question.key)
         question.answer = number = default if saved is None else whole(saved)
+        if self.advance is not None and key in self.game.awards and self.table.grants:
+            question.locked = "Your GM makes the awards."
+        elif self.advance is None and self.game.start and key == self.game.start.key:
+            self._hold_to_start(question, number)
         if suggest and self.is_open:
-            question.options = suggest()
+            question.options = [option for option in suggest() if question.least <= int(option.id) <= question.most]
             for option in question.options:
                 option.chosen = option.id == str(number)
         if number is None:
@@ -102,6 +106,18 @@ class Asking(Recorder):
         if question.budget:
             self.charge(question.budget, key, safe)
         return safe
+
+    def _hold_to_start(self, question: Number, number: int | None) -> None:
+        """The table's range narrows the control and the verdict, and never the numbers on the sheet."""
+        if self.table.start is None:
+            return
+        least, most = self.table.start
+        if number is not None and not least <= number <= most:
+            span = figure(least) if least == most else f"from {figure(least)} to {figure(most)}"
+            message = f"{question.label} must be {span} at this table, not {quoted(number)}."
+            self.error(question.key, message, size=min(max(least - number, number - most), limits.AMOUNT), rule="start")
+        if self.holds("start"):
+            question.least, question.most = max(least, question.least), min(most, question.most)
 
     def dice(self, key: str, label: str, count: int, sides: int, **traits: Any) -> Dice:
         """The question's `answer` holds the faces that count, and may be short of `count`."""

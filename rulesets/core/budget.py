@@ -14,6 +14,8 @@ class Budget:
     charges: dict[str, Amount] = field(default_factory=dict)
     exact: bool = False
     """All of it must be spent."""
+    rule: str = ""
+    waived: bool = False
 
     @property
     def spent(self) -> Amount:
@@ -30,7 +32,7 @@ class Budget:
     def refusal(self, price: Amount) -> str:
         """Why one more thing at this price is out of reach, or ""."""
         left = self.left
-        if price <= max(left, 0):
+        if self.waived or price <= max(left, 0):
             return ""
         if self.exact and left <= 0:
             return f"No {plural(self.unit)} left"

@@ -12,6 +12,7 @@ from rulesets.core.words import Amount, figure, listed
 
 class Build(Choosing):
     choosing = 0
+    adjusted = False
 
     def content(self, kind: str, describe: Callable[[Entry], Option] | None = None) -> Menu[Entry]:
         return Menu(self.library[kind], describe or self.library.option, (self.game.kind[kind],))
@@ -60,6 +61,15 @@ class Build(Choosing):
             ):
                 self.add(key, 1, entry.name)
 
+    def adjust(self) -> None:
+        """Adds the GM's adjustments, once. They come last, unless the game calls this before a step that reads them."""
+        if self.adjusted:
+            return
+        self.adjusted = True
+        for each in self.character.adjustments:
+            if self.library.among(each.key, self.game.adjustable):
+                self.add(each.key, each.amount, f"{each.label} (adjustment)")
+
     def identity(self, name_label: str = "Name", example: str = "") -> str:
         """The questions that open every game. Returns the concept."""
         self.text("name", name_label, required=True)
@@ -87,10 +97,12 @@ class Build(Choosing):
             if not unmet:
                 continue
             needs = listed(f"{self.library.label(key)} {figure(least)}" for key, least in unmet.items())
-            option.closed = option.closed or f"Needs {needs}"
+            if self.holds("requirements"):
+                option.closed = option.closed or f"Needs {needs}"
             if option.chosen:
                 has = listed(figure(totals.get(key, 0)) for key in unmet)
-                self.error(question.key, f"{option.name} needs {needs}, and you have {has}.", blame=(option.id,))
+                message = f"{option.name} needs {needs}, and you have {has}."
+                self.error(question.key, message, blame=(option.id,), rule="requirements")
 
 
 def _times(entry: Entry, count: int) -> str:

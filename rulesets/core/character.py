@@ -3,16 +3,28 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, StrictInt
 
 from rulesets.core import limits
-from rulesets.core.entries import Entry
+from rulesets.core.entries import Bonus, Entry, Name
+from rulesets.core.table import ALONE, Table
 
 FORMAT = 1
 SECTIONS = ("dice", "rulings", "advances")
 
 Answers = Mapping[str, Any]
 """Question key to answer. None takes an answer away."""
+
+
+class Adjustment(BaseModel):
+    """One more labelled term on a value: how a GM gives what no rule does."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    key: Name
+    amount: Bonus
+    label: Name
+    source: Literal["campaign", "custom"] = "custom"
 
 
 class Character(BaseModel):
@@ -27,6 +39,8 @@ class Character(BaseModel):
     dice: dict[str, Annotated[list[StrictInt], Field(max_length=limits.DICE)]] = {}
     choices: dict[str, Any]
     advances: Annotated[list[dict[str, Any]], Field(max_length=limits.ADVANCES)] = []
+    adjustments: Annotated[list[Adjustment], Field(max_length=limits.ADJUSTMENTS)] = []
+    _table: Table = PrivateAttr(default_factory=lambda: ALONE)
 
     @classmethod
     def blank(cls, game: str) -> "Character":
@@ -36,6 +50,16 @@ class Character(BaseModel):
     def name(self) -> str:
         name = self.choices.get("name")
         return name.strip()[: limits.LINE] if isinstance(name, str) else ""
+
+    @property
+    def table(self) -> Table:
+        return self._table
+
+    def at(self, table: Table) -> "Character":
+        """The character as that table judges it. Copies made from it stay at the table."""
+        seated = self.model_copy(update={} if table.rulings is None else {"rulings": dict(table.rulings)})
+        seated._table = table
+        return seated
 
     def answer(self, key: str) -> Any:
         section, *path = _path(key)
@@ -63,6 +87,19 @@ class Character(BaseModel):
 
     def with_content(self, content: list[Entry]) -> "Character":
         return self.model_copy(update={"content": content})
+
+    def with_advances(self, advances: list[dict[str, Any]]) -> "Character":
+        return self.model_copy(update={"advances": advances})
+
+    def with_adjustments(self, adjustments: list[Adjustment]) -> "Character":
+        return self.model_copy(update={"adjustments": adjustments})
+
+    def as_own(self) -> "Character":
+        """Away from its table. Its numbers stay, but what a GM gave is now the player's own claim."""
+        own = {"source": "custom"}
+        content = [entry.model_copy(update=own) if entry.source == "campaign" else entry for entry in self.content]
+        adjustments = [adjustment.model_copy(update=own) for adjustment in self.adjustments]
+        return self.with_content(content).with_adjustments(adjustments).at(ALONE)
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)

@@ -3,6 +3,7 @@
 Each method states the question, checks the saved answer and returns a safe value.
 """
 
+import json
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
@@ -57,14 +58,14 @@ class Choosing(Asking):
             names = listed(twice, show=lambda name: menu.describe(menu.items[name]).name)
             self.error(key, f"{names} can be taken only once.", blame=tuple(twice))
             known = list(dict.fromkeys(known))
-        question.answer = known
+        question.answer, question.waived, rule = known, not self.holds(question.rule), question.rule
         if question.least and question.least == question.most and question.about is None:
-            self.show(Budget(question.least, question.unit, charges={question.key: len(known)}, exact=True))
+            self.show(Budget(question.least, question.unit, charges={question.key: len(known)}, exact=True, rule=rule))
         if (short := question.least - len(known)) > 0:
-            self.todo(key, f"{counted(short, question.unit)} left to choose.", short)
+            self.todo(key, f"{counted(short, question.unit)} left to choose.", short, rule)
         elif question.most is not None and len(known) > question.most:
             message = f"You have {counted(len(known), question.unit)} and may have {question.most}."
-            self.error(key, message, size=len(known) - question.most)
+            self.error(key, message, size=len(known) - question.most, rule=rule)
         return self._take(question, menu, known[: limits.ENTRIES])
 
     def ranks(
@@ -176,7 +177,8 @@ class Choosing(Asking):
             return
         self.used[entry.kind, entry.id] = entry
         if entry.source == "custom":
-            self.ask_gm(question.key, f"{entry.name} is a custom entry, so it needs your GM's consent.")
+            terms = json.dumps(entry.model_dump(mode="json", exclude_defaults=True), sort_keys=True)
+            self.ask_gm(question.key, f"The custom entry {entry.name}", terms, blame=(option.id,))
 
     def _take(self, question: Choice, menu: Menu[T], names: list[str]) -> list[T]:
         """Pays for the chosen items, and returns those that the rules allow."""
@@ -186,10 +188,12 @@ class Choosing(Asking):
                 self._refuse(question, option)
         if question.budget:
             self.charge(question.budget, question.key, sum(chosen[name].cost or 0 for name in names))
-        return [menu.items[name] for name in names if not chosen[name].closed]
+        return [menu.items[name] for name in names if not chosen[name].closed or chosen[name].rule]
 
     def _refuse(self, question: Choice, option: Option) -> None:
-        self.error(question.key, f"{option.name} is not allowed. {option.closed}.", blame=(option.id,))
+        self.error(
+            question.key, f"{option.name} is not allowed. {option.closed}.", blame=(option.id,), rule=option.rule
+        )
 
 
 def _is_prose(answer: str, menu: Menu[T]) -> bool:

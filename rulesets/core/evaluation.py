@@ -1,5 +1,6 @@
 """`evaluate`: the one place where a character is judged and its numbers are worked out."""
 
+import json
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -7,11 +8,12 @@ from typing import Any
 from rulesets.core import limits
 from rulesets.core.build import Build
 from rulesets.core.character import Character
+from rulesets.core.entries import Entry
 from rulesets.core.game import Game, games
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Number, Option, Pick
 from rulesets.core.sheet import Sheet
-from rulesets.core.words import Amount, as_json_number, listed, quoted
+from rulesets.core.words import Amount, as_json_number, listed, quoted, signed
 
 RULINGS_STEP = "rulings"
 
@@ -19,12 +21,15 @@ RULINGS_STEP = "rulings"
 class Evaluation:
     def __init__(self, build: Build, state: Any) -> None:
         self._build = build
-        self._state = state
         self.game: Game[Any] = build.game
         self.character = build.character
         self.library = build.library
         self.values = build.values
         self.questions = build.questions
+        self.rulings = build.rulings
+        self.used = build.used
+        self.state = state
+        """What the game's `create` returned."""
         self.steps = {step.key: step for step in build.steps}
         self.problems: list[Problem] = [problem for step in build.steps for problem in step.problems]
         self.errors = [problem for problem in self.problems if problem.severity == "error"]
@@ -33,21 +38,36 @@ class Evaluation:
     @cached_property
     def sheet(self) -> Sheet:
         sheet = Sheet(self._build)
-        self.game.lay_out(sheet, self._state)
-        sheet.add_prose()
+        self.game.lay_out(sheet, self.state)
+        sheet.add_common_sections()
         return sheet
 
     def self_contained(self) -> Character:
         """The character with a copy of every entry that it uses and the book does not have."""
-        used, shipped = self._build.used, self.game.shipped
-        kept = [
-            entry
-            for entry in self.character.content
-            if (entry.kind, entry.id) in used or entry != shipped.get(entry.kind, {}).get(entry.id)
-        ]
+        own = [entry for entry in self.character.content if self._must_stay(entry)]
+        waiting = [*self.used.values(), *filter(None, map(self.library.entry_of, self.values)), *own]
+        needed: dict[tuple[str, str], Entry] = {}
+        for entry in waiting:  # It grows as we go: an entry needs those that it mentions.
+            if entry.source != "book" and (entry.kind, entry.id) not in needed:
+                needed[entry.kind, entry.id] = entry
+                waiting += self.library.mentioned(entry) if entry.kind in self.game.kind else ()
+        stay = set(map(id, own))
+        kept = [entry for entry in self.character.content if id(entry) in stay or (entry.kind, entry.id) in needed]
         carried = {(entry.kind, entry.id) for entry in kept}
-        new = [entry for key, entry in used.items() if entry.source != "book" and key not in carried]
-        return self.character.with_content(kept + new)
+        return self.character.with_content(kept + [entry for key, entry in needed.items() if key not in carried])
+
+    def _must_stay(self, entry: Entry) -> bool:
+        """Whether a copy is kept though no rule reads it. One that is only a copy of a library's entry can go."""
+        if (entry.kind, entry.id) in self.used or entry.source == "custom":
+            return True
+        if entry == self.game.shipped.get(entry.kind, {}).get(entry.id):
+            return False
+        # An answer that is ignored for now may come back, and by then the table's entry may be gone.
+        return f'{entry.id}"' in self._answers_as_text
+
+    @cached_property
+    def _answers_as_text(self) -> str:
+        return json.dumps([self.character.choices, self.character.advances], ensure_ascii=False)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -76,6 +96,7 @@ def evaluate(character: Character, opened: str | None = None) -> Evaluation:
             game.advance(build, state)
             build.check_requirements(build.steps[first:], standing)
         build.advance = None
+    build.adjust()
     build.values.deriving = True
     game.derive(build, state)
     _rulings(build)
@@ -85,9 +106,9 @@ def evaluate(character: Character, opened: str | None = None) -> Evaluation:
 def _rulings(build: Build) -> None:
     """The step that every game has. Faults of the file as a whole are reported here too."""
     game, character = build.game, build.character
-    step = build.step(
-        RULINGS_STEP, "Rulings", "Where the book is unclear, your table decides. The first option is the default."
-    )
+    locked = "" if build.table.rulings is None else "Your GM sets the rulings."
+    help = f"Where the book is unclear, your table decides. {locked or 'The first option is the default.'}"
+    step = build.step(RULINGS_STEP, "Rulings", help)
     for key, ruling in game.ruling.items():
         decision, at = build.rulings[key], f"rulings.{key}"
         faulty = character.rulings.get(key) is not None and not ruling.allows(character.rulings[key])
@@ -95,7 +116,13 @@ def _rulings(build: Build) -> None:
             build.error(at, f"The ruling {key} must be {ruling.allowed}, not {quoted(character.rulings[key])}.")
         if not (build.is_open or faulty):
             continue
-        common: dict[str, Any] = {"key": at, "label": ruling.label, "help": ruling.why, "answer": decision}
+        common: dict[str, Any] = {
+            "key": at,
+            "label": ruling.label,
+            "help": ruling.why,
+            "answer": decision,
+            "locked": locked,
+        }
         if isinstance(ruling.options, range):
             build.ask(Number(least=ruling.options[0], most=ruling.options[-1], default=int(ruling.default), **common))
         else:
@@ -106,6 +133,14 @@ def _rulings(build: Build) -> None:
         build.error("rulings", f"{game.name} has no ruling {unknown}. It has {listed(game.ruling)}.")
     for fault in build.library.faults[: limits.LINES]:
         build.error("content", fault)
+    for each in character.adjustments:
+        if not build.library.among(each.key, game.adjustable):
+            build.error("adjustments", f"{each.label}: {quoted(each.key)} is not a value that can be adjusted.")
+        elif each.source == "custom":
+            effect = f"{signed(each.amount)} {build.library.label(each.key)}"
+            build.ask_gm("adjustments", f"The adjustment {each.label} ({effect})", each.key)
+    for what in build.table.asks:
+        build.ask_gm("campaign", what, "")
     if character.advances and not game.advance:
         build.error("advances", f"{game.name} has no advancement, so the file may hold no advances.")
     changed = sum(build.rulings[key] != ruling.default for key, ruling in game.ruling.items())

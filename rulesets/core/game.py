@@ -7,17 +7,38 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 import rulesets
 from rulesets.core.entries import Entry, Kind
 from rulesets.core.rulings import STARTER_CONTENT, Ruling
+from rulesets.core.table import COMMON_RULES
 
 if TYPE_CHECKING:
     from rulesets.core.build import Build
     from rulesets.core.sheet import Sheet
 
 State = TypeVar("State")
+
+
+class Start(NamedTuple):
+    """The number that says how far along a new character is. In a levelled game it is the level."""
+
+    key: str
+    label: str
+    least: int
+    most: int
+
+
+class Account(NamedTuple):
+    """A currency whose comings and goings make a ledger."""
+
+    unit: str
+    income: str
+    outgo: str
+    """The value keys that collect each."""
+    money: bool = False
+    """It is also spent in play, outside advances."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +60,28 @@ class Game(Generic[State]):
     """For values named after entries, such as "skill:stealth": the key's prefix to the entries' kind."""
     kinds: tuple[Kind, ...] = ()
     rulings: tuple[Ruling, ...] = ()
+    waivable: Mapping[str, str] = field(default_factory=dict)
+    """The rules that a GM can lift for one character, from id to name."""
+    adjustable: tuple[str, ...] = ()
+    """The values that take an adjustment. "skill:" stands for every skill."""
+    compared: tuple[str, ...] = ()
+    """The values by which a party's members are compared."""
+    start: Start | None = None
+    awards: Mapping[str, str] = field(default_factory=dict)
+    """The numbers in an advance that the GM gives, from key to unit. Without any, the advance is itself the gift."""
+    accounts: tuple[Account, ...] = ()
+    themes: str = ""
+    """The key of the question that holds stances on a table's themes, in a game that has them."""
+
+    @property
+    def levelled(self) -> bool:
+        return self.advance is not None and not self.awards
+
+    @cached_property
+    def rules(self) -> Mapping[str, str]:
+        """All that a GM can waive."""
+        ranged = self.start is not None and not self.levelled
+        return {**self.waivable, **{key: name for key, name in COMMON_RULES.items() if ranged or key != "start"}}
 
     @cached_property
     def kind(self) -> Mapping[str, Kind]:

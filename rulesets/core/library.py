@@ -6,16 +6,20 @@ from typing import Any
 from rulesets.core.entries import Entry, Kind
 from rulesets.core.game import Game
 from rulesets.core.questions import Menu, Option, menu_of
-from rulesets.core.words import listed, quoted, signed
+from rulesets.core.table import ALONE, Table
+from rulesets.core.words import counted, listed, quoted, signed
 
 
 class Library:
-    """The game's entries with the character's own copies on top, so that a copy always wins."""
+    """The game's entries, then the table's, then the character's own copies on top: a copy always wins."""
 
-    def __init__(self, game: Game[Any], carried: Iterable[Entry], *, starter: bool = True) -> None:
+    def __init__(
+        self, game: Game[Any], carried: Iterable[Entry], *, starter: bool = True, table: Table = ALONE
+    ) -> None:
         self.game = game
         self._starter = starter
-        self._entries = {kind: dict(entries) for kind, entries in game.shipped.items()}
+        self._table = table
+        self._entries = {kind: {**entries, **table.entries.get(kind, {})} for kind, entries in game.shipped.items()}
         self._menus: dict[tuple[str, ...], Menu[str]] = {}
         self.faults: list[str] = []
         seen: set[tuple[str, str]] = set()
@@ -41,7 +45,29 @@ class Library:
 
     def refusal(self, entry: Entry) -> str:
         """Why this table does not use the entry, or ""."""
-        return "Starter content is switched off" if entry.source == "starter" and not self._starter else ""
+        table = self._table
+        if "content" in table.waived:
+            return ""
+        if entry.source == "starter" and not self._starter:
+            return "Starter content is switched off"
+        if entry.source == "custom" and not table.custom_entries:
+            return "Your table takes no custom entries"
+        return "Your table does not use it" if table.barred and f"{entry.kind}:{entry.id}" in table.barred else ""
+
+    def mentioned(self, entry: Entry) -> Iterator[Entry]:
+        """The other entries that this one cannot be read without."""
+        others = map(self.entry_of, (*entry.bonuses, *entry.requires))
+        return filter(None, (*others, self._entries[entry.kind].get(entry.follows)))
+
+    def particulars(self, entry: Entry) -> list[str]:
+        """All that an entry says, but its name and text."""
+        kind, option = self.game.kind[entry.kind], self.option(entry)
+        cost = "" if option.cost is None else counted(option.cost, kind.unit)
+        sorts = [kind.named(entry, name) for name in ("group", "difficulty", "attribute")]
+        needs = [f"Needs {self.label(key)} {least}" for key, least in entry.requires.items()]
+        earlier = self._entries[entry.kind].get(entry.follows)
+        after = f"After {earlier.name if earlier else entry.follows}" if entry.follows else ""
+        return list(filter(None, (cost, *sorts, *option.facts, *needs, after)))
 
     def entry_of(self, key: str) -> Entry | None:
         """The entry that a value such as "skill:stealth" is named after."""
@@ -83,7 +109,8 @@ class Library:
             entry.text,
             kind.named(entry, "group"),
             facts,
-            closed=self.refusal(entry),
+            closed=(refusal := self.refusal(entry)),
+            rule="content" if refusal else "",
             cost=kind.price(entry) if kind.unit else None,
             entry=entry,
         )
@@ -99,7 +126,7 @@ class Library:
         if entry.cost is not None and kind.unit and entry.cost != kind.price(entry):
             yield "cost", "its cost must be a whole number."
         for key in entry.bonuses:
-            if not self._among(key, kind.bonuses):
+            if not self.among(key, kind.bonuses):
                 yield "bonuses", f"{_a(kind)} cannot give a bonus to {quoted(key)}."
         for key in entry.requires:
             if key not in self.game.labels and not self.entry_of(key):
@@ -112,7 +139,7 @@ class Library:
         if entry.follows and entry.follows not in self._entries[entry.kind]:
             yield "follows", f"it follows {quoted(entry.follows)}, which is not {_a(kind)}."
 
-    def _among(self, key: str, allowed: tuple[str, ...]) -> bool:
+    def among(self, key: str, allowed: tuple[str, ...]) -> bool:
         family, colon, _ = key.partition(":")
         return f"{family}:" in allowed and self.entry_of(key) is not None if colon else key in allowed
 

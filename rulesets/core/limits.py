@@ -10,6 +10,7 @@ ENTRIES = 5_000
 CHOOSING_ENTRIES = 100
 """Entries in one character that let the player place a bonus. Each of them lists every skill."""
 ADVANCES = 2_000
+ADJUSTMENTS = 500
 LINES = 50
 """Rows in a written list, such as distinguishing features."""
 COUNT = 999

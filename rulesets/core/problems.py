@@ -20,6 +20,10 @@ class Problem:
     """How far from legal, in the rule's own unit, so that a repair can tell progress."""
     blame: tuple[str, ...] = ()
     """The options at fault, where the rule can tell."""
+    rule: str = ""
+    """The id under which a GM can waive it."""
+    ask: str = ""
+    """The id under which a GM answers it. It changes with the thing asked for, and consent does not carry over."""
 
     @property
     def broken(self) -> bool:

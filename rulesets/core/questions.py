@@ -31,6 +31,8 @@ class Option:
     """Legal but pointless, so never picked on the player's behalf."""
     closed: str = ""
     """Why the rules forbid it (for ranks: one more of it)."""
+    rule: str = ""
+    """The waivable rule that closes it. Chosen all the same, it counts on the sheet, so no waiver moves a number."""
     cost: Amount | None = None
     """Its price (for ranks: the next one's)."""
     entry: Entry | None = None
@@ -72,6 +74,8 @@ class Question:
     about: tuple[str, str] | None = None
     """The question and option that this one follows up, such as a science's keyterm."""
     answer: Any = None
+    locked: str = ""
+    """Why the player cannot change it: the GM decides it."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -89,6 +93,8 @@ class Lines(Question):
     least: int = 0
     unit: str = ""
     columns: Mapping[str, str] = field(default_factory=dict)
+    offered: Sequence[str] = ()
+    """First cells of rows that the table wants the player to complete."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -149,14 +155,17 @@ class Picks(Choice):
     most: int | None = None
     unit: str = ""
     repeats: bool = False
+    rule: str = ""
+    waived: bool = False
 
     @property
     def single(self) -> bool:
         """It takes exactly one, so a new pick replaces the old."""
-        return self.least == self.most == 1 and len(self.answer) <= 1
+        return self.least == self.most == 1 and len(self.answer) <= 1 and not self.waived
 
     def refusal(self, option: Option) -> str:
-        full = not (self.repeats or self.single) and self.most is not None and len(self.answer) >= self.most
+        limited = not (self.repeats or self.single or self.waived)
+        full = limited and self.most is not None and len(self.answer) >= self.most
         return Choice.refusal(self, option) or (f"You have {self.most}: drop one first" if full else "")
 
 

@@ -1,5 +1,6 @@
 """What a game's functions write down as they run: steps, values, budgets and problems."""
 
+import hashlib
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -27,7 +28,8 @@ class Recorder:
             key: decision if ruling.allows(decision := character.rulings.get(key)) else ruling.default
             for key, ruling in game.ruling.items()
         }
-        self.library = Library(game, character.content, starter=bool(self.rulings[STARTER_CONTENT.key]))
+        self.table = character.table
+        self.library = Library(game, character.content, starter=self.rulings[STARTER_CONTENT.key], table=self.table)
         self.values = Ledger(self.library.label)
         self.steps: list[Step] = []
         self.questions: dict[str, Question] = {}
@@ -73,16 +75,21 @@ class Recorder:
         question = self.questions[self.key(key)]
         return question.options if isinstance(question, Choice) else []
 
-    def close(self, key: str, reason: Callable[[Option], str]) -> None:
+    def close(self, key: str, reason: Callable[[Option], str], rule: str = "") -> None:
         """Says why the options not yet chosen cannot be added."""
-        for option in self.options(key):
+        for option in self.options(key) if self.holds(rule) else ():
             if not option.chosen:
                 option.closed = option.closed or reason(option)
 
     # Values
 
     def add(self, key: str, amount: Amount, label: str, ruling: str = "") -> None:
-        self.values.add(key, Term(label, amount, ruling))
+        """`ruling` is the key of the ruling that decided the term."""
+        decided, unusual = "", False
+        if ruling:
+            about, decision = self.game.ruling[ruling], self.rulings[ruling]
+            decided, unusual = f"{about.label}: {about.named(decision)}", decision != about.default
+        self.values.add(key, Term(label, amount, decided, unusual, self.advance))
 
     def add_each(self, amounts: Mapping[str, int], label: str, prefix: str = "") -> None:
         for key, amount in amounts.items():
@@ -108,19 +115,39 @@ class Recorder:
         todo: bool = False,
         size: Amount = 1,
         blame: tuple[str, ...] = (),
+        rule: str = "",
+        ask: str = "",
     ) -> None:
         key = self.key(key)
         step = self._step_of.get(key, self.steps[-1])
-        step.problems.append(Problem(key, step.key, severity, message, todo, size, blame))
+        if severity == "error" and not self.holds(rule):
+            severity, message, todo, blame = "notice", f"{message} Your GM has waived this rule.", False, ()
+        step.problems.append(Problem(key, step.key, severity, message, todo, size, blame, rule, ask))
 
-    def error(self, key: str, message: str, *, size: Amount = 1, blame: tuple[str, ...] = ()) -> None:
-        self.problem(key, "error", message, size=size, blame=blame)
+    def error(self, key: str, message: str, *, size: Amount = 1, blame: tuple[str, ...] = (), rule: str = "") -> None:
+        self.problem(key, "error", message, size=size, blame=blame, rule=rule)
 
-    def todo(self, key: str, message: str, size: Amount = 1) -> None:
-        self.problem(key, "error", message, todo=True, size=size)
+    def todo(self, key: str, message: str, size: Amount = 1, rule: str = "") -> None:
+        self.problem(key, "error", message, todo=True, size=size, rule=rule)
 
-    def ask_gm(self, key: str, message: str) -> None:
-        self.problem(key, "ask", message)
+    def ask_gm(self, key: str, what: str, terms: object, blame: tuple[str, ...] = ()) -> None:
+        """`what` names the thing asked for, and `terms` is all of it that the GM would be agreeing to."""
+        ask = hashlib.blake2s(ascii((what, terms)).encode(), digest_size=8).hexdigest()
+        match self.table.consents.get(ask):
+            case None:
+                self.problem(key, "ask", f"{what} needs your GM's consent.", ask=ask)
+            case True:
+                self.problem(key, "notice", f"{what} has your GM's consent.", ask=ask)
+            case False:
+                self.problem(key, "error", f"{what} was refused by your GM.", blame=blame, ask=ask)
+
+    def holds(self, rule: str) -> bool:
+        """False where the GM has waived the rule for this character."""
+        return rule not in self.table.waived
+
+    def forbid(self, option: Option, rule: str, reason: str) -> None:
+        if self.holds(rule):
+            option.closed, option.rule = reason, rule
 
     def notice(self, key: str, message: str) -> None:
         self.problem(key, "notice", message)
@@ -128,6 +155,7 @@ class Recorder:
     # Budgets
 
     def show(self, budget: Budget) -> Budget:
+        budget.waived = not self.holds(budget.rule)
         if budget not in self.steps[-1].budgets:
             self.steps[-1].budgets.append(budget)
         return budget
@@ -140,6 +168,6 @@ class Recorder:
         left = budget.left
         at = max(reversed(budget.charges), key=lambda key: budget.charges[key] > 0)
         if left < 0 < budget.spent:
-            self.error(at, f"You have spent {budget.summary}.", size=min(-left, budget.spent))
+            self.error(at, f"You have spent {budget.summary}.", size=min(-left, budget.spent), rule=budget.rule)
         elif left > 0 and budget.exact:
-            self.todo(at, f"{counted(left, budget.unit)} left to spend.", size=left)
+            self.todo(at, f"{counted(left, budget.unit)} left to spend.", size=left, rule=budget.rule)

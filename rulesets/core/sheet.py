@@ -27,6 +27,8 @@ class Line:
     source: str = ""
     pool: bool = False
     """It is spent in play, so paper needs a box for it."""
+    ruling: str = ""
+    """The rulings that made this number other than it is by default."""
 
 
 @dataclass(slots=True)
@@ -88,7 +90,9 @@ class Sheet:
         value = self.build.values[key]
         shown = f"{(signed if sign else figure)(value.total)} {unit}".rstrip()
         entry = self.build.library.entry_of(key)
-        return Line(value.label, shown, value, short, note, source=entry.source if entry else "", pool=pool)
+        ruling = "; ".join(dict.fromkeys(term.ruling for term in value.terms if term.unusual))
+        source = entry.source if entry else ""
+        return Line(value.label, shown, value, short, note, source=source, pool=pool, ruling=ruling)
 
     def headline(self, *lines: Line | None) -> None:
         self.key_numbers = [line for line in lines if line]
@@ -113,8 +117,15 @@ class Sheet:
         """Short written answers, under their questions' labels."""
         return [Line(self.build.questions[key].label, text) for key in keys if (text := self.written(key))]
 
-    def add_prose(self) -> None:
-        """Every long answer, each as a section of its own."""
-        for question in self.build.questions.values():
+    def add_common_sections(self) -> None:
+        """What the GM adjusted or waived, and every long answer as a section of its own."""
+        build = self.build
+        adjusted = [
+            Line(each.label, note=f"{signed(each.amount)} {build.library.label(each.key)}")
+            for each in build.character.adjustments
+        ]
+        waived = [Line(name, note="Waived by the GM") for key, name in build.game.rules.items() if not build.holds(key)]
+        self.section("Adjustments and waivers" if waived else "Adjustments", "list", adjusted + waived)
+        for question in build.questions.values():
             if isinstance(question, Text) and question.long and question.answer:
                 self.section(question.label, "prose", [Line("", text=question.answer)], private=question.private)

@@ -11,7 +11,11 @@ class Term(NamedTuple):
     label: str
     amount: Amount
     ruling: str = ""
-    """The key of the ruling that decided this term."""
+    """The ruling that decided this term, and how."""
+    unusual: bool = False
+    """That ruling is not at its default."""
+    advance: int | None = None
+    """When it was added: in an advance, or with None at creation."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +41,14 @@ class Ledger(Mapping[str, Value]):
         """Terms added from now on are a value's formula, which reads best ahead of the bonuses to it."""
 
     def add(self, key: str, term: Term) -> None:
-        """A term of 0 only brings the value into being."""
-        if term.amount:
+        """A term of 0 only brings the value into being, unless an unusual ruling made it 0."""
+        if term.amount or term.unusual:
             (self._formulas if self.deriving else self._terms).setdefault(key, []).append(term)
         self._totals[key] = self._totals.get(key, 0) + term.amount
+
+    def entries(self, key: str) -> list[Term]:
+        """What was added to a value in the order of events, without its formula."""
+        return self._terms.get(key, [])
 
     @property
     def totals(self) -> Mapping[str, Amount]:

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from rulesets.core.game import Game
+from rulesets.core.game import Account, Game, Start
 from rulesets.cradle import advancement, rules, sheet, terms
 
 GAME = Game(
@@ -13,6 +13,12 @@ GAME = Game(
     families={"skill": "skill", "talent": "talent"},
     kinds=terms.KINDS,
     rulings=terms.RULINGS,
+    waivable=terms.WAIVABLE,
+    adjustable=(*terms.ATTRIBUTES, "hp", "vessel_hp", "psi", "skill:", "talent:"),
+    compared=(*terms.ATTRIBUTES, "hp", "skill:"),
+    start=Start("age", "Age", rules.ADULT, 1000),
+    awards={"xp": "XP"},
+    accounts=(Account("XP", "xp_total", "xp_spent"), Account("oz", "gold_start", "gold_left", money=True)),
     create=rules.create,
     advance=advancement.advance,
     derive=rules.derive,

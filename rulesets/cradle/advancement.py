@@ -14,7 +14,7 @@ def advance(build: Build, pirate: Pirate) -> None:
     step = build.advance_step("Spend what you were awarded and what you had banked. Prices are as in creation.")
     award = build.number("xp", "XP awarded", most=limits.AMOUNT)
     build.add("xp_total", award, step.title)
-    xp = Budget(build["xp_total"] - build["xp_spent"], "XP")
+    xp = Budget(build["xp_total"] - build["xp_spent"], "XP", rule="xp")
 
     attributes = {f"attribute:{key}": key for key in pirate.attributes}
     if not pirate.buyable:
@@ -52,7 +52,7 @@ def advance(build: Build, pirate: Pirate) -> None:
             training.train(build, pirate, entry, rank)
         else:
             training.raise_attribute(build, attributes[key], rank - held[key])
-            build.ask_gm("buy", f"Raising {pirate.attributes[attributes[key]]} in play needs your GM's consent.")
+            build.ask_gm("buy", f"Raising {pirate.attributes[attributes[key]]} to {rank} in play", rank, blame=(key,))
     if pirate.talent_count > talents:
         training.check_talent_limit(build, pirate, "buy")
     build.settle(xp)

@@ -50,7 +50,7 @@ def create(build: Build, pirate: Pirate, xp: Budget) -> None:
     for key, rank in ranks.items():
         training.train(build, pirate, menu.items[key], rank)
     if not training.check_talent_limit(build, pirate, "talents"):
-        build.close("talents", lambda _: f"PSI {psi} allows {build['talent_limit']} talents")
+        build.close("talents", lambda _: f"PSI {psi} allows {build['talent_limit']} talents", "talents")
 
 
 def _free_talents(build: Build) -> list[Entry]:

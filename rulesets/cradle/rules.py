@@ -118,7 +118,7 @@ def _age(build: Build, pirate: Pirate) -> Budget:
     if build.questions["age"].answer is not None:
         step.summary = f"{age} years, {build['xp_total']} XP"
         step.working = ("xp_total", "gold_start")
-    return Budget(build["xp_total"], "XP", source="age")
+    return Budget(build["xp_total"], "XP", source="age", rule="xp")
 
 
 def _raises(build: Build, pirate: Pirate, xp: Budget) -> None:
@@ -133,7 +133,9 @@ def _raises(build: Build, pirate: Pirate, xp: Budget) -> None:
             facts.append("Opens the psionic check")
         return Option(key, ATTRIBUTES[key], facts=facts, closed=closed, cost=RAISE_XP)
 
-    raised = build.picks("raises", "Raises", menu_of(ATTRIBUTES, describe), most=2, unit="raise|raises", budget=xp)
+    raised = build.picks(
+        "raises", "Raises", menu_of(ATTRIBUTES, describe), most=2, unit="raise|raises", budget=xp, rule="raises"
+    )
     for key in raised:
         training.raise_attribute(build, key)
     step.summary = ", ".join(f"{key.upper()} +1" for key in raised)
@@ -154,7 +156,7 @@ def _skills(build: Build, pirate: Pirate, xp: Budget) -> None:
 
 def _gear(build: Build, pirate: Pirate) -> None:
     step = build.step("gear", "Gear", "Spend what you like of your gold. The rest stays in your pocket.")
-    purse = Budget(build["gold_start"], "oz")
+    purse = Budget(build["gold_start"], "oz", rule="gold")
     pirate.gear = build.shop("gear", "Gear", "gear", purse, "gold_left")
     for key, count in pirate.gear.items():
         item = build.library["gear"][key]
@@ -165,7 +167,7 @@ def _gear(build: Build, pirate: Pirate) -> None:
             build.notice("gear", f"{item.name} adds no {build.library.label(useless)} to this body.")
     if purse.total < 0:
         message = f"You start {figure(-purse.total)} oz in debt, so you can buy nothing."
-        build.problem("gear", "error" if purse.spent else "notice", message, size=purse.spent or 1)
+        build.problem("gear", "error" if purse.spent else "notice", message, size=purse.spent or 1, rule="gold")
     else:
         build.settle(purse)
     step.summary = f"{figure(purse.left)} oz left" if pirate.gear else ""

@@ -30,10 +30,10 @@ def lay_out(sheet: Sheet, pirate: Pirate) -> None:
 
     def trained(family: str) -> list[Line | None]:
         lines = []
-        for key in sorted((key for key in pirate.ranks if key.startswith(family)), key=build.library.label):
+        for key in sorted((key for key in build.values if key.startswith(family)), key=build.library.label):
             entry = build.library.entry_of(key)
             attribute = f" · {entry.attribute.upper()}" if entry and entry.attribute else ""
-            lines.append(sheet.number(key, sign=True, note=f"rank {pirate.ranks[key]}{attribute}"))
+            lines.append(sheet.number(key, sign=True, note=f"rank {pirate.ranks.get(key, 0)}{attribute}"))
         return lines
 
     sheet.section("Skills", "numbers", trained("skill:"))

@@ -72,6 +72,13 @@ KINDS = (
     Kind("talent", "Talent", requires=("psi", *ATTRIBUTES)),
 )
 
+WAIVABLE = {
+    "xp": "The XP budget",
+    "raises": "At most two raises",
+    "gold": "The gold budget",
+    "talents": "The limit on talents",
+}
+
 RULINGS = (
     Ruling(
         "core_per",

@@ -72,5 +72,7 @@ def check_talent_limit(build: Build, pirate: Pirate, at: str) -> bool:
     """Returns whether there is room for another talent."""
     held, limit = pirate.talent_count, build["talent_limit"]
     if held > limit:
-        build.error(at, f"You have {held} talents, and PSI {build['psi']} allows {limit}.", size=held - limit)
+        build.error(
+            at, f"You have {held} talents, and PSI {build['psi']} allows {limit}.", size=held - limit, rule="talents"
+        )
     return held < limit

@@ -48,15 +48,25 @@ def create(build: Build) -> Morph:
     step = build.step(
         "groups", "Group skills", "Each rank here, normal or master, brings a science of its group and 2 ISPs."
     )
-    _group_ranks(build, "normal_ranks", "Normal ranks", MAIN_GROUPS, Budget(4, "normal rank|normal ranks", exact=True))
-    masters = Budget(2, "master rank|master ranks", exact=True)
+    _group_ranks(
+        build,
+        "normal_ranks",
+        "Normal ranks",
+        MAIN_GROUPS,
+        Budget(4, "normal rank|normal ranks", exact=True, rule="ranks"),
+    )
+    masters = Budget(2, "master rank|master ranks", exact=True, rule="ranks")
     morph.master_ranks = _group_ranks(build, "master_ranks", "Master ranks", MAIN_GROUPS, masters)
     step.summary = ", ".join(f"{name} {build[group]}" for group, name in MAIN_GROUPS.items() if build[group])
 
     step = build.step("misc", "Other skills", "Split four ranks between everything that the skill groups leave out.")
-    _group_ranks(build, "misc_ranks", "Miscellaneous ranks", MISC_GROUPS, Budget(4, "rank|ranks", exact=True))
+    _group_ranks(
+        build, "misc_ranks", "Miscellaneous ranks", MISC_GROUPS, Budget(4, "rank|ranks", exact=True, rule="ranks")
+    )
     step.summary = step.budgets[0].summary
 
+    # The game has no advancement, so growth is an adjustment, and a new rank should bring its science.
+    build.adjust()
     morph.sciences = _sciences(build)
 
     step = build.step("numbers", "Your numbers", "Nothing to choose here: this is how your pools were worked out.")
@@ -75,14 +85,15 @@ def _hinted(names: Mapping[str, str]) -> Menu[str]:
 
 
 def _attributes(build: Build) -> None:
-    points = Budget(int(build.rulings["attribute_points"]), "point|points", exact=True)
+    points = Budget(int(build.rulings["attribute_points"]), "point|points", exact=True, rule="points")
     step = build.step(
         "attributes",
         "Attributes",
         f"Share out {points.total} points. Each of your top two may be at most double the one below it.",
     )
     bought = build.ranks("attributes", "Attributes", _hinted(ATTRIBUTES), budget=points, least=1, look="pips")
-    build.add_each({key: bought.get(key, 0) for key in ATTRIBUTES}, "Bought")
+    for key in ATTRIBUTES:
+        build.add(key, bought.get(key, 0), "Bought", ruling="attribute_points")
     step.summary = points.summary
 
     ranked = sorted(build.options("attributes"), key=lambda option: -option.rank)
@@ -99,9 +110,12 @@ def _attributes(build: Build) -> None:
                 todo=points.left >= option.rank - option.ceiling,
                 size=option.rank - option.ceiling,
                 blame=(option.id,),
+                rule="doubling",
             )
         elif place and ranked[0].rank <= option.ceiling:
             option.ceiling = 2 * ranked[0].rank  # It has room to overtake the highest.
+        if not build.holds("doubling"):
+            option.ceiling = None
     build.settle(points)
 
 
@@ -127,11 +141,13 @@ def _sciences(build: Build) -> list[Entry]:
     def describe(science: Entry) -> Option:
         option = build.library.option(science)
         if science.difficulty == "advanced":
-            option.closed = "Only basic sciences can be taken at creation"
+            build.forbid(option, "basic", "Only basic sciences can be taken at creation")
         return option
 
     menu = build.content("science", describe)
-    sciences = build.picks("sciences", "Sciences", menu, least=total, most=total, unit="science|sciences", look="list")
+    sciences = build.picks(
+        "sciences", "Sciences", menu, least=total, most=total, unit="science|sciences", look="list", rule="sciences"
+    )
     step.summary = f"{len(sciences)} of {total} chosen"
 
     # A group's picks fill its own slots first, and the rest spill into the bonus ones.
@@ -146,6 +162,7 @@ def _sciences(build: Build) -> list[Entry]:
             f"Your ranks call for {wanted}, and only {counted(bonus, 'science|sciences')} may be from any group.",
             size=over,
             blame=tuple(science.id for science in sciences if science.group in spilled),
+            rule="sciences",
         )
     for group, ranks in slots.items():
         if ranks:
@@ -153,7 +170,9 @@ def _sciences(build: Build) -> list[Entry]:
     build.meter("Any group", sum(spilled.values()), bonus)
     if over >= 0 and unfilled:
         only = f"Your bonus sciences are taken: choose {wanted}"
-        build.close("sciences", lambda option: "" if option.entry and option.entry.group in unfilled else only)
+        build.close(
+            "sciences", lambda option: "" if option.entry and option.entry.group in unfilled else only, "sciences"
+        )
     if build.is_open:
         ranked_first = sorted(GROUPS, key=lambda group: -slots.get(group, 0))
         build.options("sciences").sort(key=lambda option: ranked_first.index(option.entry.group) if option.entry else 0)

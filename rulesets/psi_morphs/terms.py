@@ -49,6 +49,14 @@ KINDS = (
     ),
 )
 
+WAIVABLE = {
+    "points": "The total of attribute points",
+    "doubling": "The doubling limit",
+    "ranks": "The numbers of skill ranks",
+    "sciences": "The number and groups of sciences",
+    "basic": "Basic sciences only",
+}
+
 RULINGS = (
     Ruling(
         "misc_sciences",

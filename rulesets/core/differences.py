@@ -1,0 +1,122 @@
+"""How one version of a character differs from another, in the game's words."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from rulesets.core.entries import Entry
+from rulesets.core.evaluation import RULINGS_STEP, Evaluation
+from rulesets.core.questions import Choice, Dice, Lines, Number, Picks, Place, Question, Ranks, Shortcuts, Switch, Text
+from rulesets.core.words import figure, listed, signed
+
+NOTHING = "none"
+EXCERPT = 80
+
+
+class Difference(NamedTuple):
+    kind: Literal["choice", "words", "rule", "number"]
+    """"words" is writing that no rule reads, and "number" follows from the others."""
+    label: str
+    before: str
+    after: str
+
+
+def differences(before: Evaluation, after: Evaluation) -> list[Difference]:
+    found = (*_answers(before, after), *_rules(before, after), *number_differences(before, after))
+    return [difference for difference in found if difference.before != difference.after]
+
+
+def alters_build(found: list[Difference]) -> bool:
+    return any(difference.kind != "words" for difference in found)
+
+
+def number_differences(before: Evaluation, after: Evaluation) -> list[Difference]:
+    old, new = before.values.totals, after.values.totals
+    return [
+        Difference(
+            "number",
+            (after if key in new else before).library.label(key),
+            *(figure(totals[key]) if key in totals else NOTHING for totals in (old, new)),
+        )
+        for key in dict.fromkeys((*new, *old))
+        if old.get(key) != new.get(key)
+    ]
+
+
+def said(question: Question | None) -> str:
+    """A question's answer as a player would say it."""
+    if question is None or (not question.answer and not isinstance(question, Number)):
+        return "no" if isinstance(question, Switch) else NOTHING
+    answer = question.answer
+    names = {option.id: option.name for option in question.options} if isinstance(question, Choice) else {}
+    match question:
+        case Switch():
+            return "yes"
+        case Number():
+            return NOTHING if answer is None else figure(answer)
+        case Dice():
+            return " ".join(map(str, answer))
+        case Lines():
+            return "; ".join(": ".join(row.values()) if question.columns else row for row in answer)
+        case Place():
+            return ", ".join(f"{names[key]} {(signed if question.signed else figure)(n)}" for key, n in answer.items())
+        case Ranks():
+            return ", ".join(sorted(f"{option.name} {option.rank}" for option in question.options if option.chosen))
+        case Picks():
+            return listed(sorted(names[key] for key in answer), most=len(answer))
+        case Choice():
+            return next((option.name for option in question.options if option.chosen), str(answer))
+    return str(answer)
+
+
+def _answers(before: Evaluation, after: Evaluation) -> Iterator[Difference]:
+    seen: set[str] = set()
+    for evaluation in (after, before):
+        for step in evaluation.steps.values():
+            prefix = "" if step.advance is None else f"{step.title}: "
+            for question in step.questions if step.key != RULINGS_STEP else ():
+                if question.key not in seen and not isinstance(question, Shortcuts):
+                    seen.add(question.key)
+                    old, new = before.questions.get(question.key), after.questions.get(question.key)
+                    if ((old and old.answer) or None) != ((new and new.answer) or None):
+                        yield from _answer(question, prefix, old, new)
+
+
+def _answer(question: Question, prefix: str, old: Question | None, new: Question | None) -> Iterator[Difference]:
+    label = prefix + question.label
+    if isinstance(question, Ranks):
+        was, now = ({o.id: o for o in q.options if o.chosen} if isinstance(q, Ranks) else {} for q in (old, new))
+        for key, option in (was | now).items():
+            ranks = (str(side[key].rank if key in side else option.floor) for side in (was, now))
+            yield Difference("choice", prefix + option.name, *ranks)
+    elif isinstance(question, Picks) and not question.repeats:
+        had, has = ([o.name for o in q.options if o.chosen] if isinstance(q, Picks) else [] for q in (old, new))
+        sides = (sorted(set(side) - set(other)) for side, other in ((had, has), (has, had)))
+        yield Difference("choice", label, *(listed(names, most=40) or NOTHING for names in sides))
+    elif isinstance(question, Text | Lines):
+        # A keyterm is the one piece of writing that a rule acts on.
+        kind: Literal["choice", "words"] = "choice" if question.about and question.look != "aside" else "words"
+        texts = said(old), said(new)
+        if max(map(len, texts)) > EXCERPT:
+            texts = (NOTHING if texts[0] == NOTHING else "as it was", "rewritten" if texts[1] != NOTHING else NOTHING)
+        yield Difference(kind, label, *texts)
+    else:
+        yield Difference("choice", label, said(old), said(new))
+
+
+def _rules(before: Evaluation, after: Evaluation) -> Iterator[Difference]:
+    for key, ruling in after.game.ruling.items():
+        yield Difference("rule", ruling.label, ruling.named(before.rulings[key]), ruling.named(after.rulings[key]))
+    for used, entry in after.used.items():
+        if (earlier := before.used.get(used, entry)) != entry:
+            yield Difference("rule", entry.name, entry_in_words(before, earlier), entry_in_words(after, entry))
+    old, new = before.character.adjustments, after.character.adjustments
+    for evaluation, side, other in ((after, new, old), (before, old, new)):
+        others = {(each.key, each.amount, each.label) for each in other}
+        for each in side:
+            if (each.key, each.amount, each.label) not in others:
+                effect = f"{signed(each.amount)} {evaluation.library.label(each.key)}"
+                yield Difference("rule", each.label, *((NOTHING, effect) if side is new else (effect, NOTHING)))
+
+
+def entry_in_words(evaluation: Evaluation, entry: Entry) -> str:
+    return " · ".join([entry.name, *evaluation.library.particulars(entry), *filter(None, [entry.text])])

@@ -1,0 +1,38 @@
+"""What a campaign lays down for one character. It is no part of the file, so a file cannot grant itself any of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from rulesets.core.entries import Entry
+
+COMMON_RULES = {
+    "requirements": "Entries' requirements",
+    "content": "The content that the table allows",
+    "start": "The table's starting range",
+}
+"""Rules that a GM can waive in any game, by id. `Game.waivable` has the game's own."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    rulings: Mapping[str, Any] | None = None
+    """They replace the file's own. None where the player sets them."""
+    entries: Mapping[str, Mapping[str, Entry]] = field(default_factory=dict)
+    """The campaign's content, by kind and id."""
+    barred: frozenset[str] = frozenset()
+    """Entries that may not be taken, each as "<kind>:<id>"."""
+    custom_entries: bool = True
+    start: tuple[int, int] | None = None
+    """The least and most of the game's starting number."""
+    themes: tuple[str, ...] = ()
+    grants: bool = False
+    """The GM makes the awards and adjustments, and the player only spends."""
+    asks: tuple[str, ...] = ()
+    """Things outside the file that need the GM's consent, such as how the character arrived."""
+    waived: frozenset[str] = frozenset()
+    consents: Mapping[str, bool] = field(default_factory=dict)
+    """The GM's answers, by the id of the ask."""
+
+
+ALONE = Table()
