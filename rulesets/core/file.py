@@ -49,8 +49,12 @@ def read(data: bytes) -> Character:
         raise UnreadableError(f"The file is larger than {limits.FILE_BYTES // 1_000_000} MB.")
     if not data.strip():
         raise UnreadableError("The file is empty.")
+    return from_json(parse_json(data))
+
+
+def parse_json(data: bytes | str) -> Any:
     try:
-        document = json.loads(data, object_pairs_hook=_without_repeats, parse_float=_number)
+        return json.loads(data, object_pairs_hook=_without_repeats, parse_float=_number)
     except UnreadableError:
         raise
     except json.JSONDecodeError as error:
@@ -59,18 +63,22 @@ def read(data: bytes) -> Character:
         raise UnreadableError("The file is not UTF-8 text. Save it as UTF-8 and try again.") from error
     except (RecursionError, ValueError) as error:
         raise UnreadableError("The file is nested too deeply, or holds a number that is too long.") from error
-    return from_json(document)
 
 
-def from_json(document: Any) -> Character:
-    if not isinstance(document, dict):
-        raise UnreadableError("A character file is one JSON object, in { }.")
+def check_document(document: dict[str, Any]) -> None:
+    """What holds for every JSON file of ours: it can be stored, and is in a format that we know."""
     _inspect(document, ())
     version = document.get("format", FORMAT)
     if type(version) is int and version > FORMAT:
         raise UnreadableError(f"The file is in format {version}, from a newer Musterbook. Upgrade to open it.")
     if version != FORMAT or version is True:
         raise UnreadableError(f"format must be {FORMAT}, not {quoted(version)}.")
+
+
+def from_json(document: Any) -> Character:
+    if not isinstance(document, dict):
+        raise UnreadableError("A character file is one JSON object, in { }.")
+    check_document(document)
     try:
         character = Character.model_validate(document)
     except ValidationError as error:
@@ -84,7 +92,7 @@ def from_json(document: Any) -> Character:
         claimed = entry.model_copy(update={"source": "starter"})
         ours = game.shipped.get(entry.kind, {}).get(entry.id) == claimed
         content.append(claimed if ours else entry.model_copy(update={"source": "custom"}))
-    return character.with_content(content)
+    return character.with_content(content).as_own()
 
 
 def explain(error: ValidationError) -> list[str]:

@@ -14,7 +14,7 @@ BLANKS = {"", "-", "--", "–", "—", "n/a", "na", "none", "null"}
 YES = {"yes", "y", "x", "true", "1", "✓", "✔", "☑", "ja", "oui", "sí", "wahr", "vrai", "verdadero"}
 NO = {"no", "n", "false", "0", "☐", "nein", "non", "falsch", "faux", "falso"}
 
-AMOUNT = r"(?P<amount>(?:\+ ?|-)?\d{1,9})\+?"
+AMOUNT = r"(?P<amount>(?:\+ ?|-)?(?<![\d.*])\d{1,9})\+?"
 PAIR = (
     re.compile(rf"(?:\+1 to )?{AMOUNT} ?(?:to |in |x )?(?P<name>[^\W\d].*?)(?: of your choice)?", re.IGNORECASE),
     re.compile(rf"(?P<name>.*?[^\s:=(+>≥-]) ?(?:[:=(≥]|>=|at least)? ?{AMOUNT}\)?", re.IGNORECASE),

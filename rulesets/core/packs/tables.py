@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from rulesets.core.packs.header import FIELDS, Header, as_header, field_meant, field_misspelt, field_named, find_header
+from rulesets.core.packs.header import Header, as_header, field_meant, field_misspelt, field_named, find_header
 from rulesets.core.packs.names import bare
-from rulesets.core.packs.reading import Record, RefusedError, Report, Row
+from rulesets.core.packs.reading import COLUMNS, Record, RefusedError, Report, Row
 from rulesets.core.words import listed, quoted
 
 TOTALS = ("total", "totals", "grandtotal", "sum")
@@ -73,10 +73,7 @@ def _account_for_columns(header: Header, body: Sequence[Row], report: Report) ->
         else:
             unknown.append(heading)
     if unknown:
-        report.note(
-            f"Left out the column{'s' * (len(unknown) > 1)} {listed(unknown, most=20, show=quoted)}. "
-            f"Those that can be read are {listed(FIELDS, most=len(FIELDS))}."
-        )
+        report.note(f"Left out the column{'s' * (len(unknown) > 1)} {listed(unknown, most=COLUMNS, show=quoted)}.")
     if unheaded:
         report.note(f"Left out what stands under no heading, such as {listed(unheaded, most=4)}.")
 
