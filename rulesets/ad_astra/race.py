@@ -134,7 +134,7 @@ def choose(build: Build) -> Race:
         build.error("race_drawback", "Your table bans a third race point, so you cannot take a drawback.")
     elif drawback and policy == "ask":
         named = _describe(build, reverse, robot, sign=-1).name if reverse else drawback
-        build.ask_gm("race_drawback", f"A third race point for a drawback ({named})", drawback, blame=(drawback,))
+        build.ask_gm("race_drawback", f"A third race point for a drawback ({named})", blame=(drawback,))
     if policy == "ban":
         build.close("race_drawback", lambda _: "Your table bans a third race point")
 

@@ -3,7 +3,6 @@
 Each method states the question, checks the saved answer and returns a safe value.
 """
 
-import json
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
@@ -177,8 +176,7 @@ class Choosing(Asking):
             return
         self.used[entry.kind, entry.id] = entry
         if entry.source == "custom":
-            terms = json.dumps(entry.model_dump(mode="json", exclude_defaults=True), sort_keys=True)
-            self.ask_gm(question.key, f"The custom entry {entry.name}", terms, blame=(option.id,))
+            self.ask_gm(question.key, f"The custom entry {entry.name}", self.library.in_words(entry), (option.id,))
 
     def _take(self, question: Choice, menu: Menu[T], names: list[str]) -> list[T]:
         """Pays for the chosen items, and returns those that the rules allow."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from rulesets.core.entries import Entry
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation
 from rulesets.core.questions import Choice, Dice, Lines, Number, Picks, Place, Question, Ranks, Shortcuts, Switch, Text
 from rulesets.core.words import figure, listed, signed
@@ -108,7 +107,10 @@ def _rules(before: Evaluation, after: Evaluation) -> Iterator[Difference]:
         yield Difference("rule", ruling.label, ruling.named(before.rulings[key]), ruling.named(after.rulings[key]))
     for used, entry in after.used.items():
         if (earlier := before.used.get(used, entry)) != entry:
-            yield Difference("rule", entry.name, entry_in_words(before, earlier), entry_in_words(after, entry))
+            sides = (
+                f"{each.name}: {side.library.in_words(each)}" for side, each in ((before, earlier), (after, entry))
+            )
+            yield Difference("rule", entry.name, *sides)
     old, new = before.character.adjustments, after.character.adjustments
     for evaluation, side, other in ((after, new, old), (before, old, new)):
         others = {(each.key, each.amount, each.label) for each in other}
@@ -116,7 +118,3 @@ def _rules(before: Evaluation, after: Evaluation) -> Iterator[Difference]:
             if (each.key, each.amount, each.label) not in others:
                 effect = f"{signed(each.amount)} {evaluation.library.label(each.key)}"
                 yield Difference("rule", each.label, *((NOTHING, effect) if side is new else (effect, NOTHING)))
-
-
-def entry_in_words(evaluation: Evaluation, entry: Entry) -> str:
-    return " · ".join([entry.name, *evaluation.library.particulars(entry), *filter(None, [entry.text])])

@@ -138,9 +138,9 @@ def _rulings(build: Build) -> None:
             build.error("adjustments", f"{each.label}: {quoted(each.key)} is not a value that can be adjusted.")
         elif each.source == "custom":
             effect = f"{signed(each.amount)} {build.library.label(each.key)}"
-            build.ask_gm("adjustments", f"The adjustment {each.label} ({effect})", each.key)
+            build.ask_gm("adjustments", f"The adjustment {each.label} ({effect})")
     for what in build.table.asks:
-        build.ask_gm("campaign", what, "")
+        build.ask_gm("campaign", what)
     if character.advances and not game.advance:
         build.error("advances", f"{game.name} has no advancement, so the file may hold no advances.")
     changed = sum(build.rulings[key] != ruling.default for key, ruling in game.ruling.items())

@@ -59,15 +59,15 @@ class Library:
         others = map(self.entry_of, (*entry.bonuses, *entry.requires))
         return filter(None, (*others, self._entries[entry.kind].get(entry.follows)))
 
-    def particulars(self, entry: Entry) -> list[str]:
-        """All that an entry says, but its name and text."""
+    def in_words(self, entry: Entry) -> str:
+        """All that an entry says, but its name."""
         kind, option = self.game.kind[entry.kind], self.option(entry)
         cost = "" if option.cost is None else counted(option.cost, kind.unit)
         sorts = [kind.named(entry, name) for name in ("group", "difficulty", "attribute")]
-        needs = [f"Needs {self.label(key)} {least}" for key, least in entry.requires.items()]
+        needs = [f"Needs {self.label(key)} {least}" for key, least in sorted(entry.requires.items())]
         earlier = self._entries[entry.kind].get(entry.follows)
         after = f"After {earlier.name if earlier else entry.follows}" if entry.follows else ""
-        return list(filter(None, (cost, *sorts, *option.facts, *needs, after)))
+        return " · ".join(filter(None, (kind.name, cost, *sorts, *option.facts, *needs, after, entry.text)))
 
     def entry_of(self, key: str) -> Entry | None:
         """The entry that a value such as "skill:stealth" is named after."""

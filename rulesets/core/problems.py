@@ -24,6 +24,9 @@ class Problem:
     """The id under which a GM can waive it."""
     ask: str = ""
     """The id under which a GM answers it. It changes with the thing asked for, and consent does not carry over."""
+    subject: str = ""
+    detail: str = ""
+    """Of an ask: what is asked for, and its particulars."""
 
     @property
     def broken(self) -> bool:

@@ -16,6 +16,11 @@ from rulesets.core.values import Ledger, Term
 from rulesets.core.words import Amount, counted
 
 Q = TypeVar("Q", bound=Question)
+OUTCOMES: dict[bool | None, tuple[Severity, str]] = {
+    None: ("ask", "needs your GM's consent"),
+    True: ("notice", "has your GM's consent"),
+    False: ("error", "was refused by your GM"),
+}
 
 
 class Recorder:
@@ -116,13 +121,13 @@ class Recorder:
         size: Amount = 1,
         blame: tuple[str, ...] = (),
         rule: str = "",
-        ask: str = "",
+        **asked: str,
     ) -> None:
         key = self.key(key)
         step = self._step_of.get(key, self.steps[-1])
         if severity == "error" and not self.holds(rule):
             severity, message, todo, blame = "notice", f"{message} Your GM has waived this rule.", False, ()
-        step.problems.append(Problem(key, step.key, severity, message, todo, size, blame, rule, ask))
+        step.problems.append(Problem(key, step.key, severity, message, todo, size, blame, rule, **asked))
 
     def error(self, key: str, message: str, *, size: Amount = 1, blame: tuple[str, ...] = (), rule: str = "") -> None:
         self.problem(key, "error", message, size=size, blame=blame, rule=rule)
@@ -130,16 +135,12 @@ class Recorder:
     def todo(self, key: str, message: str, size: Amount = 1, rule: str = "") -> None:
         self.problem(key, "error", message, todo=True, size=size, rule=rule)
 
-    def ask_gm(self, key: str, what: str, terms: object, blame: tuple[str, ...] = ()) -> None:
-        """`what` names the thing asked for, and `terms` is all of it that the GM would be agreeing to."""
-        ask = hashlib.blake2s(ascii((what, terms)).encode(), digest_size=8).hexdigest()
-        match self.table.consents.get(ask):
-            case None:
-                self.problem(key, "ask", f"{what} needs your GM's consent.", ask=ask)
-            case True:
-                self.problem(key, "notice", f"{what} has your GM's consent.", ask=ask)
-            case False:
-                self.problem(key, "error", f"{what} was refused by your GM.", blame=blame, ask=ask)
+    def ask_gm(self, key: str, subject: str, detail: str = "", blame: tuple[str, ...] = ()) -> None:
+        """`subject` and `detail` are all that the GM agrees to: if either changes, it is a new ask."""
+        ask = hashlib.blake2s(ascii((subject, detail)).encode(), digest_size=8).hexdigest()
+        severity, outcome = OUTCOMES[self.table.consents.get(ask)]
+        blame = blame if severity == "error" else ()
+        self.problem(key, severity, f"{subject} {outcome}.", blame=blame, ask=ask, subject=subject, detail=detail)
 
     def holds(self, rule: str) -> bool:
         """False where the GM has waived the rule for this character."""

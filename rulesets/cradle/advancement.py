@@ -52,7 +52,7 @@ def advance(build: Build, pirate: Pirate) -> None:
             training.train(build, pirate, entry, rank)
         else:
             training.raise_attribute(build, attributes[key], rank - held[key])
-            build.ask_gm("buy", f"Raising {pirate.attributes[attributes[key]]} to {rank} in play", rank, blame=(key,))
+            build.ask_gm("buy", f"Raising {pirate.attributes[attributes[key]]} to {rank} in play", blame=(key,))
     if pirate.talent_count > talents:
         training.check_talent_limit(build, pirate, "buy")
     build.settle(xp)

@@ -18,7 +18,7 @@ def bare(key: str) -> str:
 
 
 def may_take(option: Option) -> bool:
-    return not (option.closed or option.odd) and (option.entry is None or option.entry.source in ("book", "starter"))
+    return not (option.closed or option.odd) and (option.entry is None or option.entry.source != "custom")
 
 
 def requirements(evaluation: Evaluation) -> dict[str, int]:

@@ -14,6 +14,10 @@ from rulesets.core.packs.reading import HEADER_WITHIN, RefusedError, Row, check_
 DELIMITERS = "\t;,|"
 """A tab comes first, so that a lone column of names keeps its commas."""
 SEP_LINE = re.compile(r'"?sep=([^\w\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+# An Excel that splits at semicolons starts a cell after each one, and after a line break. "+2 Wit" can run nothing.
+_RUNS = r"""[ "']*+(?:[=@]|[-+][^;\n]{0,2000}[(|!])"""
+INNER_FORMULA = re.compile(rf"([;\n])(?={_RUNS})")
+INNER_GUARD = re.compile(rf"([;\n])'(?={_RUNS})")
 FORMULA = re.compile(r"['\s]*[=+\-@＝＋－＠]")
 """Apostrophes count as part of it, so that the one we add can be told from the writer's own."""
 PLAIN_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
@@ -62,6 +66,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
 
 
 def _unguarded(cell: str) -> str:
+    cell = INNER_GUARD.sub(r"\1", cell)
     return cell[1:] if cell[0] == "'" and FORMULA.match(cell) else cell
 
 
@@ -76,4 +81,5 @@ def _guarded(value: object) -> object:
     if value is None or isinstance(value, int | float):
         return value
     text = f"{value:f}" if isinstance(value, Decimal) else str(value)
+    text = INNER_FORMULA.sub(r"\1'", text)
     return f"'{text}" if FORMULA.match(text) and not PLAIN_NUMBER.fullmatch(text) else text

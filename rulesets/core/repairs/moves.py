@@ -27,7 +27,7 @@ def moves(evaluation: Evaluation, problem: Problem, judge: Judge) -> Iterator[An
     question = evaluation.questions.get(problem.key)
     if problem.key.partition(".")[0] == "rulings":
         yield from _unruled(evaluation, problem)
-    elif question is None or isinstance(question, Dice):
+    elif question is None or isinstance(question, Dice) or question.locked:
         return
     elif budget := _overspent(evaluation, problem):
         yield from _more_budget(evaluation, budget, judge)
@@ -79,7 +79,7 @@ def _overspent(evaluation: Evaluation, problem: Problem) -> Budget | None:
 def _more_budget(evaluation: Evaluation, budget: Budget, judge: Judge) -> Iterator[Answers]:
     """Learns what one more of the source is worth by trying it."""
     source = evaluation.questions.get(budget.source)
-    if not isinstance(source, Number):
+    if not isinstance(source, Number) or source.locked:
         return
     now = source.least if source.answer is None else max(source.answer, source.least)
     probe = judge(evaluation.character.with_answers({source.key: now + 1}), None)

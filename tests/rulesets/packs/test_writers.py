@@ -71,3 +71,8 @@ def test_a_template_has_the_columns_of_its_kind():
 def test_csv_keeps_text_from_running_and_leaves_numbers_alone():
     rows = [["=1+1", "@a", "-2+3", "\t+a", "Zoë, K"], [-3, Decimal("-0.5"), Decimal("1E+2"), "-3", None]]
     assert write_csv(rows).decode() == "\ufeff'=1+1,'@a,'-2+3,'\t+a,\"Zoë, K\"\r\n-3,-0.5,100,-3,\r\n"
+
+
+def test_a_formula_after_a_semicolon_is_guarded_for_an_excel_that_splits_there():
+    written = write_csv([["x", "a;=1+1;-SUM(A1)", "+1 Wit; +2 Nerve"]]).decode("utf-8-sig")
+    assert written == "x,a;'=1+1;'-SUM(A1),'+1 Wit; +2 Nerve\r\n"
