@@ -65,10 +65,10 @@ class Column:
         return replace(self, sections=[]).take(section, room) == len(section.lines)
 
     def add_spare_rows(self, down_to: float) -> None:
-        """Deals empty rows out among the sections that grow in play. The first, the main one, gets two shares."""
+        """Deals empty rows out among the sections that grow in play. The first, the main one, gets three shares."""
         growing = [section for section in self.sections if _grows(section)]
         growing = growing or [section for section in self.sections if section.style == "list"][-1:]
-        for section in islice(cycle(growing[:1] + growing), int(max(down_to - self.height, 0) / SPARE_ROW)):
+        for section in islice(cycle(growing[:1] * 2 + growing), int(max(down_to - self.height, 0) / SPARE_ROW)):
             section.lines.append(Line(""))
             self.height += SPARE_ROW
 

@@ -15,7 +15,7 @@ from rulesets.core.sheet import Section
 ROOM = {"a4": 186.0, "letter": 168.0}
 """A guess in mm at the height of the columns, before the bands take theirs."""
 BAND_ROW = 27.0
-EXTRAS = {"portrait": 8.0, "qr": 11.0, "stamp": 3.0}
+EXTRAS = {"portrait": 8.0, "qr": 6.0, "stamp": 3.0}
 NO_ROOM = -TIGHT.gain - 1
 
 

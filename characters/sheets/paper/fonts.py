@@ -12,6 +12,11 @@ from characters.sheets.paper.places import STATIC
 
 FOLDER = STATIC / "vendor" / "fonts"
 FILE_NAME = re.compile(r"(?P<font>.+?)-(?P<script>latin-ext|latin|greek|cyrillic)-(?P<weight>\d+)-normal\.woff2")
+PLAIN = 'font-feature-settings: "calt" 0, "liga" 0'
+"""Ligatures would turn "->" into an arrow, and use glyphs that cannot be copied out of a fillable sheet.
+
+This is said of the font, because WeasyPrint leaks memory for each line of an element that says it.
+"""
 
 
 class Face(NamedTuple):
@@ -38,7 +43,7 @@ def _faces() -> list[Face]:
 
 def font_faces() -> str:
     return "".join(
-        f'@font-face {{ font-family: {face.family}; font-weight: {face.weight}; src: url("{face.url}") }}'
+        f'@font-face {{ font-family: {face.family}; font-weight: {face.weight}; src: url("{face.url}"); {PLAIN} }}'
         for face in _faces()
     )
 

@@ -26,6 +26,7 @@ def pages(printed: Printed, paper: Paper, place: int = 1) -> list[Document]:
         "printed": printed,
         "sheet": evaluation.sheet,
         "place": place,
+        "pools": printed.pools,
         "draft": not evaluation.legal,
         "portrait": portrait_of(printed),
         "qr": _qr(printed.share_url),

@@ -82,6 +82,11 @@ def test_a_blank_sheet_has_a_place_for_every_number_that_a_character_can_have(ga
     assert reading.strays == []
 
 
+def test_a_blank_sheet_can_be_fillable():
+    # Health Points, Vessel HP, gold and the notes.
+    assert Reading(render_blank(games()["cradle"], Paper(fillable=True))).fields == 4
+
+
 def test_a_blank_sheet_has_a_second_page_for_the_story(fifth_game):  # noqa: F811
     reading = Reading(render_blank(fifth_game, Paper()))
     assert len(reading.pages) == 2

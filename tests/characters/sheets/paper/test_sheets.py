@@ -161,6 +161,10 @@ def test_secrets_are_printed_only_on_request_and_the_story_unless_declined():
     assert shown(Paper(story=False, secrets=True)) == [False, True, True]
 
 
+def test_written_equipment_is_not_left_out_with_the_story():
+    assert "A grappling line" in printed(small("psi-morphs", equipment="A grappling line"), Paper(story=False)).text
+
+
 def test_a_fillable_sheet_has_a_field_for_each_pool_and_the_notes():
     known = {"pools": {"hp": "17"}, "notes": "Owes the <dock> boss"}
     reading = printed(small("cradle"), Paper(fillable=True), **known)
@@ -196,6 +200,12 @@ def test_rulings_reminders_and_entries_that_are_not_the_games_own_are_shown():
     assert "What sets the tier: CP held" in text
     assert "Roll stat + skill + 1d10" in text
     assert re.search("Test Deadeye ?Custom", text)
+
+
+def test_a_number_that_a_ruling_changed_is_marked():
+    character = case("ad-astra", "AC by half level")
+    assert "Armor Class†" in printed(evaluate(from_json(character))).text
+    assert "†" not in printed(evaluate(from_json(character | {"rulings": {}}))).text
 
 
 @pytest.mark.parametrize("game", GAMES)
