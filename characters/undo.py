@@ -3,6 +3,7 @@
 Dice are left out. Were they undone, a player could throw twice and keep the better.
 """
 
+from collections.abc import Collection
 from typing import Any
 
 from rulesets.core.character import Character as Document
@@ -24,6 +25,16 @@ def pushed(stack: Stack, before: Document, after: Document, label: str, *, merge
     if not was or (merge and stack and stack[-1]["label"] == label):
         return stack
     return [*stack, {"label": label, "was": was}][-DEPTH:]
+
+
+def without(stack: Stack, keys: Collection[str]) -> Stack:
+    """Forgets the earlier answers to these choices."""
+    kept = []
+    for item in stack:
+        choices = {key: answer for key, answer in item["was"].get("choices", {}).items() if key not in keys}
+        if was := {section: old for section, old in (item["was"] | {"choices": choices}).items() if old != {}}:
+            kept.append(item | {"was": was})
+    return kept
 
 
 def undone(document: Document, stack: Stack) -> Document:

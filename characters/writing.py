@@ -38,7 +38,10 @@ class Change:
     """Keys of dice that were typed in instead."""
     thrown_again: set[str] = field(default_factory=set)
     """Keys of dice that were replaced, even if the same faces came up."""
+    outdated: set[str] = field(default_factory=set)
+    """Choices that were made on dice now replaced, which Undo must not bring back."""
     request: str = ""
+    """Remembered with the write, so that a resend can be told."""
     finish: bool = False
 
 
@@ -52,15 +55,20 @@ def write(character: Character, change: Change, opened: str | None = None, **als
     file = document.as_json()
     if len(json.dumps(file, ensure_ascii=False).encode()) > limits.FILE_BYTES or len(document.content) > limits.ENTRIES:
         raise Refused(f"A character holds at most {limits.FILE_BYTES // 1_000_000} MB and {limits.ENTRIES:,} entries.")
-    if change.finish and not evaluation.legal:
-        raise Refused(f"Only a legal character can be finished. {evaluation.errors[0].message}")
+    if any(len(faces) > limits.DICE for faces in document.dice.values()):
+        raise Refused(f"One throw holds at most {limits.DICE:,} faces.")
+    if change.finish:
+        require_legal(evaluation)
 
     is_new = character._state.adding
     before = Document.blank(document.game) if is_new else character.document
     now, seen = timezone.now(), character.revision
     columns = {"file": file, "name": document.name, "game_id": document.game, "revision": seen + 1, "changed_at": now}
+    stack = character.undo
     if change.label:
-        columns["undo"] = undo.pushed(character.undo, before, document, change.label, merge=change.typing)
+        stack = columns["undo"] = undo.pushed(stack, before, document, change.label, merge=change.typing)
+    if change.outdated:
+        columns["undo"] = undo.without(stack, change.outdated)
     if change.request:
         columns["requests"] = [*character.requests, change.request][-REMEMBERED_REQUESTS:]
     if change.finish:
@@ -77,6 +85,11 @@ def write(character: Character, change: Change, opened: str | None = None, **als
     if stale:
         raise Stale("The character was changed elsewhere in the meantime. Load it again.")
     return evaluation
+
+
+def require_legal(evaluation: Evaluation) -> None:
+    if not evaluation.legal:
+        raise Refused(f"Only a legal character can be finished. {evaluation.errors[0].message}")
 
 
 def _new_throws(character: Character, before: Document, change: Change) -> Iterator[Throw]:

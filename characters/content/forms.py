@@ -59,13 +59,18 @@ class EntryForm(forms.Form):
                 decimal_places=4,
             )
         for name, options in kind.options.items():
-            fields[name] = forms.ChoiceField(choices=[("", "-"), *options.items()], required=name in kind.needs)
+            fields[name] = forms.ChoiceField(
+                choices=[("", "Choose…" if name in kind.needs else "None"), *options.items()],
+                required=name in kind.needs,
+            )
         for name, label in (("group", "Group"), ("detail", "Figures, such as damage")):
             if name in kind.extras:
                 fields[name] = forms.CharField(label=label, required=False, max_length=limits.LINE)
         if "follows" in kind.extras:
             others = [(key, entry.name) for key, entry in self.library[kind.id].items() if entry != self.editing]
-            fields["follows"] = forms.ChoiceField(label="Comes after", choices=[("", "-"), *others], required=False)
+            fields["follows"] = forms.ChoiceField(
+                label="Comes after", choices=[("", "Nothing"), *others], required=False
+            )
         for family in kind.choose:
             fields[f"choose_{family}"] = forms.IntegerField(
                 label=f"+1 to how many {family}s of the player's choice",
@@ -82,7 +87,7 @@ class EntryForm(forms.Form):
         key_label, amount_label, offered = PAIRS[name]
         held = list(getattr(self.editing, name, {}).items())
         keys = dict.fromkeys([*self.library.expand(getattr(self.kind, name)), *(key for key, _ in held)])
-        choices = [("", "-"), *((key, self.library.label(key)) for key in keys)]
+        choices = [("", "Nothing"), *((key, self.library.label(key)) for key in keys)]
         rows = []
         for row in range(min(len(keys), max(offered, len(held) + 1))):
             key, amount = held[row] if row < len(held) else ("", None)
@@ -98,6 +103,10 @@ class EntryForm(forms.Form):
     def hold(self) -> None:
         """Shows what has been typed so far without judging it: the writer has not asked to save yet."""
         self._errors = ErrorDict()
+
+    def has_changed(self) -> bool:
+        """Whether there is writing to lose. A new entry's form has none until it has a name or a text."""
+        return bool({"name", "text"} & set(self.changed_data)) or (bool(self.editing) and super().has_changed())
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
@@ -139,6 +148,8 @@ class EntryForm(forms.Form):
         return pairs
 
     def _free_id(self, name: str) -> str:
-        slug = slugify(name, allow_unicode=True)[:80] or self.kind.id
+        # slugify keeps some signs, such as fractions, that an id may not hold.
+        signs = (sign for sign in slugify(name, allow_unicode=True) if sign.isalpha() or sign in "-0123456789")
+        slug = "".join(signs)[:80] or self.kind.id
         candidates = (slug if number == 1 else f"{slug}-{number}" for number in count(1))
         return next(candidate for candidate in candidates if candidate not in self.library[self.kind.id])

@@ -3,6 +3,7 @@ import re
 import secrets
 from uuid import UUID
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -55,8 +56,14 @@ def _page(request: HttpRequest, character: Character, links: dict[str, str], *, 
 @require_POST
 def share(request: HttpRequest, pk: UUID) -> HttpResponse:
     character = own_character(request, pk)
-    wanted = request.POST.get("share") == "on"
-    character.share_token = (character.share_token or secrets.token_urlsafe(18)) if wanted else None
+    match request.POST.get("share"):
+        case "on":
+            character.share_token = character.share_token or secrets.token_urlsafe(18)
+        case "off":
+            character.share_token = None
+            messages.success(request, "The link is revoked. A new one will have another address.")
+        case _:
+            messages.error(request, "Sharing can only be turned on or off, so nothing was changed.")
     character.save(update_fields=["share_token"])
     return redirect(character)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -17,7 +18,7 @@ from characters.accounts.models import User
 from characters.dice import CHANCE
 from characters.models import Character, Throw
 from characters.portraits import images
-from characters.writing import Change, write
+from characters.writing import Change, Refused, write
 from rulesets.core import limits
 from rulesets.core.character import Character as Document
 from rulesets.core.evaluation import evaluate
@@ -103,7 +104,10 @@ def copy(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
         Throw.objects.bulk_create(Throw(character=new, **throw) for throw in throws)
         images.store(new, images.load(original))
 
-    once(request, make)
+    try:
+        once(request, make)
+    except Refused as refusal:
+        messages.error(request, f"No copy was made. {refusal}")
     return redirect("home")
 
 

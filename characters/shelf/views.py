@@ -1,3 +1,4 @@
+import re
 import secrets
 from uuid import UUID
 
@@ -20,6 +21,10 @@ from rulesets.core import limits
 from rulesets.core.game import games
 
 PAGE = 12
+NAME_FAULTS = {
+    "required": "It cannot be empty.",
+    "max_length": "It has %(show_value)d characters, and the limit is %(limit_value)d.",
+}
 
 
 @login_not_required
@@ -30,7 +35,8 @@ def home(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         mine = signed_in(request).characters.defer("undo")
         search = request.GET.get("q", "").replace("\x00", "").strip()[: limits.LINE]
-        shown = mine.filter(deleted_at=None, name__icontains=search).order_by("-changed_at")
+        # SQLite's `icontains` folds the case of English letters only.
+        shown = mine.filter(deleted_at=None, name__iregex=re.escape(search)).order_by("-changed_at")
         binned = mine.exclude(deleted_at=None)
         context |= {
             "characters": Paginator(shown, PAGE).get_page(request.GET.get("page")),
@@ -47,7 +53,7 @@ def home(request: HttpRequest) -> HttpResponse:
 def rename(request: HttpRequest, pk: UUID) -> HttpResponse:
     character = own_character(request, pk, lock=True)
     try:
-        name = forms.CharField(max_length=limits.LINE).clean(request.POST.get("name"))
+        name = forms.CharField(max_length=limits.LINE, error_messages=NAME_FAULTS).clean(request.POST.get("name"))
         write(character, Change(character.document.with_answers({"name": name}), "Name"))
     except (forms.ValidationError, Refused) as error:
         cause = error.messages[0] if isinstance(error, forms.ValidationError) else error

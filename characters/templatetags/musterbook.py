@@ -7,6 +7,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from rulesets.core import words
+from rulesets.core.budget import Budget
 from rulesets.core.game import Game, games
 
 register = template.Library()
@@ -14,6 +15,14 @@ register.filter("figure", words.figure)
 register.filter("signed", words.signed)
 register.filter("counted", words.counted)
 register.filter("plural", words.plural)
+
+
+@register.filter
+def balance(budget: Budget) -> tuple[str, str]:
+    """Such as ("1", "point left") or ("27", "XP over")."""
+    over = budget.left < 0
+    number, _, unit = words.counted(-budget.left if over else budget.left, budget.unit).partition(" ")
+    return number, f"{unit} {'over' if over else 'left'}"
 
 
 @register.filter

@@ -6,6 +6,7 @@ from typing import Any
 from django.http import QueryDict
 
 from characters.content.forms import EntryForm
+from characters.writing import Refused
 from rulesets.core.character import Character as Document
 from rulesets.core.entries import Entry, Kind
 from rulesets.core.evaluation import Evaluation, evaluate
@@ -43,12 +44,11 @@ class Editor:
         answer = _with_entry(question, entry) if isinstance(question, Choice) else None
         return document.with_answers({question.key: answer}) if answer else document
 
-    def removed(self, document: Document, evaluation: Evaluation) -> Document | str:
-        """The character without the entry, or why it has to stay."""
+    def removed(self, document: Document, evaluation: Evaluation) -> Document:
         without = document.with_content([entry for entry in document.content if entry != self.editing])
         known = {problem.message for problem in evaluation.errors}
         if any(problem.message not in known for problem in evaluate(without).errors):
-            return "This entry is in use. Drop it from your choices first."
+            raise Refused("This entry is in use. Drop it from your choices first.")
         return without
 
 

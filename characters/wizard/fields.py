@@ -30,6 +30,11 @@ class QuestionField(forms.Field, Generic[Q]):
         self.question = question
         super().__init__(label=question.label, help_text=question.help, required=False, initial=question.answer)
 
+    @property
+    def saved(self) -> Any:
+        """The answer as the page shows it."""
+        return self.question.answer
+
     def read(self, data: QueryDict) -> Any:
         """The answer that the posted inputs stand for, in the file's shape."""
         return self.question.answer
@@ -52,13 +57,14 @@ class QuestionField(forms.Field, Generic[Q]):
             raise forms.ValidationError(f"{self.label} cannot hold a null character.")
         return text
 
-    def whole(self, data: QueryDict, name: str, label: str, most: int) -> int | None:
+    def whole(self, data: QueryDict, name: str, label: str, least: int, most: int) -> int | None:
         """A stepper's number. Without JavaScript its buttons post the new number beside the input's old one."""
         raw = str(data.get(f"{name}/set", data.get(name, "")))
         try:
-            number: int | None = forms.IntegerField(required=False, min_value=0, max_value=most).clean(raw.strip())
+            field = forms.IntegerField(required=False, min_value=least, max_value=most)
+            number: int | None = field.clean(raw.strip())
         except forms.ValidationError as error:
-            message = f"{label} must be a whole number from 0 to {most:,}, not {quoted(raw)}."
+            message = f"{label} must be a whole number from {least} to {most:,}, not {quoted(raw)}."
             raise forms.ValidationError(message) from error
         return number
 
@@ -104,7 +110,7 @@ class SwitchField(QuestionField[Switch]):
 
 class NumberField(QuestionField[Number]):
     def read(self, data: QueryDict) -> int | None:
-        return self.whole(data, self.question.key, self.question.label, limits.AMOUNT)
+        return self.whole(data, self.question.key, self.question.label, min(0, self.question.least), limits.AMOUNT)
 
     def comparable(self, answer: Any) -> Any:
         return self.question.default if answer is None else answer
@@ -159,12 +165,17 @@ class PicksField(ChoiceField[Picks]):
 
 
 class RanksField(ChoiceField[Ranks]):
+    @property
+    def saved(self) -> Any:
+        # The question's own answer is cut down to what is legal, so a step back to the limit would seem no change.
+        return self.question.store(self.question.ranks)
+
     def read(self, data: QueryDict) -> Any:
         ranks, prefix = self.question.ranks, f"{self.question.key}/"
         for name in data:
             if name.startswith(prefix):
                 option = self.options[self.known(name.removeprefix(prefix).removesuffix("/set"))]
-                rank = self.whole(data, prefix + option.id, option.name, limits.COUNT)
+                rank = self.whole(data, prefix + option.id, option.name, option.floor, limits.COUNT)
                 ranks[option.id] = option.floor if rank is None else rank
         return self.question.store(ranks) or None
 

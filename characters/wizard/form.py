@@ -26,6 +26,8 @@ class Posted:
     typed_dice: dict[str, list[int]] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)
     clashes: dict[str, Clash] = field(default_factory=dict)
+    behind: set[str] = field(default_factory=set)
+    """Posted as the page showed them, but changed elsewhere since."""
 
 
 class StepForm(forms.Form):
@@ -43,7 +45,7 @@ class StepForm(forms.Form):
         self.fields.update(self.questions)
 
     def merge(self, data: QueryDict, *, keep: str = "", drop: str = "") -> Posted:
-        """`keep` and `drop` name a clash that the player has settled for their own answer, or for the saved one."""
+        """`keep` names a clash that the player has settled their own way, and `drop` input that they gave up."""
         posted = Posted()
         present = {name.removeprefix("seen:").partition("/")[0] for name in data} - {drop}
         for key, question_field in self.questions.items():
@@ -57,12 +59,14 @@ class StepForm(forms.Form):
             if isinstance(question_field, DiceField):
                 posted.typed_dice |= {key: answer} if answer else {}
                 continue
-            saved = question_field.question.answer
+            saved = question_field.saved
             mine, theirs = question_field.fingerprint(answer), question_field.fingerprint(saved)
             seen = str(data.get(f"seen:{key}", theirs))
-            if mine in (seen, theirs):
+            if mine == theirs:
                 continue
-            if seen == theirs or key == keep:
+            if mine == seen:
+                posted.behind.add(key)
+            elif seen == theirs or key == keep:
                 posted.answers[key] = answer
             else:
                 in_words = question_field.in_words

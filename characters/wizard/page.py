@@ -9,7 +9,8 @@ from django.http import QueryDict
 from characters.dice import DiceLog
 from characters.models import Character
 from characters.portraits import images
-from characters.wizard.controls import Control
+from characters.templatetags.musterbook import balance
+from characters.wizard.controls import Control, control_type
 from characters.wizard.custom import Editor
 from characters.wizard.form import Posted, StepForm
 from characters.wizard.steps import REVIEW, Stop, itinerary, step_of
@@ -18,7 +19,6 @@ from rulesets.core.problems import Problem
 from rulesets.core.questions import Dice, Step
 from rulesets.core.repairs import Repair, repairs
 from rulesets.core.values import Value
-from rulesets.core.words import figure, plural
 
 MOST_REPAIRED = 3
 """Problems that get their fixes on one page. Finding them costs evaluations, and the rest move up as these go."""
@@ -29,6 +29,10 @@ class Trouble:
     problem: Problem
     repairs: list[Repair]
     elsewhere: Stop | None
+
+    @property
+    def has_buttons(self) -> bool:
+        return bool(self.repairs or self.elsewhere)
 
 
 @dataclass
@@ -66,7 +70,7 @@ class Page:
     @property
     def following(self) -> Stop | None:
         if self.is_rulings:
-            return next((stop for stop in self.stops if stop.errors), self.stops[-2])
+            return next((stop for stop in self.stops[:-1] if stop.errors), self.stops[-2])
         return None if self.is_review else self.stops[self.here.number]
 
     @property
@@ -80,6 +84,11 @@ class Page:
     @property
     def can_fill(self) -> bool:
         return bool(self.step.questions) and not self.is_rulings
+
+    @property
+    def has_gaps(self) -> bool:
+        """There is something for "Finish it for me" to do. It never mends a broken rule."""
+        return any(problem.todo for problem in self.evaluation.errors)
 
     @property
     def has_portrait_field(self) -> bool:
@@ -108,11 +117,11 @@ class Page:
         controls: dict[str, Control] = {}
         for key, reader in form.questions.items():
             clash, error = self.posted.clashes.get(key), self.posted.errors.get(key, "")
-            seen = reader.fingerprint(reader.question.answer)
+            seen = reader.fingerprint(reader.saved)
             if clash or error:
                 seen = str(self.data.get(f"seen:{key}", seen))
                 form.initial[key] = self.data.get(key)
-            controls[key] = Control(
+            controls[key] = control_type(reader.question)(
                 reader,
                 form[key],
                 seen,
@@ -121,6 +130,7 @@ class Page:
                 error=error,
                 sent=self.data if error else None,
                 clash=clash,
+                behind=key in self.posted.behind,
                 editor=self.editor if self.editor and self.editor.question.key == key else None,
             )
         for control in list(controls.values()):
@@ -165,5 +175,5 @@ class Page:
     @property
     def announcement(self) -> str:
         """For screen readers, after each change."""
-        budgets = [f"{figure(budget.left)} {plural(budget.unit)} left." for budget in self.step.budgets]
+        budgets = [f"{' '.join(balance(budget))}." for budget in self.step.budgets]
         return " ".join([self.news, *budgets, *(trouble.problem.message for trouble in self.troubles)]).strip()

@@ -19,6 +19,7 @@ from characters.wizard.custom import Editor
 from characters.wizard.edit import Edit
 from characters.wizard.page import Page
 from characters.wizard.steps import step_of
+from characters.wizard.submission import submit
 from rulesets.core.evaluation import evaluate
 
 
@@ -53,8 +54,7 @@ def _save(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
             portrait_error = error.messages[0]
     with transaction.atomic():
         character = own_character(request, pk, lock=True)
-        edit = Edit(character, key, request.POST)
-        edit.apply()
+        edit = submit(character, key, request.POST)
         if jpeg or "remove-portrait" in request.POST:
             images.store(character, jpeg)
     character.evaluation = edit.evaluation

@@ -3,6 +3,11 @@
 // A page from the back button's memory would show old answers and reuse its one-time tokens.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
+// The second half of a double click would ask again for what is done, such as to erase a character that is gone.
+addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("form:not(#wizard-form) [type=submit]")) event.preventDefault();
+});
+
 for (const button of document.querySelectorAll("[data-copy]")) {
   button.hidden = !navigator.clipboard;
   button.addEventListener("click", async () => {

@@ -4,10 +4,13 @@
 // unchanged, under the same token, so the server can tell if it had arrived after all.
 (() => {
   const TYPING_PAUSE = 500, SEARCH_PAUSE = 200, TIMEOUT = 15_000, UPLOAD_TIMEOUT = 180_000, LONGEST_WAIT = 8_000;
+  const FOOT = 80; // Pixels at the bottom of the window that pinned things may cover.
   const [form, wizard, courier, status] = ["wizard-form", "wizard", "courier", "save-status"].map((id) => document.getElementById(id));
 
   const queue = []; // Of {answers: Map(question key -> its inputs' values), button, sent}.
-  let pause = null, failures = 0, busy = false, afterwards = null;
+  let pause = null, retry = null, failures = 0, busy = false;
+  let destination = null; // Where to go once the queue is empty.
+  let halfTyped = null; // A box that has been typed in and not yet left.
 
   const questionOf = (node) => (node instanceof Element ? node : node.parentElement)?.closest("[data-question]");
   const say = (state, text) => { status.dataset.state = state; status.textContent = text; };
@@ -19,16 +22,12 @@
       .map((input) => [input.name, input.type === "file" ? input.files[0] : input.value]);
   }
 
-  function openJob() {
-    const last = queue.at(-1);
-    if (last && !last.sent && !last.button) return last;
-    queue.push({ answers: new Map() });
-    return queue.at(-1);
-  }
-
+  // Only a run of changes to one question shares a request, so the server meets all else in the player's order.
   function changed(input, wait = 0) {
-    const question = questionOf(input), job = openJob();
-    if (question && !input.matches("[data-search]")) job.answers.set(question.dataset.question, valuesOf(question));
+    const question = input.matches("[data-search]") ? null : questionOf(input), key = question?.dataset.question;
+    const last = queue.at(-1);
+    if (!last || last.sent || last.button || last.key !== key) queue.push({ key, answers: new Map() });
+    if (question) queue.at(-1).answers.set(key, valuesOf(question));
     sendAfter(wait);
   }
 
@@ -59,6 +58,7 @@
     const job = queue[0];
     if (busy || !job) return;
     busy = true;
+    clearTimeout(retry);
     job.sent ??= bodyOf(job);
     job.xhr = null;
     const upload = job.answers.has("portrait");
@@ -70,8 +70,8 @@
     await htmx.ajax("POST", form.getAttribute("action"), request).catch(() => {});
     busy = false;
     const header = (name) => job.xhr?.getResponseHeader(name);
-    if (header("HX-Redirect")) return;
-    if (header("Musterbook-Revision")) succeeded(job);
+    destination = header("HX-Redirect") ?? destination;
+    if (header("HX-Redirect") || header("Musterbook-Revision")) succeeded(job);
     else failed(job.xhr);
   }
 
@@ -80,13 +80,18 @@
     failures = 0;
     if (job.answers.has("portrait")) document.getElementById("portrait").value = "";
     const refused = job.xhr.status !== 200, fault = wizard.querySelector(".is-invalid, [role=alert]:not(:empty)");
+    if (refused) destination = null;
     if (refused && job.button) fault?.scrollIntoView({ block: "center" });
     if (job.button?.value.startsWith("entry-open")) wizard.querySelector("#editor [name=entry-name]")?.focus();
     else if (job.focus && document.activeElement === document.body) refocus(job.focus);
+    // What the answer added above a button must not push it out of a keyboard user's sight.
+    else if (job.button && !refused) wizard.querySelector("button:focus-visible")?.scrollIntoView({ block: "nearest" });
+    const news = document.getElementById("news");
+    if (news?.getBoundingClientRect().bottom > innerHeight - FOOT) hint(news.textContent);
     if (queue.length) return pause || send();
     say(...(refused ? ["refused", "Not saved"] : ["saved", "Saved"]));
-    if (!refused) afterwards?.();
-    afterwards = null;
+    if (destination) location.assign(destination);
+    destination = null;
   }
 
   // The control that had the focus is gone, as a fix button is once it has worked.
@@ -97,7 +102,7 @@
 
   function failed(xhr) {
     const signedOut = xhr?.status === 403 || xhr?.status === 200;
-    const why = signedOut ? "You are signed out: sign in again in another tab"
+    const why = signedOut ? "You are signed out"
       : xhr?.status === 404 ? "This character was deleted: restore it from the bin in another tab"
       : xhr?.status ? "The server could not save it" : "The server cannot be reached";
     if ([400, 413].includes(xhr?.status)) {
@@ -106,12 +111,14 @@
       return send();
     }
     say("failed", `Not saved yet. ${why}. Your changes are kept here, and we keep trying.`);
-    setTimeout(send, Math.min(500 * 2 ** failures++, LONGEST_WAIT));
+    if (signedOut) status.append(document.getElementById("sign-in-again").content.cloneNode(true));
+    retry = setTimeout(send, Math.min(500 * 2 ** failures++, LONGEST_WAIT));
   }
 
-  courier.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr } }) => {
-    queue[0].xhr = xhr;
-    if (xhr.getResponseHeader("HX-Redirect")) queue.length = 0;
+  courier.addEventListener("htmx:beforeOnLoad", (event) => {
+    const xhr = (queue[0].xhr = event.detail.xhr);
+    // htmx would leave at once, and lose whatever the player did while waiting.
+    if (xhr.getResponseHeader("HX-Redirect")) event.preventDefault();
   });
   wizard.addEventListener("htmx:beforeSwap", ({ detail }) => {
     detail.shouldSwap = detail.xhr.getResponseHeader("Musterbook-Revision") !== null;
@@ -123,7 +130,7 @@
   function isHeld(node) {
     const question = questionOf(node), key = question?.dataset.question, active = document.activeElement;
     if (key === "editor") return !queue[0].button?.value.startsWith("entry-");
-    const typing = active.matches("[data-typing]") && questionOf(active) === question;
+    const typing = (active === halfTyped || active.matches("[data-typing]")) && questionOf(active) === question;
     return Boolean(question) && (typing || queue.slice(1).some((job) => job.answers.has(key)));
   }
   Object.assign(Idiomorph.defaults.callbacks, {
@@ -132,7 +139,9 @@
       if (old.matches("[data-number]") && old.textContent !== fresh.textContent) mark(old);
       if (old.matches("[data-search]")) return false;
       // A held question keeps its fingerprint too, unless this very answer is what was saved.
-      if (old.matches("[data-seen]")) return queue[0].answers.has(questionOf(old).dataset.question) || !isHeld(old);
+      if (old.matches("[data-seen]")) {
+        return !isHeld(old) || (queue[0].answers.has(questionOf(old).dataset.question) && fresh.dataset.seen !== "behind");
+      }
       return !(old.matches("input, select, textarea") && isHeld(old));
     },
     beforeNodeRemoved: (old) => !(old instanceof Element && old.matches(".line") && isHeld(old)),
@@ -171,13 +180,15 @@
   }
 
   form.addEventListener("input", ({ target }) => {
+    halfTyped = target;
     if (target.matches("[data-typing], [type=number]") && !target.closest("#editor")) changed(target, TYPING_PAUSE);
     else if (target.matches("[data-search]")) changed(target, SEARCH_PAUSE);
   });
 
   form.addEventListener("change", ({ target }) => {
+    halfTyped = null;
     if (target.closest("#editor") || target.matches("[data-search]")) return;
-    if (target.matches("[data-typing], [type=number]")) return sendAfter(0); // Already queued as it was typed.
+    if (target.matches("[data-typing]")) return sendAfter(0); // Already queued as it was typed.
     if (target.type === "file" && !(target.files[0]?.size <= Number(target.dataset.most))) {
       document.getElementById("portrait-error").textContent = target.files.length ? target.dataset.tooHeavy : "";
       target.value = "";
@@ -191,7 +202,7 @@
     const inEditor = event.submitter?.id === "enter" && document.activeElement.closest("#editor");
     const { name, value } = (inEditor ? document.getElementById("entry-save") : event.submitter) ?? {};
     const around = document.activeElement.closest(".question, #step-foot")?.id ?? "step-title";
-    Object.assign(openJob(), { button: { name, value: value ?? "" }, focus: around });
+    queue.push({ answers: new Map(), button: { name, value: value ?? "" }, focus: around });
     sendAfter(0);
   });
 
@@ -200,7 +211,7 @@
     const link = event.target.closest("a[href]:not([href^='#'])");
     if (!link || !queue.length || failures || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    afterwards = () => location.assign(link.href);
+    destination = link.href;
     sendAfter(0);
   });
   document.addEventListener("visibilitychange", () => sendAfter(0));

@@ -1,0 +1,25 @@
+"""A button posts `do="<verb> <argument>"`. Its function changes the `Edit`, or raises `Refused`."""
+
+from collections.abc import Callable
+
+from characters.wizard.buttons import dice, entries, helping, leaving
+from characters.wizard.edit import Edit
+
+BUTTONS: dict[str, Callable[[Edit], None]] = {
+    "roll": dice.roll,
+    "reroll": dice.reroll,
+    "place": dice.place,
+    "use": helping.use,
+    "fix": helping.fix,
+    "fill": helping.fill_in,
+    "undo": helping.take_back,
+    "entry-open": entries.begin,
+    "entry-close": entries.cancel,
+    "entry-save": entries.save,
+    "entry-delete": entries.delete,
+    "go": leaving.go,
+    "finish": leaving.finish,
+}
+
+REPEATABLE = {"go", "entry-open"}
+"""These change no answer, and a resent request needs their outcome again."""

@@ -1,0 +1,41 @@
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.forms import BoundField
+from django.http import QueryDict
+
+from characters.dice import DiceLog
+from characters.wizard.custom import Editor
+from characters.wizard.fields import QuestionField
+from characters.wizard.form import Clash
+
+
+@dataclass
+class Control:
+    reader: QuestionField[Any]
+    bound: BoundField
+    seen: str
+    dice_log: Callable[[], DiceLog]
+    search: str = ""
+    error: str = ""
+    sent: QueryDict | None = None
+    """What was posted, where it was refused and must not be lost."""
+    clash: Clash | None = None
+    behind: bool = False
+    """The saved answer is somebody else's, and newer than the one that was posted."""
+    editor: Editor | None = None
+    follow_ups: dict[str, list["Control"]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.question = self.reader.question
+        self.key = self.question.key
+        self.type = type(self.question).__name__.lower()
+
+    @property
+    def template(self) -> str:
+        return f"wizard/questions/{self.type}.html"
+
+    @property
+    def typed(self) -> str:
+        return str(self.sent.get(self.key, "")) if self.sent else ""

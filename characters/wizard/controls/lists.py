@@ -1,0 +1,149 @@
+"""Questions that are answered from a list: cards, chips, drop-downs and steppers."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from characters.templatetags.musterbook import source_tag
+from characters.wizard.controls.base import Control
+from characters.wizard.controls.gauges import gauge
+from characters.wizard.fields import digest
+from rulesets.core import limits
+from rulesets.core.questions import Choice, Option, Pick, Picks, Ranks
+from rulesets.core.words import counted
+
+SEARCH_FROM = 16
+FOLD_FROM = 28
+MOST_SHOWN = 120
+"""Unchosen options in one list. Searching reaches the rest."""
+
+
+@dataclass(slots=True)
+class Row:
+    option: Option
+    name: str
+    """Of its input, and the stem of its elements' ids."""
+    input: str
+    tag: str
+    refusal: str
+    reason: str
+    """The part of `refusal` worth printing in the row: a rule, where a spent budget would say it of every row."""
+    price: str
+    hidden: bool
+    """Chosen, so its input must stay in the form, but not what is being searched for."""
+    follow_ups: list[Control]
+    gauge: str = ""
+    rank: str = ""
+    floor: str = ""
+    lower: str = ""
+    higher: str = ""
+
+
+@dataclass
+class Group:
+    name: str
+    rows: list[Row] = field(default_factory=list)
+    open: bool = True
+
+    @property
+    def id(self) -> str:
+        return digest(self.name)
+
+    @property
+    def hidden(self) -> bool:
+        return all(row.hidden for row in self.rows)
+
+    @property
+    def chosen(self) -> int:
+        return sum(row.option.chosen for row in self.rows)
+
+
+class ListControl(Control):
+    left_out = 0
+
+    @property
+    def template(self) -> str:
+        question = self.question
+        if isinstance(question, Pick | Picks):
+            slots = question.look == "select" or (isinstance(question, Picks) and question.repeats)
+            return f"wizard/questions/{'slots' if slots else 'options'}.html"
+        return super().template
+
+    @property
+    def searchable(self) -> bool:
+        return self.question.look in ("list", "ladder", "shop") and len(self.question.options) >= SEARCH_FROM
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        question: Choice = self.question
+        words, room = self.search.casefold().split(), MOST_SHOWN if self.searchable else limits.ENTRIES
+        groups: dict[str, Group] = {}
+        for option in question.options:
+            about = " ".join((option.name, option.text, option.group, *option.facts)).casefold() if words else ""
+            found = all(word in about for word in words)
+            if option.chosen or (found and room > 0):
+                groups.setdefault(option.group, Group(option.group)).rows.append(self._row(option, hidden=not found))
+            if found and not option.chosen:
+                room -= 1
+        self.left_out = max(0, -room)
+        if len(groups) == 1 and not words and not self.folded:
+            next(iter(groups.values())).name = ""
+        if self.folded:
+            for place, group in enumerate(groups.values()):
+                group.open = place == 0 or group.chosen > 0
+        return list(groups.values())
+
+    @property
+    def folded(self) -> bool:
+        return len(self.question.options) >= FOLD_FROM and self.searchable and not self.search
+
+    @property
+    def nothing_found(self) -> bool:
+        return all(group.hidden for group in self.groups)
+
+    def _row(self, option: Option, *, hidden: bool) -> Row:
+        question: Choice = self.question
+        ranks = question if isinstance(question, Ranks) else None
+        refusal = question.refusal(option) if ranks or not option.chosen else ""
+        budget = question.budget
+        price = counted(option.cost, budget.unit) if budget and option.cost is not None and not budget.exact else ""
+        follow_ups = self.follow_ups.get(option.entry.id, []) if option.entry and option.chosen else []
+        row = Row(
+            option,
+            f"{self.key}/{option.id}",
+            "checkbox" if isinstance(question, Picks) and not question.single else "radio",
+            source_tag(option.entry.source if option.entry else ""),
+            refusal,
+            refusal and option.closed,
+            price,
+            hidden,
+            follow_ups,
+        )
+        if ranks:
+            row.rank, row.higher, row.floor = str(option.rank), str(option.rank + 1), str(option.floor)
+            row.lower = str(option.rank - 1) if option.rank > option.floor else ""
+            row.gauge = gauge(ranks, option)
+        return row
+
+    @property
+    def slots(self) -> list[str]:
+        """The chosen id in each drop-down, with "" for an empty one."""
+        question = self.question
+        if isinstance(question, Pick):
+            return [next((option.id for option in question.options if option.chosen), "")]
+        return [*question.answer, *[""] * (question.least - len(question.answer))][: limits.LINES]
+
+    @property
+    def written(self) -> str:
+        """An answer in the player's own words."""
+        return str(self.sent.get(f"{self.key}/written", "") if self.sent else self.question.answer or "")
+
+    @property
+    def all_follow_ups(self) -> list[Control]:
+        return [control for controls in self.follow_ups.values() for control in controls]
+
+    @property
+    def own_entries(self) -> list[Option]:
+        """The player's custom entries on this menu, which they may edit."""
+        if not self.question.kinds:
+            return []
+        return [option for option in self.question.options if option.entry and option.entry.source == "custom"]
