@@ -5,9 +5,13 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.driver import sign_up
 from tests.server import serving
+
+# Only a failing test waits this long, and a busy machine must not fail a sound one.
+expect.set_options(timeout=30_000)
 
 # Playwright already turns off Chromium's background networking, updates and sync.
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic"]
@@ -71,6 +75,13 @@ def new_page(browser, running_server, faults):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture
+def signed_in(page):
+    """A page on the first page of a new account."""
+    sign_up(page)
+    return page
 
 
 def _forget_rate_limits(server):

@@ -2,11 +2,21 @@
 
 import re
 import secrets
-import subprocess
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.characters import files
 from tests.conftest import PASSWORD
+
+GAME_NAMES = {"ad-astra": "Ad Astra", "ail": "AI:L", "cradle": "The Cradle", "psi-morphs": "Psi Morphs"}
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+# A tick box is as large as the label around it. A link in a heading or a sentence repeats a button, or is prose.
+SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, select, textarea, summary")]
+    .filter((each) => each.checkVisibility() && !each.matches(".skip, :is(h2, p) > a"))
+    .map((each) => each.matches("[type=checkbox], [type=radio]") ? each.labels[0] : each)
+    .filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < 44)
+    .map((each) => `${each.offsetWidth} x ${each.offsetHeight}: ${each.outerHTML.slice(0, 120)}`)"""
 
 
 def sign_up(page, name=None):
@@ -28,14 +38,25 @@ def start(page, game):
     page.wait_for_url("**/build/concept/")
 
 
+def take(page, game_id, name):
+    """Take a ready-made character, and end on its sheet."""
+    page.goto(f"/new/{game_id}/")
+    page.get_by_role("button", name=f"Take {name}").click()
+    page.wait_for_url("**/characters/*/")
+
+
+def open_step(page, key):
+    """Go by address, from any page of the character."""
+    page.goto(re.sub(r"(/characters/[^/]+/).*", rf"\1build/{key}/", page.url))
+
+
 def saved(page):
     expect(page.locator("#save-status")).to_have_text("Saved")
 
 
-def press(page, name, times=1):
+def press(page, name):
     """Press a button in the step, and wait for the answer."""
-    for _ in range(times):
-        page.locator("#step").get_by_role("button", name=_starting(name)).first.click()
+    page.locator("#step").get_by_role("button", name=_starting(name)).first.click()
     saved(page)
 
 
@@ -63,6 +84,15 @@ def type_dice(page, label, faces):
         throw.get_by_text("Type real dice").click()
     throw.get_by_role("textbox").fill(faces)
     throw.get_by_role("button", name="Use").click()
+    saved(page)
+
+
+def stepper(page, name):
+    return page.locator("#step").get_by_label(name, exact=True)
+
+
+def write(page, label, text):
+    page.get_by_role("textbox", name=label, exact=True).fill(text)
     saved(page)
 
 
@@ -94,8 +124,21 @@ def pdf_text(page):
     """Download the sheet as a player does, and read it back."""
     with page.expect_download() as download:
         page.get_by_role("link", name="Download PDF").click()
-    read = ["pdftotext", "-layout", download.value.path(), "-"]
-    return subprocess.run(read, capture_output=True, text=True, check=True).stdout
+    return files.pdf_text(download.value.path().read_bytes())
+
+
+def assert_accessible(page):
+    """axe-core finds nothing in light, nor in dark, where only the colours differ."""
+    for scheme, options in (("light", {}), ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]})):
+        page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+        page.wait_for_function("() => !document.getAnimations().length")
+        results = Axe().run(page, options={"resultTypes": ["violations"], **options})
+        assert results.violations_count == 0, f"{page.url}, {scheme}: {results.generate_report()}"
+
+
+def assert_fits_a_phone(page):
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"], page.url
+    assert not (small := page.evaluate(SMALL_TARGETS)), f"{page.url}: {small}"
 
 
 def _starting(name):

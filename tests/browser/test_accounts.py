@@ -1,5 +1,3 @@
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.driver import sign_up
@@ -18,13 +16,6 @@ def test_a_player_signs_up_then_signs_in_on_another_device_by_keyboard(page, new
     phone.keyboard.press("Enter")
 
     expect(phone.get_by_role("heading", name="Change password")).to_be_visible()
-
-
-@pytest.mark.parametrize("path", ["/accounts/sign-up/", "/accounts/sign-in/", "/no-such-page/"])
-def test_public_pages_pass_axe(page, path):
-    page.goto(path)
-    results = Axe().run(page)
-    assert results.violations_count == 0, results.generate_report()
 
 
 def test_the_browser_refuses_an_inline_style(page, faults):

@@ -1,0 +1,13 @@
+from random import Random
+
+import pytest
+
+from characters.dice import CHANCE
+
+
+@pytest.fixture(autouse=True)
+def _seeded_dice(monkeypatch):
+    """The server's dice fall the same way on every run."""
+    seeded = Random(0)
+    for source in ("random", "getrandbits"):
+        monkeypatch.setattr(CHANCE, source, getattr(seeded, source))

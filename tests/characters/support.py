@@ -1,0 +1,123 @@
+"""Saved characters, and a browser tab without JavaScript, for the tests of the web side."""
+
+import html
+import re
+from html.parser import HTMLParser
+
+from django.urls import reverse
+
+from characters.models import Character, Throw
+from characters.writing import Change, write
+from rulesets.core.file import from_json
+from tests.support import case
+
+GAMES = ("ad-astra", "ail", "cradle", "psi-morphs")
+
+
+def make(owner, game_or_file, answers=None, *, finish=False):
+    """Given a game, its first case: Tamsin Vor, Ione Marsh, the Floater or Gentlepaw. `answers` go by question key."""
+    file = case(game_or_file) if isinstance(game_or_file, str) else game_or_file
+    character = Character(owner=owner)
+    write(character, Change(from_json(file).with_answers(answers or {}), dice=Throw.Source.IMPORTED, finish=finish))
+    return character
+
+
+def blank(owner, game, answers=None):
+    return make(owner, {"format": 1, "game": game, "choices": {}}, answers)
+
+
+def fresh(character):
+    return Character.objects.get(pk=character.pk)
+
+
+def url(name, character, *more):
+    return reverse(name, args=[character.pk, *more])
+
+
+def text_of(response):
+    """A page's words, with single spaces."""
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
+
+
+class Controls(HTMLParser):
+    """A page's links, and its forms with what each would post."""
+
+    def __init__(self, response):
+        super().__init__()
+        self.links, self.forms = [], []
+        self._path, self._name = response.request["PATH_INFO"], None
+        self.feed(response.text)
+
+    def handle_starttag(self, tag, attrs):
+        attrs = dict(attrs)
+        name, value = attrs.get("name"), attrs.get("value") or ""
+        if tag == "a":
+            self.links.append(attrs["href"])
+        elif tag == "form":
+            self.forms.append({"method": "get", "action": self._path, **attrs, "fields": {}, "buttons": []})
+        elif tag == "button" and attrs.get("type") == "submit":
+            self.forms[-1]["buttons"].append(attrs)
+        elif tag in ("select", "textarea"):
+            self._name = name
+            self._values(name).append("")
+        elif tag == "option" and "selected" in attrs:
+            self._values(self._name)[-1] = value
+        elif tag == "input" and name and attrs.get("type") != "file":
+            if attrs.get("type") not in ("checkbox", "radio"):
+                self._values(name).append(value)
+            elif "checked" in attrs:
+                self._values(name).append(attrs.get("value", "on"))
+
+    def handle_data(self, data):
+        if self._name and self.lasttag == "textarea":
+            self._values(self._name)[-1] = data.removeprefix("\n")
+
+    def handle_endtag(self, tag):
+        if tag in ("select", "textarea"):
+            self._name = None
+
+    def _values(self, name):
+        return self.forms[-1]["fields"].setdefault(name, [])
+
+
+class Tab:
+    """An open step of the wizard. It posts the whole form as last shown, so two of them can fall out of step."""
+
+    def __init__(self, client, character, step):
+        self.client, self._character = client, character
+        self._show(client.get(url("step", character, step)))
+
+    def post(self, fields=None, do=None):
+        self._sent = self.path, self.fields | (fields or {}) | ({"do": do} if do else {})
+        return self.resend()
+
+    def press(self, do):
+        assert do in self.buttons, self.buttons
+        return self.post(do=do)
+
+    def resend(self):
+        return self._show(self.client.post(*self._sent, follow=True))
+
+    def go(self, step):
+        return self.press(f"go {step}")
+
+    @property
+    def character(self):
+        return fresh(self._character)
+
+    @property
+    def totals(self):
+        return self.character.evaluation.values.totals
+
+    def answer(self, key):
+        return self.character.document.answer(key)
+
+    def _show(self, response):
+        self.response, self.status, self.text = response, response.status_code, text_of(response)
+        self.path = response.request["PATH_INFO"]
+        form = Controls(response).forms[-1]
+        self.fields = form["fields"]
+        self.buttons = [
+            each["value"] for each in form["buttons"] if each.get("name") == "do" and "aria-disabled" not in each
+        ]
+        return self

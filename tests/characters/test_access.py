@@ -1,0 +1,74 @@
+"""Every address of a character, for the wrong user, nobody, and the wrong method. A new address joins by itself."""
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+
+from characters.models import Character
+from characters.portraits import images
+from characters.urls import one_character, shared
+from tests.characters.support import make, url
+
+NAMES = [pattern.name for pattern in one_character if hasattr(pattern, "name")]
+POST_ONLY = ["share", "rename", "copy", "delete", "restore", "erase"]
+READ_ONLY = ["sheet", "pdf", "file", "portrait", "resume"]
+FORM = {"name": "Stolen", "share": "on", "remove-portrait": "1"}
+
+
+@pytest.fixture
+def character(user):
+    character = make(user, "cradle")
+    images.store(character, b"a picture")
+    return character
+
+
+@pytest.fixture
+def nothing_changes(character):
+    before = list(Character.objects.values())
+    yield
+    assert list(Character.objects.values()) == before
+
+
+def address(name, character):
+    return url(name, character, *["concept"] * (name == "step"))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_another_user_finds_nothing(client, other_user, character, name, nothing_changes):
+    client.force_login(other_user)
+    answers = {client.get(address(name, character)), client.post(address(name, character), FORM)}
+    assert {answer.status_code for answer in answers} - {405} == {404}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_somebody_signed_out_is_asked_to_sign_in(client, character, name, nothing_changes):
+    for answer in (client.get(address(name, character)), client.post(address(name, character), FORM)):
+        assert answer.url.startswith(reverse("account_login"))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_wrong_method_is_refused(player, character, name, nothing_changes):
+    wrong = ["PUT", "DELETE", *["GET"] * (name in POST_ONLY), *["POST"] * (name in READ_ONLY)]
+    assert {player.generic(method, address(name, character)).status_code for method in wrong} == {405}
+
+
+@pytest.mark.parametrize("name", [*POST_ONLY, "step"])
+def test_a_post_from_another_site_is_refused(user, character, name, nothing_changes):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(user)
+    assert client.post(address(name, character), FORM).status_code == 403
+
+
+@pytest.mark.parametrize("name", [pattern.name for pattern in shared])
+def test_a_share_link_is_read_only(client, character, name):
+    Character.objects.update(share_token="token")
+    assert client.post(reverse(name, args=["token"]), FORM).status_code == 405
+    assert client.get(reverse(name, args=["guess"])).status_code == 404
+
+
+@pytest.mark.parametrize("path", ["/bin/", "/new/cradle/"])
+def test_the_other_pages_need_an_account_and_the_right_method(client, player, path):
+    assert client.get(path).url.startswith(reverse("account_login"))
+    assert client.post(path, {"way": "blank"}).url.startswith(reverse("account_login"))
+    assert player.put(path).status_code == 405
+    assert not Character.objects.exists()

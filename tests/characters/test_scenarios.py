@@ -1,0 +1,135 @@
+"""Faults that other builders' users meet, each provoked through the pages."""
+
+from decimal import Decimal
+from urllib.parse import unquote
+
+import pytest
+from django.urls import reverse
+
+from rulesets.core.evaluation import evaluate
+from rulesets.core.file import from_json, read
+from tests.characters.files import pdf_text, picture
+from tests.characters.support import GAMES, Controls, Tab, blank, fresh, make, text_of, url
+from tests.support import case
+
+
+def test_leftovers_after_going_back(player, user):
+    tab = Tab(player, make(user, "ad-astra", {"stats": {"str": 1, "dex": 2, "mnd": 0}}), "race")
+    tab.press("use race arcturan").press("use race altairan").press("use race arcturan")
+    assert [tab.totals[key] for key in ("str", "hp", "mnd")] == [3, 13, 0]
+
+
+def test_a_stale_budget(player, user):
+    character = make(user, "cradle")
+    tab = Tab(player, character, "age").post({"age": 20})
+    assert "To fix in Skills You have spent 57 of 30 XP" in tab.text
+    assert "27 XP over" in tab.go("skills").text
+    assert tab.character.document.choices == character.document.choices | {"age": 20}
+    assert tab.go("review").post(do="finish").character.finished_at is None
+
+
+def test_two_tabs(player, user):
+    character = make(user, "psi-morphs")
+    newer, older = Tab(player, character, "details"), Tab(player, character, "details")
+    newer.post({"story": "Raised by seals."})
+    older.post({"weight": "9 kg"})
+    assert (older.answer("story"), older.answer("weight")) == ("Raised by seals.", "9 kg")
+
+
+@pytest.mark.parametrize(("button", "winner"), [("keep weight", "9 kg"), ("drop weight", "12 kg")])
+def test_two_tabs_clash_on_one_field(player, user, button, winner):
+    character = make(user, "psi-morphs")
+    newer, older = Tab(player, character, "details"), Tab(player, character, "details")
+    newer.post({"weight": "12 kg"})
+    older.post({"weight": "9 kg", "height": "1 m"}, "go review")
+    assert "Saved now 12 kg Yours, here 9 kg" in older.text
+    assert (older.answer("weight"), older.answer("height")) == ("12 kg", "1 m")
+    assert (older.press(button).answer("weight"), older.status) == (winner, 200)
+
+
+def test_double_submit(player, user):
+    for _ in range(2):
+        player.post("/new/ad-astra/", {"way": "blank", "token": "one click"})
+    character = user.characters.get()
+    first, second = Tab(player, character, "stats"), Tab(player, character, "stats")
+    first.press("roll dice.stats").resend()
+    second.press("roll dice.stats")
+    assert character.throws.count() == 1
+    first.press("reroll dice.stats 1").resend()
+    second.press("reroll dice.stats 1")
+    assert character.throws.count() == 2
+    assert "Finished" in second.press("fill all").press("finish").resend().text
+    assert user.characters.get().is_finished
+
+
+def test_a_limit_checked_on_one_path(player, user):
+    tab = Tab(player, make(user, "ad-astra"), "race").press("entry-open race_traits ability")
+    assert tab.post({"entry-name": "Wings"}, "entry-save").character.evaluation.legal
+    tab.post({"race_traits": [*tab.answer("race_traits"), "ability:wings"]})
+
+    file = case("ad-astra")
+    file["choices"]["race_traits"].append("stat:str")
+    [error] = evaluate(from_json(file)).errors
+    assert error.message in tab.text
+    assert tab.post(do="finish").character.finished_at is None
+
+
+def test_a_free_grant_is_charged(player, user):
+    stats = {"senses": 5, "physique": 4, "intellect": 4, "aether": 4}
+    tab = Tab(player, make(user, "ail", {"cp": 108, "stats": stats, "free_stats": None}), "ascent")
+    assert (tab.totals["senses"], tab.totals["cp_spent"]) == (5, 108)
+    tab.post({"free_stats": "senses"})
+    assert (tab.totals["senses"], tab.totals["cp_spent"]) == (6, 108)
+
+
+def test_views_disagree(player, user):
+    character = make(user, "cradle", {"gear.medkit": 1})
+    tab = Tab(player, character, "gear").post({"gear/medkit": 0, "gear/multi-tool": 1})
+    pages = [text_of(player.get(path)) for path in ("/", url("sheet", character))]
+    for text in (tab.text, *pages, pdf_text(player.get(url("pdf", character)).content)):
+        assert "19.7" in text
+        assert "19.2" not in text
+    assert evaluate(read(player.get(url("file", character)).content)).values.totals["gold_left"] == Decimal("19.7")
+
+
+def test_a_name_breaks_a_download(player, user):
+    name = 'R2/D7 "Болт"'
+    tab = Tab(player, make(user, "ad-astra"), "concept").post({"name": name})
+    answer = player.get(url("pdf", tab.character))
+    assert unquote(answer["Content-Disposition"]) == "attachment; filename*=utf-8''R2-D7-Болт.pdf"
+    assert name in pdf_text(answer.content)
+
+
+def test_decimal_noise(player, user):
+    tab = Tab(player, blank(user, "cradle", {"age": 18}), "gear").post({"gear/breather-mask": 3})
+    assert "22.9 of 25 oz left" in tab.text
+
+
+def use_each_control(client, path):
+    page = Controls(client.get(path))
+    for link in page.links:
+        assert (link, client.get(path if link.startswith("#") else link, follow=True).status_code) == (link, 200)
+    for form in page.forms:
+        for button in form["buttons"] if form["action"] != reverse("account_logout") else ():
+            pressed = {button["name"]: button["value"]} if "name" in button else {}
+            answer = client.post(button.get("formaction", form["action"]), form["fields"] | pressed, follow=True)
+            assert (button, answer.status_code, "callout error" in answer.text) == (button, 200, False)
+    assert page.links
+
+
+def test_a_button_that_leads_to_a_refusal_around_the_wizard(client, player, user):
+    character = Tab(player, make(user, "cradle", finish=True), "details").post({"portrait": picture()}).character
+    use_each_control(client, "/")
+    use_each_control(player, url("sheet", character))
+    use_each_control(client, reverse("shared", args=[fresh(character).share_token]))
+    use_each_control(player, "/new/cradle/")
+    user.characters.exclude(pk=character.pk).delete()
+    use_each_control(player, "/")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_button_that_leads_to_a_refusal_in_the_wizard(player, user, game):
+    for step in [*make(user, game).evaluation.steps, "review"]:
+        for do in set(Tab(player, make(user, game), step).buttons):
+            if step == "concept" or not do.startswith("go "):
+                assert (do, player.post(url("step", make(user, game), step), {"do": do}).status_code) == (do, 302)

@@ -1,0 +1,83 @@
+import pytest
+
+from tests.characters.support import Tab, blank, make, text_of, url
+
+
+def log(tab, key):
+    return [(throw.faces, throw.source, throw.again) for throw in tab.character.throws.filter(key=key)]
+
+
+@pytest.fixture
+def stats(player, user):
+    return Tab(player, blank(user, "ad-astra"), "stats")
+
+
+@pytest.fixture
+def psionics(player, user):
+    return Tab(player, make(user, "cradle", {"dice.int": [6, 6, 6], "psionics": True}), "psionics")
+
+
+def test_the_server_rolls_and_logs(stats):
+    faces = stats.press("roll dice.stats").answer("dice.stats")
+    assert len(faces) == 4
+    assert log(stats, "dice.stats") == [(faces, "server", False)]
+    assert "Rolled here" in stats.text
+
+
+@pytest.mark.parametrize("typed", ["6 5 1 4", "6,5, 1,4", "6514"])
+def test_real_dice_are_marked_as_typed(player, stats, typed):
+    stats.post({"dice.stats": typed})
+    assert log(stats, "dice.stats") == [([6, 5, 1, 4], "typed", False)]
+    assert "Stat dice 6 5 1 4 Typed in" in text_of(player.get(url("sheet", stats.character)))
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"), [("9 1 1 1", "a d8 cannot show"), ("1 2 3", "type 4 faces. You typed 3"), ("a", "cannot show")]
+)
+def test_impossible_faces_are_refused_and_kept_in_their_box(stats, typed, cause):
+    assert cause in stats.post({"dice.stats": typed}).text
+    assert (stats.fields["dice.stats"], log(stats, "dice.stats")) == ([typed], [])
+
+
+def test_rolling_gives_up_faces_that_were_refused(stats):
+    stats.post({"dice.stats": "9"}).press("roll dice.stats")
+    assert (stats.status, stats.fields["dice.stats"]) == (200, [""])
+
+
+def test_roll_all_keeps_the_faces_typed_beside_it(player, user):
+    tab = Tab(player, blank(user, "cradle"), "attributes")
+    tab.post({"dice.hlth": "445"}, next(do for do in tab.buttons if do.startswith("roll ")))
+    assert (log(tab, "dice.hlth"), tab.character.throws.count()) == ([([4, 4, 5], "typed", False)], 5)
+
+
+def test_a_reroll_stays_in_the_log_and_clears_the_placing(stats):
+    stats.post({"dice.stats": "6514"}).press("place stats str 2").press("reroll dice.stats 1")
+    assert log(stats, "dice.stats") == [([6, 5, 1, 4], "typed", False), (stats.answer("dice.stats"), "server", True)]
+    assert stats.answer("stats") is None
+    assert "replaced 1 time" in stats.text
+
+
+def test_placing_a_taken_score_swaps_the_two(player, user):
+    tab = Tab(player, make(user, "ad-astra"), "stats").press("place stats mnd 2")
+    assert tab.answer("stats") == {"str": 0, "dex": 1, "mnd": 2}
+
+
+def test_growing_younger_and_older_throws_only_the_new_years(player, user):
+    tab = Tab(player, make(user, "cradle"), "age").post({"age": 20}).post({"age": 27}).post({"dice.income": "4 4"})
+    assert tab.answer("dice.income") == [1, 2, 3, 4, 1, 2, 3, 4, 4]
+    assert log(tab, "dice.income")[1:] == [([4, 4], "typed", False)]
+
+
+def test_the_psionic_check_is_rolled_only_once(psionics):
+    first = psionics.press("roll dice.psi_check").answer("dice.psi_check")
+    assert "rolled only once" in psionics.post(do="reroll dice.psi_check 1").text
+    assert "rolled only once" in psionics.post({"dice.psi_check": "20"}).text
+    psionics.post({"psionics": []}).post({"psionics": "on"}).post(do="roll dice.psi_check").press("undo")
+    assert log(psionics, "dice.psi_check") == [(first, "server", False)]
+    assert psionics.answer("dice.psi_check") == first
+
+
+def test_a_throw_too_long_for_the_file_is_refused(psionics):
+    psionics.post({"dice.psi_check": "20"}).post({"dice.talents": "1 " * 1500 + "2"})
+    assert "at most 1,000 faces" in psionics.text
+    assert psionics.answer("dice.talents") is None
