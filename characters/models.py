@@ -55,7 +55,10 @@ class Character(models.Model):
 
     @cached_property
     def document(self) -> Document:
-        return Document.model_validate(self.file)
+        """The file, at the table of its campaign if it has one."""
+        from characters.campaigns.binding import table_of  # Campaigns' models import this one.
+
+        return Document.model_validate(self.file).at(table_of(self))
 
     @cached_property
     def evaluation(self) -> Evaluation:

@@ -44,4 +44,4 @@ def undone(document: Document, stack: Stack) -> Document:
             file[section] = {key: value for key, value in (file.get(section, {}) | was).items() if value is not None}
         else:
             file[section] = was
-    return Document.model_validate(file)
+    return Document.model_validate(file).at(document.table)

@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from characters import adjustments
 from characters.portraits import views as portraits
 from characters.sheets import views as sheets
 from characters.shelf import starting
@@ -15,6 +16,7 @@ one_character = [
     path("build/", wizard.resume, name="resume"),
     path("build/<slug:key>/", wizard.step, name="step"),
     path("rename/", shelf.rename, name="rename"),
+    path("adjust/", adjustments.adjust, name="adjust"),
     path("copy/", starting.copy, name="copy"),
     path("delete/", shelf.delete, name="delete"),
     path("restore/", shelf.restore, name="restore"),
@@ -29,6 +31,7 @@ shared = [
 
 urlpatterns = [
     path("", shelf.home, name="home"),
+    path("", include("characters.campaigns.urls")),
     path("bin/", shelf.deleted, name="bin"),
     path("new/<slug:game_id>/", starting.start, name="start"),
     path("characters/<uuid:pk>/", include(one_character)),

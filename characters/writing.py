@@ -3,13 +3,18 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
 from characters import undo
+from characters.accounts.models import User
+from characters.campaigns import binding
+from characters.history.recording import record_edit, record_event
 from characters.models import Character, Throw
+from characters.refusal import Refused, Stale
 from rulesets.core import limits
 from rulesets.core.character import Character as Document
 from rulesets.core.evaluation import Evaluation, evaluate
@@ -17,19 +22,16 @@ from rulesets.core.evaluation import Evaluation, evaluate
 REMEMBERED_REQUESTS = 20
 
 
-class Refused(Exception):
-    """Nothing was written. The message tells the player why."""
-
-
-class Stale(Refused):
-    """Somebody else wrote since this writer read."""
-
-
 @dataclass
 class Change:
     document: Document
     label: str = ""
     """What the Undo button calls it. Without one, it cannot be undone."""
+    by: User | None = None
+    as_gm: bool = False
+    """It may give or take awards and adjustments. It also empties the player's Undo, which could take them back."""
+    event: str = ""
+    """What the history calls it. Without one it is an edit, and shares an entry with the edits around it."""
     typing: bool = False
     """An autosave of text: a run of them is undone as one."""
     dice: Throw.Source | None = Throw.Source.SERVER
@@ -48,9 +50,10 @@ class Change:
 def write(character: Character, change: Change, opened: str | None = None, **also: Any) -> Evaluation:
     """Judges and stores a new version of the file, against the revision that `character` was read at.
 
-    Every new die face is logged here, so no path can throw one unseen. `also` sets other columns in the same write.
+    A campaign's rules bind here, and every new die face is logged here, so no path can get round either.
+    `also` sets other columns in the same write.
     """
-    evaluation = evaluate(change.document, opened)
+    evaluation = evaluate(change.document.at(binding.table_of(character)), opened)
     document = evaluation.self_contained()
     file = document.as_json()
     if len(json.dumps(file, ensure_ascii=False).encode()) > limits.FILE_BYTES or len(document.content) > limits.ENTRIES:
@@ -60,19 +63,28 @@ def write(character: Character, change: Change, opened: str | None = None, **als
     if change.finish:
         require_legal(evaluation)
 
-    is_new = character._state.adding
+    is_new, seat = character._state.adding, binding.seat_of(character)
     before = Document.blank(document.game) if is_new else character.document
     now, seen = timezone.now(), character.revision
+    throws = list(_new_throws(character, before, evaluation, change, now))
+    if seat and not (seat.npc or change.as_gm):
+        binding.check_dice(seat, throws)
+        if not is_new:
+            binding.check_grants(before, document, seat.campaign)
+
     columns = {"file": file, "name": document.name, "game_id": document.game, "revision": seen + 1, "changed_at": now}
     stack = character.undo
     if change.label:
         stack = columns["undo"] = undo.pushed(stack, before, document, change.label, merge=change.typing)
     if change.outdated:
         columns["undo"] = undo.without(stack, change.outdated)
+    if change.as_gm:
+        columns["undo"] = []
     if change.request:
         columns["requests"] = [*character.requests, change.request][-REMEMBERED_REQUESTS:]
-    if change.finish:
-        columns["finished_at"] = character.finished_at or now
+    event = change.event
+    if change.finish and not character.finished_at:
+        columns["finished_at"], event = now, event or "Finished"
     columns |= also
 
     with transaction.atomic(savepoint=False):
@@ -81,7 +93,16 @@ def write(character: Character, change: Change, opened: str | None = None, **als
             vars(character).update(columns, document=document, evaluation=evaluation)
             if is_new:
                 character.save(force_insert=True)
-            Throw.objects.bulk_create(_new_throws(character, before, change))
+                if seat:
+                    seat.character = character
+                    seat.save(force_insert=True)
+            Throw.objects.bulk_create(throws)
+            if seat:
+                binding.witness(seat, throws)
+            if event:
+                record_event(character, change.by, event)
+            else:
+                record_edit(character, change.by, _topic(character, opened))
     if stale:
         raise Stale("The character was changed elsewhere in the meantime. Load it again.")
     return evaluation
@@ -92,19 +113,26 @@ def require_legal(evaluation: Evaluation) -> None:
         raise Refused(f"Only a legal character can be finished. {evaluation.errors[0].message}")
 
 
-def _new_throws(character: Character, before: Document, change: Change) -> Iterator[Throw]:
-    for name, faces in character.document.dice.items() if change.dice else ():
+def _topic(character: Character, opened: str | None) -> str:
+    step = character.evaluation.steps.get(opened or "")
+    return step.key if step and step.advance is not None else "edit" if character.finished_at else "creation"
+
+
+def _new_throws(
+    character: Character, before: Document, after: Evaluation, change: Change, now: datetime
+) -> Iterator[Throw]:
+    for name, faces in after.character.dice.items() if change.dice else ():
         key, earlier = f"dice.{name}", before.dice.get(name, [])
         again = bool(earlier) and (key in change.thrown_again or faces[: len(earlier)] != earlier)
         if new := faces if again else faces[len(earlier) :]:
-            question = character.evaluation.questions.get(key)
+            question = after.questions.get(key)
             yield Throw(
                 character=character,
-                revision=character.revision,
+                revision=character.revision + 1,
                 key=key[: limits.LINE],
                 label=question.label if question else name[: limits.LINE],
                 faces=new,
                 source=Throw.Source.TYPED if key in change.typed else change.dice or "",
                 again=again,
-                at=character.changed_at,
+                at=now,
             )

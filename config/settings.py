@@ -16,6 +16,7 @@ DATA_DIR = _data.folder
 SECRET_KEY = _data.secret_key
 DEBUG: bool = env.bool("MUSTERBOOK_DEBUG", default=False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+PUBLIC_URL = ""
 
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"
@@ -25,6 +26,8 @@ TIME_ZONE = "UTC"
 INSTALLED_APPS = [
     "characters",
     "characters.accounts",
+    "characters.campaigns",
+    "characters.history",
     "allauth",
     "allauth.account",
     "crispy_forms",

@@ -5,14 +5,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_safe
 
-from characters.access import own_character, shared_character
+from characters.access import character_for, shared_character
 from characters.models import Character
 from characters.portraits import images
 
 
 @require_safe
 def portrait(request: HttpRequest, pk: UUID) -> HttpResponse:
-    return _picture(request, own_character(request, pk))
+    return _picture(request, character_for(request, pk, "see").character)
 
 
 @login_not_required

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from characters.accounts.models import User
 from characters.models import Character
-from characters.shelf.starting import ready_change
+from characters.shelf.wishes import ready_change
 from characters.writing import write
 from rulesets.core.game import games
 from rulesets.core.ready_made import ready_made
@@ -19,5 +19,6 @@ def fill_empty_installation(name: str) -> tuple[int, str] | None:
     owner = User.objects.create_user(name, password=password)
     documents = [document for game in games().values() for document in ready_made(game).values()]
     for document in documents:
-        write(Character(owner=owner), ready_change(document))
+        character = Character(owner=owner, game_id=document.game)
+        write(character, ready_change(character, document))
     return len(documents), password

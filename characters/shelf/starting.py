@@ -1,8 +1,7 @@
 """The ways in which a character comes to be: blank, by chance, ready-made or copied."""
 
-import secrets
 import uuid
-from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -13,116 +12,113 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from characters.access import own_character, signed_in
+from characters.access import character_for, signed_in
 from characters.accounts.models import User
-from characters.dice import CHANCE
+from characters.campaigns.binding import may_type, seat_of, table_of
+from characters.campaigns.models import Campaign, Seat
+from characters.campaigns.seating import check_room
+from characters.locks import lock_rows
 from characters.models import Character, Throw
 from characters.portraits import images
-from characters.writing import Change, Refused, write
+from characters.refusal import Refused
+from characters.shelf.wishes import WishForm, ready_change
+from characters.writing import Change, write
 from rulesets.core import limits
-from rulesets.core.character import Character as Document
 from rulesets.core.evaluation import evaluate
 from rulesets.core.game import Game, games
-from rulesets.core.generator import archetypes, generate, tier_answers, tiers
 from rulesets.core.ready_made import book_examples, ready_made
 
 
-class StartForm(forms.Form):
-    def __init__(self, game: Game[Any], data: Any = None) -> None:
-        super().__init__(data)
-        self.game = game
+class StartForm(WishForm):
+    def __init__(self, character: Character, data: Any = None) -> None:
+        """`character` is the new one, unsaved."""
+        super().__init__(character.game, data, table_of(character))
+        self.character = character
         self.fields["way"] = forms.RegexField(
             r"^(blank|random|ready [\w-]+)$",
             error_messages=dict.fromkeys(("required", "invalid"), "Choose a way to start."),
         )
-        if choices := [(each.id, each.name) for each in archetypes(game)]:
-            self.fields["archetype"] = forms.ChoiceField(choices=[("", "Any"), *choices], required=False)
-        if offered := tiers(game):
-            self.fields["tier"] = forms.ChoiceField(
-                choices=[(tier.id, f"{tier.name} ({', '.join(tier.facts)})") for tier in offered],
-                initial=next((tier.id for tier in offered if tier.chosen), None),
-                required=False,
-            )
+
+    @cached_property
+    def ready(self) -> dict[str, Change]:
+        """The ready-made characters that break none of the table's rules."""
+        may_bring_dice = may_type(seat_of(self.character))
+        offered = {slug: each for slug, each in ready_made(self.game).items() if may_bring_dice or not each.dice}
+        changes = {slug: ready_change(self.character, each) for slug, each in offered.items()}
+        return {slug: change for slug, change in changes.items() if not evaluate(change.document).broken}
+
+    def clean_way(self) -> str:
+        way: str = self.cleaned_data["way"]
+        if way.startswith("ready ") and way.removeprefix("ready ") not in self.ready:
+            raise forms.ValidationError("There is no such ready-made character.")
+        return way
 
     def wishes(self) -> list[forms.BoundField]:
         return [field for field in self if field.name != "way"]
 
-    def clean_way(self) -> str:
-        way: str = self.cleaned_data["way"]
-        if way.startswith("ready ") and way.removeprefix("ready ") not in ready_made(self.game):
-            raise forms.ValidationError("There is no such ready-made character.")
-        return way
-
     def change(self) -> Change:
         way, _, slug = self.cleaned_data["way"].partition(" ")
-        if way == "blank":
-            return Change(Document.blank(self.game.id))
-        if way == "ready":
-            return ready_change(ready_made(self.game)[slug])
-        tier, archetype = self.cleaned_data.get("tier"), self.cleaned_data.get("archetype")
-        answers = tier_answers(self.game, tier) if tier else None
-        document = generate(self.game.id, CHANCE, archetype=archetype or None, answers=answers)
-        return Change(document, finish=evaluate(document).legal)
-
-
-def ready_change(document: Document) -> Change:
-    return Change(document, dice=Throw.Source.IMPORTED, finish=True)
+        return self.ready[slug] if slug else (self.blank if way == "blank" else self.random)(self.character)
 
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def start(request: HttpRequest, game_id: str) -> HttpResponse:
-    game = games().get(game_id)
-    if game is None:
+    if game_id not in games():
         raise Http404
-    form = StartForm(game, request.POST if request.method == "POST" else None)
+    return start_page(request, games()[game_id])
+
+
+def start_page(request: HttpRequest, game: Game[Any], campaign: Campaign | None = None, **more: Any) -> HttpResponse:
+    character = Character(owner=signed_in(request), game_id=game.id)
+    if campaign:
+        character.seat = Seat(campaign=campaign)
+    form = StartForm(character, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        change = form.change()
-        character = once(request, lambda new: write(new, change))
-        return redirect("sheet" if character.finished_at else "resume", character.pk)
+        try:
+            if campaign:
+                check_room(campaign)
+            character = make_once(request, character, form.change())
+            return redirect("sheet" if character.finished_at else "resume", character.pk)
+        except Refused as refusal:
+            form.add_error("way", str(refusal))
     examples = book_examples(game)
-    context = {
-        "game": game,
-        "form": form,
-        "samples": [(slug, examples.get(slug), evaluate(each).sheet) for slug, each in ready_made(game).items()],
-        "token": secrets.token_hex(8),
-    }
+    samples = [(slug, examples.get(slug), evaluate(change.document).sheet) for slug, change in form.ready.items()]
+    context = {"game": game, "campaign": campaign, "form": form, "samples": samples, **more}
     return render(request, "shelf/start.html", context, status=400 if form.is_bound else 200)
 
 
 @require_POST
 def copy(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
-    original = own_character(request, pk)
-
-    def make(new: Character) -> None:
-        name = f"{str(original)[: limits.LINE - 7]} (copy)"
-        # Its log of dice goes on from the original's, so its revisions have to as well.
-        new.revision = original.revision
-        change = Change(original.document.with_answers({"name": name}), dice=None, finish=original.is_finished)
-        write(new, change, step=original.step, visited=original.visited)
-        throws = original.throws.values("revision", "key", "label", "faces", "source", "again", "at")
-        Throw.objects.bulk_create(Throw(character=new, **throw) for throw in throws)
-        images.store(new, images.load(original))
-
+    """The copy stands outside any campaign, and brings along the log of its dice."""
+    original = character_for(request, pk, "own").character
+    document = original.document.as_own().with_answers({"name": f"{str(original)[: limits.LINE - 7]} (copy)"})
+    finish = original.finished_at is not None and evaluate(document).legal
+    # Its log of dice goes on from the original's, so its revisions have to as well.
+    new = Character(owner=original.owner, revision=original.revision, step=original.step, visited=original.visited)
     try:
-        once(request, make)
+        with transaction.atomic():
+            change = Change(document, by=new.owner, event="Copied", dice=None, finish=finish)
+            if make_once(request, new, change) is new:
+                throws = original.throws.values("revision", "key", "label", "faces", "source", "again", "at")
+                Throw.objects.bulk_create(Throw(character=new, **throw) for throw in throws)
+                images.store(new, images.load(original))
     except Refused as refusal:
         messages.error(request, f"No copy was made. {refusal}")
     return redirect("home")
 
 
 @transaction.atomic
-def once(request: HttpRequest, make: Callable[[Character], object]) -> Character:
-    """Makes a character, unless this very form has made one already: its id follows from what was posted."""
-    owner = User.objects.select_for_update().get(pk=signed_in(request).pk)
-    pk = uuid.uuid4()
+def make_once(request: HttpRequest, character: Character, change: Change, number: int = 0) -> Character:
+    """Saves a new character, unless this very form has made it already: its id follows from what was posted."""
     if "token" in request.POST:
+        lock_rows(User.objects.filter(pk=character.owner_id))
         posted = sorted(item for item in request.POST.items() if item[0] != "csrfmiddlewaretoken")
-        derived = uuid.uuid5(uuid.NAMESPACE_URL, ascii((owner.pk, request.path, posted)))
-        made = owner.characters.filter(pk=derived).first()
-        if made and made.deleted_at is None:
+        pk = uuid.uuid5(uuid.NAMESPACE_URL, ascii((character.owner_id, request.path, posted, number)))
+        made = Character.objects.filter(pk=pk).first()
+        if made is None:
+            character.pk = pk
+        elif made.deleted_at is None:
             return made
-        pk = pk if made else derived
-    character = Character(pk=pk, owner=owner)
-    make(character)
+    write(character, change)
     return character

@@ -1,5 +1,4 @@
 import re
-import secrets
 from uuid import UUID
 
 from django import forms
@@ -14,9 +13,10 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from characters.access import own_character, signed_in
+from characters.access import character_for, signed_in
 from characters.models import Character
-from characters.writing import Change, Refused, write
+from characters.refusal import Refused
+from characters.writing import Change, write
 from rulesets.core import limits
 from rulesets.core.game import games
 
@@ -37,13 +37,13 @@ def home(request: HttpRequest) -> HttpResponse:
         search = request.GET.get("q", "").replace("\x00", "").strip()[: limits.LINE]
         # SQLite's `icontains` folds the case of English letters only.
         shown = mine.filter(deleted_at=None, name__iregex=re.escape(search)).order_by("-changed_at")
+        shown = shown.exclude(seat__npc=True).select_related("seat__campaign")
         binned = mine.exclude(deleted_at=None)
         context |= {
             "characters": Paginator(shown, PAGE).get_page(request.GET.get("page")),
             "search": search,
             "binned": binned.count(),
             "just_deleted": binned.order_by("-deleted_at").first() if "deleted" in request.GET else None,
-            "token": secrets.token_hex(8),
         }
     return render(request, "shelf/home.html", context)
 
@@ -51,10 +51,10 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def rename(request: HttpRequest, pk: UUID) -> HttpResponse:
-    character = own_character(request, pk, lock=True)
+    character = character_for(request, pk, "own", lock=True).character
     try:
         name = forms.CharField(max_length=limits.LINE, error_messages=NAME_FAULTS).clean(request.POST.get("name"))
-        write(character, Change(character.document.with_answers({"name": name}), "Name"))
+        write(character, Change(character.document.with_answers({"name": name}), "Name", by=character.owner))
     except (forms.ValidationError, Refused) as error:
         cause = error.messages[0] if isinstance(error, forms.ValidationError) else error
         messages.error(request, f"The name was not changed. {cause}")
@@ -63,13 +63,17 @@ def rename(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 @require_POST
 def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
-    _set_deleted(own_character(request, pk, deleted=None), deleted=True)
+    access = character_for(request, pk, "edit", deleted=None)
+    _set_deleted(access.character, deleted=True)
+    if access.seat and access.seat.npc:
+        messages.success(request, f"{access.character} is in {access.character.owner}'s bin.")
+        return redirect(access.seat.campaign)
     return redirect(f"{reverse('home')}?deleted")
 
 
 @require_POST
 def restore(request: HttpRequest, pk: UUID) -> HttpResponse:
-    character = own_character(request, pk, deleted=None)
+    character = character_for(request, pk, "own", deleted=None).character
     _set_deleted(character, deleted=False)
     messages.success(request, f"{character} is back.")
     return redirect("home")
@@ -83,7 +87,7 @@ def _set_deleted(character: Character, *, deleted: bool) -> None:
 @require_POST
 def erase(request: HttpRequest, pk: UUID) -> HttpResponse:
     """Only from the bin, so no single click loses a character."""
-    own_character(request, pk, deleted=True).delete()
+    character_for(request, pk, "own", deleted=True).character.delete()
     return redirect("bin")
 
 

@@ -1,8 +1,10 @@
+import secrets
 from functools import cache
 from typing import Any
 
 from django import template
 from django.templatetags.static import static
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
@@ -32,6 +34,19 @@ def source_tag(source: str) -> SafeString:
     if source in ("", "book"):
         return SafeString()
     return format_html('<span class="tag {}">{}</span>', source, source.capitalize())
+
+
+@register.simple_tag
+def once_token() -> SafeString:
+    """Lets a view tell a form that is sent twice from two forms that say the same."""
+    return format_html('<input type="hidden" name="token" value="{}">', secrets.token_hex(8))
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.Context, name: str, pk: object, label: str) -> SafeString:
+    url = reverse(name, args=[pk])
+    here = mark_safe(' aria-current="page"') if context["request"].path == url else ""
+    return format_html('<a href="{}"{}>{}</a>', url, here, label)
 
 
 @register.simple_tag

@@ -6,7 +6,7 @@ from typing import Any
 from django.http import QueryDict
 
 from characters.content.forms import EntryForm
-from characters.writing import Refused
+from characters.refusal import Refused
 from rulesets.core.character import Character as Document
 from rulesets.core.entries import Entry, Kind
 from rulesets.core.evaluation import Evaluation, evaluate

@@ -2,10 +2,12 @@
 
 from typing import Any, TypeVar
 
+from characters.accounts.models import User
 from characters.models import Character
+from characters.refusal import Refused
 from characters.wizard.custom import Editor
 from characters.wizard.form import Posted
-from characters.writing import Change, Refused
+from characters.writing import Change
 from rulesets.core.character import Answers
 from rulesets.core.character import Character as Document
 from rulesets.core.evaluation import Evaluation, evaluate
@@ -16,10 +18,10 @@ OUT_OF_DATE = "That button was out of date, so nothing was changed. Here is how 
 
 
 class Edit:
-    def __init__(self, character: Character, step: str, button: str) -> None:
+    def __init__(self, character: Character, by: User, step: str, button: str) -> None:
         self.character, self.step = character, step
         self.verb, _, self.argument = button.partition(" ")
-        self.change = Change(character.document)
+        self.change = Change(character.document, by=by)
         self.columns: dict[str, Any] = {}
         """What to store beside the file."""
         self.posted = Posted()

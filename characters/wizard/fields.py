@@ -3,24 +3,19 @@
 A field refuses only what is no answer at all. An answer that breaks a rule is saved, and the rules report it.
 """
 
-import hashlib
-import json
 import re
 from typing import Any, Generic, TypeVar
 
 from django import forms
 from django.http import QueryDict
 
+from characters.digests import digest
 from rulesets.core import limits
 from rulesets.core.questions import Choice, Dice, Lines, Number, Pick, Picks, Question, Ranks, Switch, Text
 from rulesets.core.words import counted, listed, quoted
 
 Q = TypeVar("Q", bound=Question)
 C = TypeVar("C", bound=Choice)
-
-
-def digest(answer: Any) -> str:
-    return hashlib.blake2s(json.dumps(answer, sort_keys=True).encode(), digest_size=6).hexdigest()
 
 
 class QuestionField(forms.Field, Generic[Q]):
@@ -91,6 +86,8 @@ class LinesField(QuestionField[Lines]):
 
     def read(self, data: QueryDict) -> list[Any] | None:
         rows = [cells for row in self.cells(data) if any(cells := [self.text(cell) for cell in row])]
+        # A row that the table offered is no answer until the player has added to it.
+        rows = [row for row in rows if row[0] not in self.question.offered or any(row[1:])]
         if len(rows) > limits.LINES:
             raise forms.ValidationError(f"{self.label} can have at most {limits.LINES} rows.")
         columns = self.question.columns

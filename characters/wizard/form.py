@@ -66,6 +66,8 @@ class StepForm(forms.Form):
                 continue
             if mine == seen:
                 posted.behind.add(key)
+            elif locked := question_field.question.locked:
+                posted.errors[key] = f"{question_field.label} was not changed. {locked}"
             elif seen == theirs or key == keep:
                 posted.answers[key] = answer
             else:

@@ -6,6 +6,8 @@ from functools import cached_property
 
 from django.http import QueryDict
 
+from characters.campaigns.binding import seat_of
+from characters.campaigns.models import Seat
 from characters.dice import DiceLog
 from characters.models import Character
 from characters.portraits import images
@@ -74,6 +76,10 @@ class Page:
         return None if self.is_review else self.stops[self.here.number]
 
     @property
+    def seat(self) -> Seat | None:
+        return seat_of(self.character)
+
+    @property
     def is_review(self) -> bool:
         return self.step.key == REVIEW
 
@@ -126,6 +132,7 @@ class Page:
                 form[key],
                 seen,
                 lambda: self.dice_log,
+                self.seat,
                 search=str(self.data.get(f"find:{key}", "")).strip()[:100],
                 error=error,
                 sent=self.data if error else None,

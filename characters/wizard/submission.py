@@ -2,21 +2,24 @@
 
 from django.http import QueryDict
 
+from characters.access import Access
+from characters.digests import digest
 from characters.models import Character
+from characters.refusal import Refused
 from characters.wizard.buttons import BUTTONS, REPEATABLE, dice
 from characters.wizard.custom import Editor
 from characters.wizard.edit import Edit
-from characters.wizard.fields import digest
 from characters.wizard.form import StepForm
 from characters.wizard.steps import step_of
-from characters.writing import Refused, write
+from characters.writing import write
 from rulesets.core.questions import Text
 from rulesets.core.words import quoted
 
 
-def submit(character: Character, key: str, data: QueryDict) -> Edit:
+def submit(access: Access, key: str, data: QueryDict) -> Edit:
     """Call it in the transaction that read the character."""
-    edit = Edit(character, key, str(data.get("do", "")))
+    character = access.character
+    edit = Edit(character, access.user, key, str(data.get("do", "")))
     step = step_of(edit.evaluation, key)
     if step is None:
         return edit

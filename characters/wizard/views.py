@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
-from characters.access import own_character
+from characters.access import character_for
 from characters.models import Character
 from characters.portraits import images
 from characters.wizard.custom import Editor
@@ -25,7 +25,7 @@ from rulesets.core.evaluation import evaluate
 
 @require_safe
 def resume(request: HttpRequest, pk: UUID) -> HttpResponse:
-    character = own_character(request, pk)
+    character = character_for(request, pk, "edit").character
     return redirect(_step_url(character, character.step))
 
 
@@ -34,7 +34,7 @@ def resume(request: HttpRequest, pk: UUID) -> HttpResponse:
 def step(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
     if request.method == "POST":
         return _save(request, pk, key)
-    character = own_character(request, pk)
+    character = character_for(request, pk, "edit").character
     character.evaluation = evaluation = evaluate(character.document, key)
     shown = step_of(evaluation, key)
     if shown is None:
@@ -47,14 +47,15 @@ def _save(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
     jpeg, portrait_error = None, ""
     if upload := request.FILES.get("portrait"):
         # Decoding a photo takes too long to do while the database is locked.
-        own_character(request, pk)
+        character_for(request, pk, "edit")
         try:
             jpeg = images.shrink(upload)
         except ValidationError as error:
             portrait_error = error.messages[0]
     with transaction.atomic():
-        character = own_character(request, pk, lock=True)
-        edit = submit(character, key, request.POST)
+        access = character_for(request, pk, "edit", lock=True)
+        character = access.character
+        edit = submit(access, key, request.POST)
         if jpeg or "remove-portrait" in request.POST:
             images.store(character, jpeg)
     character.evaluation = edit.evaluation

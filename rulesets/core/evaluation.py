@@ -35,6 +35,11 @@ class Evaluation:
         self.errors = [problem for problem in self.problems if problem.severity == "error"]
         self.legal = not self.errors
 
+    @property
+    def broken(self) -> bool:
+        """Some rule is broken, as opposed to some answer merely missing."""
+        return any(problem.broken for problem in self.errors)
+
     @cached_property
     def sheet(self) -> Sheet:
         sheet = Sheet(self._build)

@@ -92,8 +92,9 @@ def _attributes(build: Build) -> None:
         f"Share out {points.total} points. Each of your top two may be at most double the one below it.",
     )
     bought = build.ranks("attributes", "Attributes", _hinted(ATTRIBUTES), budget=points, least=1, look="pips")
+    house_rule = points.total != build.game.ruling["attribute_points"].default
     for key in ATTRIBUTES:
-        build.add(key, bought.get(key, 0), "Bought", ruling="attribute_points")
+        build.add(key, bought.get(key, 0), "Bought", ruling="attribute_points" if house_rule else "")
     step.summary = points.summary
 
     ranked = sorted(build.options("attributes"), key=lambda option: -option.rank)

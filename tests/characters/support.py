@@ -2,6 +2,7 @@
 
 import html
 import re
+from contextlib import nullcontext
 from html.parser import HTMLParser
 
 from django.urls import reverse
@@ -121,3 +122,24 @@ class Tab:
             each["value"] for each in form["buttons"] if each.get("name") == "do" and "aria-disabled" not in each
         ]
         return self
+
+
+TYPED = {"adjust-key": "hp", "adjust-amount": "1", "adjust-label": "Luck", "comment": "Trim it."}
+"""What a user would write in the boxes that a form needs."""
+
+
+def use_each_control(client, path, undo_each=nullcontext):
+    """Follows every link and presses every button. None may lead to a refusal."""
+    page = Controls(client.get(path))
+    for link in page.links:
+        address = path + link if link.startswith(("#", "?")) else link
+        assert (link, client.get(address, follow=True).status_code) == (link, 200)
+    for form in page.forms:
+        fields = {name: TYPED.get(name, values) for name, values in form["fields"].items()}
+        for button in form["buttons"] if form["action"] != reverse("account_logout") else ():
+            pressed = {button["name"]: button.get("value", "")} if "name" in button else {}
+            send = client.post if form["method"] == "post" else client.get
+            with undo_each():
+                answer = send(button.get("formaction", form["action"]), fields | pressed, follow=True)
+            assert (button, answer.status_code, "callout error" in answer.text) == (button, 200, False)
+    assert page.links

@@ -10,7 +10,7 @@ from characters.urls import one_character, shared
 from tests.characters.support import make, url
 
 NAMES = [pattern.name for pattern in one_character if hasattr(pattern, "name")]
-POST_ONLY = ["share", "rename", "copy", "delete", "restore", "erase"]
+POST_ONLY = ["share", "rename", "copy", "delete", "restore", "erase", "adjust"]
 READ_ONLY = ["sheet", "pdf", "file", "portrait", "resume"]
 FORM = {"name": "Stolen", "share": "on", "remove-portrait": "1"}
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json, read
 from tests.characters.files import pdf_text, picture
-from tests.characters.support import GAMES, Controls, Tab, blank, fresh, make, text_of, url
+from tests.characters.support import GAMES, Tab, blank, fresh, make, text_of, url, use_each_control
 from tests.support import case
 
 
@@ -103,18 +103,6 @@ def test_a_name_breaks_a_download(player, user):
 def test_decimal_noise(player, user):
     tab = Tab(player, blank(user, "cradle", {"age": 18}), "gear").post({"gear/breather-mask": 3})
     assert "22.9 of 25 oz left" in tab.text
-
-
-def use_each_control(client, path):
-    page = Controls(client.get(path))
-    for link in page.links:
-        assert (link, client.get(path if link.startswith("#") else link, follow=True).status_code) == (link, 200)
-    for form in page.forms:
-        for button in form["buttons"] if form["action"] != reverse("account_logout") else ():
-            pressed = {button["name"]: button["value"]} if "name" in button else {}
-            answer = client.post(button.get("formaction", form["action"]), form["fields"] | pressed, follow=True)
-            assert (button, answer.status_code, "callout error" in answer.text) == (button, 200, False)
-    assert page.links
 
 
 def test_a_button_that_leads_to_a_refusal_around_the_wizard(client, player, user):

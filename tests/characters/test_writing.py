@@ -1,6 +1,7 @@
 import pytest
 
-from characters.writing import Change, Refused, Stale, write
+from characters.refusal import Refused, Stale
+from characters.writing import Change, write
 from rulesets.core import limits
 from tests.characters.support import fresh, make
 

@@ -8,6 +8,7 @@ from characters.wizard.edit import Edit
 BUTTONS: dict[str, Callable[[Edit], None]] = {
     "roll": dice.roll,
     "reroll": dice.reroll,
+    "ask-reroll": dice.ask_reroll,
     "place": dice.place,
     "use": helping.use,
     "fix": helping.fix,

@@ -2,10 +2,12 @@
 
 from collections import Counter
 
+from characters.campaigns.binding import may_reroll, seat_of
+from characters.campaigns.models import Campaign
 from characters.dice import CHANCE, DiceLog
+from characters.refusal import Refused
 from characters.wizard.edit import OUT_OF_DATE, Edit
 from characters.wizard.fields import DiceField
-from characters.writing import Refused
 from rulesets.core.questions import Dice, Place
 
 
@@ -24,6 +26,15 @@ def reroll(edit: Edit) -> None:
         raise Refused(f"{question.label} is rolled only once.")
     if throws_seen == str(edit.character.throws.filter(key=key).count()):
         _throw(edit, question, question.completed([], CHANCE), again=True)
+
+
+def ask_reroll(edit: Edit) -> None:
+    question, seat = edit.question(edit.argument, Dice), seat_of(edit.character)
+    if question.once or seat is None or seat.campaign.rerolls != Campaign.Rerolls.REQUEST:
+        raise Refused(OUT_OF_DATE)
+    if not may_reroll(seat, question.key):
+        seat.rerolls[question.key] = "asked"
+        seat.save(update_fields=["rerolls", "changed_at"])
 
 
 def take_typed(edit: Edit, key: str, faces: list[int]) -> None:

@@ -1,8 +1,8 @@
 """The buttons of the custom entry form."""
 
+from characters.refusal import Refused
 from characters.wizard.custom import Editor
 from characters.wizard.edit import OUT_OF_DATE, Edit
-from characters.writing import Refused
 
 
 def begin(edit: Edit) -> None:

@@ -2,10 +2,10 @@
 
 from characters import undo
 from characters.dice import CHANCE
+from characters.refusal import Refused
 from characters.wizard.buttons.leaving import leave
 from characters.wizard.edit import OUT_OF_DATE, Edit
 from characters.wizard.steps import REVIEW
-from characters.writing import Refused
 from rulesets.core.generator import fill
 from rulesets.core.questions import Shortcuts
 from rulesets.core.repairs import repairs

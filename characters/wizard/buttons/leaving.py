@@ -1,8 +1,9 @@
 """Going to another step, and finishing. Input that was not saved keeps the player where it is."""
 
+from characters.refusal import Refused
 from characters.wizard.edit import OUT_OF_DATE, Edit
 from characters.wizard.steps import step_of
-from characters.writing import Refused, require_legal
+from characters.writing import require_legal
 
 
 def go(edit: Edit) -> None:

@@ -2,7 +2,7 @@
 
 from characters.wizard.controls.base import Control
 from characters.wizard.controls.dice import DiceControl, PlaceControl
-from characters.wizard.controls.inputs import LinesControl, NumberControl
+from characters.wizard.controls.inputs import LinesControl, LockedControl, NumberControl
 from characters.wizard.controls.lists import ListControl
 from rulesets.core.questions import Dice, Lines, Number, Pick, Picks, Place, Question, Ranks, Shortcuts
 
@@ -21,4 +21,4 @@ CONTROLS: dict[type[Question], type[Control]] = {
 
 
 def control_type(question: Question) -> type[Control]:
-    return CONTROLS.get(type(question), Control)
+    return LockedControl if question.locked else CONTROLS.get(type(question), Control)

@@ -5,6 +5,7 @@ from typing import Any
 from django.forms import BoundField
 from django.http import QueryDict
 
+from characters.campaigns.models import Seat
 from characters.dice import DiceLog
 from characters.wizard.custom import Editor
 from characters.wizard.fields import QuestionField
@@ -17,6 +18,7 @@ class Control:
     bound: BoundField
     seen: str
     dice_log: Callable[[], DiceLog]
+    seat: Seat | None
     search: str = ""
     error: str = ""
     sent: QueryDict | None = None

@@ -2,6 +2,8 @@
 
 from itertools import zip_longest
 
+from characters.campaigns.binding import may_reroll, may_type
+from characters.campaigns.models import Campaign
 from characters.wizard.controls.base import Control
 from rulesets.core.questions import Dice, Option, Place
 from rulesets.core.words import figure, signed
@@ -26,7 +28,19 @@ class DiceControl(Control):
 
     @property
     def can_type(self) -> bool:
-        return not (self.question.once and self.dice_log().rolled_here(self.key))
+        if self.question.once and self.dice_log().rolled_here(self.key):
+            return False
+        return may_type(self.seat) and (bool(self.missing) or may_reroll(self.seat, self.key))
+
+    @property
+    def reroll(self) -> str:
+        """ "free", "never", or how a request stands: "unasked", "asked" or "refused"."""
+        if self.question.once:
+            return "never"
+        if self.seat is None or may_reroll(self.seat, self.key):
+            return "free"
+        by_request = self.seat.campaign.rerolls == Campaign.Rerolls.REQUEST
+        return str(self.seat.rerolls.get(self.key, "unasked")) if by_request else "never"
 
     @property
     def throws_seen(self) -> int:

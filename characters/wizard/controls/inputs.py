@@ -2,6 +2,7 @@
 
 from characters.wizard.controls.base import Control
 from characters.wizard.fields import LinesField
+from rulesets.core.differences import said
 from rulesets.core.questions import Lines, Number, Option
 
 
@@ -27,5 +28,20 @@ class LinesControl(Control):
         rows = [list(row.values()) if question.columns else [row] for row in question.answer]
         if self.sent and isinstance(self.reader, LinesField):
             rows = [row for row in self.reader.cells(self.sent) if any(row)]
+        begun = {row[0] for row in rows}
+        rows += [[first, *[""] * (len(columns) - 1)] for first in question.offered if first not in begun]
         rows += [[""] * len(columns)] * max(1, question.least - len(rows))
         return [[(*column, cell) for column, cell in zip(columns.items(), row, strict=True)] for row in rows]
+
+
+class LockedControl(Control):
+    """An answer that the GM gives."""
+
+    @property
+    def template(self) -> str:
+        return "wizard/questions/locked.html"
+
+    @property
+    def answer(self) -> str:
+        chosen = next((option.name for option in self.question.options if option.chosen), "")
+        return chosen or said(self.question)

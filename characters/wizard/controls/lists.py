@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from characters.digests import digest
 from characters.templatetags.musterbook import source_tag
 from characters.wizard.controls.base import Control
 from characters.wizard.controls.gauges import gauge
-from characters.wizard.fields import digest
 from rulesets.core import limits
 from rulesets.core.questions import Choice, Option, Pick, Picks, Ranks
 from rulesets.core.words import counted
@@ -130,7 +130,8 @@ class ListControl(Control):
         question = self.question
         if isinstance(question, Pick):
             return [next((option.id for option in question.options if option.chosen), "")]
-        return [*question.answer, *[""] * (question.least - len(question.answer))][: limits.LINES]
+        empty = max(question.least - len(question.answer), int(question.waived))
+        return [*question.answer, *[""] * empty][: limits.LINES]
 
     @property
     def written(self) -> str:

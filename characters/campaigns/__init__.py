@@ -1,0 +1,1 @@
+"""Campaigns: a GM, players, their characters, and the rules that bind them."""

@@ -1,0 +1,108 @@
+"""What a seat in a campaign means for a character's file."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from characters.campaigns.models import Campaign, Seat, Witnessed
+from characters.campaigns.shelves import entries_by_kind
+from characters.models import Character, Throw
+from characters.refusal import Refused
+from rulesets.core.character import Character as Document
+from rulesets.core.table import ALONE, Table
+from rulesets.core.words import counted
+
+OPENING = "opening"
+"""Marks an advance that only brings a character up to the table's starting level."""
+
+
+def seat_of(character: Character) -> Seat | None:
+    return getattr(character, "seat", None)
+
+
+def table_of(character: Character, campaign: Campaign | None = None) -> Table:
+    """`campaign` stands in for the seat's own, to try out a change."""
+    seat = seat_of(character)
+    if seat is None:
+        return ALONE
+    campaign = campaign or seat.campaign
+    common: dict[str, Any] = {
+        "rulings": campaign.rulings,
+        "entries": entries_by_kind(campaign),
+        "waived": frozenset(seat.waived),
+        "consents": seat.consents,
+    }
+    if seat.npc:
+        return Table(**common)
+    least, most = campaign.start_least, campaign.start_most
+    advances = len(character.file.get("advances", ())) if character.file else 0
+    brought = min(seat.brought_advances, advances) - _opening_advances(campaign)
+    unit = "level|levels" if campaign.game.levelled else "advance|advances"
+    return Table(
+        **common,
+        barred=frozenset(campaign.barred),
+        custom_entries=campaign.custom_entries,
+        start=None if least is None or most is None else (least, most),
+        themes=tuple(theme["name"] for theme in campaign.themes),
+        grants=True,
+        asks=(f"Arriving with {counted(brought, unit)} gained elsewhere",) if brought > 0 else (),
+    )
+
+
+def _opening_advances(campaign: Campaign) -> int:
+    return (campaign.start_least or 1) - 1 if campaign.game.levelled else 0
+
+
+def at_starting_level(document: Document, campaign: Campaign) -> Document:
+    """Raises a character to the starting level. Lowering it takes back only levels that came this way."""
+    wanted, advances = _opening_advances(campaign), list(document.advances)
+    while len(advances) > wanted and advances[-1].get(OPENING):
+        advances.pop()
+    return document.with_advances(advances + [{OPENING: True} for _ in range(wanted - len(advances))])
+
+
+def check_grants(before: Document, after: Document, campaign: Campaign) -> None:
+    """A player spends what the GM gave, and can neither add to it nor give it back."""
+
+    def given(document: Document) -> object:
+        awards = [[advance.get(key) or 0 for key in campaign.game.awards] for advance in document.advances]
+        return len(awards) if campaign.game.levelled else [award for award in awards if any(award)]
+
+    if given(before) != given(after) or before.adjustments != after.adjustments:
+        raise Refused("In a campaign, only the GM gives or takes back levels, awards and adjustments.")
+
+
+def may_reroll(seat: Seat | None, key: str) -> bool:
+    if seat is None or seat.npc or seat.campaign.rerolls == Campaign.Rerolls.FREE:
+        return True
+    return seat.campaign.rerolls == Campaign.Rerolls.REQUEST and seat.rerolls.get(key) == "granted"
+
+
+def may_type(seat: Seat | None) -> bool:
+    return seat is None or seat.npc or seat.campaign.typed_dice
+
+
+def check_dice(seat: Seat, throws: Iterable[Throw]) -> None:
+    for throw in throws:
+        if throw.source != Throw.Source.SERVER and not may_type(seat):
+            raise Refused("At this table, the server rolls all dice.")
+        if throw.again and not may_reroll(seat, throw.key):
+            ask = seat.campaign.rerolls == Campaign.Rerolls.REQUEST
+            raise Refused(f"{throw.label}: {'ask your GM for a reroll' if ask else 'this table allows no rerolls'}.")
+
+
+def witness(seat: Seat, throws: list[Throw], *, outside: bool = False) -> None:
+    """Copies throws into the campaign's log, and uses up any reroll that was granted for them."""
+    if seat.npc or not throws:
+        return
+    character = seat.character
+    who = {"character": character, "character_name": character.name, "player": str(character.owner)}
+    copied = ("revision", "key", "label", "faces", "source", "again", "at")
+    rows = [
+        Witnessed(campaign=seat.campaign, outside=outside, **who, **{name: getattr(throw, name) for name in copied})
+        for throw in throws
+    ]
+    # A character that left and came back has some of its throws here already.
+    Witnessed.objects.bulk_create(rows, ignore_conflicts=True)
+    if spent := {throw.key for throw in throws if throw.again} & seat.rerolls.keys():
+        seat.rerolls = {key: state for key, state in seat.rerolls.items() if key not in spent}
+        seat.save(update_fields=["rerolls", "changed_at"])

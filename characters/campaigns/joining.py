@@ -1,0 +1,102 @@
+"""From an invitation link to a character at the table."""
+
+from urllib.parse import urlencode
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
+
+from characters.access import character_for, signed_in
+from characters.campaigns import seating
+from characters.campaigns.access import membership
+from characters.campaigns.impact import Impact
+from characters.campaigns.models import Campaign, Member, Seat
+from characters.models import Character
+from characters.refusal import Refused
+from characters.shelf import starting
+from characters.writing import Change, write
+from rulesets.core.evaluation import evaluate
+
+MOST_MEMBERS = 200
+MOST_OFFERED = 24
+
+
+@login_not_required
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    campaign = Campaign.objects.filter(invitation=token).first()
+    if campaign is None:
+        return render(request, "campaigns/invitation_gone.html", status=404)
+    pressed = request.method == "POST"
+    if request.user.is_authenticated:
+        # Coming back from sign-up is a GET. The session tells it from a link that was merely followed.
+        if pressed or request.session.pop("accepted_invitation", None) == token:
+            return _join(request, campaign)
+        if campaign.members.filter(user=request.user).exclude(role=Member.Role.REMOVED).exists():
+            return redirect(campaign)
+    elif pressed:
+        request.session["accepted_invitation"] = token
+        door = "account_login" if "sign-in" in request.POST else "account_signup"
+        return redirect(f"{reverse(door)}?{urlencode({'next': request.path})}")
+    gm = campaign.members.select_related("user").get(role=Member.Role.OWNER)
+    return render(request, "campaigns/invitation.html", {"campaign": campaign, "game": campaign.game, "gm": gm})
+
+
+@transaction.atomic
+def _join(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    user = signed_in(request)
+    campaign = get_object_or_404(Campaign.objects.select_for_update(no_key=True), pk=campaign.pk)
+    member = campaign.members.filter(user=user).first()
+    if member and member.role != Member.Role.REMOVED:
+        begun = seating.seated(campaign).filter(owner=user, revision=1).first()
+        return redirect("resume", begun.pk) if begun else redirect(campaign)
+    if member or campaign.members.count() >= MOST_MEMBERS:
+        why = "You were removed from this campaign. Its GM can let you back in." if member else "This campaign is full."
+        messages.error(request, why)
+        return redirect("campaigns")
+    campaign.members.create(user=user)
+    campaign.save(update_fields=["changed_at"])
+    if user.characters.filter(game_id=campaign.game_id, deleted_at=None, seat=None).exists():
+        return redirect("add_character", campaign.pk)
+    character = Character(owner=user, game_id=campaign.game_id)
+    character.seat = Seat(campaign=campaign)
+    write(character, Change(seating.opening_document(character), by=user, event="Started"))
+    return redirect("resume", character.pk)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def add_character(request: HttpRequest, pk: UUID) -> HttpResponse:
+    campaign = membership(request, pk).campaign
+    free = signed_in(request).characters.filter(game_id=campaign.game_id, deleted_at=None, seat=None)
+    offered = []
+    for character in free.select_related("seat").defer("undo").order_by("-changed_at")[:MOST_OFFERED]:
+        before = character.evaluation
+        offered.append(Impact.of(character, before, evaluate(seating.as_brought(character, campaign))))
+    return starting.start_page(request, campaign.game, campaign, offered=offered)
+
+
+@require_POST
+@transaction.atomic
+def bring(request: HttpRequest, pk: UUID, character_pk: UUID) -> HttpResponse:
+    campaign = membership(request, pk, lock=True).campaign
+    character = character_for(request, character_pk, "own", lock=True).character
+    seat = getattr(character, "seat", None)
+    try:
+        if character.game_id != campaign.game_id:
+            raise Refused(f"This campaign plays {campaign.game.name}, and {character} is for {character.game.name}.")
+        if seat and seat.campaign_id != campaign.pk:
+            raise Refused(f"{character} is in another campaign. Bring a copy, or leave that one first.")
+        if seat is None:
+            seating.bring(character, campaign, signed_in(request))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("add_character", pk)
+    return redirect(character)

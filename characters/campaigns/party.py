@@ -1,0 +1,74 @@
+"""The party side by side: who is best at what, and what nobody covers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.utils.safestring import SafeString, mark_safe
+
+from characters.campaigns.models import Campaign
+from characters.campaigns.shelves import entries_by_kind
+from characters.models import Character
+from rulesets.core.library import Library
+from rulesets.core.rulings import STARTER_CONTENT
+from rulesets.core.table import Table
+from rulesets.core.words import Amount, figure, listed
+
+MOST_COLUMNS = 80
+MOST_NAMED = 40
+
+
+@dataclass
+class Comparison:
+    columns: dict[str, str]
+    """Value key to name."""
+    rows: list[tuple[Character, list[Amount | None]]]
+    uncovered: str
+
+    @property
+    def cells(self) -> list[tuple[Character, SafeString]]:
+        """Drawn here, since a template takes ten times as long over a few thousand cells of nothing but numbers."""
+        best = [max((amount for amount in column if amount is not None), default=0) for column in self._by_column()]
+        spread = [len(set(column)) > 1 for column in self._by_column()]
+
+        def cell(amount: Amount | None, top: Amount, differs: bool) -> str:
+            if amount is None:
+                return "<td></td>"
+            return (
+                f"<td><mark>{figure(amount)}</mark></td>" if differs and amount == top else f"<td>{figure(amount)}</td>"
+            )
+
+        return [(character, mark_safe("".join(map(cell, amounts, best, spread)))) for character, amounts in self.rows]
+
+    def _by_column(self) -> list[tuple[Amount | None, ...]]:
+        return list(zip(*(amounts for _, amounts in self.rows), strict=True))
+
+
+def compare(
+    campaign: Campaign, characters: Sequence[Character], sort: str = "", most: int | None = MOST_COLUMNS
+) -> Comparison:
+    game = campaign.game
+    table = Table(entries=entries_by_kind(campaign), barred=frozenset(campaign.barred))
+    library = Library(game, (), starter=campaign.rulings.get(STARTER_CONTENT.key, True), table=table)
+    families = tuple(key for key in game.compared if key.endswith(":"))
+    # By name from each character's own library, since a custom skill is in no other.
+    held = {
+        key: character.evaluation.library.label(key)
+        for character in characters
+        for key, total in character.evaluation.values.totals.items()
+        if total and key.startswith(families)
+    }
+    fixed = {key: library.label(key) for key in game.compared if key not in families}
+    columns = dict([*fixed.items(), *sorted(held.items(), key=lambda item: item[1].casefold())][:most])
+
+    totals = [character.evaluation.values.totals for character in characters]
+    rows = [(character, [each.get(key) for key in columns]) for character, each in zip(characters, totals, strict=True)]
+    if sort in columns:
+        place = list(columns).index(sort)
+        rows.sort(key=lambda row: (row[1][place] is None, -(row[1][place] or 0)))
+    else:
+        rows.sort(key=lambda row: str(row[0]).casefold())
+
+    entries = (library.entry_of(key) for key in library.expand(families) if key not in held)
+    gaps = [name for key, name in fixed.items() if not any(each.get(key) for each in totals)]
+    gaps += [entry.name for entry in entries if entry and not library.refusal(entry)]
+    return Comparison(columns, rows, listed(gaps, most=MOST_NAMED))

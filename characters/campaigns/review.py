@@ -1,0 +1,175 @@
+"""One character between its player and the GM: submitting, approving, asks, waivers and notes."""
+
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
+
+from characters.access import Access, character_for
+from characters.adjustments import AdjustmentForm
+from characters.campaigns.approval import Approval, approval_of
+from characters.campaigns.binding import seat_of
+from characters.campaigns.forms import NoteForm
+from characters.campaigns.models import Seat, Witnessed
+from characters.campaigns.seating import release
+from characters.digests import digest
+from characters.history.recording import record_event
+from characters.refusal import Refused, first_error
+from characters.writing import Change, write
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def review(request: HttpRequest, pk: UUID) -> HttpResponse:
+    refusal = ""
+    if request.method == "POST":
+        try:
+            with transaction.atomic():
+                access = character_for(request, pk, "gm", lock=True)
+                decide = GM_DECISIONS.get(request.POST.get("do", ""))
+                if decide is None:
+                    raise Refused("That is not something that a GM can do here.")
+                event = decide(access, request.POST)
+                access.character.seat.save()
+                if event:
+                    record_event(access.character, access.user, event)
+            messages.success(request, f"{event or 'Saved'}.")
+            return redirect("review", pk)
+        except Refused as error:
+            refusal = str(error)
+    access = character_for(request, pk, "gm")
+    character, seat = access.character, access.character.seat
+    context: dict[str, Any] = {
+        "access": access,
+        "character": character,
+        "game": character.game,
+        "sheet": character.evaluation.sheet,
+        "seat": seat,
+        "approval": approval_of(character),
+        "rules": [(key, name, key in seat.waived) for key, name in character.game.rules.items()],
+        "adjustment_form": AdjustmentForm(character),
+        "witnessed": Witnessed.objects.filter(campaign=seat.campaign, character=character).order_by("revision", "id"),
+        "notes_seen": digest(seat.gm_notes),
+        "refusal": refusal,
+        "typed": request.POST,
+    }
+    return render(request, "campaigns/review.html", context, status=409 if refusal else 200)
+
+
+def _approval(access: Access) -> Approval:
+    approval = approval_of(access.character)
+    if approval is None:
+        raise Refused("An NPC needs no approval.")
+    return approval
+
+
+def _text(data: QueryDict, name: str) -> str:
+    form = NoteForm({"text": data.get(name, "")})
+    if not form.is_valid():
+        raise Refused(first_error(form))
+    return str(form.cleaned_data["text"]).replace("\r\n", "\n")
+
+
+def _approve(access: Access, data: QueryDict) -> str:
+    character, approval = access.character, _approval(access)
+    if data.get("revision") != str(character.revision):
+        raise Refused(f"{character} has changed since you opened this page. Look it over, and approve again.")
+    if not character.evaluation.legal:
+        raise Refused(f"Only a legal character can be approved. {character.evaluation.errors[0].message}")
+    seat = approval.seat
+    seat.consents |= {problem.ask: True for problem, _ in approval.asks}
+    seat.review, seat.comment = "", _text(data, "comment")
+    seat.approved_file, seat.approved_revision = character.file, character.revision
+    return f"Approved revision {character.revision}"
+
+
+def _return(access: Access, data: QueryDict) -> str:
+    seat = _approval(access).seat
+    seat.review, seat.comment = Seat.Review.RETURNED, _text(data, "comment")
+    if not seat.comment:
+        raise Refused("Say what the player should change.")
+    return "Returned to the player"
+
+
+def _answer(access: Access, data: QueryDict) -> str:
+    approval = Approval(access.character, access.character.seat)
+    verdict, _, ask = str(data.get("answer", "")).partition(" ")
+    allowed = verdict == "yes"
+    for question in approval.reroll_requests:
+        if question.key == ask:
+            approval.seat.rerolls[ask] = "granted" if allowed else "refused"
+            return f"{'Allowed' if allowed else 'Refused'} a reroll of {question.label}"
+    for problem, _answered in approval.asks:
+        if problem.ask == ask:
+            approval.seat.consents[ask] = allowed
+            return f"{'Allowed' if allowed else 'Refused'}: {problem.subject}"
+    raise Refused("The player no longer asks for that, or has changed it.")
+
+
+def _waive(access: Access, data: QueryDict) -> str:
+    seat, rules = access.character.seat, access.character.game.rules
+    before, seat.waived = seat.waived, [key for key in rules if key in data.getlist("waived")]
+    lifted = [f"Waived: {rules[key]}" for key in seat.waived if key not in before]
+    return ". ".join(
+        lifted + [f"In force again: {rules[key]}" for key in rules if key in before and key not in seat.waived]
+    )
+
+
+def _note(access: Access, data: QueryDict) -> str:
+    seat, notes = access.character.seat, _text(data, "gm_notes")
+    if data.get("seen") != digest(seat.gm_notes) and notes != seat.gm_notes:
+        raise Refused("The notes were changed elsewhere. Both versions are below: saving again keeps yours.")
+    seat.gm_notes = notes
+    return ""
+
+
+GM_DECISIONS: dict[str, Callable[[Access, QueryDict], str]] = {
+    "approve": _approve,
+    "return": _return,
+    "answer": _answer,
+    "waive": _waive,
+    "note": _note,
+}
+"""Each changes the seat, and returns what the history should say of it."""
+
+
+@require_POST
+@transaction.atomic
+def submit(request: HttpRequest, pk: UUID) -> HttpResponse:
+    access = character_for(request, pk, "own", lock=True)
+    character, approval = access.character, approval_of(access.character)
+    if approval is None:
+        raise Http404
+    if approval.can_submit:
+        approval.seat.review = Seat.Review.SUBMITTED
+        approval.seat.save()
+        write(character, Change(character.document, by=access.user, finish=True, event="Submitted to the GM"))
+    elif errors := character.evaluation.errors:
+        messages.error(request, f"Only a legal character can be submitted. {errors[0].message}")
+    return redirect(character)
+
+
+@require_POST
+@transaction.atomic
+def change_standing(request: HttpRequest, pk: UUID) -> HttpResponse:
+    access = character_for(request, pk, "trusted", lock=True)
+    character, seat, standing = access.character, seat_of(access.character), request.POST.get("standing", "")
+    if seat is None:
+        raise Http404
+    if standing == "gone":
+        release([character], access.user)
+        messages.success(request, f"{character} has left {seat.campaign}, with the same numbers.")
+        return redirect(character if access.owns else seat.campaign)
+    if standing not in Seat.Standing.values:
+        messages.error(request, "A character is active, retired or dead.")
+    elif standing != seat.standing:
+        seat.standing = standing
+        seat.save()
+        record_event(character, access.user, f"Marked as {standing}")
+    return redirect(character)

@@ -1,0 +1,73 @@
+"""Characters coming into a campaign and going out of it. Call these inside a transaction."""
+
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+
+from characters.accounts.models import User
+from characters.campaigns import binding
+from characters.campaigns.models import Campaign, Seat, Witnessed
+from characters.locks import lock_rows
+from characters.models import Character
+from characters.refusal import Refused
+from characters.writing import Change, write
+from rulesets.core.character import Character as Document
+from rulesets.core.evaluation import evaluate
+
+MOST_SEATS = 500
+
+
+def seated(campaign: Campaign, *, lock: bool = False, binned: bool = False) -> QuerySet[Character]:
+    """The campaign's characters, each with its seat, campaign and owner, in one query."""
+    characters = Character.objects.filter(seat__campaign=campaign).select_related("seat__campaign", "owner")
+    if not binned:
+        characters = characters.filter(deleted_at=None)
+    if lock:
+        lock_rows(characters)
+    return characters.order_by("created_at")
+
+
+def check_room(campaign: Campaign, wanted: int = 1) -> None:
+    if campaign.seats.filter(character__deleted_at=None).count() + wanted > MOST_SEATS:
+        raise Refused(f"A campaign holds at most {MOST_SEATS} characters.")
+
+
+def opening_document(character: Character) -> Document:
+    """The blank file that a character starts from, at the table of its seat if it has one."""
+    document, seat = Document.blank(character.game_id).at(binding.table_of(character)), binding.seat_of(character)
+    if seat is None or seat.npc:
+        return document
+    start, span = character.game.start, document.table.start
+    if start and span and not character.game.levelled:
+        default_is_out = any(problem.rule == "start" for problem in evaluate(document).errors)
+        document = document.with_answers({start.key: span[0]} if default_is_out or span[0] == span[1] else {})
+    return binding.at_starting_level(document, seat.campaign)
+
+
+def as_brought(character: Character, campaign: Campaign) -> Document:
+    """Gives the character a seat, unsaved, and returns its file as that table will have it."""
+    document = character.document
+    character.seat = Seat(campaign=campaign, brought_advances=len(document.advances))
+    # Levels that another table's start gave are this character's own by now.
+    earned = [{key: value for key, value in each.items() if key != binding.OPENING} for each in document.advances]
+    return binding.at_starting_level(document.with_advances(earned), campaign).at(binding.table_of(character))
+
+
+def bring(character: Character, campaign: Campaign, by: User) -> None:
+    check_room(campaign)
+    document = as_brought(character, campaign)
+    character.seat.save()
+    binding.witness(character.seat, list(character.throws.all()), outside=True)
+    write(character, Change(document, by=by, as_gm=True, event="Joined a campaign"))
+
+
+def release(characters: Iterable[Character], by: User | None) -> None:
+    """Each keeps its numbers: the table's rulings and the entries that it uses stay in its file."""
+    for character in characters:
+        document = character.evaluation.self_contained().as_own()
+        Witnessed.objects.filter(campaign=character.seat.campaign, character=character).update(
+            character_name=character.name
+        )
+        Seat.objects.filter(character=character).delete()
+        character.seat = None
+        write(character, Change(document, by=by, as_gm=True, event="Left the campaign"))

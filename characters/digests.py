@@ -1,0 +1,8 @@
+import hashlib
+import json
+from typing import Any
+
+
+def digest(value: Any) -> str:
+    """A short fingerprint of JSON data, to tell whether it is still what a page showed."""
+    return hashlib.blake2s(json.dumps(value, sort_keys=True).encode(), digest_size=6).hexdigest()

@@ -1,0 +1,1 @@
+"""Every version of a character that is worth going back to."""

@@ -1,0 +1,59 @@
+"""What kind of character somebody wants to start with."""
+
+from typing import Any
+
+from django import forms
+
+from characters.campaigns.binding import seat_of
+from characters.campaigns.seating import opening_document
+from characters.dice import CHANCE
+from characters.models import Character, Throw
+from characters.writing import Change
+from rulesets.core.character import Character as Document
+from rulesets.core.evaluation import evaluate
+from rulesets.core.game import Game
+from rulesets.core.generator import archetypes, fill, tier_answers, tiers
+from rulesets.core.table import ALONE, Table
+
+
+class WishForm(forms.Form):
+    """`table` narrows what is on offer. Its methods take the new, unsaved character, with its seat if it has one."""
+
+    def __init__(self, game: Game[Any], data: Any = None, table: Table = ALONE) -> None:
+        super().__init__(data)
+        self.game = game
+        if choices := [(each.id, each.name) for each in archetypes(game)]:
+            self.fields["archetype"] = forms.ChoiceField(choices=[("", "Any"), *choices], required=False)
+        least, most = table.start or (0, float("inf"))
+        if offered := [tier for tier in tiers(game) if all(least <= n <= most for n in tier.fills.values())]:
+            self.fields["tier"] = forms.ChoiceField(
+                choices=[(tier.id, f"{tier.name} ({', '.join(tier.facts)})") for tier in offered],
+                initial=next((tier.id for tier in offered if tier.chosen), None),
+                required=False,
+            )
+        if game.levelled and game.start and not table.grants:
+            self.fields["level"] = forms.IntegerField(
+                min_value=game.start.least, max_value=game.start.most, initial=game.start.least, required=False
+            )
+
+    def _opening(self, character: Character) -> Document:
+        document, wished = opening_document(character), self.cleaned_data
+        if tier := wished.get("tier"):
+            document = document.with_answers(tier_answers(self.game, tier))
+        if level := wished.get("level"):
+            document = document.with_advances([{} for _ in range(level - 1)])
+        return document
+
+    def blank(self, character: Character) -> Change:
+        return Change(self._opening(character), by=character.owner, event="Started")
+
+    def random(self, character: Character) -> Change:
+        document = fill(self._opening(character), CHANCE, archetype=self.cleaned_data.get("archetype") or None)
+        return Change(document, by=character.owner, event="Generated", finish=evaluate(document).legal)
+
+
+def ready_change(character: Character, ready: Document) -> Change:
+    opening = opening_document(character)
+    document = ready.with_advances(opening.advances).at(opening.table) if seat_of(character) else ready
+    finish = evaluate(document).legal
+    return Change(document, by=character.owner, event="Taken ready-made", dice=Throw.Source.IMPORTED, finish=finish)
