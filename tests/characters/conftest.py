@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from characters.dice import CHANCE
+from tests.characters.gathering import Gathering
 
 
 @pytest.fixture(autouse=True)
@@ -11,3 +12,9 @@ def _seeded_dice(monkeypatch):
     seeded = Random(0)
     for source in ("random", "getrandbits"):
         monkeypatch.setattr(CHANCE, source, getattr(seeded, source))
+
+
+@pytest.fixture
+def table_for(db):
+    """Makes a campaign of a game, with a GM and two players."""
+    return Gathering

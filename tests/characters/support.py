@@ -133,7 +133,7 @@ def use_each_control(client, path, undo_each=nullcontext):
     page = Controls(client.get(path))
     for link in page.links:
         address = path + link if link.startswith(("#", "?")) else link
-        assert (link, client.get(address, follow=True).status_code) == (link, 200)
+        assert client.get(address, follow=True).status_code == 200, link
     for form in page.forms:
         fields = {name: TYPED.get(name, values) for name, values in form["fields"].items()}
         for button in form["buttons"] if form["action"] != reverse("account_logout") else ():
@@ -141,5 +141,5 @@ def use_each_control(client, path, undo_each=nullcontext):
             send = client.post if form["method"] == "post" else client.get
             with undo_each():
                 answer = send(button.get("formaction", form["action"]), fields | pressed, follow=True)
-            assert (button, answer.status_code, "callout error" in answer.text) == (button, 200, False)
+            assert (answer.status_code, "callout error" in answer.text) == (200, False), button
     assert page.links

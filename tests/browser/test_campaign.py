@@ -1,0 +1,121 @@
+"""A GM and two players, from the invitation to an approved roster."""
+
+from playwright.sync_api import expect
+
+from tests.browser.driver import (
+    PHONE,
+    assert_accessible,
+    assert_fits_a_phone,
+    finish,
+    go,
+    number,
+    press,
+    sign_up,
+    take,
+    type_dice,
+    write,
+)
+from tests.conftest import PASSWORD
+
+
+def click(page, name, role="button"):
+    with page.expect_navigation():
+        page.get_by_role(role, name=name).first.click()
+
+
+def tab(page, name):
+    with page.expect_navigation():
+        page.locator(".tabs").get_by_role("link", name=name, exact=True).click()
+
+
+def line(page, name):
+    return page.locator(".roster > li").filter(has_text=name)
+
+
+def test_a_gm_and_two_players_go_from_invitation_to_an_approved_roster(new_page):
+    gm, ann, bo = new_page(), new_page(**PHONE), new_page()
+    sign_up(gm)
+    click(gm, "Campaigns", "link")
+    gm.get_by_label("Campaign name").fill("The Long Haul")
+    gm.get_by_label("Ad Astra").check()
+    assert_accessible(gm)
+    click(gm, "Start the campaign")
+    invitation = gm.get_by_label("Invitation link").input_value()
+    assert gm.get_by_alt_text("QR code").evaluate("image => image.decode().then(() => image.naturalWidth)")
+    # Typing that the roster's refreshes must leave alone.
+    gm.get_by_label("How many").fill("3")
+
+    # A newcomer, on a phone.
+    ann.goto(invitation)
+    assert_accessible(ann)
+    click(ann, "Join and build a character")
+    for field, text in (("username", "Ann of the Haul"), ("password1", PASSWORD), ("password2", PASSWORD)):
+        ann.locator(f"[name={field}]").fill(text)
+    click(ann, "Sign up")
+    write(ann, "Name", "Grond")
+    go(ann, "Stats")
+    type_dice(ann, "Stat dice", "6 5 1 4")
+    press(ann, "Ask to reroll")
+    for placing in ("Strength +2", "Dexterity +1"):
+        press(ann, placing)
+    go(ann, "Race")
+    press(ann, "Carinan Hulk")
+    go(ann, "Class")
+    press(ann, "Soldier")
+    finish(ann)
+    click(ann, "Submit to the GM")
+
+    # A player who has a character already.
+    sign_up(bo)
+    take(bo, "ad-astra", "Oren Halcyon")
+    bo.goto(invitation)
+    click(bo, "Join and build a character")
+    assert_accessible(bo)
+    click(bo, "Bring Oren Halcyon")
+    click(bo, "Submit to the GM")
+
+    gm.bring_to_front()
+    expect(line(gm, "Oren Halcyon")).to_contain_text("Submitted", timeout=10_000)
+    expect(line(gm, "Grond")).to_contain_text("2 asks")
+    expect(gm.get_by_label("How many")).to_have_value("3")
+    expect(gm.get_by_label("How many")).to_be_focused()
+    click(gm, "Generate")
+
+    tab(gm, "Rules")
+    gm.get_by_label("Half, rounded down").check()
+    click(gm, "Check and save")
+    expect(gm.get_by_role("alert")).to_contain_text("Armor Class 12 to 11")
+    assert_accessible(gm)
+    click(gm, "Save these rules")
+    tab(gm, "Creation dice")
+    expect(gm.get_by_role("row", name="Grond")).to_contain_text("Typed in")
+    expect(gm.get_by_role("row", name="Oren").first).to_contain_text("Before joining")
+    assert_accessible(gm)
+    tab(gm, "People")
+    assert_accessible(gm)
+
+    tab(gm, "Roster")
+    click(gm, "Review Grond", "link")
+    assert_accessible(gm)
+    click(gm, "Refuse : Stat dice")
+    click(gm, "Allow : A third race point")
+    gm.get_by_label("Comment for the player").fill("Give him a concept.")
+    click(gm, "Return with the comment")
+
+    ann.reload()
+    expect(ann.locator(".seat")).to_contain_text("Give him a concept.")
+    expect(number(ann, "ac")).to_have_text("11")
+    assert_accessible(ann)
+    click(ann, "Submit to the GM")
+    for name in ("Grond", "Oren Halcyon"):
+        tab(gm, "Campaign")
+        click(gm, f"Review {name}", "link")
+        click(gm, "Approve")
+    tab(gm, "Campaign")
+    expect(gm.locator("#npcs > li")).to_have_count(3)
+    assert_accessible(gm)
+
+    tab(ann, "Campaign")
+    expect(ann.locator(".roster .approval")).to_have_text(["Approved", "Approved"])
+    expect(ann.locator("#npcs")).to_have_count(0)
+    assert_fits_a_phone(ann)

@@ -1,0 +1,110 @@
+import pytest
+from django.urls import reverse
+
+from characters.campaigns.models import Campaign, Member
+from characters.campaigns.shelves import store_entries
+from characters.writing import Change, write
+from rulesets.core.entries import Entry
+from tests.characters.support import fresh, url
+from tests.support import case
+
+
+def move(table, actor, target, what):
+    return actor.post(table.url("member", target.member.pk), {"move": what}, follow=True)
+
+
+def role(client):
+    return Member.objects.get(pk=client.member.pk).role
+
+
+def test_the_gm_makes_a_co_gm_and_hands_over(table_for):
+    table = table_for("cradle")
+    move(table, table.gm, table.ann, "promote")
+    assert table.ann.get(table.url("creation_dice")).status_code == 200
+    move(table, table.gm, table.ann, "hand-over")
+    assert (role(table.gm), role(table.ann)) == ("gm", "owner")
+
+
+@pytest.mark.parametrize("what", ["remove", "demote", "hand-over"])
+def test_a_co_gm_cannot_unseat_the_gm(table_for, what):
+    table = table_for("cradle")
+    move(table, table.join("Co", "gm"), table.gm, what)
+    assert role(table.gm) == "owner"
+
+
+def test_the_gm_cannot_leave_without_handing_over(table_for):
+    table = table_for("cradle")
+    assert "Hand the campaign over" in table.gm.post(table.url("leave"), follow=True).text
+
+
+def test_a_removed_player_cannot_use_the_link_until_let_back_in(table_for):
+    table = table_for("cradle")
+    move(table, table.gm, table.ann, "remove")
+    assert (
+        "You were removed" in table.ann.post(reverse("invitation", args=[table.campaign.invitation]), follow=True).text
+    )
+    move(table, table.gm, table.ann, "readmit")
+    assert table.ann.get(table.url("roster")).status_code == 200
+
+
+def test_npcs_stay_with_the_campaign_when_their_maker_goes(table_for):
+    table = table_for("cradle")
+    co_gm = table.join("Co", "gm")
+    npc = table.begin(co_gm, npc=True)
+    move(table, table.gm, co_gm, "demote")
+    assert co_gm.get(url("sheet", npc)).status_code == 404
+    assert fresh(npc).owner == table.gm.user
+
+
+ENDINGS = {
+    "leaves": lambda table, _: table.ann.post(table.url("leave")),
+    "is removed": lambda table, _: move(table, table.gm, table.ann, "remove"),
+    "takes it out": lambda table, character: table.ann.post(url("standing", character), {"standing": "gone"}),
+    "is deleted": lambda table, _: table.gm.post(table.url("delete_campaign"), {"name": "the long haul"}),
+}
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_a_player_keeps_the_character_and_its_numbers_whatever_becomes_of_the_campaign(table_for, ending):
+    table = table_for("cradle", rulings={"core_per": -4})
+    store_entries(table.campaign, [Entry(kind="gear", id="flare", name="Flare", cost="0.3")])
+    core = table.seat(table.ann, case("cradle", "Neuro-Core"))
+    write(core, Change(core.document.with_answers({"gear": {"flare": 2}})))
+    table.gm.post(url("adjust", core), {"adjust-key": "int", "adjust-amount": 1, "adjust-label": "Upgrade"})
+    table.decide(core, "waive", waived="xp")
+
+    ENDINGS[ending](table, core)
+    after = fresh(core)
+    totals = after.evaluation.values.totals
+    assert (totals["per"], totals["int"], str(totals["gold_left"])) == (9 - 4, 13 + 1, "40.4")
+    assert after.is_finished
+    assert not hasattr(after, "seat")
+    assert table.gm.get(url("sheet", core)).status_code == 404
+
+
+def test_nothing_that_one_gm_gave_counts_as_given_at_the_next_table(table_for):
+    first, second = table_for("cradle"), table_for("cradle")
+    store_entries(first.campaign, [Entry(kind="gear", id="flare", name="Flare", cost=0)])
+    pirate = first.seat(first.ann)
+    write(pirate, Change(pirate.document.with_answers({"gear": {"flare": 1}})))
+    first.gm.post(url("adjust", pirate), {"adjust-key": "hp", "adjust-amount": 5, "adjust-label": "Tough"})
+    first.decide(pirate, "note", gm_notes="A traitor", seen=first.gm.get(url("review", pirate)).context["notes_seen"])
+    first.decide(pirate, "approve")
+    first.ann.post(first.url("leave"))
+    second.campaign.members.create(user=first.ann.user)
+    first.ann.post(second.url("bring", pirate.pk))
+
+    review = second.gm.get(url("review", pirate))
+    approval = review.context["approval"]
+    assert [ask.subject for ask, _ in approval.asks] == [
+        "The custom entry Flare",
+        "The adjustment Tough (+5 Health Points)",
+    ]
+    assert approval.state == "none"
+    assert "traitor" not in review.text
+
+
+def test_deleting_needs_the_campaigns_name(table_for):
+    table = table_for("cradle")
+    assert "Nothing was deleted" in table.gm.post(table.url("delete_campaign"), {"name": "?"}, follow=True).text
+    assert Campaign.objects.exists()

@@ -1,0 +1,127 @@
+import csv
+import io
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from characters.models import Character
+from tests.characters.gathering import undone
+from tests.characters.support import GAMES, Tab, fresh, text_of, url, use_each_control
+from tests.support import case
+
+
+def test_the_query_count_is_the_same_for_3_and_60_characters(table_for):
+    table, counts = table_for("cradle"), []
+    for more in (3, 57):
+        for _ in range(more):
+            character = table.seat(table.join("Player"))
+        table.decide(character, "approve")
+        with CaptureQueriesContext(connection) as queries:
+            assert table.gm.get(table.url("roster")).text.count("Played by") == Character.objects.count()
+        counts.append(len(queries))
+    assert counts[0] == counts[1] <= 10
+
+
+CHANGES = {
+    "an edit": lambda table, character: Tab(table.ann, character, "gear").post({"gear/medkit": 1}),
+    "a submission": lambda table, character: table.ann.post(url("submit", character)),
+    "a waiver": lambda table, character: table.decide(character, "waive", waived="xp"),
+    "a death": lambda table, character: table.gm.post(url("standing", character), {"standing": "dead"}),
+    "a deletion": lambda table, character: table.ann.post(url("delete", character)),
+    "a departure": lambda table, character: table.bo.post(table.url("leave")),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_poll_is_empty_until_something_changes(table_for, change):
+    table = table_for("cradle")
+    character = table.seat(table.ann)
+    poll = {"tag": table.gm.get(table.url("roster")).context["tag"]}
+    assert table.gm.get(table.url("roster"), poll).status_code == 204
+    CHANGES[change](table, character)
+    assert table.gm.get(table.url("roster"), poll).status_code == 200
+
+
+def test_the_party_table_marks_the_best_sorts_and_names_the_gaps(table_for):
+    table = table_for("cradle", rulings={"starter_content": False})
+    table.seat(table.ann)
+    table.seat(table.bo, case("cradle", "Difficult rank 3"), {"name": "Zed"})
+    page = table.ann.get(table.url("roster"), {"sort": "skill:piloting"})
+    comparison = page.context["comparison"]
+    assert [str(character) for character, _ in comparison.rows] == ["Zed", "Ilse Kade"]
+    assert "<mark>26</mark>" in page.text
+    assert "<mark>24</mark>" not in page.text
+    assert comparison.uncovered == "Athletics, Streetwise, Persuasion, Computer, Medicine, Tactics and Demolitions"
+
+
+def test_the_retired_and_dead_stand_apart_from_the_party(table_for):
+    table = table_for("cradle")
+    table.ann.post(url("standing", table.seat(table.ann)), {"standing": "retired"})
+    page = table.bo.get(table.url("roster"))
+    assert "Retired and dead Ilse Kade Retired" in text_of(page)
+    assert page.context["comparison"] is None
+
+
+def test_only_gms_see_secrets_gm_notes_and_npcs(table_for):
+    table = table_for("cradle")
+    pirate = table.seat(table.ann, answers={"secrets": "Spies for Teegarden"})
+    table.decide(
+        pirate, "note", gm_notes="Will be betrayed", seen=table.gm.get(url("review", pirate)).context["notes_seen"]
+    )
+    Tab(table.gm, table.begin(table.gm, npc=True), "concept").post({"name": "The Commodore"})
+
+    def seen_by(client):
+        pages = [
+            table.url("roster"),
+            table.url("roster_csv"),
+            *(url(name, pirate) for name in ("sheet", "review", "file")),
+        ]
+        text = " ".join(client.get(page).text for page in pages)
+        return [secret in text for secret in ("Spies for Teegarden", "Will be betrayed", "The Commodore")]
+
+    assert seen_by(table.gm) == [True, True, True]
+    assert seen_by(table.ann) == [True, False, False]
+    assert seen_by(table.bo) == [False, False, False]
+
+
+def test_five_mooks_in_one_step_even_if_sent_twice(table_for):
+    table = table_for("ail", start_least=100, start_most=100)
+    for _ in range(2):
+        table.gm.post(table.url("npcs"), {"count": 5, "tier": "mook", "way": "random", "token": "once"})
+    mooks = [fresh(each) for each in Character.objects.all()]
+    assert [(each.is_finished, each.seat.npc, each.evaluation.values["cp_spent"].total) for each in mooks] == [
+        (True, True, 25)
+    ] * 5
+    assert not table.gm.get("/").context["characters"]
+
+
+@pytest.mark.parametrize("count", [0, 21, "many"])
+def test_a_batch_is_bounded(table_for, count):
+    table = table_for("ail")
+    assert "No NPCs were made. How many" in table.gm.post(table.url("npcs"), {"count": count}, follow=True).text
+
+
+def test_the_csv_has_the_numbers_and_keeps_a_name_from_running_as_a_formula(table_for):
+    table = table_for("ad-astra")
+    table.seat(table.ann, case("ad-astra", "one of two tied low dice is dropped"), {"name": "=1+1"})
+    [row] = csv.DictReader(io.StringIO(table.gm.get(table.url("roster_csv")).content.decode("utf-8-sig")))
+    assert (row["Name"], row["Hit points"], row["Dexterity"]) == ("'=1+1", "14", "-2")
+
+
+@pytest.mark.parametrize("role", ["gm", "ann", "bo"])
+def test_a_button_that_leads_to_a_refusal_in_a_campaign(table_for, role):
+    table = table_for("ad-astra")
+    hulk = table.seat(table.ann, case("ad-astra", "Hulk on the worst dice"))
+    table.begin(table.gm, npc=True)
+    client = getattr(table, role)
+    for path in (table.url("roster"), table.url("rules"), url("sheet", hulk), *[url("review", hulk)] * (role == "gm")):
+        use_each_control(client, path, undone)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_drafts_and_npcs_of_every_game_show_their_progress(table_for, game):
+    table = table_for(game)
+    table.begin(table.ann)
+    table.gm.post(table.url("npcs"), {"count": 2})
+    assert "Draft: 0 of" in table.gm.get(table.url("roster")).text

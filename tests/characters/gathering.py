@@ -1,0 +1,74 @@
+"""A campaign with people at it, for the tests of the web side."""
+
+import secrets
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.test import Client
+from django.urls import reverse
+
+from characters.accounts.models import User
+from characters.campaigns.models import Campaign, Seat
+from characters.campaigns.seating import bring, opening_document
+from characters.models import Character
+from characters.writing import Change, write
+from tests.characters.support import Controls, fresh, make, url
+from tests.conftest import PASSWORD
+
+
+def person(name):
+    """A signed-in client, with its `user`."""
+    client = Client()
+    client.user = User.objects.create_user(f"{name} {secrets.token_hex(4)}", password=PASSWORD)
+    client.force_login(client.user)
+    return client
+
+
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+class Gathering:
+    def __init__(self, game, **settings):
+        self.campaign = Campaign.objects.create(name="The Long Haul", game_id=game, **settings)
+        self.gm, self.ann, self.bo = self.join("Gale", "owner"), self.join("Ann"), self.join("Bo")
+
+    def join(self, name, role="player"):
+        client = person(name)
+        client.member = self.campaign.members.create(user=client.user, role=role)
+        return client
+
+    def url(self, name, *more):
+        return reverse(name, args=[self.campaign.pk, *more])
+
+    def seat(self, client, file=None, answers=None):
+        """Brings a finished character, by default the game's first case."""
+        character = make(client.user, file or self.campaign.game_id, answers, finish=True)
+        bring(character, Campaign.objects.get(pk=self.campaign.pk), client.user)
+        return fresh(character)
+
+    def begin(self, client, *, npc=False):
+        character = Character(owner=client.user, game_id=self.campaign.game_id)
+        character.seat = Seat(campaign=Campaign.objects.get(pk=self.campaign.pk), npc=npc)
+        write(character, Change(opening_document(character), by=client.user))
+        return fresh(character)
+
+    def decide(self, character, do, **fields):
+        fields = {"do": do, "revision": fresh(character).revision} | fields
+        return self.gm.post(url("review", character), fields, follow=True)
+
+    def propose(self, **changes):
+        fields = Controls(self.gm.get(self.url("rules"))).forms[-1]["fields"] | changes
+        return self.gm.post(self.url("rules"), fields, follow=True)
+
+    def lay_down(self, **changes):
+        """Saves the rules, confirming the preview if there is one."""
+        answer = self.propose(**changes)
+        form = Controls(answer).forms[-1]
+        for button in form["buttons"]:
+            if button.get("name") == "confirm":
+                answer = self.gm.post(self.url("rules"), form["fields"] | {"confirm": button["value"]}, follow=True)
+        assert "The rules are saved" in answer.text
