@@ -1,6 +1,5 @@
 """The one way in which a character's file changes."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -18,6 +17,7 @@ from characters.refusal import Refused, Stale
 from rulesets.core import limits
 from rulesets.core.character import Character as Document
 from rulesets.core.evaluation import Evaluation, evaluate
+from rulesets.core.file import size_of
 
 REMEMBERED_REQUESTS = 20
 
@@ -56,7 +56,7 @@ def write(character: Character, change: Change, opened: str | None = None, **als
     evaluation = evaluate(change.document.at(binding.table_of(character)), opened)
     document = evaluation.self_contained()
     file = document.as_json()
-    if len(json.dumps(file, ensure_ascii=False).encode()) > limits.FILE_BYTES or len(document.content) > limits.ENTRIES:
+    if size_of(file) > limits.FILE_BYTES or len(document.content) > limits.ENTRIES:
         raise Refused(f"A character holds at most {limits.FILE_BYTES // 1_000_000} MB and {limits.ENTRIES:,} entries.")
     if any(len(faces) > limits.DICE for faces in document.dice.values()):
         raise Refused(f"One throw holds at most {limits.DICE:,} faces.")

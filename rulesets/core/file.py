@@ -14,6 +14,8 @@ from rulesets.core.character import FORMAT, Character
 from rulesets.core.game import games
 from rulesets.core.words import listed, quoted
 
+RECORD = "record"
+"""The key under which an export keeps what lives beside the file."""
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 PLAINER = {
     "missing": "is missing",
@@ -39,17 +41,37 @@ class UnreadableError(ValueError):
 def read_path(path: Path) -> Character:
     try:
         with path.open("rb") as file:
-            return read(file.read(limits.FILE_BYTES + 1))
+            return read(file.read(limits.EXPORT_BYTES + 1))
     except OSError as error:
         raise UnreadableError(f"The file cannot be opened: {error.strerror}.") from error
 
 
 def read(data: bytes) -> Character:
-    if len(data) > limits.FILE_BYTES:
-        raise UnreadableError(f"The file is larger than {limits.FILE_BYTES // 1_000_000} MB.")
+    return from_json(load(data))
+
+
+def load(data: bytes) -> Any:
+    """The file's JSON, within the limits on size."""
+    most = limits.EXPORT_BYTES if f'"{RECORD}"'.encode() in data else limits.FILE_BYTES
+    if len(data) > most:
+        raise UnreadableError(f"The file is larger than {most // 1_000_000} MB.")
     if not data.strip():
         raise UnreadableError("The file is empty.")
-    return from_json(parse_json(data))
+    document = parse_json(data)
+    if len(data) > limits.FILE_BYTES and size_of(_proper(document)) > limits.FILE_BYTES:
+        raise UnreadableError(f"The file is larger than {limits.FILE_BYTES // 1_000_000} MB, its {RECORD} aside.")
+    return document
+
+
+def size_of(document: Any) -> int:
+    return len(json.dumps(document, ensure_ascii=False).encode(errors="replace"))
+
+
+def _proper(document: Any) -> Any:
+    """Without the keys that no rule reads."""
+    if not isinstance(document, dict):
+        return document
+    return {key: value for key, value in document.items() if key not in (RECORD, "$schema")}
 
 
 def parse_json(data: bytes | str) -> Any:
@@ -78,6 +100,7 @@ def check_document(document: dict[str, Any]) -> None:
 def from_json(document: Any) -> Character:
     if not isinstance(document, dict):
         raise UnreadableError("A character file is one JSON object, in { }.")
+    document = _proper(document)
     check_document(document)
     try:
         character = Character.model_validate(document)

@@ -1,6 +1,8 @@
 """Bounds on input. Each is far above real use; together they keep any file cheap to judge."""
 
 FILE_BYTES = 2_000_000
+EXPORT_BYTES = 25_000_000
+"""A character file with its record: portrait, play state and history."""
 NESTING = 12
 LINE = 200
 """Characters in a name or other one-line answer."""
