@@ -26,3 +26,7 @@ def lay_out(sheet: Sheet, morph: Morph) -> None:
     )
     sheet.section("Species and body", "list", map(sheet.entry, form))
     sheet.section("Details", "facts", sheet.facts(*DETAILS))
+    sheet.reminders += [
+        "A Psi rank gives 5 FP of its kind, and a rank in any group 2 of its ISPs. Some sciences add to pools.",
+        "Each Combat, Negotiating or Psi rank, normal or master, gives a science. How one looks is yours to say.",
+    ]

@@ -79,6 +79,7 @@ class Column:
         if section.style == "list":
             head += f" {line.source}"
         texts = [f"{head} {line.text}"] if spacing.tight and head else [head, *line.text.splitlines()]
+        texts.append(line.ruling)
         lines = sum(ceil(len(text) / self.letters) for text in texts)
         first = spacing.number_row if section.style in ("numbers", "facts") else spacing.text_line + spacing.entry_gap
         return first + (lines - 1) * spacing.text_line

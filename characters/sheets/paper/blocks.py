@@ -46,7 +46,7 @@ def _block(printed: Printed, paper: Paper, notation: Notation) -> str:
     evaluation, sheet = printed.evaluation, printed.evaluation.sheet
     about = (evaluation.game.name, sheet.tagline, "" if evaluation.legal else "Draft, not yet legal")
     parts = [notation.title.format(text(sheet.name)), text(" · ".join(filter(None, about))), text(sheet.concept)]
-    rulings = [Section("Rulings", "facts", sheet.rulings)] if sheet.rulings else []
+    rulings = [Section("† Rulings", "facts", sheet.rulings)] if sheet.rulings else []
     for section in (*printed.chosen_sections(paper), *rulings):
         label = notation.label.format(text(section.title))
         if section.style == "prose":
@@ -61,5 +61,6 @@ def _block(printed: Printed, paper: Paper, notation: Notation) -> str:
 
 def _line(line: Line, fact: bool = False) -> str:
     asides = ", ".join(filter(None, (line.note.strip("[]"), mark(line.source))))
-    head = " ".join(filter(None, (f"{line.name}:" if fact else line.name, line.shown, asides and f"({asides})")))
+    name = f"{line.name}:" if fact else f"{line.name}†" if line.ruling else line.name
+    head = " ".join(filter(None, (name, line.shown, asides and f"({asides})")))
     return f"{head}: {line.text}" if line.text else head

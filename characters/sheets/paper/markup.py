@@ -1,7 +1,7 @@
 """The HTML that WeasyPrint is given. The template engine is our own, so it needs no Django settings."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
@@ -38,6 +38,12 @@ def running_head(name: str) -> str:
 def left_of(line: Line, pools: Mapping[str, str]) -> str:
     """What a pool's form field starts with."""
     return pools.get(line.value.key, figure(line.value.total)) if line.value else ""
+
+
+@register.filter
+def rulings(lines: Iterable[Line]) -> list[str]:
+    """A tile has no room for its ruling, so each is said once under the row."""
+    return list(dict.fromkeys(line.ruling for line in lines if line.ruling))
 
 
 @cache

@@ -208,6 +208,17 @@ def test_a_number_that_a_ruling_changed_is_marked():
     assert "†" not in printed(evaluate(from_json(character | {"rulings": {}}))).text
 
 
+def test_a_ruling_is_named_beside_its_number_as_well_as_at_the_foot():
+    evaluation = evaluate(from_json(case("ad-astra", "AC by half level")))
+    [ruling] = evaluation.sheet.rulings
+    text = printed(evaluation).text
+    assert text.index("Armor Class†") < text.index(f"† {ruling.name}: {ruling.shown}") < text.index("Melee to hit")
+
+
+def test_psi_morphs_reminds_of_pools_and_sciences():
+    assert "At the table A Psi rank gives 5 FP" in printed(small("psi-morphs")).text
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_an_empty_character_prints_as_a_draft(game):
     reading = printed(evaluate(Character.blank(game)))

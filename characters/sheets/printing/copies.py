@@ -1,0 +1,53 @@
+"""The cache of PDFs. It is in the database, so every server sees the same one."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from django.db import IntegrityError, transaction
+from django.db.models import Q, QuerySet, Sum
+from django.utils import timezone
+
+from characters.campaigns.models import Campaign
+from characters.models import Character
+from characters.sheets.paper import Pdf
+from characters.sheets.printing.models import Copy
+
+MOST_BYTES = 64_000_000
+LIFE = timedelta(days=1)
+FLAWED_LIFE = timedelta(minutes=10)
+"""For a copy with boxes in it, which a newly installed font would mend."""
+
+
+def kept(key: str) -> QuerySet[Copy]:
+    return Copy.objects.filter(key=key).exclude(_expired())
+
+
+def find(key: str) -> Pdf | None:
+    return next((Pdf(bytes(data), lacking) for data, lacking in kept(key).values_list("data", "undrawable")), None)
+
+
+def keep(key: str, pdf: Pdf, *, character: Character | None = None, campaign: Campaign | None = None) -> None:
+    copy = Copy(key, made_at=timezone.now(), size=len(pdf.data), undrawable=pdf.undrawable, data=pdf.data)
+    copy.character, copy.campaign = character, campaign
+    # Meanwhile another server may have kept the same, or the character may have been erased.
+    with suppress(IntegrityError), transaction.atomic():
+        _make_room(copy.size)
+        copy.save(force_insert=True)
+
+
+def _make_room(wanted: int) -> None:
+    Copy.objects.filter(_expired()).delete()
+    over = Copy.objects.aggregate(held=Sum("size", default=0))["held"] + wanted - MOST_BYTES
+    if over <= 0:
+        return
+    oldest = []
+    for key, size in Copy.objects.order_by("made_at").values_list("key", "size"):
+        oldest.append(key)
+        if (over := over - size) <= 0:
+            break
+    Copy.objects.filter(key__in=oldest).delete()
+
+
+def _expired() -> Q:
+    now = timezone.now()
+    return Q(made_at__lt=now - LIFE) | (Q(made_at__lt=now - FLAWED_LIFE) & ~Q(undrawable=""))

@@ -1,0 +1,45 @@
+"""What one reader's copy of a character holds. It never tells more than that reader's web pages do."""
+
+from dataclasses import replace
+
+from django.http import HttpRequest
+from django.utils import timezone
+
+from characters.access import Access
+from characters.campaigns.approval import approval_of
+from characters.dice import DiceLog
+from characters.models import Character
+from characters.portraits import images
+from characters.sheets.paper import Paper, Printed
+from characters.sheets.sharing import share_url
+
+
+def allowed(paper: Paper, access: Access | None) -> Paper:
+    """`access` is None for a visitor by the share link."""
+    return paper if access and access.trusted else replace(paper, secrets=False)
+
+
+def particulars(request: HttpRequest, character: Character, access: Access | None, paper: Paper) -> Printed:
+    dice = DiceLog(character.throws.all()).summary
+    printed = Printed(
+        character.evaluation,
+        portrait=images.load(character),
+        share_url=known_link(request, character, access),
+        revision=character.revision,
+        date=timezone.localdate(character.changed_at),
+        dice_note=f"Dice: {dice.lower()}" if dice else "",
+    )
+    if access is None:
+        return printed
+    seat, approval = access.seat, approval_of(character)
+    return replace(
+        printed,
+        player="NPC" if seat and seat.npc else str(character.owner),
+        campaign=seat.campaign.name if seat else "",
+        approval=approval.on_paper if approval else "",
+    )
+
+
+def known_link(request: HttpRequest, character: Character, access: Access | None) -> str:
+    """The link is the owner's to hand out. Even a GM is not given it."""
+    return share_url(request, character) if access is None or access.owns else ""

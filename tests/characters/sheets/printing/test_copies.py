@@ -1,0 +1,125 @@
+import shutil
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+
+from characters.access import Access
+from characters.accounts.models import User
+from characters.campaigns.models import Campaign, Seat
+from characters.models import Character, Throw
+from characters.portraits import images
+from characters.sheets.paper import Paper, Pdf
+from characters.sheets.printing import copies, keys
+from characters.sheets.printing.models import Copy
+from characters.sheets.printing.pdfs import character_pdf
+from characters.writing import Change, write
+from tests.characters.files import pdf_text, picture
+from tests.characters.sheets.paper.reading import Reading
+from tests.characters.support import fresh, url
+
+
+def download(table, **choices):
+    return table.owner.get(url("pdf", table.character), choices).content
+
+
+def answer(table, answers):
+    character = fresh(table.character)
+    write(character, Change(character.document.with_answers(answers), by=character.owner))
+
+
+CHANGES = {
+    "an answer": (lambda table: answer(table, {"name": "Renamed"}), "Renamed"),
+    "the player's name": (lambda table: User.objects.filter(username="Robin").update(username="Wren"), "Wren"),
+    "the campaign's name": (lambda table: Campaign.objects.update(name="Short Light"), "Short Light"),
+    "a ruling": (lambda table: Campaign.objects.update(rulings={"core_per": 0}), "Rulings in force"),
+    "a waiver": (lambda table: Seat.objects.update(waived=["requirements"]), "Waived by the GM"),
+    "what is barred": (lambda table: Campaign.objects.update(barred=["gear:holdout-pistol"]), "NOT YET LEGAL"),
+    "approval": (lambda table: Seat.objects.update(review="returned"), "Returned"),
+    "the share link": (lambda table: Character.objects.filter(share_token="token").update(share_token="new"), "/new/"),
+    "the dice": (lambda table: Throw.objects.update(source="typed"), "Dice: typed in"),
+}
+
+
+def test_a_repeated_download_is_not_rendered_again(table, renders, django_assert_max_num_queries):
+    first = download(table)
+    with django_assert_max_num_queries(7):
+        assert download(table) == first
+    assert len(renders) == 1
+
+
+@pytest.mark.parametrize("what", CHANGES)
+def test_a_change_is_on_the_next_download(table, what):
+    change, words = CHANGES[what]
+    assert words not in pdf_text(download(table))
+    change(table)
+    assert words in pdf_text(download(table))
+
+
+def test_a_new_portrait_is_on_the_next_download(table, renders):
+    assert Reading(download(table)).images == 1
+    for size in ((40, 20), (20, 40)):
+        images.store(table.character, picture(size).read())
+        assert Reading(download(table)).images == 2
+    assert len(renders) == 3
+
+
+def test_each_choice_makes_another_copy(table, renders):
+    download(table, size="a4")
+    download(table, size="letter")
+    for choice in ("ink_saving", "fillable", "story", "secrets", "working"):
+        download(table, size="a4", **{choice: "on"})
+    assert len(renders) == 7
+
+
+def test_another_version_of_a_template_makes_another_copy(table, renders, tmp_path, monkeypatch):
+    templates = keys.TEMPLATES / "paper"
+    assert templates in keys.PROGRAM
+    monkeypatch.setattr(keys, "PROGRAM", [shutil.copytree(templates, tmp_path / "paper")])
+    monkeypatch.setattr(keys, "edition", keys.edition.__wrapped__)
+    download(table)
+    (tmp_path / "paper" / "front.html").write_text("Another")
+    download(table)
+    assert len(renders) == 2
+
+
+def test_the_function_itself_withholds_secrets(table, rf):
+    request = rf.get("/")
+    request.user = fellow = User.objects.get(username="fellow")
+    for role, told in (("gm", True), ("player", False)):
+        pdf = character_pdf(request, Access(table.character, fellow, role), Paper(secrets=True))
+        assert ("Informer" in pdf_text(pdf.data)) is told
+
+
+def test_only_real_renders_count_against_the_rate(table, settings):
+    settings.RATES = settings.RATES | {"pdf": (1, 60)}
+    address = url("pdf", table.character)
+    assert [table.owner.get(address).status_code for _ in range(3)] == [200] * 3
+    assert table.owner.get(address, {"size": "letter"}).status_code == 429
+    assert table.owner.get(address).status_code == 200
+
+
+def test_an_erased_character_leaves_no_copy(table):
+    download(table)
+    table.character.delete()
+    assert not Copy.objects.exists()
+
+
+@pytest.mark.django_db
+def test_the_oldest_copies_make_room(monkeypatch):
+    monkeypatch.setattr(copies, "MOST_BYTES", 25)
+    for key in "abcc":
+        copies.keep(key, Pdf(b"0123456789"))
+    assert [copies.find(key) is not None for key in "ac"] == [False, True]
+    assert Copy.objects.count() == 2
+
+
+@pytest.mark.django_db
+def test_copies_expire_and_those_with_boxes_sooner():
+    copies.keep("whole", Pdf(b"1"))
+    copies.keep("boxes", Pdf(b"2", "?"))
+    Copy.objects.update(made_at=F("made_at") - timedelta(hours=1))
+    assert (copies.find("whole"), copies.find("boxes")) == (Pdf(b"1"), None)
+    Copy.objects.update(made_at=F("made_at") - timedelta(days=1))
+    copies.keep("new", Pdf(b"3"))
+    assert [copy.key for copy in Copy.objects.all()] == ["new"]
