@@ -1,6 +1,6 @@
 """The form for one content entry, built from what its kind allows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import count
 from typing import Any
 
@@ -8,11 +8,11 @@ from crispy_forms.helper import FormHelper
 from crispy_forms.layout import Div, Field, Layout
 from django import forms
 from django.forms.utils import ErrorDict
-from django.utils.text import slugify
 
 from rulesets.core import limits
 from rulesets.core.entries import Entry, Kind, Source
 from rulesets.core.library import Library
+from rulesets.core.packs.names import folded, slug
 from rulesets.core.words import plural
 
 PAIRS = {"bonuses": ("Bonus to", "Amount", 3), "requires": ("Requires", "At least", 2)}
@@ -88,6 +88,7 @@ class EntryForm(forms.Form):
         held = list(getattr(self.editing, name, {}).items())
         keys = dict.fromkeys([*self.library.expand(getattr(self.kind, name)), *(key for key, _ in held)])
         choices = [("", "Nothing"), *((key, self.library.label(key)) for key in keys)]
+        most = limits.AMOUNT if name == "requires" else limits.COUNT
         rows = []
         for row in range(min(len(keys), max(offered, len(held) + 1))):
             key, amount = held[row] if row < len(held) else ("", None)
@@ -95,7 +96,7 @@ class EntryForm(forms.Form):
                 label=key_label, choices=choices, required=False, initial=key
             )
             self.fields[f"{name}_{row}_amount"] = forms.IntegerField(
-                label=amount_label, required=False, initial=amount, min_value=-limits.COUNT, max_value=limits.COUNT
+                label=amount_label, required=False, initial=amount, min_value=-most, max_value=most
             )
             rows.append(Div(f"{name}_{row}", f"{name}_{row}_amount", css_class="field-pair"))
         return rows
@@ -113,7 +114,7 @@ class EntryForm(forms.Form):
         for other in self.library[self.kind.id].values():
             # A table may well give the real figures for something that we could only make up.
             rival = other.source in ("book", self.source) and not (self.editing and other.id == self.editing.id)
-            if rival and other.name.casefold() == name.casefold():
+            if rival and folded(other.name) == folded(name):
                 raise forms.ValidationError(f"There is already a {other.source} entry called {other.name}.")
         return name
 
@@ -122,14 +123,19 @@ class EntryForm(forms.Form):
         pairs = {name: self._pairs(name) for name in PAIRS}
         if self.errors:
             return
-        self.entry = Entry(
-            **{name: value for name, value in data.items() if name in Entry.model_fields},
+        # An imported entry may fill fields that this form does not have.
+        fields = dict(self.editing or {}) | {name: data[name] for name in data.keys() & Entry.model_fields.keys()}
+        # A browser ends lines in its own way, which is no change to the entry.
+        if self.editing and self.editing.text.splitlines() == data["text"].splitlines():
+            fields["text"] = self.editing.text
+        fields |= dict(
             **pairs,
             choose={family: number for family in self.kind.choose if (number := data[f"choose_{family}"])},
             kind=self.kind.id,
-            id=self.editing.id if self.editing else self._free_id(data["name"]),
+            id=self.editing.id if self.editing else self._new_id(data["name"]),
             source=self.source,
         )
+        self.entry = Entry(**fields)
         for name, message in self.library.flaws(self.entry):
             self.add_error(name if name in self.fields else None, message[0].upper() + message[1:])
 
@@ -147,9 +153,16 @@ class EntryForm(forms.Form):
                 pairs[key] = amount
         return pairs
 
-    def _free_id(self, name: str) -> str:
-        # slugify keeps some signs, such as fractions, that an id may not hold.
-        signs = (sign for sign in slugify(name, allow_unicode=True) if sign.isalpha() or sign in "-0123456789")
-        slug = "".join(signs)[:80] or self.kind.id
-        candidates = (slug if number == 1 else f"{slug}-{number}" for number in count(1))
-        return next(candidate for candidate in candidates if candidate not in self.library[self.kind.id])
+    def _new_id(self, name: str) -> str:
+        """As in an import, a table's entry takes the place of the Starter entry that has its name."""
+        others = self.library[self.kind.id]
+        for other in others.values() if self.source == "campaign" else ():
+            if other.source == "starter" and folded(other.name) == folded(name):
+                return other.id
+        return free_id(name, others)
+
+
+def free_id(name: str, taken: Iterable[str]) -> str:
+    stem, used = slug(name)[:80], set(map(folded, taken))
+    candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(candidate for candidate in candidates if folded(candidate) not in used)

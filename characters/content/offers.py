@@ -1,0 +1,72 @@
+"""A character keeps its copy of an entry. Where the table's differs, it is offered that one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from characters.campaigns.impact import Impact
+from characters.campaigns.models import Campaign
+from characters.campaigns.seating import seated
+from characters.content.catalogue import fingerprint
+from characters.content.wording import Shown, entry_differences
+from characters.models import Character
+from rulesets.core.character import Character as Document
+from rulesets.core.differences import Difference
+from rulesets.core.entries import Entry
+from rulesets.core.evaluation import Evaluation, evaluate
+from rulesets.core.words import listed
+
+
+@dataclass
+class Offer:
+    """One update, or several taken together."""
+
+    character: Character
+    swaps: Sequence[tuple[Entry, Entry]]
+    """The character's copy, and the table's entry."""
+
+    def __str__(self) -> str:
+        return listed((old.name for old, _ in self.swaps), most=4)
+
+    @property
+    def token(self) -> str:
+        return fingerprint(*(entry for swap in self.swaps for entry in swap))
+
+    @cached_property
+    def document(self) -> Document:
+        newer, document = {(new.kind, new.id): new for _, new in self.swaps}, self.character.document
+        return document.with_content([newer.get((entry.kind, entry.id), entry) for entry in document.content])
+
+    @cached_property
+    def _after(self) -> Evaluation:
+        return evaluate(self.document)
+
+    @cached_property
+    def impact(self) -> Impact:
+        return Impact.of(self.character, self.character.evaluation, self._after)
+
+    @property
+    def differences(self) -> list[Difference]:
+        was, now = self.character.evaluation.library, self._after.library
+        return [each for old, new in self.swaps for each in entry_differences(Shown(old, was), Shown(new, now))]
+
+    def one_by_one(self) -> list["Offer"]:
+        return [Offer(self.character, [swap]) for swap in self.swaps]
+
+
+def on_offer(character: Character) -> Offer:
+    table = character.document.table.entries
+    pairs = ((copy, table.get(copy.kind, {}).get(copy.id, copy)) for copy in character.document.content)
+    return Offer(character, [(copy, current) for copy, current in pairs if copy != current])
+
+
+def open_offers(campaign: Campaign) -> list[Offer]:
+    return [offer for offer in map(on_offer, seated(campaign).defer("undo")) if offer.swaps]
+
+
+def holders(campaign: Campaign, entry: Entry) -> Iterator[tuple[Character, bool]]:
+    """Those with a copy, and whether it is the current one."""
+    for character in seated(campaign).defer("undo"):
+        for copy in character.document.content:
+            if (copy.kind, copy.id) == (entry.kind, entry.id):
+                yield character, copy == entry

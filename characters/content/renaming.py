@@ -1,0 +1,52 @@
+"""Giving one of a character's entries another id, wherever its file names it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rulesets.core.character import Character as Document
+from rulesets.core.entries import Entry
+from rulesets.core.evaluation import evaluate
+from rulesets.core.questions import Choice
+
+
+def with_new_id(document: Document, kind: str, old: str, new: str) -> Document:
+    evaluation = evaluate(document)
+    keys = {f"{family}:{old}": f"{family}:{new}" for family, of in evaluation.game.families.items() if of == kind}
+    answers: dict[str, Any] = {}
+    for key, question in evaluation.questions.items():
+        answer = saved = document.answer(key)
+        if isinstance(question, Choice):
+            ids = {
+                option.id: option.id.removesuffix(old) + new
+                for option in question.options
+                if ((option.entry.kind, option.entry.id) == (kind, old) if option.entry else keys and option.id == old)
+            }
+            answer = _swapped(saved, keys | ids)
+        # A keyterm or a placed bonus is kept under its entry's id.
+        before, found, after = f"{key}.".rpartition(f".{old}.")
+        if found and question.about and _is_of(evaluation.questions[question.about[0]], kind, old):
+            answers |= {key: None, f"{before}.{new}.{after}".removesuffix("."): answer}
+        elif answer != saved:
+            answers[key] = answer
+
+    def renamed(entry: Entry) -> Entry:
+        changes = {name: _swapped(getattr(entry, name), keys) for name in ("bonuses", "requires")}
+        if entry.kind == kind:
+            changes |= {name: new for name in ("id", "follows") if getattr(entry, name) == old}
+        return entry.model_copy(update=changes)
+
+    adjustments = [each.model_copy(update={"key": _swapped(each.key, keys)}) for each in document.adjustments]
+    return document.with_answers(answers).with_content([*map(renamed, document.content)]).with_adjustments(adjustments)
+
+
+def _is_of(question: object, kind: str, entry_id: str) -> bool:
+    options = question.options if isinstance(question, Choice) else ()
+    return any(option.entry and (option.entry.kind, option.entry.id) == (kind, entry_id) for option in options)
+
+
+def _swapped(answer: Any, names: Mapping[str, str]) -> Any:
+    if isinstance(answer, dict):
+        return {names.get(key, key): value for key, value in answer.items()}
+    if isinstance(answer, list):
+        return [_swapped(each, names) for each in answer]
+    return names.get(answer, answer) if isinstance(answer, str) else answer
