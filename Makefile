@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
 
 .PHONY: run test lint system-packages
 
@@ -7,7 +8,8 @@ run: .venv/installed
 	$(BIN)/musterbook serve $(if $(PORT),--port $(PORT))
 
 test: system-packages lint
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(PYTEST)
+	$(PYTEST) -p tests.on_postgresql tests/characters tests/config
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -9,6 +9,9 @@ from typing import NamedTuple, NoReturn
 
 import platformdirs
 
+DATABASE_FILE = "musterbook.sqlite3"
+KEY_FILE = "secret-key"
+
 
 class Data(NamedTuple):
     folder: Path
@@ -16,17 +19,19 @@ class Data(NamedTuple):
     secret_key: str
 
 
-def open_data() -> Data:
+def open_data(*, embedded: bool = True) -> Data:
     """Find the data folder and make whatever it lacks, or stop the program with the reason."""
     chosen = os.environ.get("MUSTERBOOK_DATA") or platformdirs.user_data_dir("musterbook", appauthor=False)
     folder = Path(chosen).expanduser().absolute()
-    database = folder / "musterbook.sqlite3"
+    database = folder / DATABASE_FILE
     try:
         # A folder that already exists keeps its mode, as others may share it. The files are private either way.
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not embedded:
+            return Data(folder, database, secret_key="")
         if not database.exists():
             database.touch(mode=0o600)
-        return Data(folder, database, _secret_key(folder / "secret-key"))
+        return Data(folder, database, secret_key(folder / KEY_FILE))
     except FileExistsError:
         refuse_folder(folder, "it is a file")
     except OSError as error:
@@ -37,7 +42,7 @@ def refuse_folder(folder: Path, reason: object) -> NoReturn:
     raise SystemExit(f"Cannot use the data folder {folder}: {reason}. Set MUSTERBOOK_DATA to use another folder.")
 
 
-def _secret_key(path: Path) -> str:
+def secret_key(path: Path) -> str:
     if not path.exists():
         # Linking a finished file into place means that processes starting together agree on one whole key.
         with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:

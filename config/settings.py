@@ -6,17 +6,32 @@ from typing import Any
 import environ
 from csp.constants import NONE, SELF
 
+from config import environment
 from config.data import open_data
 
 env = environ.Env()
-_data = open_data()
+_database_url = env.str("DATABASE_URL", default="")
+_data = open_data(embedded=not _database_url)
 
 BASE_DIR = Path(__file__).resolve().parent.parent
 DATA_DIR = _data.folder
 SECRET_KEY = _data.secret_key
 DEBUG: bool = env.bool("MUSTERBOOK_DEBUG", default=False)
+
+_public = environment.public_address()
+PUBLIC_URL = _public.url
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-PUBLIC_URL = ""
+ALLAUTH_TRUSTED_PROXY_COUNT = environment.proxy_count(_public)
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(_public.host)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if _public.secure:
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # These two ask for HSTS on subdomains and in browsers' built-in lists, which would bind sites that are not ours.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"
@@ -28,6 +43,9 @@ INSTALLED_APPS = [
     "characters.accounts",
     "characters.campaigns",
     "characters.history",
+    "characters.play",
+    "config.storage",
+    "characters.sheets.printing",
     "allauth",
     "allauth.account",
     "crispy_forms",
@@ -42,6 +60,8 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "config.health.answer_health_checks",
+    "config.logs.log_requests",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -59,7 +79,7 @@ MIDDLEWARE = [
 
 # Data
 
-DATABASES = {
+DATABASES: dict[str, dict[str, Any]] = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": _data.database,
@@ -72,6 +92,11 @@ DATABASES = {
         },
     }
 }
+if _database_url:
+    from config.storage import postgresql
+
+    DATABASES["default"] = postgresql.database_settings(_database_url)
+    SECRET_KEY = postgresql.shared_secret_key(DATABASES["default"])
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Rate limits are counted in the cache, so every worker has to see the same one.
@@ -95,6 +120,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "characters.accounts.mail.context",
             ]
         },
     }
@@ -156,15 +182,36 @@ ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
-# A whole table of players may share one address, and each of them may mistype.
-ACCOUNT_RATE_LIMITS = {"signup": "30/m/ip", "login": "60/m/ip", "login_failed": "30/m/ip,10/5m/key"}
+SIGN_UP_IS_OPEN = environment.choice("MUSTERBOOK_SIGN_UP", "open", "invitation") == "open"
 
+RATES_APPLY = environment.choice("MUSTERBOOK_RATES", "on", "off") == "on"
+# A whole table of players may share one address, and each of them may mistype.
+ACCOUNT_RATE_LIMITS = RATES_APPLY and {"signup": "30/m/ip", "login": "60/m/ip", "login_failed": "30/m/ip,10/5m/key"}
+# So many in so many seconds, for each account, or for each address when signed out.
+RATES = {"pdf": (60, 60), "generate": (120, 60), "mail": (10, 3600), "forgotten_password": (30, 3600)}
+
+_mail = environment.mail_settings()
+globals().update(_mail)
+SENDS_MAIL = bool(_mail)
+DEFAULT_FROM_EMAIL = env.str("MUSTERBOOK_MAIL_FROM", default="") or f"musterbook@{_public.host or 'localhost'}"
+EMAIL_TIMEOUT = 10
+
+_log = environment.choice("MUSTERBOOK_LOG", "events", "requests")
 # Django's own configuration only mails errors when debug is off.
 LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"dated": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "dated": {"class": "config.logs.Discreet", "format": "{asctime} {levelname} {name}: {message}", "style": "{"}
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "dated"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "INFO" if DEBUG else "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "INFO" if DEBUG else "ERROR"},
+        "django.security": {"level": "WARNING"},
+        "django.server": {"handlers": [], "level": "INFO", "propagate": True},
+        "characters": {"level": "INFO"},
+        "config": {"level": "INFO"},
+        "config.requests": {"level": "INFO" if _log == "requests" else "WARNING"},
+    },
 }

@@ -2,14 +2,19 @@
 
 import os
 import socket
+import sqlite3
 import subprocess
 import sysconfig
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import ProxyHandler, Request, build_opener
+
+import psycopg
+
+from tests import postgresql
 
 MUSTERBOOK = Path(sysconfig.get_path("scripts"), "musterbook")
 PATIENCE = 120  # Seconds; generous, as it only ends a test that has already failed.
@@ -27,12 +32,36 @@ def wait_until(condition):
         time.sleep(0.05)
 
 
+def environment(data, env=None):
+    """One data folder is one installation: in the PostgreSQL run it has a database, unless `env` says otherwise."""
+    env = {"MUSTERBOOK_DATA": str(data)} | (env or {})
+    if postgresql.is_under_test() and "DATABASE_URL" not in env:
+        env["DATABASE_URL"] = postgresql.database_for(data)
+    return os.environ | env
+
+
+def musterbook(data, *arguments, env=None):
+    """Run a command to its end."""
+    command = [MUSTERBOOK, *map(str, arguments)]
+    return subprocess.run(command, env=environment(data, env), capture_output=True, text=True, timeout=PATIENCE)
+
+
+def query(data, sql, env=None):
+    """Run one statement on an installation's database, of either kind, and return its rows."""
+    url = environment(data, env).get("DATABASE_URL")
+    database = psycopg.connect(url) if url else sqlite3.connect(data / "musterbook.sqlite3", timeout=20)
+    with closing(database), database:
+        cursor = database.execute(sql)
+        return cursor.fetchall() if cursor.description else []
+
+
 @dataclass
 class Server:
     process: subprocess.Popen
     port: int
     data: Path
     log: Path
+    env: dict | None
 
     @property
     def url(self):
@@ -40,6 +69,9 @@ class Server:
 
     def output(self):
         return self.log.read_text()
+
+    def query(self, sql):
+        return query(self.data, sql, self.env)
 
     def wait_for(self, text):
         wait_until(lambda: text in self.output() or self.process.poll() is not None)
@@ -53,19 +85,19 @@ class Server:
 
 
 @contextmanager
-def serving(data, *, command=MUSTERBOOK, env=None):
+def serving(data, *options, command=MUSTERBOOK, env=None):
     port = free_port()
     with TemporaryDirectory() as elsewhere, Path(elsewhere, "log").open("w") as log:
         process = subprocess.Popen(
-            [command, "serve", "--port", str(port)],
-            env=os.environ | {"MUSTERBOOK_DATA": str(data)} | (env or {}),
+            [command, "serve", "--port", str(port), *options],
+            env=environment(data, env),
             cwd=elsewhere,
             stdout=log,
             stderr=log,
             start_new_session=True,
         )
         try:
-            server = Server(process, port, data, Path(log.name))
+            server = Server(process, port, data, Path(log.name), env)
             server.wait_for(server.url)
             yield server
         finally:

@@ -1,20 +1,22 @@
 from typing import Any
 
 from allauth.account import forms as allauth
+from django import forms
+from django.contrib.auth.forms import SetPasswordForm
 from django.core.exceptions import ValidationError
 
 from characters.accounts.models import User
-from characters.accounts.names import NAME_TAKEN, fold, tidy
+from characters.accounts.names import NAME_TAKEN, fold
 
 PASSWORD_HELP = "At least 8 characters, and not a common password."
 
 
 def _reword(form: Any, **wording: tuple[str, str]) -> None:
-    """Give allauth's fields our labels and help, without the placeholders that repeat its own."""
+    """Give a library's fields our labels and help, without the placeholders that repeat its own."""
     for name, (label, help_text) in wording.items():
         field = form.fields[name]
         field.label, field.help_text = label, help_text
-        del field.widget.attrs["placeholder"]
+        field.widget.attrs.pop("placeholder", None)
     next(iter(form.fields.values())).widget.attrs["autofocus"] = True
 
 
@@ -29,7 +31,7 @@ class SignUpForm(allauth.SignupForm):
         )
 
     def clean_username(self) -> str:
-        name: str = User._meta.get_field("username").clean(tidy(self.cleaned_data["username"]), None)
+        name = User.objects.clean_name(self.cleaned_data["username"])
         if User.objects.named(name).exists():
             raise ValidationError(NAME_TAKEN)
         return name
@@ -54,3 +56,35 @@ class ChangePasswordForm(allauth.ChangePasswordForm):
             password1=("New password", PASSWORD_HELP),
             password2=("New password again", ""),
         )
+
+
+class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]  # It is generic only in the stubs.
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _reword(self, new_password1=("New password", PASSWORD_HELP), new_password2=("New password again", ""))
+
+
+class ForgottenPasswordForm(forms.Form):
+    email = forms.EmailField(label="The email address on your account")
+
+
+class EmailForm(forms.Form):
+    email = forms.EmailField(
+        label="New address", required=False, max_length=254, help_text="Leave it empty to have no address."
+    )
+    # The address can reset the password, so a borrowed browser must not be enough to change it.
+    password = forms.CharField(
+        label="Your password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+
+    def __init__(self, user: User, data: Any) -> None:
+        super().__init__(data)
+        self.user = user
+
+    def clean_password(self) -> None:
+        if not self.user.check_password(self.cleaned_data["password"]):
+            raise ValidationError("That is not your password.")
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(required=False, max_length=200)

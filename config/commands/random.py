@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", metavar="S", help="any text; the same seed gives the same characters")
     parser.add_argument("--archetype", metavar="A", help="such as medic (default: any)")
     parser.add_argument("--tier", metavar="T", help="such as mook, in a game that has tiers")
+    parser.add_argument("--level", type=int, metavar="N", help="in a game that has levels (default: the first)")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -26,7 +27,8 @@ def run(args: argparse.Namespace) -> int:
         game = find_game(args.game)
         answers = None if args.tier is None else tier_answers(game, args.tier)
         for _ in range(args.count):
-            print(json.dumps(generate(game.id, chance, archetype=args.archetype, answers=answers).as_json()))
+            character = generate(game.id, chance, archetype=args.archetype, answers=answers, level=args.level)
+            print(json.dumps(character.as_json()))
     except UnknownChoiceError as error:
         print(f"musterbook random: {error}", file=sys.stderr)
         return 2

@@ -1,4 +1,4 @@
-"""Bring the data folder up to date before any request is served."""
+"""Bring the database and the static files up to date before any request is served."""
 
 import hashlib
 from pathlib import Path
@@ -8,20 +8,20 @@ from django.contrib.staticfiles import finders
 from django.core.management import call_command
 from django.db import DatabaseError, connections
 
-from config.boot import start_django
+from config.boot import start_with_database
 from config.data import refuse_folder
-from config.serving.settings import STATIC_ROOT
+from config.storage.locks import folder_lock
 
 # No page loads these, and compressing django-htmx's other builds would take most of the first start.
 UNUSED_STATIC_FILES = [".*", "*.md", "htm*x-4*.js", "htmx-2.js", "hx-*.js"]
 
 
 def prepare() -> None:
-    start_django("config.serving.settings")
+    start_with_database("config.serving.settings")
     try:
-        call_command("migrate", interactive=False, verbosity=0)
         call_command("clearsessions")
-        _collect_static_files()
+        with folder_lock("collecting"):
+            _collect_static_files()
     except (DatabaseError, OSError) as error:
         refuse_folder(settings.DATA_DIR, error)
     finally:
@@ -34,7 +34,7 @@ def _collect_static_files() -> None:
     for finder in finders.get_finders():
         for path in sorted(storage.path(name) for name, storage in finder.list(UNUSED_STATIC_FILES)):
             digest.update(bytes(Path(path)) + Path(path).read_bytes())
-    stamp = STATIC_ROOT / f"{digest.hexdigest()}.collected"
+    stamp = Path(str(settings.STATIC_ROOT), f"{digest.hexdigest()}.collected")
     if not stamp.exists():
         call_command("collectstatic", interactive=False, clear=True, ignore_patterns=UNUSED_STATIC_FILES, verbosity=0)
         stamp.touch()

@@ -14,33 +14,37 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
+import segno
 from django.conf import settings
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-HOST = "127.0.0.1"
+from config.storage.upgrading import whereabouts
+
+LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 # A PDF keeps a thread busy for a while, and pages go on being served by the others.
-WORKERS = 2
 THREADS = 4
 
 
-def require_free_port(port: int) -> None:
+def require_free_port(host: str, port: int) -> None:
     # granian's workers share their port, and would silently share it with another granian too.
     try:
-        socket.create_server((HOST, port)).close()
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
+        if error.errno == errno.EADDRNOTAVAIL:
+            raise SystemExit(f"Cannot listen on {host}: it is not an address of this machine.") from None
         reason = "another program is using it" if error.errno == errno.EADDRINUSE else os.strerror(error.errno or 0)
         raise SystemExit(f"Cannot listen on port {port}: {reason}. Choose another with --port.") from None
 
 
-def serve(port: int) -> None:
+def serve(host: str, port: int, *, workers: int, lan: bool) -> None:
     server = Granian(
         "config.wsgi:application",
-        address=HOST,
+        address=host,
         port=port,
         interface=Interfaces.WSGI,
-        workers=WORKERS,
+        workers=workers,
         blocking_threads=THREADS,
         respawn_failed_workers=True,
         workers_kill_timeout=5,
@@ -51,7 +55,7 @@ def serve(port: int) -> None:
         # granian takes a hang-up as an order to reload, and so would outlive its terminal.
         hang_up = signal.getsignal(signal.SIGHUP)
         server.on_startup(lambda: signal.signal(signal.SIGHUP, hang_up))
-    server.on_startup(threading.Thread(target=_announce, args=[port], daemon=True).start)
+    server.on_startup(threading.Thread(target=_announce, args=[host, port, lan], daemon=True).start)
     server.serve(target_loader=_load_worker, wrap_loader=False)
 
 
@@ -73,19 +77,28 @@ def _stop_with_parent() -> None:
         os.kill(os.getpid(), signal.SIGTERM)
 
 
-def _announce(port: int) -> None:
-    while not _answers(port):
+def _announce(listening_on: str, port: int, lan: bool) -> None:
+    host = LOOPBACK.get(listening_on, listening_on)
+    while not _answers(host, port):
         time.sleep(0.05)
-    print(f"Musterbook is running at http://{HOST}:{port}/", flush=True)
-    print(f"Its data is in {settings.DATA_DIR}. Press Ctrl-C to stop.", flush=True)
+    print(f"Musterbook is running at http://{f'[{host}]' if ':' in host else host}:{port}/", flush=True)
+    if lan:
+        print(f"Phones on this network can open {settings.PUBLIC_URL}/ or scan this:")
+        segno.make_qr(f"{settings.PUBLIC_URL}/").terminal(compact=True)
+        print("The connection is not encrypted, so use it only on a network that you trust.")
+    elif settings.PUBLIC_URL:
+        print(f"Its public address is {settings.PUBLIC_URL}/")
+    elif listening_on not in LOOPBACK.values():
+        print("It answers only to the name localhost. Set MUSTERBOOK_URL to the address that people will use.")
+    print(f"Its data is in {whereabouts()}. Press Ctrl-C to stop.", flush=True)
     # Asking in a child keeps WeasyPrint out of this process, which serves nothing.
     asked = subprocess.run([sys.executable, "-P", "-m", "characters.sheets.pango"], capture_output=True, text=True)
     print(asked.stdout, end="", flush=True)
 
 
-def _answers(port: int) -> bool:
+def _answers(host: str, port: int) -> bool:
     try:
-        with closing(http.client.HTTPConnection(HOST, port)) as connection:
+        with closing(http.client.HTTPConnection(host, port)) as connection:
             connection.request("HEAD", "/")
             connection.getresponse()
     except (OSError, http.client.HTTPException):

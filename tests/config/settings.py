@@ -5,10 +5,20 @@ import os
 import shutil
 import tempfile
 
+from tests import postgresql
+
+# Whatever the shell holds for a real installation must reach neither the tests nor the programs that they start.
+for name in list(os.environ):
+    if name in ("DATABASE_URL", "EMAIL_URL") or name.startswith("MUSTERBOOK_"):
+        del os.environ[name]
 os.environ["MUSTERBOOK_DATA"] = tempfile.mkdtemp(prefix="musterbook-tests-")
-os.environ.pop("MUSTERBOOK_DEBUG", None)
 atexit.register(shutil.rmtree, os.environ["MUSTERBOOK_DATA"], ignore_errors=True)
 
 from config.settings import *  # noqa: E402, F403
+
+if postgresql.is_under_test():
+    from config.storage.postgresql import database_settings
+
+    DATABASES = {"default": database_settings(postgresql.url("postgres"))}
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -3,13 +3,12 @@ import os
 import re
 import signal
 import socket
-import sqlite3
 import subprocess
-from contextlib import closing
 from urllib.error import HTTPError
 
 import pytest
 
+from tests import postgresql
 from tests.server import MUSTERBOOK, PATIENCE, free_port, serving, wait_until
 
 SIGN_IN = "/accounts/sign-in/"
@@ -59,10 +58,16 @@ def test_debug_is_off_and_errors_are_logged(server):
     server.wait_for("Invalid HTTP_HOST header")
 
 
-def test_the_database_is_migrated_and_in_wal_mode(server):
-    with closing(sqlite3.connect(server.data / "musterbook.sqlite3")) as database:
-        assert database.execute("PRAGMA journal_mode").fetchone() == ("wal",)
-        assert database.execute("SELECT count(*) FROM accounts_user").fetchone() == (0,)
+def test_the_database_is_migrated_and_is_the_only_one(server):
+    assert server.query("SELECT count(*) FROM accounts_user") == [(0,)]
+    if postgresql.is_under_test():
+        assert not {"musterbook.sqlite3", "secret-key"} & {file.name for file in server.data.iterdir()}
+    else:
+        assert server.query("PRAGMA journal_mode") == [("wal",)]
+
+
+def test_the_health_address_answers_under_any_name(server):
+    assert server.get("/health/", {"Host": "10.0.0.7:8000"})[1] == b"ok\n"
 
 
 def test_a_port_that_another_musterbook_has_is_refused(server, tmp_path):

@@ -9,6 +9,7 @@ from django.urls import path, reverse
 from pytest_django.asserts import assertContains
 
 from config import urls
+from tests import postgresql
 
 pytestmark = [pytest.mark.django_db, pytest.mark.urls(__name__)]
 
@@ -42,9 +43,12 @@ def test_a_signed_in_request_costs_two_queries(player, django_assert_num_queries
 
 def test_writes_queue_and_are_durable():
     with connection.cursor() as cursor:
-        assert cursor.execute("PRAGMA synchronous").fetchone() == (2,)  # FULL
-        assert cursor.execute("PRAGMA busy_timeout").fetchone() == (20_000,)
-    assert connection.transaction_mode == "IMMEDIATE"
+        if postgresql.is_under_test():
+            assert cursor.execute("SHOW synchronous_commit").fetchone() == ("on",)
+        else:
+            assert cursor.execute("PRAGMA synchronous").fetchone() == (2,)  # FULL
+            assert cursor.execute("PRAGMA busy_timeout").fetchone() == (20_000,)
+            assert connection.transaction_mode == "IMMEDIATE"
 
 
 def test_the_policy_allows_only_our_own_files(client):

@@ -1,0 +1,34 @@
+"""Logs that can be shown to anybody: some addresses are keys, and those never appear."""
+
+import logging
+import re
+import time
+
+from django.http import HttpRequest, HttpResponse
+
+from characters.middleware import Handler
+
+TOKEN = re.compile(r"/(shared|join|accounts/(?:invited|reset/[^/\s]+|email/confirm))/[^/\s]+")
+
+requests = logging.getLogger("config.requests")
+
+
+class Discreet(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        if record.name.startswith("django.security"):
+            # Scanners cause these all day, and the message says all that the traceback would.
+            record = logging.makeLogRecord(vars(record) | {"exc_info": None, "exc_text": None})
+        return TOKEN.sub(r"/\1/[hidden]", super().format(record))
+
+
+def log_requests(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        started = time.perf_counter()
+        response = get_response(request)
+        # The query is left out, as it holds what people search for, and in `next` another address.
+        path = ascii(request.path)[1:-1]
+        milliseconds = (time.perf_counter() - started) * 1000
+        requests.info("%s %s %d %.0f ms", request.method, path, response.status_code, milliseconds)
+        return response
+
+    return middleware

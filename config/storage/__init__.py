@@ -1,0 +1,1 @@
+"""Looking after the database: migrations, backups, restores and the move to PostgreSQL. It has no tables."""

@@ -1,0 +1,29 @@
+"""Takes the place of Django's `migrate`, so that every way of migrating gets the lock and the backup."""
+
+import logging
+from typing import Any
+
+from django.core.management.commands import migrate
+from django.db import connection
+
+from config.storage import schema
+from config.storage.backups import back_up_before_migrating
+from config.storage.errors import explained
+from config.storage.locks import MIGRATING, database_lock
+
+logger = logging.getLogger(__name__)
+
+
+class Command(migrate.Command):
+    def handle(self, *args: Any, **options: Any) -> None:
+        # Of servers that start together, one migrates and the others then find nothing to do.
+        with database_lock(MIGRATING):
+            self.backup_is_due = connection.vendor == "sqlite" and bool(schema.applied(connection))
+            super().handle(*args, **options)
+
+    def migration_progress_callback(self, action: str, migration: Any = None, fake: bool = False) -> None:
+        if self.backup_is_due and action in ("apply_start", "unapply_start"):
+            with explained("Nothing was migrated, as the database could not be backed up first"):
+                logger.info("Backed up the database to %s before migrating it", back_up_before_migrating())
+            self.backup_is_due = False
+        super().migration_progress_callback(action, migration, fake)

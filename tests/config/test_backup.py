@@ -1,0 +1,179 @@
+"""Backups, restores and the move. The tests that need PostgreSQL start it themselves."""
+
+import shutil
+import sqlite3
+import stat
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from tests import postgresql
+from tests.config.installation import DUMP, FILL, python, refused, succeeded
+from tests.server import environment, musterbook, query, serving
+
+NAMES = "SELECT username FROM accounts_user ORDER BY id"
+FUTURE = "INSERT INTO django_migrations (app, name, applied) VALUES ('characters', '9999_later', '2040-01-01')"
+# allauth's tables are empty, and no other app's migrations wait on them.
+UNDO_A_MIGRATION = [
+    "DROP TABLE account_emailconfirmation",
+    "DROP TABLE account_emailaddress",
+    "DELETE FROM django_migrations WHERE app = 'account'",
+]
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    data = tmp_path_factory.mktemp("original")
+    session, rows = python(data, FILL + DUMP).split("\n", 1)
+    assert bytes(range(256)).hex() in rows
+    return SimpleNamespace(data=data, session=session, rows=rows, backup=Path(succeeded(musterbook(data, "backup"))))
+
+
+@pytest.fixture
+def data(original, tmp_path):
+    return shutil.copytree(original.data, tmp_path / "data", ignore=shutil.ignore_patterns("backups"))
+
+
+@pytest.fixture
+def on_postgresql(data):
+    return {"DATABASE_URL": postgresql.database_for(data)}
+
+
+def in_file(path, *statements):
+    with closing(sqlite3.connect(path)) as database, database:
+        return [database.execute(statement).fetchall() for statement in statements][-1]
+
+
+def test_a_backup_is_one_private_file(original):
+    assert list(original.backup.parent.iterdir()) == [original.backup]
+    assert stat.S_IMODE(original.backup.stat().st_mode) == 0o600
+
+
+def test_a_backup_holds_what_was_committed_and_not_a_write_under_way(data, tmp_path):
+    with closing(sqlite3.connect(data / "musterbook.sqlite3")) as writer:
+        with writer:
+            writer.execute("UPDATE accounts_user SET username = 'Committed' WHERE id = 700")
+        writer.execute("UPDATE accounts_user SET username = 'Under way' WHERE id = 700")
+        succeeded(musterbook(data, "backup", tmp_path / "out"))
+    assert in_file(tmp_path / "out", NAMES)[-1] == ("Committed",)
+
+
+def test_a_backup_never_overwrites_a_file(data, tmp_path):
+    (tmp_path / "out").write_text("mine")
+    assert "already exists" in refused(musterbook(data, "backup", tmp_path / "out"))
+    assert (tmp_path / "out").read_text() == "mine"
+
+
+def test_a_backup_of_the_wrong_folder_does_not_pass_for_one(tmp_path):
+    assert "no data yet" in refused(musterbook(tmp_path, "backup"))
+
+
+def test_a_restore_brings_back_every_row_and_keeps_what_it_replaces(original, data):
+    query(data, "UPDATE accounts_user SET username = 'Since' WHERE id = 700")
+    kept = succeeded(musterbook(data, "restore", original.backup)).split(" is in ")[1]
+    assert python(data, DUMP) == original.rows
+    assert in_file(kept, NAMES)[-1] == ("Since",)
+    assert stat.S_IMODE((data / "musterbook.sqlite3").stat().st_mode) == 0o600
+
+
+def test_a_damaged_database_can_be_restored_over_and_its_bytes_are_kept(original, data):
+    (data / "musterbook.sqlite3").write_text("not SQLite" * 100)
+    kept = succeeded(musterbook(data, "restore", original.backup)).split(" is in ")[1]
+    assert Path(kept).read_text() == "not SQLite" * 100
+    assert query(data, NAMES)[-1] == ("Late",)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (lambda path: path.unlink(), "there is no file"),
+        (lambda path: path.write_text("a letter" * 100), "not a database"),
+        (lambda path: path.write_bytes(b""), "not a Musterbook database"),
+        (lambda path: path.write_bytes(path.read_bytes()[:50_000]), "malformed"),
+        (lambda path: in_file(path, FUTURE), "newer version"),
+    ],
+)
+def test_a_file_that_cannot_be_restored_changes_nothing(original, data, tmp_path, spoil, reason):
+    spoil(shutil.copy(original.backup, tmp_path / "spoiled"))
+    before = (data / "musterbook.sqlite3").read_bytes()
+    assert reason in refused(musterbook(data, "restore", tmp_path / "spoiled"))
+    assert (data / "musterbook.sqlite3").read_bytes() == before
+
+
+def test_an_upgrade_can_be_undone_by_restoring(original, data):
+    query(data, FUTURE)
+    assert "newer version" in refused(musterbook(data, "invite"))
+    succeeded(musterbook(data, "restore", original.backup))
+    succeeded(musterbook(data, "invite"))
+
+
+def test_a_running_server_allows_a_backup_but_no_restore_or_move(original, data, on_postgresql):
+    with serving(data, "--workers", "1"):
+        succeeded(musterbook(data, "backup"))
+        assert "Stop every server" in refused(musterbook(data, "restore", original.backup))
+        assert "Stop every server" in refused(musterbook(data, "move-to-postgresql", env=on_postgresql))
+
+
+def test_only_a_real_migration_of_an_existing_database_is_backed_up_first(data, settings):
+    def migrate(*arguments):
+        command = [sys.executable, settings.BASE_DIR / "manage.py", "migrate", *arguments]
+        subprocess.run(command, env=environment(data), check=True, capture_output=True)
+        return set(data.glob("backups/*"))
+
+    assert migrate() == set()
+    [before_going_back] = migrate("account", "zero")
+    assert in_file(before_going_back, "SELECT count(*) FROM account_emailaddress") == [(0,)]
+
+    upgraded = musterbook(data, "invite")
+    [before_upgrading] = set(data.glob("backups/*")) - {before_going_back}
+    assert str(before_upgrading) in upgraded.stderr
+    assert in_file(before_upgrading, NAMES)[-1] == ("Late",)
+    assert not in_file(before_upgrading, "SELECT * FROM sqlite_master WHERE name = 'account_emailaddress'")
+
+
+def test_nothing_is_migrated_when_the_backup_fails(data):
+    in_file(data / "musterbook.sqlite3", *UNDO_A_MIGRATION)
+    (data / "backups").write_text("in the way")
+    assert "Nothing was migrated" in refused(musterbook(data, "invite"))
+    assert not query(data, "SELECT * FROM sqlite_master WHERE name = 'account_emailaddress'")
+
+
+def test_the_move_carries_everything_once(original, data, on_postgresql, tmp_path):
+    succeeded(musterbook(data, "move-to-postgresql", env=on_postgresql))
+    next_id = "print(apps.get_model('accounts.User').objects.create_user('Next').pk)"
+    assert python(data, DUMP + next_id, on_postgresql) == f"{original.rows}\n701"
+    assert "not empty" in refused(musterbook(data, "move-to-postgresql", env=on_postgresql))
+
+    with serving(tmp_path / "another machine", "--workers", "1", env=on_postgresql) as server:
+        assert b"Late" in server.get("/", {"Cookie": f"musterbook_session={original.session}"})[1]
+        assert "Stop every server" in refused(musterbook(data, "restore", original.backup, env=on_postgresql))
+
+
+def test_the_move_leaves_another_programs_database_untouched(data, on_postgresql):
+    query(data, "CREATE TABLE recipes AS SELECT 1 AS eggs", on_postgresql)
+    assert "recipes has rows" in refused(musterbook(data, "move-to-postgresql", env=on_postgresql))
+    assert query(data, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'", on_postgresql) == [("recipes",)]
+
+
+def test_backups_go_both_ways_between_the_databases(original, data, on_postgresql, tmp_path):
+    older = shutil.copy(original.backup, tmp_path / "older")
+    in_file(older, *UNDO_A_MIGRATION)
+    assert "replaced" not in succeeded(musterbook(data, "restore", older, env=on_postgresql))
+
+    # The database is now a version behind the program, as it is between installing an upgrade and starting it.
+    for statement in UNDO_A_MIGRATION:
+        query(data, statement, on_postgresql)
+    backup = succeeded(musterbook(data, "backup", env=on_postgresql))
+    succeeded(musterbook(tmp_path / "laptop", "restore", backup))
+    assert python(tmp_path / "laptop", DUMP) == original.rows
+
+    query(data, "UPDATE accounts_user SET username = 'Since' WHERE id = 700", on_postgresql)
+    in_file(older, f"UPDATE characters_character SET name = '{'x' * 9000}'")
+    assert "characters_character does not fit" in refused(musterbook(data, "restore", older, env=on_postgresql))
+    kept = succeeded(musterbook(data, "restore", backup, env=on_postgresql)).split(" is in ")[1]
+    assert in_file(kept, NAMES)[-1] == ("Since",)
+    assert query(data, NAMES, on_postgresql)[-1] == ("Late",)
