@@ -39,7 +39,7 @@ def kind_or_404(campaign: Campaign, kind_id: str) -> Kind:
 
 def search(library: Library, query: Mapping[str, Any]) -> list[Entry]:
     """By `kind`, `source` and the words in `q`. The table's own come first."""
-    kind, source, words = query.get("kind"), query.get("source"), query.get("q", "").casefold().split()[:20]
+    kind, source, words = query.get("kind", ""), query.get("source"), query.get("q", "").casefold().split()[:20]
     kinds = [kind] if kind in library.game.kind else library.game.kind
     found = [
         entry

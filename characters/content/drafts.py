@@ -62,7 +62,7 @@ class Draft:
     @property
     def token(self) -> str:
         """Stands for all that the preview shows."""
-        return fingerprint(*(side and side.entry for row in self.rows for side in (row.before, row.after)))
+        return fingerprint(*(side.entry if side else None for row in self.rows for side in (row.before, row.after)))
 
 
 # The cache is a table in the database, so every process sees it. One draft for each GM bounds its size.

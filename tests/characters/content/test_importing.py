@@ -1,0 +1,83 @@
+import pytest
+
+from rulesets.core.packs import PACK_BYTES
+from tests.characters.content.support import MESH, Group, send
+from tests.characters.support import text_of
+
+
+def test_a_preview_sorts_the_rows_and_importing_again_updates(group):
+    group.load("name,cost\nFlare,1\nRope,2")
+    page = group.preview("Name;Price;Weight\nFlare;0,5;1\nRope;2;1\nCafé;3;1".encode("utf-16"))
+    for words in ("1 new 1 updated 1 unchanged", "Flare Cost 1 oz to 0.5 oz", 'Left out the column "Weight"'):
+        assert words in text_of(page)
+    assert group.entries("gear")["flare"].cost == 1
+    assert "Imported 2 entries" in text_of(send(group.gm, page, "confirm"))
+    assert {entry.name: entry.cost for entry in group.entries("gear").values()} == {"Flare": 0.5, "Rope": 2, "Café": 3}
+    assert "No import is waiting" in text_of(send(group.gm, page, "confirm"))
+
+
+def test_one_fault_imports_nothing_and_keeps_the_rows(group):
+    page = group.preview("name,cost\nFlare,1\nRope,lots")
+    assert (page.status_code, group.entries("gear")) == (400, {})
+    assert "Row 3, cost:" in text_of(page)
+    assert "Rope,lots</textarea>" in page.text
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        (b"x" * (PACK_BYTES + 1), "larger than 5 MB"),
+        ("name\n" + "\n".join(f"Item {n}" for n in range(5001)), "at most 5,000 entries"),
+        (b"PK\x03\x04junk", "XLSX"),
+        (b"", "empty"),
+        (" ", "Paste some rows"),
+        ('{"game": "ail", "content": []}', "This pack is for AI:L"),
+    ],
+    ids=range(6),
+)
+def test_a_refusal_names_its_cause(group, given, cause):
+    page = group.preview(given)
+    assert (page.status_code, cause in text_of(page)) == (400, True)
+
+
+def test_only_what_was_previewed_is_imported(group):
+    group.load(MESH)
+    page = group.preview("name,cost\nMesh,9")
+    group.edit("gear", "mesh", cost=5)
+    again = send(group.gm, page, "confirm")
+    assert (again.status_code, "5 oz to 9 oz" in text_of(again)) == (409, True)
+    group.preview("name,cost\nMesh,7")
+    assert (send(group.gm, again, "confirm").status_code, group.entries("gear")["mesh"].cost) == (409, 5)
+
+
+def test_an_import_keeps_what_another_gm_added_since_the_preview(group):
+    page = group.preview(MESH)
+    group.edit("gear", "", name="Rope")
+    send(group.gm, page, "confirm")
+    assert set(group.entries("gear")) == {"mesh", "rope"}
+
+
+@pytest.mark.parametrize(
+    "address", [("export_pack",), ("export_table", "gear", "csv"), ("export_table", "gear", "xlsx")]
+)
+def test_an_export_imports_into_another_campaign(group, user, other_user, address):
+    group.load(f"{MESH}\n=Болт,3,")
+    other = Group("cradle", other_user, user)
+    other.load(group.gm.get(group.url(*address)).content)
+    assert other.entries("gear") == group.entries("gear")
+    assert len(other.entries("gear")) == 2
+
+
+def test_a_template_can_be_filled_in(group):
+    blank = group.gm.get(group.url("content_template", "gear", "csv"))
+    assert blank["Content-Disposition"] == 'attachment; filename="The-Cradle-gear-template.csv"'
+    group.load(blank.content + b"Flare,2")
+    assert group.entries("gear")["flare"].cost == 2
+
+
+def test_a_full_table_is_paged_searched_and_takes_no_more(group):
+    group.load("name\n" + "\n".join(f"Item {n:04}" for n in range(5000)))
+    last = text_of(group.player.get(group.url("content"), {"source": "campaign", "page": 125}))
+    assert ("Page 125 of 125" in last, "Item 4999" in last, "Item 0000" in last) == (True, True, False)
+    assert "1 entry Item 0777 Campaign" in text_of(group.player.get(group.url("content"), {"q": "0777 ITEM"}))
+    assert "at most 5,000 entries" in text_of(group.edit("gear", "", name="One more"))
