@@ -42,6 +42,8 @@ urlpatterns = [
     path("", include("characters.play.urls")),
     path("", include("characters.content.urls")),
     path("", include("characters.sheets.printing.urls")),
+    path("", include("characters.advancement.urls")),
+    path("", include("characters.history.urls")),
     path("bin/", shelf.deleted, name="bin"),
     path("new/<slug:game_id>/", starting.start, name="start"),
     path("characters/<uuid:pk>/", include(one_character)),

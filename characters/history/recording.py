@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from characters.accounts.models import User
+from characters.campaigns.binding import seat_of
 from characters.history.models import Version
 from characters.models import Character
 
@@ -26,5 +27,13 @@ def record_event(character: Character, by: User | None, event: str) -> None:
 
 
 def _add(character: Character, by: User | None, **what: str) -> None:
-    now = timezone.now()
-    character.versions.create(revision=character.revision, file=character.file, by=by, began_at=now, at=now, **what)
+    now, seat = timezone.now(), seat_of(character)
+    character.versions.create(
+        revision=character.revision,
+        file=character.file,
+        by=by,
+        campaign=seat.campaign_id if seat else None,
+        began_at=now,
+        at=now,
+        **what,
+    )

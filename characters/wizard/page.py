@@ -12,13 +12,16 @@ from characters.dice import DiceLog
 from characters.models import Character
 from characters.portraits import images
 from characters.templatetags.musterbook import balance
+from characters.wizard.buttons import cap
 from characters.wizard.controls import Control, control_type
 from characters.wizard.custom import Editor
 from characters.wizard.form import Posted, StepForm
-from characters.wizard.steps import REVIEW, Stop, itinerary, step_of
+from characters.wizard.steps import REVIEW, Stop, itinerary, shortlist, step_of
+from rulesets.core import career
+from rulesets.core.differences import Difference
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
 from rulesets.core.problems import Problem
-from rulesets.core.questions import Dice, Step
+from rulesets.core.questions import Dice, Ranks, Step
 from rulesets.core.repairs import Repair, repairs
 from rulesets.core.values import Value
 
@@ -31,10 +34,12 @@ class Trouble:
     problem: Problem
     repairs: list[Repair]
     elsewhere: Stop | None
+    remedies: dict[str, str]
+    """Fixes that are more than other answers, from the button's verb to its label."""
 
     @property
     def has_buttons(self) -> bool:
-        return bool(self.repairs or self.elsewhere)
+        return bool(self.repairs or self.elsewhere or self.remedies)
 
 
 @dataclass
@@ -65,6 +70,29 @@ class Page:
     def here(self) -> Stop:
         return next(stop for stop in self.stops if stop.key == self.step.key)
 
+    @cached_property
+    def listed(self) -> list[Stop]:
+        return shortlist(self.stops, self.here)
+
+    @property
+    def unlisted(self) -> int:
+        return len(self.stops) - len(self.listed)
+
+    @property
+    def ends_here(self) -> bool:
+        """The latest advance of a character in play needs no review after it."""
+        is_latest = self.step.advance == len(self.evaluation.character.advances) - 1
+        return self.is_review or (is_latest and self.character.finished_at is not None)
+
+    @cached_property
+    def changes(self) -> list[Difference]:
+        return [] if self.step.advance is None else career.changes(self.evaluation, self.step.advance)
+
+    @property
+    def changes_aside(self) -> bool:
+        """Above a long list they would move it at each press, and below it they would be out of sight."""
+        return self.step.advance is not None and any(isinstance(each, Ranks) for each in self.step.questions)
+
     @property
     def previous(self) -> Stop | None:
         return self.stops[self.here.number - 2] if self.here.number > 1 and not self.is_rulings else None
@@ -73,7 +101,7 @@ class Page:
     def following(self) -> Stop | None:
         if self.is_rulings:
             return next((stop for stop in self.stops[:-1] if stop.errors), self.stops[-2])
-        return None if self.is_review else self.stops[self.here.number]
+        return None if self.ends_here else self.stops[self.here.number]
 
     @property
     def seat(self) -> Seat | None:
@@ -160,7 +188,12 @@ class Page:
         found = [(problem, None if stop is self.here else stop) for stop in self.stops for problem in stop.errors]
         found = sorted((pair for pair in found if pair[0].broken), key=lambda pair: pair[1] is not None)
         return [
-            Trouble(problem, repairs(self.evaluation, problem) if place < MOST_REPAIRED else [], stop)
+            Trouble(
+                problem,
+                repairs(self.evaluation, problem) if place < MOST_REPAIRED else [],
+                stop,
+                cap.remedies(self.evaluation, problem),
+            )
             for place, (problem, stop) in enumerate(found[: None if self.is_review else MOST_REPAIRED])
         ]
 
@@ -174,9 +207,9 @@ class Page:
     def reopened(self) -> list[Stop]:
         """Steps with answers missing. Outside the review, only later ones that the player had been through."""
         if self.is_review:
-            return [stop for stop in self.stops if any(problem.todo for problem in stop.errors)]
+            return [stop for stop in self.listed if any(problem.todo for problem in stop.errors)]
         return [
-            stop for stop in self.stops if stop.state == "open" and (stop.number > self.here.number or self.is_rulings)
+            stop for stop in self.listed if stop.state == "open" and (stop.number > self.here.number or self.is_rulings)
         ]
 
     @property

@@ -9,6 +9,9 @@ from rulesets.core.questions import Step
 from rulesets.core.words import counted
 
 REVIEW = "review"
+FEW = 3
+FOLD_FROM = 10
+"""Advances from which the list leaves some out."""
 
 
 def step_of(evaluation: Evaluation, key: str) -> Step | None:
@@ -29,6 +32,7 @@ class Stop:
     """"broken", "open" (left with answers missing), "done" or "new"."""
     note: str
     errors: list[Problem]
+    is_advance: bool = False
 
 
 def itinerary(character: Character, evaluation: Evaluation) -> list[Stop]:
@@ -37,6 +41,15 @@ def itinerary(character: Character, evaluation: Evaluation) -> list[Stop]:
     rulings = stops.pop()
     state, note = ("done", "Finished") if character.is_finished else ("new", "Ready" if evaluation.legal else "")
     return [*stops, Stop(REVIEW, "Review", len(stops) + 1, state, note, []), rulings]
+
+
+def shortlist(stops: list[Stop], here: Stop) -> list[Stop]:
+    """Of a long career: the advances around this one, the latest, and the first that need work."""
+    advances = [stop for stop in stops if stop.is_advance]
+    if len(advances) < FOLD_FROM:
+        return stops
+    kept = {stop.key for stop in (*advances[-FEW:], *[stop for stop in advances if stop.errors][:FEW])}
+    return [stop for stop in stops if not stop.is_advance or stop.key in kept or abs(stop.number - here.number) <= 1]
 
 
 def _stop(character: Character, step: Step, number: int) -> Stop:
@@ -49,4 +62,4 @@ def _stop(character: Character, step: Step, number: int) -> Stop:
     else:
         answered = visited or any(character.document.answer(question.key) for question in step.questions)
         state, note = "done" if answered and not errors and step.key != RULINGS_STEP else "new", step.summary
-    return Stop(step.key, step.title, number, state, note, errors)
+    return Stop(step.key, step.title, number, state, note, errors, step.advance is not None)

@@ -62,8 +62,9 @@ def _save(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
 
     shown = step_of(edit.evaluation, key)
     if shown is None:
-        messages.warning(request, "That step no longer applies to this character.")
-        return _leave(request, _step_url(character, key))
+        if not edit.go:
+            messages.warning(request, "That step no longer applies to this character.")
+        return _leave(request, _step_url(character, edit.go or key))
     refused = edit.refused or bool(portrait_error)
     if edit.verb == "finish" and character.is_finished and not refused:
         return _leave(request, character.get_absolute_url())

@@ -102,6 +102,7 @@ def advance(build: Build, spacer: Spacer) -> None:
     if level == highest + 1:
         levels = len(build.character.advances) + 1
         build.error("level", f"You are level {levels}, and the highest is {highest}.", size=levels - highest)
+        step.capped_by = "max_level"
     if level in (3, 6, 9) and not spacer.race.robot:
         menu = menu_of(
             STATS, lambda key: Option(key, STATS[key], facts=[f"{signed(build[key])} to {signed(build[key] + 1)}"])
@@ -109,7 +110,6 @@ def advance(build: Build, spacer: Spacer) -> None:
         if stat := build.pick("raise", "Stat to raise", menu):
             build.add(stat, 1, step.title)
             step.summary = f"{stat.upper()} +1"
-    step.working = ("hp", "ac")
 
 
 def derive(build: Build, spacer: Spacer) -> None:

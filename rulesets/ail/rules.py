@@ -117,12 +117,17 @@ def advance(build: Build, hero: Hero) -> None:
     build.settle(cp)
     build.meter(*shared.tier_meter(build))
 
+    before = hero.tier
     gained = shared.ascend(build, hero)
+    if hero.tier is not before:
+        gifts = "a free stat point, a Heroic skill and more trait points" if gained else "more trait points"
+        each = f" for each of {gained} Hero levels" if gained > 1 else ""
+        build.note(f"This makes you a {hero.tier.name}. Below the raises, it brings {gifts}{each}.")
     trait_points = shared.trait_budget(build, hero)
     shared.choose_traits(build, hero, trait_points)
     quirk_points = shared.choose_quirks(build, hero, trait_points)
     shared.note_loose_ends(build, hero, trait_points, quirk_points)
-    step.summary = hero.tier.name if gained else f"+{award} CP, {cp.spent} spent"
+    step.summary = f"+{award} CP, {cp.spent} spent" + ("" if hero.tier is before else f": {hero.tier.name}")
 
 
 def derive(build: Build, hero: Hero) -> None:

@@ -12,7 +12,7 @@ from rulesets.core.budget import Budget
 from rulesets.core.character import Answers
 from rulesets.core.entries import Entry, Kind
 from rulesets.core.problems import Problem
-from rulesets.core.words import Amount
+from rulesets.core.words import Amount, counted, figure
 
 T = TypeVar("T")
 
@@ -178,6 +178,18 @@ class Ranks(Choice):
     price: Callable[[str, int], Amount]
     """The cost of raising an option from this rank by one."""
 
+    def outlook(self, option: Option) -> str:
+        """Such as "Piloting 3 costs 24 XP: 21 more to go". Empty where no price would buy the next rank."""
+        if option.closed or option.cost is None or self.budget is None:
+            return ""
+        short = f": {figure(option.cost - self.budget.left)} more to go" if self.budget.refusal(option.cost) else ""
+        return f"{option.name} {option.rank + 1} costs {counted(option.cost, self.budget.unit)}{short}"
+
+    def refusal(self, option: Option) -> str:
+        # In play more will be earned, so a price out of reach is a goal.
+        refusal = Choice.refusal(self, option)
+        return (refusal and self.listed and self.outlook(option)) or refusal
+
     def store(self, ranks: Mapping[str, int]) -> dict[str, int] | list[str]:
         """The answer that gives these ranks."""
         if not self.listed:
@@ -264,3 +276,5 @@ class Step:
     """Values to show with their sums laid out."""
     advance: int | None = None
     """Its place among the advances. None in creation."""
+    capped_by: str = ""
+    """Of the first level that is too high: the key of the ruling that sets the highest."""

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from config.cli import main
+from rulesets.core.evaluation import evaluate
+from rulesets.core.file import from_json
 from rulesets.core.game import games
 
 ROOT = Path(__file__).parents[2]
@@ -44,6 +46,13 @@ def test_another_seed_or_none_gives_other_characters(capsys):
     assert len({printed(capsys, "ail", *seed)[0] for seed in ([], [], ["--seed", "0"], ["--seed", "1"])}) == 4
 
 
+@pytest.mark.parametrize("level", [1, 3, 10])
+def test_a_level_can_be_asked_for(level, capsys):
+    for line in printed(capsys, "ad-astra", "--level", str(level), "--count", "3", "--seed", "1"):
+        evaluation = evaluate(from_json(json.loads(line)))
+        assert (evaluation.legal, evaluation.values["level"].total) == (True, level)
+
+
 def test_an_archetype_and_a_tier_can_be_asked_for(capsys):
     [line] = printed(capsys, "ail", "--archetype", "ace-pilot", "--tier", "mook", "--seed", "1")
     choices = json.loads(line)["choices"]
@@ -58,6 +67,10 @@ def test_an_archetype_and_a_tier_can_be_asked_for(capsys):
         (["cradle", "--archetype", "bard"], 'The Cradle has no archetype "bard". Choose pirate,'),
         (["ail", "--tier", "god"], 'AI:L has no tier "god". Choose mook,'),
         (["cradle", "--tier", "mook"], "The Cradle has no tiers."),
+        (["cradle", "--level", "2"], "The Cradle has no levels."),
+        (["ad-astra", "--level", "11"], "Its levels end at 10."),
+        (["ad-astra", "--level", "9" * 30], "Its levels end at 10."),
+        (["ad-astra", "--level", "0"], "Its levels start at 1."),
     ],
 )
 def test_an_unknown_name_is_refused_with_the_known_ones(arguments, message, capsys):

@@ -27,6 +27,16 @@ class Migration(migrations.Migration):
                         blank=True, help_text="Edits on one topic in one sitting are one entry.", max_length=40
                     ),
                 ),
+                (
+                    "campaign",
+                    models.UUIDField(
+                        blank=True, help_text="Where the character was then. It may be gone by now.", null=True
+                    ),
+                ),
+                (
+                    "request",
+                    models.CharField(blank=True, help_text="Tells a resend of what made this entry.", max_length=64),
+                ),
                 ("began_at", models.DateTimeField()),
                 ("at", models.DateTimeField()),
                 (

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from characters.wizard.buttons import dice, entries, helping, leaving
+from characters.wizard.buttons import cap, dice, entries, helping, leaving
 from characters.wizard.edit import Edit
 
 BUTTONS: dict[str, Callable[[Edit], None]] = {
@@ -12,6 +12,8 @@ BUTTONS: dict[str, Callable[[Edit], None]] = {
     "place": dice.place,
     "use": helping.use,
     "fix": helping.fix,
+    "lower-level": cap.lower_level,
+    "raise-cap": cap.raise_cap,
     "fill": helping.fill_in,
     "undo": helping.take_back,
     "entry-open": entries.begin,

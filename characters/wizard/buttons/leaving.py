@@ -23,4 +23,4 @@ def leave(edit: Edit, to: str, visited: list[str]) -> None:
 def finish(edit: Edit) -> None:
     # Asked here as well as in the write, so that the answers which came with the press are still saved.
     require_legal(edit.evaluation)
-    edit.change.finish = not edit.unsaved
+    edit.change.finish = not edit.unsaved and not edit.character.finished_at

@@ -32,6 +32,7 @@ class Row:
     """Chosen, so its input must stay in the form, but not what is being searched for."""
     follow_ups: list[Control]
     gauge: str = ""
+    outlook: str = ""
     rank: str = ""
     floor: str = ""
     lower: str = ""
@@ -89,7 +90,7 @@ class ListControl(Control):
             next(iter(groups.values())).name = ""
         if self.folded:
             for place, group in enumerate(groups.values()):
-                group.open = place == 0 or group.chosen > 0
+                group.open = place == 0 or group.chosen > 0 or any(row.option.rank for row in group.rows)
         return list(groups.values())
 
     @property
@@ -122,6 +123,7 @@ class ListControl(Control):
             row.rank, row.higher, row.floor = str(option.rank), str(option.rank + 1), str(option.floor)
             row.lower = str(option.rank - 1) if option.rank > option.floor else ""
             row.gauge = gauge(ranks, option)
+            row.outlook = ranks.outlook(option) if ranks.listed and option.rank else ""
         return row
 
     @property

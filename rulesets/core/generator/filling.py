@@ -4,11 +4,12 @@ from collections.abc import Collection
 from random import Random
 from typing import Any
 
+from rulesets.core.career import beyond_cap
 from rulesets.core.character import Answers, Character
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
 from rulesets.core.generator import picking, ranking, shopping, writing
 from rulesets.core.generator.draft import Draft
-from rulesets.core.generator.guide import find_archetype, find_game, guide_of
+from rulesets.core.generator.guide import UnknownChoiceError, find_archetype, find_game, guide_of
 from rulesets.core.generator.inference import infer, is_touched
 from rulesets.core.generator.taste import Taste
 from rulesets.core.questions import (
@@ -35,10 +36,30 @@ MANY_ENTRIES = 500
 
 
 def generate(
-    game_id: str, chance: Random, *, archetype: str | None = None, answers: Answers | None = None
+    game_id: str,
+    chance: Random,
+    *,
+    archetype: str | None = None,
+    answers: Answers | None = None,
+    level: int | None = None,
 ) -> Character:
     """A whole character. `answers` are kept as a player's would be, and may hold rulings."""
-    return fill(Character.blank(find_game(game_id).id).with_answers(answers or {}), chance, archetype=archetype)
+    character = Character.blank(find_game(game_id).id).with_answers(answers or {})
+    return fill(character if level is None else _at_level(character, level), chance, archetype=archetype)
+
+
+def _at_level(character: Character, level: int) -> Character:
+    game = find_game(character.game)
+    if not (game.levelled and game.start):
+        raise UnknownChoiceError(f"{game.name} has no levels.")
+    least, most = game.start.least, game.start.most
+    raised = character.with_advances([{} for _ in range(min(level, most) - least)])
+    if step := beyond_cap(evaluate(raised)):
+        most = least + (step.advance or 0)
+    if not least <= level <= most:
+        bound = f"start at {least}" if level < least else f"end at {most}"
+        raise UnknownChoiceError(f"{game.name} has no level {level}. Its levels {bound}.")
+    return raised
 
 
 def fill(

@@ -1,0 +1,58 @@
+"""XP, CP and money, line by line. It is read from the sheet's own terms, so it cannot disagree with them."""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+from django.utils import timezone
+from django.utils.dateformat import format as format_date
+
+from characters.access import Access
+from characters.history.timeline import visible
+from characters.play.reading import money_entries
+from rulesets.core.career import Booking, bookings
+from rulesets.core.game import Account
+from rulesets.core.words import Amount
+
+
+class Line(NamedTuple):
+    when: str
+    what: str
+    amount: Amount
+    balance: Amount
+
+
+class Statement(NamedTuple):
+    key: str
+    unit: str
+    lines: list[Line]
+    """Oldest first."""
+
+    @property
+    def balance(self) -> Amount:
+        return self.lines[-1].balance if self.lines else 0
+
+
+def statements(access: Access) -> list[Statement]:
+    """Needs "trusted". One for each of the game's accounts."""
+    return [_statement(access, account) for account in access.character.game.accounts]
+
+
+def _statement(access: Access, account: Account) -> Statement:
+    booked = bookings(access.character.evaluation, account) + (_in_play(access) if account.money else [])
+    balances = accumulate(each.amount for each in booked)
+    lines = [Line(*each, balance) for each, balance in zip(booked, balances, strict=True)]
+    return Statement(account.income, account.unit, lines)
+
+
+def _in_play(access: Access) -> list[Booking]:
+    """A GM sees only the sum of what came before the character joined."""
+    entries, booked = money_entries(access.character), []
+    if not access.owns:
+        joined = visible(access).values_list("began_at", flat=True).last() or timezone.now()
+        if earlier := sum(entry.amount for entry in entries if entry.at < joined):
+            booked.append(Booking("Before this campaign", "Brought forward", earlier))
+        entries = [entry for entry in entries if entry.at >= joined]
+    for entry in entries:
+        when = " · ".join(filter(None, ("In play", format_date(entry.at, "j M Y"), entry.by)))
+        booked.append(Booking(when, entry.label, entry.amount))
+    return booked

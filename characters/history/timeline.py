@@ -1,0 +1,68 @@
+"""Reading a character's history."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from characters.access import Access
+from characters.history.models import Version
+from rulesets.core.character import Character as Document
+from rulesets.core.differences import Difference, differences
+from rulesets.core.evaluation import Evaluation, evaluate
+
+SHOWN = 6
+"""Differences in an entry before the rest are folded away."""
+
+
+def visible(access: Access) -> QuerySet[Version]:
+    """Newest first. The owner sees all, and a GM only what has happened since the character last joined them."""
+    versions = access.character.versions.select_related("by").order_by("-id")
+    if access.owns:
+        return versions
+    if not (access.gm and access.seat):
+        return versions.none()
+    elsewhere = versions.exclude(campaign=access.seat.campaign_id).values_list("id", flat=True).first()
+    return versions.filter(id__gt=elsewhere or 0)
+
+
+def as_it_stood(version: Version) -> Evaluation:
+    """A stored file holds its rulings and entries, so its numbers need no table."""
+    return evaluate(Document.model_validate(version.file))
+
+
+@dataclass
+class Happening:
+    version: Version
+    title: str
+    differences: list[Difference]
+
+    @property
+    def shown(self) -> list[Difference]:
+        return self.differences if len(self.differences) <= SHOWN + 2 else self.differences[:SHOWN]
+
+    @property
+    def folded(self) -> list[Difference]:
+        return self.differences[len(self.shown) :]
+
+
+def happenings(access: Access, versions: Sequence[Version]) -> list[Happening]:
+    """`versions` is a run of `visible(access)`. Each is told against the one before it, if this user may see that."""
+    if not versions:
+        return []
+    earlier = visible(access).filter(id__lt=versions[-1].pk).first()
+    before, told = earlier and as_it_stood(earlier), []
+    for version in reversed(versions):
+        after = before if before and earlier and earlier.file == version.file else as_it_stood(version)
+        found = differences(before, after) if before and before is not after else []
+        told.append(Happening(version, _title(version, after), found))
+        earlier, before = version, after
+    return told[::-1]
+
+
+def _title(version: Version, evaluation: Evaluation) -> str:
+    if version.event:
+        return version.event
+    if step := evaluation.steps.get(version.topic):
+        return f"Made choices in {step.title}"
+    return "Worked on the draft" if version.topic == "creation" else "Edited"

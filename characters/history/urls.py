@@ -1,0 +1,11 @@
+from django.urls import include, path
+
+from characters.history import views
+
+one_character = [
+    path("history/", views.history, name="history"),
+    path("history/<int:version_pk>/", views.version, name="version"),
+    path("ledger/", views.ledger, name="ledger"),
+]
+
+urlpatterns = [path("characters/<uuid:pk>/", include(one_character))]

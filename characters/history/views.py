@@ -1,0 +1,78 @@
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from characters.access import Access, character_for
+from characters.history.ledger import statements
+from characters.history.once import request_id, was_done
+from characters.history.restoring import Restoration, restore
+from characters.history.timeline import as_it_stood, happenings, visible
+from characters.refusal import Refused
+from rulesets.core.differences import differences
+
+ENTRIES = 12
+"""On one page. Each costs an evaluation."""
+LINES = 50
+
+
+def _page(request: HttpRequest, access: Access, template: str, status: int = 200, **more: Any) -> HttpResponse:
+    character = access.character
+    context = {"access": access, "character": character, "game": character.game, "sheet": character.evaluation.sheet}
+    return render(request, f"history/{template}.html", context | more, status=status)
+
+
+@never_cache
+@require_safe
+def history(request: HttpRequest, pk: UUID) -> HttpResponse:
+    access = character_for(request, pk, "trusted")
+    page = Paginator(visible(access), ENTRIES).get_page(request.GET.get("page"))
+    return _page(request, access, "timeline", items=page, happenings=happenings(access, list(page)))
+
+
+@never_cache
+@require_safe
+def ledger(request: HttpRequest, pk: UUID) -> HttpResponse:
+    access = character_for(request, pk, "trusted")
+    found = statements(access)
+    shown = next((each for each in found if each.key == request.GET.get("account")), found[0] if found else None)
+    page = Paginator(shown.lines[::-1] if shown else [], LINES).get_page(request.GET.get("page"))
+    return _page(request, access, "ledger", statements=found, shown=shown, items=page)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def version(request: HttpRequest, pk: UUID, version_pk: int) -> HttpResponse:
+    refusal = ""
+    if request.method == "POST":
+        try:
+            with transaction.atomic():
+                _restore(request, character_for(request, pk, "edit", lock=True), version_pk)
+            messages.success(request, "Restored, as a new entry. The version that it replaced is still here.")
+            return redirect("history", pk)
+        except Refused as error:
+            refusal = str(error)
+    access = character_for(request, pk, "trusted")
+    shown = get_object_or_404(visible(access), pk=version_pk)
+    then, now = as_it_stood(shown), access.character.evaluation
+    context: dict[str, Any] = {"version": shown, "then": then.sheet, "refusal": refusal}
+    if access.edits:
+        restoration = Restoration(access.character, then)
+        context |= {"restoration": restoration, "differences": differences(now, restoration.evaluation)}
+    else:
+        context["differences"] = differences(then, now)
+    return _page(request, access, "version", 409 if refusal else 200, **context)
+
+
+def _restore(request: HttpRequest, access: Access, version_pk: int) -> None:
+    character, once = access.character, request_id(request.POST)
+    wanted = get_object_or_404(visible(access), pk=version_pk)
+    if request.POST.get("revision") != str(character.revision) and not was_done(character, once):
+        raise Refused(f"{character} has changed since you opened this page. Look it over, and restore again.")
+    restore(character, wanted, access.user, request=once)

@@ -1,0 +1,116 @@
+"""A character's advances as a whole: what was given, what was spent, and what waits."""
+
+from collections import Counter
+from collections.abc import Mapping
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+from rulesets.core.character import Character
+from rulesets.core.differences import Difference, number_differences
+from rulesets.core.evaluation import Evaluation, evaluate
+from rulesets.core.game import Account, Game
+from rulesets.core.problems import Problem
+from rulesets.core.questions import Step
+from rulesets.core.words import Amount, counted, listed
+
+Advance = Mapping[str, Any]
+
+OPENING = "opening"
+"""Marks an advance that only brings a character up to a table's starting level."""
+
+
+def gift(game: Game[Any], advance: Advance) -> dict[str, Any]:
+    """The part of an advance that the GM gives."""
+    return {key: value for key, value in advance.items() if value and (key in game.awards or key == OPENING)}
+
+
+def spending(game: Game[Any], advance: Advance) -> dict[str, Any]:
+    """The part that the player chooses."""
+    return {key: value for key, value in advance.items() if value and key not in game.awards and key != OPENING}
+
+
+def is_given(game: Game[Any], advance: Advance) -> bool:
+    """False for one that only spends from the bank."""
+    return game.levelled or bool(gift(game, advance))
+
+
+def awards_in_words(game: Game[Any], awards: Mapping[str, Amount]) -> str:
+    return listed(counted(awards[key], unit) for key, unit in game.awards.items() if awards.get(key))
+
+
+def steps(evaluation: Evaluation) -> list[Step]:
+    return [step for step in evaluation.steps.values() if step.advance is not None]
+
+
+def with_another(character: Character, advance: Advance | None = None) -> Character:
+    return character.with_advances([*character.advances, dict(advance or {})])
+
+
+def changes(evaluation: Evaluation, index: int) -> list[Difference]:
+    """The numbers that one advance moved, from what they were just before it."""
+    character = evaluation.character
+
+    def after(count: int) -> Evaluation:
+        is_all = count == len(character.advances)
+        return evaluation if is_all else evaluate(character.with_advances(character.advances[:count]))
+
+    return number_differences(after(index), after(index + 1))
+
+
+def open_choices(evaluation: Evaluation) -> list[Problem]:
+    """What advances have brought and the player has yet to choose. A todo with blame is a rule half broken."""
+    return [
+        problem
+        for problem in evaluation.errors
+        if problem.todo and not problem.blame and evaluation.steps[problem.step].advance is not None
+    ]
+
+
+def playable(evaluation: Evaluation) -> bool:
+    """Legal, but for open choices: until they are made, the character merely lacks their benefit."""
+    return len(open_choices(evaluation)) == len(evaluation.errors)
+
+
+def banked(evaluation: Evaluation) -> dict[str, Amount]:
+    """What is left to spend on advances, by unit."""
+    totals = evaluation.values.totals
+    accounts = (account for account in evaluation.game.accounts if not account.money)
+    return {account.unit: totals.get(account.income, 0) - totals.get(account.outgo, 0) for account in accounts}
+
+
+def waiting(evaluation: Evaluation) -> str:
+    """What a grant has left for the player to do, in a few words. Savings that they chose to keep are no news."""
+    if choices := open_choices(evaluation):
+        return f"{counted(len(choices), 'choice|choices')} to make"
+    game, fresh = evaluation.game, Counter[str]()
+    for step in takewhile(
+        lambda step: not spending(game, evaluation.character.advances[step.advance or 0]), reversed(steps(evaluation))
+    ):
+        fresh.update({key: evaluation.questions[f"advances.{step.advance}.{key}"].answer or 0 for key in game.awards})
+    bank = banked(evaluation)
+    left = {key: max(0, bank.get(game.awards[key], amount)) for key, amount in fresh.items() if amount}
+    return f"{words} to spend" if (words := awards_in_words(game, left)) else ""
+
+
+def beyond_cap(evaluation: Evaluation) -> Step | None:
+    """The first level that the rulings do not allow."""
+    return next((step for step in evaluation.steps.values() if step.capped_by), None)
+
+
+class Booking(NamedTuple):
+    when: str
+    what: str
+    amount: Amount
+
+
+def bookings(evaluation: Evaluation, account: Account) -> list[Booking]:
+    """In the order of events. Within creation or an advance, income comes first."""
+    # A purchase of gear is a negative term of the money left, and a raise a positive one of the points spent.
+    sides = ((account.income, 1), (account.outgo, 1 if account.money else -1))
+    terms = [(term, sign) for key, sign in sides for term in evaluation.values.entries(key) if term.amount]
+    terms.sort(key=lambda pair: -1 if pair[0].advance is None else pair[0].advance)
+    titles = {step.advance: step.title for step in steps(evaluation)} | {None: "Creation"}
+    return [
+        Booking(when := titles[term.advance], "Awarded" if term.label == when else term.label, sign * term.amount)
+        for term, sign in terms
+    ]

@@ -1,0 +1,96 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.driver import (
+    PHONE,
+    assert_accessible,
+    assert_fits_a_phone,
+    number,
+    press,
+    raise_to,
+    sign_up,
+    stepper,
+    tick,
+)
+
+
+def tab(page, name):
+    page.locator(".tabs").get_by_role("link", name=re.compile(f"^{name}")).click()
+
+
+def click(page, name):
+    with page.expect_navigation():
+        page.get_by_role("button", name=name).first.click()
+
+
+def check(page):
+    assert_accessible(page)
+    assert_fits_a_phone(page)
+
+
+def award(page, unit, amount):
+    tab(page, "Advance")
+    page.get_by_label(unit, exact=True).fill(str(amount))
+    click(page, "Add the award")
+
+
+def test_a_career_in_each_advancing_game_and_part_of_it_undone(new_page):
+    page = new_page(**PHONE)
+    sign_up(page)
+
+    page.goto("/new/ad-astra/")
+    page.get_by_label("Level").fill("5")
+    click(page, "Start building")
+    expect(page.locator("#live-sheet")).to_contain_text("Level 5")
+    page.goto("/new/ad-astra/")
+    click(page, "Take ")
+    hp = int(number(page, "hp").inner_text())
+    for level in (2, 3, 4):
+        tab(page, "Advance")
+        click(page, f"Gain Level {level}")
+        if level == 3:
+            tick(page, "Strength")
+            expect(page.locator("#changes")).to_contain_text(f"Hit points{hp + 2} to {hp + 5}")
+            check(page)
+        click(page, "Done")
+    expect(number(page, "hp")).to_have_text(str(hp + 7))
+    tab(page, "Advance")
+    click(page, "Undo Level 4")
+    click(page, "Undo Level 3")
+    tab(page, "Sheet")
+    expect(number(page, "hp")).to_have_text(str(hp + 2))
+
+    page.goto("/new/ail/")
+    page.get_by_label("Tier").select_option("local-hero")
+    click(page, "Surprise me")
+    award(page, "CP", 200)
+    press(page, "Fill this step")
+    expect(page.locator("#step")).to_contain_text("This makes you a Rising Hero")
+    click(page, "Done")
+    expect(page.locator(".banner")).to_contain_text("Rising Hero")
+    tab(page, "Advance")
+    click(page, "Take back the choices")
+    expect(page.locator(".banner")).to_contain_text("Local Hero")
+    expect(page.locator(".bank")).to_contain_text("CP to spend")
+    check(page)
+
+    page.goto("/new/cradle/")
+    click(page, "Take Ilse Kade")
+    award(page, "XP", 30)
+    raise_to(page, "Piloting", 2)
+    expect(page.locator("#step")).to_contain_text("Piloting 3 costs 24 XP: 21 more to go")
+    press(page, "Lower Piloting")
+    expect(stepper(page, "Piloting")).to_have_value("1")
+    click(page, "Done")
+    expect(number(page, "xp_left")).to_have_text("21")
+    tab(page, "History")
+    check(page)
+    page.get_by_role("link", name="Ledger").click()
+    check(page)
+    page.go_back()
+    page.get_by_role("link", name="View").last.click()
+    check(page)
+    click(page, "Restore this version")
+    tab(page, "Sheet")
+    expect(number(page, "xp_left")).to_have_text("3")

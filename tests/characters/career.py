@@ -1,0 +1,65 @@
+"""A table and its pages, for the tests of advancement and history."""
+
+from types import SimpleNamespace
+
+import pytest
+from django.db import transaction
+from django.test import Client
+
+from characters.campaigns import seating
+from characters.campaigns.models import Campaign, Member
+from tests.characters.support import Controls, fresh, make, url
+
+
+def seat(character, gm, **rules):
+    """Brings the character to a new campaign of this GM."""
+    campaign = Campaign.objects.create(name=f"{gm}'s table", game_id=character.game_id, **rules)
+    campaign.members.create(user=gm, role=Member.Role.OWNER)
+    campaign.members.create(user=character.owner)
+    with transaction.atomic():
+        seating.bring(fresh(character), campaign, character.owner)
+    return campaign
+
+
+def client_of(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+@pytest.fixture(name="table")
+def table_fixture(user, other_user, django_user_model):
+    """`table(game)` seats Robin's character with Morgan as GM and Sam as a fellow player."""
+
+    def set_up(game_or_file, **rules):
+        character = make(user, game_or_file, finish=True)
+        campaign = seat(character, other_user, **rules)
+        sam = django_user_model.objects.create_user("Sam")
+        campaign.members.create(user=sam)
+        stranger = django_user_model.objects.create_user("Stranger")
+        clients = {"gm": client_of(other_user), "fellow": client_of(sam), "stranger": client_of(stranger)}
+        return SimpleNamespace(character=fresh(character), campaign=campaign, sam=sam, **clients)
+
+    return set_up
+
+
+def form_with(client, path, verb=None):
+    """What the page's form with this button would post. Without a verb, its last form."""
+    for form in reversed(Controls(client.get(path)).forms):
+        if verb is None or any(button.get("value") == verb for button in form["buttons"]):
+            return form["fields"] | ({"do": verb} if verb else {})
+    raise AssertionError(f"{path} has no button {verb}")
+
+
+def press(client, character, verb, **fields):
+    """A button of the advancement page."""
+    path = url("advance", character)
+    return client.post(path, form_with(client, path, verb) | fields, follow=True)
+
+
+def totals(character, *keys):
+    return tuple(fresh(character).evaluation.values.totals.get(key) for key in keys)
+
+
+def advances(character):
+    return fresh(character).document.advances
