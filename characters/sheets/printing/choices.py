@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 
+from characters.access import signed_in
 from characters.refusal import Refused, first_error
 from characters.sheets.paper import Paper
 from characters.sheets.printing.models import Preference
@@ -68,7 +69,7 @@ def remembered(request: HttpRequest) -> Paper:
 
 
 def remember(request: HttpRequest, paper: Paper) -> None:
-    Preference.objects.update_or_create(user_id=request.user.pk, defaults={"paper": asdict(paper)})
+    Preference.objects.update_or_create(user=signed_in(request), defaults={"paper": asdict(paper)})
 
 
 def asked(request: HttpRequest, offered: Collection[str]) -> Paper:

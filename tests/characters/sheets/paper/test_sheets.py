@@ -211,8 +211,8 @@ def test_a_number_that_a_ruling_changed_is_marked():
 def test_a_ruling_is_named_beside_its_number_as_well_as_at_the_foot():
     evaluation = evaluate(from_json(case("ad-astra", "AC by half level")))
     [ruling] = evaluation.sheet.rulings
-    text = printed(evaluation).text
-    assert text.index("Armor Class†") < text.index(f"† {ruling.name}: {ruling.shown}") < text.index("Melee to hit")
+    read = printed(evaluation).structure
+    assert read.index("Armor Class†") < read.index(f"† {ruling.name}: {ruling.shown}") < read.index("Melee to hit")
 
 
 def test_psi_morphs_reminds_of_pools_and_sciences():

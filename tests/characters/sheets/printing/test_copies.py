@@ -8,6 +8,7 @@ from characters.access import Access
 from characters.accounts.models import User
 from characters.campaigns.models import Campaign, Seat
 from characters.models import Character, Throw
+from characters.play.models import Play
 from characters.portraits import images
 from characters.sheets.paper import Paper, Pdf
 from characters.sheets.printing import copies, keys
@@ -62,6 +63,19 @@ def test_a_new_portrait_is_on_the_next_download(table, renders):
         images.store(table.character, picture(size).read())
         assert Reading(download(table)).images == 2
     assert len(renders) == 3
+
+
+def test_a_fillable_sheet_follows_play_for_the_owner_and_gms_only(table):
+    def typed(client):
+        """Poppler reads a field's value where the field stands."""
+        pdf = client.get(url("pdf", table.character), {"size": "a4", "fillable": "on"}).content
+        return pdf_text(pdf).split()
+
+    full = typed(table.owner)
+    assert "17" not in full
+    Play.objects.create(character=table.character, state={"spent": {"hp": 9}, "money": "100"}, notes="Owes Vex")
+    assert {"17", "120.2", "Vex"} <= set(typed(table.owner)) & set(typed(table.gm))
+    assert not {"17", "120.2", "Vex"} & set(typed(table.fellow))
 
 
 def test_each_choice_makes_another_copy(table, renders):

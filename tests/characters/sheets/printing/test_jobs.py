@@ -40,11 +40,11 @@ def test_the_party_comes_behind_its_roster_and_again_from_the_cache(table, waiti
     Campaign.objects.update(rulings={"core_per": 0})
     page = start(table)
     assert "0 of 1 laid out" in page.text
-    assert '<noscript><meta http-equiv="refresh"' in page.text
+    assert "Check again" in page.text
     assert (progress(table, poll="").status_code, result(table).status_code) == (200, 302)
     waiting.pop()()
     assert progress(table, poll="").status_code == 286
-    assert "refresh" not in progress(table).text
+    assert "Check again" not in progress(table).text
     roster, sheet = Reading(result(table).content).pages
     assert all(words in roster for words in ("Long Dark", "Ilse Kade", "Robin"))
     assert "Rulings in force" in sheet
