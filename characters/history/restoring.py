@@ -45,7 +45,7 @@ class Restoration:
 
     @property
     def changes_nothing(self) -> bool:
-        return self.evaluation.self_contained().as_json() == self.character.file
+        return bool(self.evaluation.self_contained().as_json() == self.character.file)
 
     def _entry(self, entry: Entry) -> Entry:
         """Only today's table vouches for an entry. One that it no longer offers is the player's own claim."""
@@ -60,7 +60,8 @@ class Restoration:
         """No throw is forgotten, or it could be thrown afresh. Old faces return only where they could be typed."""
         now, seat = self.character.document, seat_of(self.character)
         free = seat is None or seat.npc or (may_type(seat) and seat.campaign.rerolls == Campaign.Rerolls.FREE)
-        dice, answers, stuck = dict(now.dice), {}, []
+        dice, stuck = dict(now.dice), []
+        answers: dict[str, Any] = {}
         for name, faces in document.dice.items():
             if now.dice.get(name, [])[: len(faces)] == faces:
                 continue

@@ -17,7 +17,7 @@ from characters.history.timeline import as_it_stood, happenings, visible
 from characters.refusal import Refused
 from rulesets.core.differences import differences
 
-ENTRIES = 12
+ENTRIES = 10
 """On one page. Each costs an evaluation."""
 LINES = 50
 

@@ -33,12 +33,20 @@ def number_differences(before: Evaluation, after: Evaluation) -> list[Difference
     return [
         Difference(
             "number",
-            (after if key in new else before).library.label(key),
+            _name(after if key in new else before, key),
             *(figure(totals[key]) if key in totals else NOTHING for totals in (old, new)),
         )
         for key in dict.fromkeys((*new, *old))
         if old.get(key) != new.get(key)
     ]
+
+
+def _name(evaluation: Evaluation, key: str) -> str:
+    """A skill's number is not always its rank, and "Piloting 3" would read as one."""
+    name = evaluation.library.label(key)
+    lines = (line for section in evaluation.sheet.sections for line in section.lines) if ":" in key else ()
+    is_bonus = any(line.value and line.value.key == key and line.shown.startswith("+") for line in lines)
+    return f"{name} bonus" if is_bonus else name
 
 
 def said(question: Question | None) -> str:

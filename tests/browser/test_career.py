@@ -21,7 +21,7 @@ def tab(page, name):
 
 def click(page, name):
     with page.expect_navigation():
-        page.get_by_role("button", name=name).first.click()
+        page.get_by_role("button", name=re.compile(f"^{name}")).first.click()
 
 
 def check(page):

@@ -48,6 +48,7 @@ def test_an_undo_is_never_half_an_undo(player, user):
     assert totals(pirate, "xp_left", "skill:piloting") == (3, 3)
     assert "Piloting 3 costs 24 XP: 21 more to go" in tab.text
     assert "XP left 21 to 3" in tab.text
+    assert "Piloting bonus 1 to 3" in tab.text
     assert "Piloting 3 costs 24 XP: 21 more to go" in text_of(player.get(url("advance", pirate)))
     press(player, pirate, "unspend")
     assert (totals(pirate, "xp_left", "skill:piloting"), fresh(pirate).file) == ((21, 1), pirate.file)
@@ -123,7 +124,8 @@ def test_a_level_above_the_cap_offers_two_fixes(player, user, button, level):
 
 @pytest.mark.parametrize("way", ["blank", "random"])
 @pytest.mark.parametrize(
-    ("game", "wish", "key", "total"), [("ad-astra", {"level": 7}, "level", 7), ("ail", {"tier": "famous-hero"}, "cp_total", 400)]
+    ("game", "wish", "key", "total"),
+    [("ad-astra", {"level": 7}, "level", 7), ("ail", {"tier": "famous-hero"}, "cp_total", 400)],
 )
 def test_a_character_can_start_further_on(player, user, way, game, wish, key, total):
     player.post(f"/new/{game}/", {"way": way, **wish})
@@ -152,7 +154,8 @@ def test_200_advances_cost_at_most_ten_times_20(player, user, game):
 
     def costs(count):
         character = veteran(user, game, count)
-        paths = [url("step", character, f"advance-{count}"), *(url(name, character) for name in ("advance", "ledger"))]
+        paths = [url(name, character) for name in ("advance", "history", "ledger")]
+        paths.append(url("step", character, f"advance-{count}"))
         return [calls(lambda: evaluate(character.document)), *(calls(lambda p=p: player.get(p)) for p in paths)]
 
     for few, many in zip(costs(20), costs(200), strict=True):

@@ -48,7 +48,7 @@ def test_a_throw_is_never_forgotten_and_one_rolled_only_once_never_replaced(play
     pirate = make(user, file)
     unrolled, marks = mark(pirate), []
     for faces in (check, [3]):
-        write(current := fresh(pirate), Change(current.document.with_answers({"dice.psi_check": faces})))
+        Tab(player, pirate, "psionics").post({"dice.psi_check": str(faces[0])})
         marks.append(mark(pirate))
     for version in (unrolled, marks[0]):
         Tab(player, pirate, "concept").post({"name": "Ada"})

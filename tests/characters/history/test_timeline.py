@@ -36,7 +36,7 @@ def test_autosaves_make_one_entry_and_done_makes_none(player, user):
 
 def test_the_last_entry_of_a_page_is_told_against_the_next_page(player, user):
     pirate = make(user, "cradle", finish=True)
-    for _ in range(13):
+    for _ in range(11):
         player.post(url("advance", pirate), {"do": "grant", "xp": 1})
     first, second = (text_of(player.get(url("history", pirate), {"page": page})) for page in ("x", 99))
     assert ("XP left 4 to 5" in first, "XP left 3 to 4" in first, "XP left 3 to 4" in second) == (True, False, True)
