@@ -4,8 +4,11 @@ from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
 
+def file_stem(name: str) -> str:
+    """Keeps letters of any script, and nothing that a file system or a header might read."""
+    return re.sub(r"[^\w]+", "-", name).strip("-")[:60] or "musterbook"
+
+
 def download(content: bytes | str, content_type: str, name: str, extension: str) -> HttpResponse:
-    """The file's name keeps letters of any script, and nothing that a file system or a header might read."""
-    stem = re.sub(r"[^\w]+", "-", name).strip("-")[:60] or "character"
-    disposition = content_disposition_header(as_attachment=True, filename=f"{stem}.{extension}")
+    disposition = content_disposition_header(as_attachment=True, filename=f"{file_stem(name)}.{extension}")
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from characters.fields import OrderedJSONField
 from rulesets.core import limits
 from rulesets.core.character import Character as Document
 from rulesets.core.evaluation import Evaluation, evaluate
@@ -17,13 +18,13 @@ class Character(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="characters")
-    file = models.JSONField()
+    file = OrderedJSONField()
     revision = models.PositiveIntegerField(default=0)
     # Copied from the file on each write, so that lists can be searched without opening it.
     game_id = models.CharField(max_length=limits.LINE)
     name = models.CharField(max_length=limits.LINE, blank=True)
 
-    undo = models.JSONField(default=list)
+    undo = OrderedJSONField(default=list)
     requests = models.JSONField(default=list, help_text="Fingerprints of the latest writes, to tell a resend.")
     step = models.CharField(max_length=limits.LINE, blank=True, help_text="Where the wizard resumes.")
     visited = models.JSONField(default=list)

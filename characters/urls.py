@@ -8,6 +8,7 @@ from characters.sheets.printing import text
 from characters.sheets.printing import views as printing
 from characters.shelf import starting
 from characters.shelf import views as shelf
+from characters.transfer import views as transfer
 from characters.wizard import views as wizard
 
 one_character = [
@@ -15,7 +16,7 @@ one_character = [
     path("sheet.pdf", printing.pdf, name="pdf"),
     path("print/", printing.options, name="print"),
     path("text/", text.text, name="text"),
-    path("character.json", sheets.file, name="file"),
+    path("character.json", transfer.character_file, name="file"),
     path("portrait.jpg", portraits.portrait, name="portrait"),
     path("share/", sharing.share, name="share"),
     path("build/", wizard.resume, name="resume"),
@@ -44,6 +45,8 @@ urlpatterns = [
     path("", include("characters.sheets.printing.urls")),
     path("", include("characters.advancement.urls")),
     path("", include("characters.history.urls")),
+    path("", include("characters.transfer.urls")),
+    path("", include("characters.api.urls")),
     path("bin/", shelf.deleted, name="bin"),
     path("new/<slug:game_id>/", starting.start, name="start"),
     path("characters/<uuid:pk>/", include(one_character)),

@@ -11,6 +11,7 @@ from django.utils import timezone
 from characters import undo
 from characters.accounts.models import User
 from characters.campaigns import binding
+from characters.dice import DiceLog
 from characters.history.recording import record_edit, record_event
 from characters.models import Character, Throw
 from characters.refusal import Refused, Stale
@@ -18,6 +19,7 @@ from rulesets.core import limits
 from rulesets.core.character import Character as Document
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.file import size_of
+from rulesets.core.questions import Dice
 
 REMEMBERED_REQUESTS = 20
 
@@ -67,6 +69,7 @@ def write(character: Character, change: Change, opened: str | None = None, **als
     before = Document.blank(document.game) if is_new else character.document
     now, seen = timezone.now(), character.revision
     throws = list(_new_throws(character, before, evaluation, change, now))
+    _check_single_throws(character, throws, evaluation)
     if seat and not (seat.npc or change.as_gm):
         binding.check_dice(seat, throws)
         if not is_new:
@@ -111,6 +114,15 @@ def write(character: Character, change: Change, opened: str | None = None, **als
 def require_legal(evaluation: Evaluation) -> None:
     if not evaluation.legal:
         raise Refused(f"Only a legal character can be finished. {evaluation.errors[0].message}")
+
+
+def _check_single_throws(character: Character, throws: list[Throw], evaluation: Evaluation) -> None:
+    """Typed faces can be corrected. What the server rolled stands."""
+    for throw in throws:
+        question = evaluation.questions.get(throw.key)
+        once = throw.again and isinstance(question, Dice) and question.once
+        if once and (throw.source == Throw.Source.SERVER or DiceLog(character.throws.all()).rolled_here(throw.key)):
+            raise Refused(f"{throw.label} is rolled only once.")
 
 
 def _topic(character: Character, opened: str | None) -> str:

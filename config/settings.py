@@ -41,6 +41,7 @@ TIME_ZONE = "UTC"
 INSTALLED_APPS = [
     "characters",
     "characters.accounts",
+    "characters.api",
     "characters.campaigns",
     "characters.history",
     "characters.play",
@@ -132,7 +133,8 @@ CRISPY_TEMPLATE_PACK = "bootstrap5"
 # A step posts one field for each option that it shows, and a character may hold thousands of entries.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 6_000
 # A story of 100,000 four-byte characters is 1.2 MB once percent-encoded, and a form may carry two.
-DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 1024 * 1024
+# Pasted content may be 5 MB.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 6 * 1024 * 1024
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [
@@ -188,7 +190,13 @@ RATES_APPLY = environment.choice("MUSTERBOOK_RATES", "on", "off") == "on"
 # A whole table of players may share one address, and each of them may mistype.
 ACCOUNT_RATE_LIMITS = RATES_APPLY and {"signup": "30/m/ip", "login": "60/m/ip", "login_failed": "30/m/ip,10/5m/key"}
 # So many in so many seconds, for each account, or for each address when signed out.
-RATES = {"pdf": (60, 60), "generate": (120, 60), "mail": (10, 3600), "forgotten_password": (30, 3600)}
+RATES = {
+    "pdf": (60, 60),
+    "generate": (120, 60),
+    "transfer": (30, 60),
+    "mail": (10, 3600),
+    "forgotten_password": (30, 3600),
+}
 
 _mail = environment.mail_settings()
 globals().update(_mail)

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from characters.fields import OrderedJSONField
 from characters.models import Character, Throw
 from rulesets.core import limits
 from rulesets.core.game import Game, games
@@ -57,7 +58,7 @@ class Content(models.Model):
     """The table's own entries. One row, so that an import is all or nothing and one tag tells a stale copy."""
 
     campaign = models.OneToOneField(Campaign, on_delete=models.CASCADE, primary_key=True, related_name="content")
-    entries = models.JSONField(default=list)
+    entries = OrderedJSONField(default=list)
 
     def __str__(self) -> str:
         return f"Content of {self.campaign_id}"
@@ -120,7 +121,7 @@ class Seat(models.Model):
 
     review = models.CharField(max_length=10, choices=Review, blank=True)
     comment = models.TextField(blank=True)
-    approved_file = models.JSONField(null=True, blank=True)
+    approved_file = OrderedJSONField(null=True, blank=True)
     approved_revision = models.PositiveIntegerField(null=True, blank=True)
 
     changed_at = models.DateTimeField(auto_now=True)

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from characters.accounts import rates
 from characters.campaigns.access import membership
 from characters.campaigns.models import Seat
 from characters.campaigns.seating import check_room
@@ -33,6 +34,8 @@ class NpcForm(WishForm):
 @require_POST
 def make_npcs(request: HttpRequest, pk: UUID) -> HttpResponse:
     me = membership(request, pk, "gm")
+    if not rates.allow(request, "generate"):
+        return rates.too_many(request, "generate")
     form = NpcForm(me.campaign.game, request.POST)
 
     def newcomer() -> Character:

@@ -16,7 +16,7 @@ from characters.adjustments import AdjustmentForm
 from characters.campaigns.approval import Approval, approval_of
 from characters.campaigns.binding import seat_of
 from characters.campaigns.forms import NoteForm
-from characters.campaigns.models import Seat, Witnessed
+from characters.campaigns.models import Member, Seat, Witnessed
 from characters.campaigns.seating import release
 from characters.digests import digest
 from characters.history.recording import record_event
@@ -56,6 +56,7 @@ def review(request: HttpRequest, pk: UUID) -> HttpResponse:
         "adjustment_form": AdjustmentForm(character),
         "witnessed": Witnessed.objects.filter(campaign=seat.campaign, character=character).order_by("revision", "id"),
         "notes_seen": digest(seat.gm_notes),
+        "recipients": _recipients(access),
         "refusal": refusal,
         "typed": request.POST,
     }
@@ -129,12 +130,33 @@ def _note(access: Access, data: QueryDict) -> str:
     return ""
 
 
+def _hand_over(access: Access, data: QueryDict) -> str:
+    """For ready-made parties, and for the players' characters of an imported campaign."""
+    character = access.character
+    member = next((each for each in _recipients(access) if str(each.pk) == data.get("member")), None)
+    if member is None:
+        raise Refused("You can give only a character of your own, and only to somebody in the campaign.")
+    character.owner, character.share_token, character.undo = member.user, None, []
+    character.save(update_fields=["owner", "share_token", "undo"])
+    return f"Given to {member}"
+
+
+def _recipients(access: Access) -> list[Member]:
+    seat = access.character.seat
+    if seat.npc or not access.owns:
+        return []
+    return list(
+        seat.campaign.members.exclude(role=Member.Role.REMOVED).exclude(user=access.user).select_related("user")
+    )
+
+
 GM_DECISIONS: dict[str, Callable[[Access, QueryDict], str]] = {
     "approve": _approve,
     "return": _return,
     "answer": _answer,
     "waive": _waive,
     "note": _note,
+    "give": _hand_over,
 }
 """Each changes the seat, and returns what the history should say of it."""
 

@@ -30,7 +30,7 @@ class ImportForm(forms.Form):
     kind = forms.ChoiceField()
     pasted = forms.CharField(
         label="Paste rows from a spreadsheet",
-        help_text="Copy them with their row of headings. Above 4 MB, use a file.",
+        help_text="Copy them with their row of headings.",
         required=False,
         strip=False,
         widget=forms.Textarea({"rows": 6, "spellcheck": "false", "wrap": "off"}),

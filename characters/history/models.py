@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 
+from characters.fields import OrderedJSONField
 from characters.models import Character
 
 
@@ -9,7 +10,7 @@ class Version(models.Model):
 
     character = models.ForeignKey(Character, on_delete=models.CASCADE, related_name="versions")
     revision = models.PositiveIntegerField()
-    file = models.JSONField()
+    file = OrderedJSONField()
     by = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.SET_NULL, null=True, related_name="+")
     event = models.TextField(blank=True, help_text="What happened, where that is more than an edit.")
     topic = models.CharField(max_length=40, blank=True, help_text="Edits on one topic in one sitting are one entry.")

@@ -6,6 +6,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+from characters.fields import OrderedJSONField
+
 
 class Migration(migrations.Migration):
 
@@ -20,11 +22,11 @@ class Migration(migrations.Migration):
             name='Character',
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ('file', models.JSONField()),
+                ('file', OrderedJSONField()),
                 ('revision', models.PositiveIntegerField(default=0)),
                 ('game_id', models.CharField(max_length=200)),
                 ('name', models.CharField(blank=True, max_length=200)),
-                ('undo', models.JSONField(default=list)),
+                ('undo', OrderedJSONField(default=list)),
                 ('requests', models.JSONField(default=list, help_text='Fingerprints of the latest writes, to tell a resend.')),
                 ('step', models.CharField(blank=True, help_text='Where the wizard resumes.', max_length=200)),
                 ('visited', models.JSONField(default=list)),

@@ -1,4 +1,3 @@
-import json
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_not_required
@@ -11,7 +10,6 @@ from characters.access import Access, character_for, shared_character
 from characters.adjustments import AdjustmentForm
 from characters.campaigns.approval import approval_of
 from characters.dice import DiceLog
-from characters.downloads import download
 from characters.models import Character
 from characters.sheets.heading import heading
 from characters.sheets.printing.choices import in_words, remembered
@@ -47,12 +45,3 @@ def _page(request: HttpRequest, character: Character, access: Access | None) -> 
         "adjustment_form": AdjustmentForm(character) if access and access.grants and not access.seat else None,
     }
     return render(request, "sheets/sheet.html", context | heading(character, access))
-
-
-@never_cache
-@require_safe
-def file(request: HttpRequest, pk: UUID) -> HttpResponse:
-    character = character_for(request, pk, "trusted").character
-    return download(
-        json.dumps(character.file, ensure_ascii=False, indent=2), "application/json", str(character), "json"
-    )

@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from characters.access import character_for, signed_in
+from characters.accounts import rates
 from characters.accounts.models import User
 from characters.campaigns.binding import may_type, seat_of, table_of
 from characters.campaigns.models import Campaign, Seat
@@ -75,6 +76,8 @@ def start_page(request: HttpRequest, game: Game[Any], campaign: Campaign | None 
         character.seat = Seat(campaign=campaign)
     form = StartForm(character, request.POST if request.method == "POST" else None)
     if form.is_valid():
+        if form.cleaned_data["way"] == "random" and not rates.allow(request, "generate"):
+            return rates.too_many(request, "generate")
         try:
             if campaign:
                 check_room(campaign)
@@ -109,7 +112,7 @@ def copy(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
 
 
 @transaction.atomic
-def make_once(request: HttpRequest, character: Character, change: Change, number: int = 0) -> Character:
+def make_once(request: HttpRequest, character: Character, change: Change, number: object = 0) -> Character:
     """Saves a new character, unless this very form has made it already: its id follows from what was posted."""
     if "token" in request.POST:
         lock_rows(User.objects.filter(pk=character.owner_id))

@@ -45,7 +45,10 @@ def once_token() -> SafeString:
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, name: str, pk: object, label: str) -> SafeString:
     url = reverse(name, args=[pk])
-    here = mark_safe(' aria-current="page"') if context["request"].path == url else ""
+    path = context["request"].path
+    # Every other page of a character or campaign lies under its first tab's address.
+    within = path == url or (path.startswith(url) and not url.endswith(f"/{pk}/"))
+    here = mark_safe(' aria-current="page"') if within else ""
     return format_html('<a href="{}"{}>{}</a>', url, here, label)
 
 

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import characters.campaigns.models
+from characters.fields import OrderedJSONField
 
 
 class Migration(migrations.Migration):
@@ -79,7 +80,7 @@ class Migration(migrations.Migration):
                         to="campaigns.campaign",
                     ),
                 ),
-                ("entries", models.JSONField(default=list)),
+                ("entries", OrderedJSONField(default=list)),
             ],
         ),
         migrations.CreateModel(
@@ -116,7 +117,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("comment", models.TextField(blank=True)),
-                ("approved_file", models.JSONField(blank=True, null=True)),
+                ("approved_file", OrderedJSONField(blank=True, null=True)),
                 ("approved_revision", models.PositiveIntegerField(blank=True, null=True)),
                 ("changed_at", models.DateTimeField(auto_now=True)),
                 (

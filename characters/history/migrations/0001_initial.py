@@ -4,6 +4,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+from characters.fields import OrderedJSONField
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -19,7 +21,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("revision", models.PositiveIntegerField()),
-                ("file", models.JSONField()),
+                ("file", OrderedJSONField()),
                 ("event", models.TextField(blank=True, help_text="What happened, where that is more than an edit.")),
                 (
                     "topic",

@@ -1,0 +1,112 @@
+"""The games, their content, and the two services that need no saved character."""
+
+from random import Random
+from typing import Any
+
+from django.http import Http404, HttpRequest
+from ninja import Query, Router
+from ninja.errors import HttpError
+from pydantic import BaseModel, ConfigDict, Field
+
+from characters.accounts import rates
+from characters.api.schemas import FILE_BODY, Page, Paging, Verdict, answers, file_body
+from rulesets.core import limits
+from rulesets.core.character import Character as Document
+from rulesets.core.entries import Entry
+from rulesets.core.evaluation import evaluate
+from rulesets.core.file import from_json
+from rulesets.core.game import Game, games
+from rulesets.core.generator import archetypes, generate, tier_answers, tiers
+
+router = Router(tags=["Games"])
+
+
+class RulingOut(BaseModel):
+    key: str
+    label: str
+    why: str
+    default: bool | int | str
+    allowed: str
+
+
+class GameOut(BaseModel):
+    id: str
+    name: str
+    credit: str
+    values: dict[str, str] = Field(description="Value key to name.")
+    kinds: list[str]
+    rulings: list[RulingOut]
+    awards: list[str] = Field(description="The numbers that an advance can award.")
+    archetypes: list[str]
+    tiers: list[str]
+
+
+class Wish(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    seed: int | None = Field(None, description="The same seed gives the same character.")
+    archetype: str | None = Field(None, max_length=limits.LINE)
+    tier: str | None = Field(None, max_length=limits.LINE)
+    level: int | None = Field(None, ge=1, le=limits.COUNT)
+
+
+def _game(game_id: str) -> Game[Any]:
+    if game_id not in games():
+        raise Http404
+    return games()[game_id]
+
+
+def _described(game: Game[Any]) -> GameOut:
+    return GameOut(
+        id=game.id,
+        name=game.name,
+        credit=game.credit,
+        values=dict(game.labels),
+        kinds=list(game.kind),
+        rulings=[RulingOut.model_validate(ruling, from_attributes=True) for ruling in game.ruling.values()],
+        awards=list(game.awards),
+        archetypes=[each.id for each in archetypes(game)],
+        tiers=[each.id for each in tiers(game)],
+    )
+
+
+@router.get("/games", response=answers(Page[GameOut]), summary="List the games")
+def list_games(request: HttpRequest, paging: Query[Paging]) -> Any:
+    return paging.of(list(games().values()), _described)
+
+
+@router.get("/games/{game}", response=answers(GameOut, 404), summary="Read a game")
+def read_game(request: HttpRequest, game: str) -> Any:
+    return _described(_game(game))
+
+
+@router.get(
+    "/games/{game}/content",
+    response=answers(Page[Entry], 404),
+    exclude_defaults=True,
+    summary="List a game's Book and Starter entries",
+)
+def list_content(request: HttpRequest, game: str, paging: Query[Paging], kind: str = "") -> Any:
+    shipped = _game(game).shipped
+    entries = [entry for name, of_kind in shipped.items() if kind in ("", name) for entry in of_kind.values()]
+    return paging.of(entries, lambda entry: entry)
+
+
+@router.post(
+    "/games/{game}/random",
+    response=answers(Document, 404, 429),
+    exclude_defaults=True,
+    summary="Make a random character file, without saving it",
+)
+def random(request: HttpRequest, game: str, wish: Wish) -> Any:
+    found = _game(game)
+    if not rates.allow(request, "generate"):
+        raise HttpError(429, "That is too many new characters at once. Wait a minute, and try again.")
+    wished = tier_answers(found, wish.tier) if wish.tier else None
+    return generate(found.id, Random(wish.seed), archetype=wish.archetype, answers=wished, level=wish.level)
+
+
+@router.post("/check", response=answers(Verdict), openapi_extra=FILE_BODY, summary="Judge a character file")
+def check(request: HttpRequest) -> Any:
+    """The same verdict as `musterbook check --json`."""
+    return evaluate(from_json(file_body(request))).as_json()

@@ -1,0 +1,128 @@
+"""Pools and rolls. Changes are relative, so they need no revision: all of several at once count."""
+
+import secrets
+from datetime import datetime
+from typing import Annotated, Any
+from uuid import UUID
+
+from django.http import HttpRequest
+from ninja import Query, Router
+from pydantic import BaseModel, ConfigDict, Field
+
+from characters.access import Access, character_for
+from characters.api.schemas import Page, Paging, answers
+from characters.campaigns.access import membership
+from characters.play import acts, reading
+from characters.play.models import Act
+from characters.refusal import Refused
+from rulesets.core import limits
+from rulesets.core.words import as_json_number
+
+router = Router(tags=["Play"])
+Short = Annotated[str, Field(max_length=limits.LINE)]
+
+
+class Once(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    token: Short = Field("", description="Send the same one again after a lost answer, and it counts once.")
+
+    @property
+    def mark(self) -> str:
+        return self.token or secrets.token_hex(8)
+
+
+class PoolChange(Once):
+    pool: Short
+    amount: int = Field(ge=-limits.AMOUNT, le=limits.AMOUNT, description="Below 0 for damage or spending.")
+
+
+class RollIn(Once):
+    roll: Short = Field("", description="One of the character's rolls. Without it, give dice.")
+    extras: Annotated[list[Short], Field(max_length=10)] = []
+    dice: Short = Field("", description="Such as 2d6+1.")
+    label: Short = ""
+    secret: bool = False
+
+
+class PoolOut(BaseModel):
+    key: str
+    label: str
+    size: int
+    left: int
+
+
+class Offer(BaseModel):
+    key: str
+    label: str
+    formula: str
+    extras: list[str]
+
+
+class PlayOut(BaseModel):
+    pools: list[PoolOut]
+    money: int | float | None
+    alerts: list[str]
+    rolls: list[Offer]
+
+
+class Rolled(BaseModel):
+    character: str
+    label: str
+    dice: str
+    faces: list[int]
+    total: int
+    secret: bool
+    undone: bool
+    at: datetime
+
+
+def _state(access: Access) -> PlayOut:
+    kit = reading.kit_of(access.character)
+    offered = [(roll, [extra.key for extra in tray.extras]) for tray in kit.trays for roll in tray.every]
+    offered += [(roll, []) for roll in (*kit.bonuses, *kit.healing, *(r for alert in kit.alerts for r in alert.rolls))]
+    return PlayOut(
+        pools=[PoolOut(key=key, label=p.label, size=p.size, left=p.size - p.spent) for key, p in kit.pools.items()],
+        money=as_json_number(kit.money) if kit.account else None,
+        alerts=[alert.title for alert in kit.alerts],
+        rolls=[Offer(key=roll.key, label=roll.label, formula=roll.formula, extras=extras) for roll, extras in offered],
+    )
+
+
+def _rolled(act: Act | None) -> Rolled:
+    if act is None or act.result is None:
+        raise Refused("That token was used for something other than a roll.")
+    result = act.result
+    rolled = {"label": result.label, "dice": str(result.dice), "faces": result.faces, "total": result.total}
+    return Rolled.model_validate(
+        rolled | {"character": act.name, "secret": act.secret, "undone": act.undone, "at": act.at}
+    )
+
+
+@router.get("/characters/{pk}/play", response=answers(PlayOut, 404), summary="Read pools, money and the rolls on offer")
+def state(request: HttpRequest, pk: UUID) -> Any:
+    return _state(character_for(request, pk, "trusted"))
+
+
+@router.post("/characters/{pk}/pools", response=answers(PlayOut, 404), summary="Change a pool")
+def change_pool(request: HttpRequest, pk: UUID, change: PoolChange) -> Any:
+    access = character_for(request, pk, "trusted")
+    acts.change_pool(access, change.mark, change.pool, change.amount)
+    return _state(access)
+
+
+@router.post("/characters/{pk}/rolls", response=answers(Rolled, 404), summary="Roll")
+def roll(request: HttpRequest, pk: UUID, asked: RollIn) -> Any:
+    access = character_for(request, pk, "trusted")
+    return _rolled(acts.roll(access, asked.mark, asked.roll, asked.extras, asked.dice, asked.label, asked.secret))
+
+
+@router.get("/characters/{pk}/rolls", response=answers(Page[Rolled], 404), summary="List a character's rolls")
+def rolls(request: HttpRequest, pk: UUID, paging: Query[Paging]) -> Any:
+    return paging.of(reading.acts_of(character_for(request, pk, "trusted")).filter(roll__isnull=False), _rolled)
+
+
+@router.get("/campaigns/{pk}/rolls", response=answers(Page[Rolled], 404), summary="List a campaign's rolls")
+def campaign_rolls(request: HttpRequest, pk: UUID, paging: Query[Paging]) -> Any:
+    """Newest first. Only GMs get the secret ones."""
+    return paging.of(reading.rolls_of(membership(request, pk)), _rolled)

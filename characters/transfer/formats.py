@@ -1,0 +1,103 @@
+"""What an export holds beside the character file. These models are the published JSON Schemas."""
+
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictInt, ValidationError
+
+from characters.campaigns.seating import MOST_SEATS
+from characters.play.saving import SavedPlay
+from rulesets.core import limits
+from rulesets.core.character import Character as Document
+from rulesets.core.entries import Line, Name
+from rulesets.core.file import UnreadableError, check_document, explain
+
+MOST_HISTORY = 5_000
+MOST_THROWS = 5_000
+MOST_CHARACTERS = 5_000
+MOST_CAMPAIGNS = 200
+
+Story = Annotated[str, Field(max_length=limits.STORY)]
+Count = Annotated[int, Field(ge=0, le=10**9)]
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", ser_json_bytes="base64", val_json_bytes="base64")
+
+
+class Thrown(Part):
+    key: Name
+    label: Line
+    faces: Annotated[list[StrictInt], Field(max_length=limits.DICE)]
+    source: Line
+    again: bool = False
+    at: AwareDatetime
+
+
+class Past(Part):
+    revision: Count
+    at: AwareDatetime
+    by: Line = ""
+    event: Annotated[str, Field(max_length=limits.STORY)]
+    file: dict[str, Any]
+
+
+class Record(Part):
+    finished: bool = False
+    portrait: bytes | None = Field(None, description="A picture, in base64.")
+    dice_log: Annotated[list[Thrown], Field(max_length=MOST_THROWS)] = []
+    play: SavedPlay = SavedPlay()
+    history: Annotated[list[Past], Field(max_length=MOST_HISTORY)] = []
+    history_left_out: Count = Field(0, description="Older entries that the file had no room for.")
+
+
+class CharacterFile(Document):
+    """A Musterbook character: what the player chose and what the dice showed."""
+
+    schema_url: str | None = Field(None, alias="$schema")
+    record: Record | None = Field(None, description="What an export adds. No rule reads it.")
+
+
+class Seated(Part):
+    file: Name = Field(description="The character's path in the archive.")
+    player: Line = ""
+    npc: bool = False
+    standing: Literal["active", "retired", "dead"] = "active"
+    waived: Annotated[list[Line], Field(max_length=limits.LINES)] = []
+    gm_notes: Story = ""
+
+
+class SavedCampaign(Part):
+    name: Name
+    game: Line
+    about: Annotated[str, Field(max_length=limits.ENTRY_TEXT)] = ""
+    rulings: dict[str, Any] = {}
+    start_least: Count | None = None
+    start_most: Count | None = None
+    custom_entries: bool = True
+    barred: Annotated[list[str], Field(max_length=2 * limits.ENTRIES)] = []
+    typed_dice: bool = True
+    rerolls: Literal["free", "request", "never"] = "request"
+    themes: Annotated[list[Name], Field(max_length=limits.LINES)] = []
+    content: Line = Field("", description="The path of its content pack in the archive.")
+    seats: Annotated[list[Seated], Field(max_length=MOST_SEATS)] = []
+
+
+class Manifest(Part):
+    """musterbook.json, at the top of an archive."""
+
+    format: Literal[1]
+    user: Line = ""
+    characters: Annotated[list[Name], Field(max_length=MOST_CHARACTERS)] = []
+    binned: Annotated[list[Name], Field(max_length=MOST_CHARACTERS)] = []
+    campaigns: Annotated[list[SavedCampaign], Field(max_length=MOST_CAMPAIGNS)] = []
+
+
+def validated(model: type[Model], data: Any, where: str) -> Model:
+    if not isinstance(data, dict):
+        raise UnreadableError(f"{where} must be a JSON object, in {{ }}.")
+    check_document(data)
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise UnreadableError(f"In {where}: {' '.join(explain(error)[:3])}") from error

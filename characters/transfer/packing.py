@@ -1,0 +1,98 @@
+"""Campaigns and whole accounts, as ZIP archives of character files."""
+
+import json
+import zipfile
+from collections.abc import Iterable
+from tempfile import TemporaryFile
+from typing import IO
+
+from characters.access import Access
+from characters.accounts.models import User
+from characters.campaigns.models import Campaign, Member
+from characters.campaigns.seating import seated
+from characters.campaigns.shelves import all_entries
+from characters.downloads import file_stem
+from characters.models import Character
+from characters.play.reading import rolls_of
+from characters.transfer.exporting import export_character
+from characters.transfer.formats import Manifest, SavedCampaign, Seated
+from rulesets.core.packs import pack_json, write_csv
+
+MANIFEST = "musterbook.json"
+SETTINGS = (
+    "name",
+    "about",
+    "rulings",
+    "start_least",
+    "start_most",
+    "custom_entries",
+    "barred",
+    "typed_dice",
+    "rerolls",
+)
+
+
+def pack_campaign(me: Member) -> IO[bytes]:
+    return _archive(me.user, [me], [])
+
+
+def pack_account(user: User) -> IO[bytes]:
+    """The campaigns that the user runs, whole, and every other character of theirs."""
+    running = list(user.memberships.filter(role__in=Member.GMS).select_related("campaign", "user").order_by("pk"))
+    others = user.characters.exclude(seat__campaign__in=[me.campaign_id for me in running], deleted_at=None)
+    return _archive(user, running, others.select_related("seat__campaign").order_by("created_at").iterator(50))
+
+
+def _archive(user: User, running: list[Member], others: Iterable[Character]) -> IO[bytes]:
+    file = TemporaryFile()  # noqa: SIM115  The response closes it.
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        manifest = Manifest(format=1, user=str(user))
+        manifest.campaigns = [_add_campaign(archive, me, number) for number, me in enumerate(running, 1)]
+        for number, character in enumerate(others, 1):
+            path = _add_character(archive, Access(character, user, None), "characters", number)
+            (manifest.binned if character.deleted_at else manifest.characters).append(path)
+        archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
+    file.seek(0)
+    return file
+
+
+def _add_character(archive: zipfile.ZipFile, access: Access, folder: str, number: int) -> str:
+    path = f"{folder}/{number}-{file_stem(str(access.character))}.json"
+    archive.writestr(path, export_character(access))
+    return path
+
+
+def _add_campaign(archive: zipfile.ZipFile, me: Member, number: int) -> SavedCampaign:
+    campaign = me.campaign
+    folder = f"campaigns/{number}-{file_stem(campaign.name)}"
+    saved = SavedCampaign(
+        game=campaign.game_id,
+        themes=[theme["name"] for theme in campaign.themes],
+        **{name: getattr(campaign, name) for name in SETTINGS},
+    )
+    if entries := all_entries(campaign):
+        saved.content = f"{folder}/content.json"
+        archive.writestr(saved.content, json.dumps(pack_json(campaign.game, entries), ensure_ascii=False))
+    for place, character in enumerate(seated(campaign).iterator(50), 1):
+        seat = character.seat
+        path = _add_character(archive, Access(character, me.user, me.role), f"{folder}/characters", place)
+        kept = {name: getattr(seat, name) for name in ("npc", "standing", "waived", "gm_notes")}
+        saved.seats.append(Seated(file=path, player=str(character.owner), **kept))
+    archive.writestr(f"{folder}/creation-dice.csv", write_csv(_creation_dice(campaign)))
+    archive.writestr(f"{folder}/rolls.csv", write_csv(_rolls(me)))
+    return saved
+
+
+def _creation_dice(campaign: Campaign) -> Iterable[list[object]]:
+    yield ["When", "Player", "Character", "Roll", "Faces", "How", "Reroll", "Before joining"]
+    for row in campaign.witnessed.order_by("id").iterator():
+        faces = " ".join(map(str, row.faces))
+        yield [row.at.isoformat(), row.player, row.character_name, row.label, faces, row.source, row.again, row.outside]
+
+
+def _rolls(me: Member) -> Iterable[list[object]]:
+    yield ["When", "Who", "Character", "Roll", "Dice", "Faces", "Total", "Secret", "Undone"]
+    for act in rolls_of(me).select_related("by").reverse().iterator():
+        if result := act.result:
+            rolled = [result.label, str(result.dice), " ".join(map(str, result.faces)), result.total]
+            yield [act.at.isoformat(), str(act.by or ""), act.name, *rolled, act.secret, act.undone]

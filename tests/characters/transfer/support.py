@@ -1,0 +1,33 @@
+import io
+import json
+import zipfile
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+
+def upload(client, content, **fields):
+    data = content if isinstance(content, bytes) else json.dumps(content).encode()
+    return client.post(reverse("data"), {"file": SimpleUploadedFile("upload", data), **fields}, follow=True)
+
+
+def zipped(files):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as written:
+        for name, content in files.items():
+            written.writestr(name, content if isinstance(content, bytes) else json.dumps(content))
+    return archive.getvalue()
+
+
+def unzipped(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def sheet_of(character):
+    """All that its sheet shows."""
+    sheet = character.evaluation.sheet
+    lines = [
+        (each.title, line.name, line.shown, line.note, line.text) for each in sheet.sections for line in each.lines
+    ]
+    return sheet.name, sheet.tagline, sheet.rulings, lines, character.is_finished

@@ -1,0 +1,141 @@
+import json
+
+import pytest
+from django.urls import reverse
+
+from characters.accounts.models import User
+from characters.campaigns.approval import approval_of
+from characters.campaigns.models import Campaign, Witnessed
+from characters.campaigns.seating import seated
+from characters.campaigns.shelves import all_entries, store_entries
+from characters.models import Character
+from characters.writing import Change, write
+from rulesets.core.entries import Entry
+from tests.characters.gathering import person
+from tests.characters.support import fresh, make, text_of, url
+from tests.characters.transfer.support import sheet_of, unzipped, upload, zipped
+from tests.conftest import PASSWORD
+from tests.support import case
+
+
+@pytest.fixture
+def table(table_for):
+    table = table_for(
+        "cradle", rulings={"core_per": -4}, start_least=20, start_most=30, rerolls="never", barred=["gear:medkit"]
+    )
+    store_entries(table.campaign, [Entry(kind="gear", id="flare", name="Flare", cost="0.3")])
+    table.core = core = table.seat(table.ann, case("cradle", "Neuro-Core"))
+    write(core, Change(core.document.with_answers({"gear": {"flare": 2}, "skills": {"piloting": 3}})))
+    table.decide(core, "waive", waived="xp")
+    table.gm.post(url("adjust", core), {"adjust-key": "int", "adjust-amount": 1, "adjust-label": "Upgrade"})
+    table.decide(core, "approve")
+    table.gm.post(table.url("npcs"), {"count": 2})
+    return table
+
+
+def download(client, path):
+    return b"".join(client.get(path).streaming_content)
+
+
+def test_a_campaign_makes_a_round_trip_through_an_empty_server(table):
+    archive = download(table.gm, table.url("campaign_archive"))
+    before = [sheet_of(each) for each in seated(table.campaign)]
+    Campaign.objects.all().delete()
+    User.objects.all().delete()
+
+    gm = person("Gil")
+    for _ in range(2):
+        upload(gm, archive, token="once")
+    campaign = Campaign.objects.get()
+    core, *npcs = characters = list(seated(campaign))
+    assert [sheet_of(each) for each in characters] == before
+    assert (campaign.start_least, campaign.start_most, campaign.rerolls, campaign.barred) == (
+        20,
+        30,
+        "never",
+        ["gear:medkit"],
+    )
+    assert [entry.name for entry in all_entries(campaign)] == ["Flare"]
+    assert [each.seat.npc for each in npcs] == [True, True]
+    assert (approval_of(core).state, approval_of(core).asks) == ("none", [])
+    assert set(Witnessed.objects.values_list("source", flat=True)) == {"imported"}
+    assert campaign.invitation != table.campaign.invitation
+
+    ann = campaign.members.create(user=person("Ann").user)
+    gm.post(url("review", core), {"do": "give", "member": ann.pk})
+    assert fresh(core).owner == ann.user
+
+
+def test_a_gm_cannot_give_away_a_players_character(table):
+    assert "only a character of your own" in table.decide(table.core, "give", member=table.bo.member.pk).text
+
+
+def test_all_of_a_users_data_makes_the_round_trip(table):
+    make(table.gm.user, "ail", finish=True)
+    table.gm.post(url("delete", make(table.gm.user, "psi-morphs")))
+    newcomer = person("Nia")
+    assert (
+        "Imported 1 character and 1 campaign" in upload(newcomer, download(table.gm, reverse("account_archive"))).text
+    )
+    assert newcomer.user.characters.filter(deleted_at=None).count() == 4
+    assert newcomer.user.characters.exclude(deleted_at=None).get().name == "Gentlepaw"
+
+
+def test_a_players_archive_has_their_character_and_nothing_of_the_gms(table):
+    table.decide(
+        table.core, "note", gm_notes="A traitor", seen=table.gm.get(url("review", table.core)).context["notes_seen"]
+    )
+    files = unzipped(download(table.ann, reverse("account_archive")))
+    assert sorted(files) == ["characters/1-Ilse-Kade.json", "musterbook.json"]
+    assert b"traitor" not in b"".join(files.values())
+
+
+def test_an_archive_that_was_unzipped_and_zipped_again_still_opens(table):
+    files = unzipped(download(table.ann, reverse("account_archive")))
+    assert (
+        "Imported Ilse Kade"
+        in upload(person("Nia"), zipped({f"export/{name}": data for name, data in files.items()})).text
+    )
+
+
+def manifest(**fields):
+    return {"musterbook.json": {"format": 1, **fields}, "a.json": case("cradle")}
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"notes.txt": b"hello"}, "not a Musterbook export"),
+        (manifest(format=2), "from a newer Musterbook"),
+        (manifest(characters=["a.json", "b.json"]), "b.json: The archive does not have this file"),
+        (manifest(characters=["a.json", "b.json"]) | {"b.json": b" " * 26_000_000}, "each file in it to 25 MB"),
+        (manifest(campaigns=[{"name": "C", "game": "cradle", "rulings": {"core_per": 9}}]), "Select a valid choice"),
+        (manifest(campaigns=[{"name": "C", "game": "ad-astra", "start_least": 10**8}]), "Starting level"),
+        (manifest(campaigns=[{"name": "C", "game": "ail", "seats": [{"file": "a.json"}]}]), "not a character of AI:L"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_archive_names_its_fault_and_stores_nothing(player, files, cause):
+    assert cause in text_of(upload(player, zipped(files)))
+    assert not Character.objects.exists()
+    assert not Campaign.objects.exists()
+
+
+def test_deleting_an_account_tells_what_goes_and_needs_the_password(table):
+    page = text_of(table.gm.post(reverse("delete_account"), {"password": "wrong"}))
+    assert "The Long Haul is deleted, with its NPCs" in page
+    assert "That is not your password" in page
+
+    table.gm.post(reverse("delete_account"), {"password": PASSWORD})
+    assert not User.objects.filter(pk=table.gm.user.pk).exists()
+    assert not Campaign.objects.exists()
+    assert Character.objects.get().evaluation.values["per"].total == 9 - 4
+
+
+def test_a_campaign_passes_to_a_co_gm_and_a_players_name_leaves_its_log(table):
+    co_gm = table.join("Co", "gm")
+    for leaver in (table.gm, table.ann):
+        leaver.post(reverse("delete_account"), {"password": PASSWORD})
+    assert table.campaign.members.get(role="owner").user == co_gm.user
+    assert [each.owner for each in Character.objects.all()] == [co_gm.user] * 2
+    assert str(table.ann.user) not in json.dumps(list(Witnessed.objects.values_list("player")))
