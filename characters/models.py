@@ -68,7 +68,7 @@ class Character(models.Model):
     @property
     def is_finished(self) -> bool:
         """An edit that breaks a rule makes it a draft again, for as long as the rule is broken."""
-        return self.finished_at is not None and self.evaluation.legal
+        return self.finished_at is not None and self.evaluation.playable
 
     @property
     def status(self) -> str:

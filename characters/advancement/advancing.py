@@ -56,7 +56,7 @@ def grant_to_all(
 def step_to_spend_in(character: Character) -> Step | None:
     """The first advance with a choice still open, or else the latest if nothing was spent in it."""
     evaluation, advances = character.evaluation, character.document.advances
-    if choices := career.open_choices(evaluation):
+    if choices := evaluation.open_choices:
         return evaluation.steps[choices[0].step]
     unspent = character.game.awards and advances and not career.spending(character.game, advances[-1])
     return career.steps(evaluation)[-1] if unspent else None

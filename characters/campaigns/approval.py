@@ -37,7 +37,7 @@ class Approval:
     def state(self) -> str:
         if self.seat.review or self.seat.approved_file is None:
             return self.seat.review or "none"
-        return "changed" if alters_build(self.differences) or not self.character.evaluation.legal else "approved"
+        return "changed" if alters_build(self.differences) or not self.character.evaluation.playable else "approved"
 
     @property
     def name(self) -> str:

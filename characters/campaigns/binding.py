@@ -7,12 +7,10 @@ from characters.campaigns.models import Campaign, Seat, Witnessed
 from characters.campaigns.shelves import entries_by_kind
 from characters.models import Character, Throw
 from characters.refusal import Refused
+from rulesets.core.career import OPENING
 from rulesets.core.character import Character as Document
 from rulesets.core.table import ALONE, Table
 from rulesets.core.words import counted
-
-OPENING = "opening"
-"""Marks an advance that only brings a character up to the table's starting level."""
 
 
 def seat_of(character: Character) -> Seat | None:

@@ -11,6 +11,7 @@ from characters.locks import lock_rows
 from characters.models import Character
 from characters.refusal import Refused
 from characters.writing import Change, write
+from rulesets.core.career import OPENING
 from rulesets.core.character import Character as Document
 from rulesets.core.evaluation import evaluate
 
@@ -49,7 +50,7 @@ def as_brought(character: Character, campaign: Campaign) -> Document:
     document = character.document
     character.seat = Seat(campaign=campaign, brought_advances=len(document.advances))
     # Levels that another table's start gave are this character's own by now.
-    earned = [{key: value for key, value in each.items() if key != binding.OPENING} for each in document.advances]
+    earned = [{key: value for key, value in each.items() if key != OPENING} for each in document.advances]
     return binding.at_starting_level(document.with_advances(earned), campaign).at(binding.table_of(character))
 
 

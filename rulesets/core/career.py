@@ -9,7 +9,6 @@ from rulesets.core.character import Character
 from rulesets.core.differences import Difference, number_differences
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.game import Account, Game
-from rulesets.core.problems import Problem
 from rulesets.core.questions import Step
 from rulesets.core.words import Amount, counted, listed
 
@@ -57,20 +56,6 @@ def changes(evaluation: Evaluation, index: int) -> list[Difference]:
     return number_differences(after(index), after(index + 1))
 
 
-def open_choices(evaluation: Evaluation) -> list[Problem]:
-    """What advances have brought and the player has yet to choose. A todo with blame is a rule half broken."""
-    return [
-        problem
-        for problem in evaluation.errors
-        if problem.todo and not problem.blame and evaluation.steps[problem.step].advance is not None
-    ]
-
-
-def playable(evaluation: Evaluation) -> bool:
-    """Legal, but for open choices: until they are made, the character merely lacks their benefit."""
-    return len(open_choices(evaluation)) == len(evaluation.errors)
-
-
 def banked(evaluation: Evaluation) -> dict[str, Amount]:
     """What is left to spend on advances, by unit."""
     totals = evaluation.values.totals
@@ -80,7 +65,7 @@ def banked(evaluation: Evaluation) -> dict[str, Amount]:
 
 def waiting(evaluation: Evaluation) -> str:
     """What a grant has left for the player to do, in a few words. Savings that they chose to keep are no news."""
-    if choices := open_choices(evaluation):
+    if choices := evaluation.open_choices:
         return f"{counted(len(choices), 'choice|choices')} to make"
     game, fresh = evaluation.game, Counter[str]()
     for step in takewhile(

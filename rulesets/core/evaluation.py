@@ -40,6 +40,17 @@ class Evaluation:
         """Some rule is broken, as opposed to some answer merely missing."""
         return any(problem.broken for problem in self.errors)
 
+    @property
+    def open_choices(self) -> list[Problem]:
+        """What advances have brought and the player has yet to choose. A todo with blame is a rule half broken."""
+        todos = (problem for problem in self.errors if problem.todo and not problem.blame)
+        return [problem for problem in todos if self.steps[problem.step].advance is not None]
+
+    @property
+    def playable(self) -> bool:
+        """Legal, but for open choices: until they are made, the character merely lacks their benefit."""
+        return len(self.open_choices) == len(self.errors)
+
     @cached_property
     def sheet(self) -> Sheet:
         sheet = Sheet(self._build)

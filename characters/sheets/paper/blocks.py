@@ -44,7 +44,7 @@ def _block(printed: Printed, paper: Paper, notation: Notation) -> str:
         return notation.escape(" ".join(printable(words).split()))
 
     evaluation, sheet = printed.evaluation, printed.evaluation.sheet
-    about = (evaluation.game.name, sheet.tagline, "" if evaluation.legal else "Draft, not yet legal")
+    about = (evaluation.game.name, sheet.tagline, "" if evaluation.playable else "Draft, not yet legal")
     parts = [notation.title.format(text(sheet.name)), text(" · ".join(filter(None, about))), text(sheet.concept)]
     rulings = [Section("† Rulings", "facts", sheet.rulings)] if sheet.rulings else []
     for section in (*printed.chosen_sections(paper), *rulings):

@@ -27,7 +27,7 @@ def pages(printed: Printed, paper: Paper, place: int = 1) -> list[Document]:
         "sheet": evaluation.sheet,
         "place": place,
         "pools": printed.pools,
-        "draft": not evaluation.legal,
+        "draft": not evaluation.playable,
         "portrait": portrait_of(printed),
         "qr": _qr(printed.share_url),
         "stamp": _stamp(printed),

@@ -32,7 +32,8 @@ def _contents(printed: Printed, paper: Paper) -> object:
     """The finished sheet stands for the file, the rulings, the campaign's content and all else that made it."""
     evaluation, sheet = printed.evaluation, printed.evaluation.sheet
     return (
-        vars(printed) | {"evaluation": evaluation.legal, "portrait": hashlib.sha256(printed.portrait or b"").digest()},
+        vars(printed)
+        | {"evaluation": evaluation.playable, "portrait": hashlib.sha256(printed.portrait or b"").digest()},
         (sheet.name, sheet.concept, sheet.tags, sheet.key_numbers, sheet.reminders, sheet.rulings),
         printed.chosen_sections(paper),
     )

@@ -5,7 +5,6 @@ from django.db import transaction
 
 from characters.campaigns import seating
 from characters.campaigns.approval import approval_of
-from rulesets.core import career
 from tests.characters.career import advances, form_with, press, table_fixture, totals  # noqa: F401
 from tests.characters.support import Tab, fresh, make, text_of, url
 from tests.support import case
@@ -42,9 +41,11 @@ def test_the_party_gets_a_level_together_or_not_at_all(table):
 
 def test_levels_granted_in_a_row_leave_a_playable_character_with_a_choice(table, player):
     at = table("ad-astra")
+    at.gm.post(url("review", at.character), {"do": "approve", "revision": at.character.revision})
     for _ in range(3):
         press(at.gm, at.character, "grant")
-    assert career.playable(fresh(at.character).evaluation)
+    assert (fresh(at.character).status, approval_of(fresh(at.character)).state) == ("Finished", "approved")
+    assert "1 choice to make" in text_of(player.get("/"))
     assert "1 choice to make" in text_of(player.get(url("sheet", at.character)))
     assert press(player, at.character, "spend").request["PATH_INFO"] == url("step", at.character, "advance-2")
     Tab(player, at.character, "advance-2").post({"advances.1.raise": "dex"})
