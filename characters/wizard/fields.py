@@ -1,4 +1,4 @@
-"""A form field for each type of question: it reads the answer from a POST, and can say it in words.
+"""A form field for each type of question: it reads the answer from a POST.
 
 A field refuses only what is no answer at all. An answer that breaks a rule is saved, and the rules report it.
 """
@@ -12,7 +12,7 @@ from django.http import QueryDict
 from characters.digests import digest
 from rulesets.core import limits
 from rulesets.core.questions import Choice, Dice, Lines, Number, Pick, Picks, Question, Ranks, Switch, Text
-from rulesets.core.words import counted, listed, quoted
+from rulesets.core.words import counted, quoted
 
 Q = TypeVar("Q", bound=Question)
 C = TypeVar("C", bound=Choice)
@@ -40,9 +40,6 @@ class QuestionField(forms.Field, Generic[Q]):
 
     def fingerprint(self, answer: Any) -> str:
         return digest(self.comparable(answer))
-
-    def in_words(self, answer: Any) -> str:
-        return str(answer or "nothing")
 
     def text(self, raw: str, most: int = limits.LINE) -> str:
         text = raw.replace("\r\n", "\n").strip()
@@ -93,16 +90,10 @@ class LinesField(QuestionField[Lines]):
         columns = self.question.columns
         return [dict(zip(columns, row, strict=True)) if columns else row[0] for row in rows] or None
 
-    def in_words(self, answer: Any) -> str:
-        return "; ".join(": ".join(row.values()) if self.question.columns else row for row in answer or ()) or "nothing"
-
 
 class SwitchField(QuestionField[Switch]):
     def read(self, data: QueryDict) -> bool | None:
         return forms.BooleanField(required=False).clean(data.get(self.question.key)) or None
-
-    def in_words(self, answer: Any) -> str:
-        return "on" if answer else "off"
 
 
 class NumberField(QuestionField[Number]):
@@ -111,9 +102,6 @@ class NumberField(QuestionField[Number]):
 
     def comparable(self, answer: Any) -> Any:
         return self.question.default if answer is None else answer
-
-    def in_words(self, answer: Any) -> str:
-        return "nothing" if self.comparable(answer) is None else str(self.comparable(answer))
 
 
 class ChoiceField(QuestionField[C]):
@@ -126,9 +114,6 @@ class ChoiceField(QuestionField[C]):
             raise forms.ValidationError(f"{self.label}: {quoted(key)} is not on offer.")
         return key
 
-    def name(self, key: str) -> str:
-        return self.options[key].name if key in self.options else key
-
 
 class PickField(ChoiceField[Pick]):
     def read(self, data: QueryDict) -> Any:
@@ -139,10 +124,6 @@ class PickField(ChoiceField[Pick]):
 
     def comparable(self, answer: Any) -> Any:
         return answer
-
-    def in_words(self, answer: Any) -> str:
-        key = next((key for key, stored in self.question.stored.items() if stored == answer), answer)
-        return "nothing" if key is None else self.name(key)
 
 
 class PicksField(ChoiceField[Picks]):
@@ -156,9 +137,6 @@ class PicksField(ChoiceField[Picks]):
 
     def comparable(self, answer: Any) -> Any:
         return sorted(answer or ())
-
-    def in_words(self, answer: Any) -> str:
-        return listed(map(self.name, answer or ()), most=20) or "nothing"
 
 
 class RanksField(ChoiceField[Ranks]):
@@ -186,9 +164,6 @@ class RanksField(ChoiceField[Ranks]):
 
     def comparable(self, answer: Any) -> Any:
         return self._ranks(answer)
-
-    def in_words(self, answer: Any) -> str:
-        return ", ".join(sorted(f"{self.name(key)} {rank}" for key, rank in self._ranks(answer).items())) or "nothing"
 
 
 class DiceField(QuestionField[Dice]):

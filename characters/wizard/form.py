@@ -11,21 +11,12 @@ from rulesets.core.questions import Step
 
 
 @dataclass
-class Clash:
-    """The player changed an answer that somebody, or another tab, had changed too."""
-
-    seen: str
-    mine: Any
-    mine_in_words: str
-    saved_in_words: str
-
-
-@dataclass
 class Posted:
     answers: dict[str, Any] = field(default_factory=dict)
     typed_dice: dict[str, list[int]] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)
-    clashes: dict[str, Clash] = field(default_factory=dict)
+    clashes: dict[str, Any] = field(default_factory=dict)
+    """The player's answers to questions that somebody, or another tab, had changed too."""
     behind: set[str] = field(default_factory=set)
     """Posted as the page showed them, but changed elsewhere since."""
 
@@ -71,6 +62,5 @@ class StepForm(forms.Form):
             elif seen == theirs or key == keep:
                 posted.answers[key] = answer
             else:
-                in_words = question_field.in_words
-                posted.clashes[key] = Clash(seen, answer, in_words(answer), in_words(saved))
+                posted.clashes[key] = answer
         return posted

@@ -18,7 +18,7 @@ from characters.wizard.custom import Editor
 from characters.wizard.form import Posted, StepForm
 from characters.wizard.steps import REVIEW, Stop, itinerary, shortlist, step_of
 from rulesets.core import career
-from rulesets.core.differences import Difference
+from rulesets.core.differences import Difference, said
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Dice, Ranks, Step
@@ -150,7 +150,12 @@ class Page:
         form = StepForm(self._step_as_the_player_has_it())
         controls: dict[str, Control] = {}
         for key, reader in form.questions.items():
-            clash, error = self.posted.clashes.get(key), self.posted.errors.get(key, "")
+            clash = (
+                (said(self.evaluation.questions.get(key)), said(reader.question))
+                if key in self.posted.clashes
+                else None
+            )
+            error = self.posted.errors.get(key, "")
             seen = reader.fingerprint(reader.saved)
             if clash or error:
                 seen = str(self.data.get(f"seen:{key}", seen))
@@ -177,7 +182,7 @@ class Page:
         """Until a clash is settled, its inputs keep the player's own answer."""
         if not self.posted.clashes:
             return self.step
-        unsaved = {key: clash.mine for key, clash in self.posted.clashes.items()}
+        unsaved = self.posted.clashes
         return (
             step_of(evaluate(self.character.document.with_answers(unsaved), self.step.key), self.step.key) or self.step
         )

@@ -4,7 +4,20 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation
-from rulesets.core.questions import Choice, Dice, Lines, Number, Picks, Place, Question, Ranks, Shortcuts, Switch, Text
+from rulesets.core.questions import (
+    Choice,
+    Dice,
+    Lines,
+    Number,
+    Pick,
+    Picks,
+    Place,
+    Question,
+    Ranks,
+    Shortcuts,
+    Switch,
+    Text,
+)
 from rulesets.core.words import figure, listed, signed
 
 NOTHING = "none"
@@ -51,6 +64,8 @@ def _name(evaluation: Evaluation, key: str) -> str:
 
 def said(question: Question | None) -> str:
     """A question's answer as a player would say it."""
+    if isinstance(question, Pick) and (chosen := [option.name for option in question.options if option.chosen]):
+        return chosen[0]
     if question is None or (not question.answer and not isinstance(question, Number)):
         return "no" if isinstance(question, Switch) else NOTHING
     answer = question.answer
@@ -70,8 +85,6 @@ def said(question: Question | None) -> str:
             return ", ".join(sorted(f"{option.name} {option.rank}" for option in question.options if option.chosen))
         case Picks():
             return listed(sorted(names[key] for key in answer), most=len(answer))
-        case Choice():
-            return next((option.name for option in question.options if option.chosen), str(answer))
     return str(answer)
 
 

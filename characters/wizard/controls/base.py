@@ -9,7 +9,6 @@ from characters.campaigns.models import Seat
 from characters.dice import DiceLog
 from characters.wizard.custom import Editor
 from characters.wizard.fields import QuestionField
-from characters.wizard.form import Clash
 
 
 @dataclass
@@ -23,7 +22,8 @@ class Control:
     error: str = ""
     sent: QueryDict | None = None
     """What was posted, where it was refused and must not be lost."""
-    clash: Clash | None = None
+    clash: tuple[str, str] | None = None
+    """The saved answer and the player's own, in words."""
     behind: bool = False
     """The saved answer is somebody else's, and newer than the one that was posted."""
     editor: Editor | None = None

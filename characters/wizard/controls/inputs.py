@@ -43,5 +43,4 @@ class LockedControl(Control):
 
     @property
     def answer(self) -> str:
-        chosen = next((option.name for option in self.question.options if option.chosen), "")
-        return chosen or said(self.question)
+        return said(self.question)

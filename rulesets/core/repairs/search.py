@@ -19,6 +19,8 @@ OFFERED = 3
 FIRST_MOVES = 11
 LATER_MOVES = 7
 DEPTH = 8
+DETOUR = 2
+"""How many more changes than the best repair another may make, and still be worth reading."""
 ENOUGH_EFFORT = 22
 """Evaluations after which a search that has a repair stops looking for more."""
 MOST_EFFORT = 70
@@ -54,7 +56,8 @@ def repairs(evaluation: Evaluation, problem: Problem) -> list[Repair]:
     offers.sort(key=lambda offer: offer[0])
     lean: dict[str, Repair] = {}
     for _, found, repair in offers:
-        if not any(outdoes(found, other) for _, other, _ in offers):
+        roundabout = len(found) > len(offers[0][1]) + DETOUR
+        if not roundabout and not any(outdoes(found, other) for _, other, _ in offers):
             lean.setdefault(repair.label, repair)
     return list(lean.values())[:OFFERED]
 
