@@ -11,6 +11,7 @@ from django.utils import timezone
 from characters import undo
 from characters.accounts.models import User
 from characters.campaigns import binding
+from characters.campaigns.approval import approval_of
 from characters.dice import DiceLog
 from characters.history.recording import record_edit, record_event
 from characters.models import Character, Throw
@@ -31,7 +32,10 @@ class Change:
     """What the Undo button calls it. Without one, it cannot be undone."""
     by: User | None = None
     as_gm: bool = False
-    """It may give or take awards and adjustments. It also empties the player's Undo, which could take them back."""
+    """It may give or take awards and adjustments. It also empties the player's Undo, which could take them back.
+
+    An approved character stays approved: a GM need not approve their own doing.
+    """
     event: str = ""
     """What the history calls it. Without one it is an edit, and shares an entry with the edits around it."""
     typing: bool = False
@@ -75,6 +79,9 @@ def write(character: Character, change: Change, opened: str | None = None, **als
         if not is_new:
             binding.check_grants(before, document, seat.campaign)
 
+    approval = approval_of(character) if change.as_gm and not is_new else None
+    was_approved = approval is not None and approval.state == "approved"
+
     columns = {"file": file, "name": document.name, "game_id": document.game, "revision": seen + 1, "changed_at": now}
     stack = character.undo
     if change.label:
@@ -102,6 +109,9 @@ def write(character: Character, change: Change, opened: str | None = None, **als
             Throw.objects.bulk_create(throws)
             if seat:
                 binding.witness(seat, throws)
+            if seat and was_approved and evaluation.playable:
+                seat.approved_file, seat.approved_revision = file, character.revision
+                seat.save(update_fields=["approved_file", "approved_revision", "changed_at"])
             if event:
                 record_event(character, change.by, event)
             else:

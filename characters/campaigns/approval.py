@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from characters.campaigns.models import Seat
+from characters.campaigns.models import Campaign, Seat
 from characters.models import Character
 from rulesets.core.character import Character as Document
 from rulesets.core.differences import Difference, alters_build, differences
@@ -59,8 +59,25 @@ class Approval:
 
     @property
     def reroll_requests(self) -> list[Question]:
+        return [question for question, state in self._rerolls if state == "asked"]
+
+    @property
+    def answers(self) -> list[tuple[str, bool]]:
+        """What the GM has allowed or refused. An approval says it all, but for a reroll that is still to be made."""
+        rerolls = [
+            (f"A reroll of {each.label}", state == "granted") for each, state in self._rerolls if state != "asked"
+        ]
+        if self.state == "approved":
+            return [(what, allowed) for what, allowed in rerolls if allowed]
+        return rerolls + [(problem.subject, answer) for problem, answer in self.asks if answer is not None]
+
+    @property
+    def _rerolls(self) -> list[tuple[Question, str]]:
+        """Under any other policy, a request and its answer mean nothing."""
+        if self.seat.campaign.rerolls != Campaign.Rerolls.REQUEST:
+            return []
         questions = self.character.evaluation.questions
-        return [questions[key] for key, state in self.seat.rerolls.items() if state == "asked" and key in questions]
+        return [(questions[key], state) for key, state in self.seat.rerolls.items() if key in questions]
 
     @property
     def unanswered(self) -> int:

@@ -1,13 +1,14 @@
 """What a seat in a campaign means for a character's file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from characters.campaigns.models import Campaign, Seat, Witnessed
 from characters.campaigns.shelves import entries_by_kind
 from characters.models import Character, Throw
 from characters.refusal import Refused
-from rulesets.core.career import OPENING
+from rulesets.core.asking import whole
+from rulesets.core.career import OPENING, awards_in_words, gift, is_given
 from rulesets.core.character import Character as Document
 from rulesets.core.table import ALONE, Table
 from rulesets.core.words import counted
@@ -32,9 +33,6 @@ def table_of(character: Character, campaign: Campaign | None = None) -> Table:
     if seat.npc:
         return Table(**common)
     least, most = campaign.start_least, campaign.start_most
-    advances = len(character.file.get("advances", ())) if character.file else 0
-    brought = min(seat.brought_advances, advances) - _opening_advances(campaign)
-    unit = "level|levels" if campaign.game.levelled else "advance|advances"
     return Table(
         **common,
         barred=frozenset(campaign.barred),
@@ -42,8 +40,25 @@ def table_of(character: Character, campaign: Campaign | None = None) -> Table:
         start=None if least is None or most is None else (least, most),
         themes=tuple(theme["name"] for theme in campaign.themes),
         grants=True,
-        asks=(f"Arriving with {counted(brought, unit)} gained elsewhere",) if brought > 0 else (),
+        asks=tuple(_arrival_asks(character, seat, campaign)),
     )
+
+
+def _arrival_asks(character: Character, seat: Seat, campaign: Campaign) -> Iterator[str]:
+    """What it brought along that it could not have got at this table."""
+    game, advances = campaign.game, (character.file or {}).get("advances", [])[: seat.brought_advances]
+    if game.levelled:
+        gained = counted(levels, "level|levels") if (levels := len(advances) - _opening_advances(campaign)) > 0 else ""
+    else:
+        gained = awards_in_words(
+            game, {key: sum(whole(each.get(key)) or 0 for each in advances) for key in game.awards}
+        )
+    if gained:
+        yield f"Arriving with {gained} gained elsewhere"
+    if "typed" in seat.brought_dice and not campaign.typed_dice:
+        yield "Arriving with dice that the server did not roll"
+    if "rerolled" in seat.brought_dice and campaign.rerolls != Campaign.Rerolls.FREE:
+        yield "Arriving with dice that were rerolled elsewhere"
 
 
 def _opening_advances(campaign: Campaign) -> int:
@@ -62,8 +77,7 @@ def check_grants(before: Document, after: Document, campaign: Campaign) -> None:
     """A player spends what the GM gave, and can neither add to it nor give it back."""
 
     def given(document: Document) -> object:
-        awards = [[advance.get(key) or 0 for key in campaign.game.awards] for advance in document.advances]
-        return len(awards) if campaign.game.levelled else [award for award in awards if any(award)]
+        return [gift(campaign.game, advance) for advance in document.advances if is_given(campaign.game, advance)]
 
     if given(before) != given(after) or before.adjustments != after.adjustments:
         raise Refused("In a campaign, only the GM gives or takes back levels, awards and adjustments.")

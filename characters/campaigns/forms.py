@@ -5,6 +5,7 @@ from django import forms
 
 from characters.campaigns.binding import at_starting_level
 from characters.campaigns.models import Campaign
+from characters.digests import digest
 from rulesets.core import limits
 from rulesets.core.character import Character as Document
 from rulesets.core.evaluation import evaluate
@@ -83,6 +84,8 @@ class RulesForm(forms.Form):
         self.parts = {title: list(fields) for title, fields in parts.items() if fields}
         for fields in parts.values():
             self.fields.update(fields)
+        self.seen = digest([field.initial for field in self.fields.values()])
+        """Tells whether the saved rules are still those that a page showed."""
 
     def _start_fields(self) -> dict[str, forms.Field]:
         campaign, start = self.campaign, self.campaign.game.start

@@ -65,6 +65,11 @@ def _join(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     campaign.save(update_fields=["changed_at"])
     if user.characters.filter(game_id=campaign.game_id, deleted_at=None, seat=None).exists():
         return redirect("add_character", campaign.pk)
+    try:
+        seating.check_room(campaign)
+    except Refused as refusal:
+        messages.error(request, f"You have joined, but there is no room for a character. {refusal}")
+        return redirect(campaign)
     character = Character(owner=user, game_id=campaign.game_id)
     character.seat = Seat(campaign=campaign)
     write(character, Change(seating.opening_document(character), by=user, event="Started"))

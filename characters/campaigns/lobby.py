@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods
 
 from characters.access import signed_in
 from characters.campaigns.forms import NewCampaignForm
-from characters.campaigns.models import Campaign, Member
+from characters.campaigns.models import Campaign, Member, Seat
 
 
 @never_cache
@@ -34,6 +34,9 @@ def campaigns(request: HttpRequest) -> HttpResponse:
         user.memberships.exclude(role=Member.Role.REMOVED)
         .select_related("campaign")
         .annotate(party=Count("campaign__seats", filter=in_party))
+        .annotate(
+            submitted=Count("campaign__seats", filter=in_party & Q(campaign__seats__review=Seat.Review.SUBMITTED))
+        )
         .order_by("-joined_at")
     )
     context = {"memberships": memberships, "form": form}

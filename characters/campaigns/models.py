@@ -113,6 +113,7 @@ class Seat(models.Model):
     npc = models.BooleanField(default=False)
     standing = models.CharField(max_length=8, choices=Standing, default=Standing.ACTIVE)
     brought_advances = models.PositiveIntegerField(default=0)
+    brought_dice = models.JSONField(default=list, help_text='"typed" and "rerolled", if any were before it joined.')
 
     waived = models.JSONField(default=list)
     consents = models.JSONField(default=dict)

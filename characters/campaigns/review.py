@@ -14,7 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from characters.access import Access, character_for
 from characters.adjustments import AdjustmentForm
 from characters.campaigns.approval import Approval, approval_of
-from characters.campaigns.binding import seat_of
+from characters.campaigns.binding import at_starting_level, seat_of
 from characters.campaigns.forms import NoteForm
 from characters.campaigns.models import Member, Seat, Witnessed
 from characters.campaigns.seating import release
@@ -22,29 +22,38 @@ from characters.digests import digest
 from characters.history.recording import record_event
 from characters.refusal import Refused, first_error
 from characters.writing import Change, write
+from rulesets.core import limits
+
+REROLL_ANSWERS = {True: "granted", False: "refused"}
 
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def review(request: HttpRequest, pk: UUID) -> HttpResponse:
-    refusal = ""
+    """Asks, comment and notes are one form, so that pressing a button for one loses nothing typed in another."""
+    refusal, unsent = "", f"comment:{pk}"
     if request.method == "POST":
         try:
             with transaction.atomic():
                 access = character_for(request, pk, "gm", lock=True)
-                decide = GM_DECISIONS.get(request.POST.get("do", ""))
+                decide = _answer if "answer" in request.POST else GM_DECISIONS.get(request.POST.get("do", ""))
                 if decide is None:
                     raise Refused("That is not something that a GM can do here.")
+                _note(access, request.POST)
                 event = decide(access, request.POST)
                 access.character.seat.save()
                 if event:
                     record_event(access.character, access.user, event)
+            if decide not in (_approve, _return) and request.POST.get("comment"):
+                request.session[unsent] = request.POST["comment"][: limits.STORY].replace("\x00", "")
             messages.success(request, f"{event or 'Saved'}.")
             return redirect("review", pk)
         except Refused as error:
             refusal = str(error)
     access = character_for(request, pk, "gm")
     character, seat = access.character, access.character.seat
+    log, notes = Witnessed.objects.filter(campaign=seat.campaign), _edited_notes(request.POST)
+    others = log.filter(player=str(character.owner)).exclude(character=character)
     context: dict[str, Any] = {
         "access": access,
         "character": character,
@@ -54,11 +63,14 @@ def review(request: HttpRequest, pk: UUID) -> HttpResponse:
         "approval": approval_of(character),
         "rules": [(key, name, key in seat.waived) for key, name in character.game.rules.items()],
         "adjustment_form": AdjustmentForm(character),
-        "witnessed": Witnessed.objects.filter(campaign=seat.campaign, character=character).order_by("revision", "id"),
+        "witnessed": log.filter(character=character).order_by("revision", "id"),
+        "other_throws": 0 if seat.npc else others.count(),
+        "notes": seat.gm_notes if notes is None else notes,
+        "notes_clash": notes is not None and request.POST.get("seen") != digest(seat.gm_notes),
         "notes_seen": digest(seat.gm_notes),
         "recipients": _recipients(access),
         "refusal": refusal,
-        "typed": request.POST,
+        "comment": request.POST.get("comment", request.session.pop(unsent, "")),
     }
     return render(request, "campaigns/review.html", context, status=409 if refusal else 200)
 
@@ -84,6 +96,8 @@ def _approve(access: Access, data: QueryDict) -> str:
     if not character.evaluation.legal:
         raise Refused(f"Only a legal character can be approved. {character.evaluation.errors[0].message}")
     seat = approval.seat
+    if approval.state == "approved" and seat.approved_revision == character.revision and not approval.unanswered:
+        return ""
     seat.consents |= {problem.ask: True for problem, _ in approval.asks}
     seat.review, seat.comment = "", _text(data, "comment")
     seat.approved_file, seat.approved_revision = character.file, character.revision
@@ -91,20 +105,26 @@ def _approve(access: Access, data: QueryDict) -> str:
 
 
 def _return(access: Access, data: QueryDict) -> str:
-    seat = _approval(access).seat
-    seat.review, seat.comment = Seat.Review.RETURNED, _text(data, "comment")
-    if not seat.comment:
+    seat, comment = _approval(access).seat, _text(data, "comment")
+    if not comment:
         raise Refused("Say what the player should change.")
+    if (seat.review, seat.comment) == (Seat.Review.RETURNED, comment):
+        return ""
+    seat.review, seat.comment = Seat.Review.RETURNED, comment
     return "Returned to the player"
 
 
 def _answer(access: Access, data: QueryDict) -> str:
     approval = Approval(access.character, access.character.seat)
     verdict, _, ask = str(data.get("answer", "")).partition(" ")
+    if verdict not in ("yes", "no"):
+        raise Refused("An ask is either allowed or refused.")
     allowed = verdict == "yes"
+    if approval.seat.consents.get(ask) == allowed or approval.seat.rerolls.get(ask) == REROLL_ANSWERS[allowed]:
+        return ""
     for question in approval.reroll_requests:
         if question.key == ask:
-            approval.seat.rerolls[ask] = "granted" if allowed else "refused"
+            approval.seat.rerolls[ask] = REROLL_ANSWERS[allowed]
             return f"{'Allowed' if allowed else 'Refused'} a reroll of {question.label}"
     for problem, _answered in approval.asks:
         if problem.ask == ask:
@@ -122,12 +142,19 @@ def _waive(access: Access, data: QueryDict) -> str:
     )
 
 
-def _note(access: Access, data: QueryDict) -> str:
+def _edited_notes(data: QueryDict) -> str | None:
+    """None if they are as the page showed them, and so must not overwrite a co-GM's newer ones."""
+    notes = str(data.get("gm_notes", "")).replace("\r\n", "\n").strip()
+    return notes if "gm_notes" in data and digest(notes) != data.get("seen") else None
+
+
+def _note(access: Access, data: QueryDict) -> None:
+    if _edited_notes(data) is None:
+        return
     seat, notes = access.character.seat, _text(data, "gm_notes")
     if data.get("seen") != digest(seat.gm_notes) and notes != seat.gm_notes:
         raise Refused("The notes were changed elsewhere. Both versions are below: saving again keeps yours.")
     seat.gm_notes = notes
-    return ""
 
 
 def _hand_over(access: Access, data: QueryDict) -> str:
@@ -153,12 +180,11 @@ def _recipients(access: Access) -> list[Member]:
 GM_DECISIONS: dict[str, Callable[[Access, QueryDict], str]] = {
     "approve": _approve,
     "return": _return,
-    "answer": _answer,
     "waive": _waive,
-    "note": _note,
+    "note": lambda _access, _data: "",
     "give": _hand_over,
 }
-"""Each changes the seat, and returns what the history should say of it."""
+"""Each changes the seat, and returns what the history should say of it. Edited notes are saved with any of them."""
 
 
 @require_POST
@@ -190,8 +216,16 @@ def change_standing(request: HttpRequest, pk: UUID) -> HttpResponse:
         return redirect(character if access.owns else seat.campaign)
     if standing not in Seat.Standing.values:
         messages.error(request, "A character is active, retired or dead.")
+    elif standing != seat.standing and seat.standing == Seat.Standing.DEAD and not access.gm:
+        messages.error(request, "Only a GM brings a character back from the dead.")
     elif standing != seat.standing:
-        seat.standing = standing
+        seat.standing, document, event = standing, character.document, f"Marked as {standing}"
         seat.save()
-        record_event(character, access.user, f"Marked as {standing}")
+        if standing == Seat.Standing.ACTIVE and not seat.npc:
+            # The starting level may have changed while it was away.
+            document = at_starting_level(document, seat.campaign)
+        if document.advances != character.document.advances:
+            write(character, Change(document, by=access.user, as_gm=True, event=event))
+        else:
+            record_event(character, access.user, event)
     return redirect(character)

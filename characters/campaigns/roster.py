@@ -78,12 +78,14 @@ def roster(request: HttpRequest, pk: UUID) -> HttpResponse:
         "sort": sort,
         "comparison": compare(me.campaign, party, sort) if party else None,
         "waiting": [member for member in players if member.user_id not in playing],
-        "invitation_url": invitation_url(request, me.campaign) if me.is_gm else "",
     }
     if polled:
         return live(campaign_page(request, me, "campaigns/roster_live.html", **context))
-    npc_form = NpcForm(me.campaign.game) if me.is_gm else None
-    return campaign_page(request, me, "campaigns/roster.html", npc_form=npc_form, **context)
+    if me.is_gm:
+        context["npc_form"] = NpcForm(me.campaign.game)
+        if not any(character.finished_at for character in party):
+            context["invitation_url"] = invitation_url(request, me.campaign)
+    return campaign_page(request, me, "campaigns/roster.html", **context)
 
 
 @never_cache

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.db import transaction
+from django.forms import BoundField
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
@@ -29,6 +30,8 @@ def rules(request: HttpRequest, pk: UUID) -> HttpResponse:
         form = RulesForm(me.campaign, request.POST)
         if not form.is_valid():
             return campaign_page(request, me, "campaigns/rules.html", 400, form=form)
+        if request.POST.get("seen") != form.seen and (theirs := _other_than_posted(form)):
+            return campaign_page(request, me, "campaigns/rules.html", 409, form=form, theirs=theirs)
         # The GM confirms the very rules that were previewed. Any further edit is previewed again.
         proposal = digest(form.cleaned_data)
         confirmed = request.POST.get("confirm") == proposal
@@ -42,8 +45,14 @@ def rules(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 def _in_force(form: RulesForm) -> list[tuple[str, str]]:
-    rows = []
-    for field in form:
-        if (value := field.value()) is not None:
-            rows.append((str(field.label), dict(getattr(field.field, "choices", ())).get(value, value)))
-    return rows
+    return [_in_words(field) for field in form if field.initial is not None]
+
+
+def _other_than_posted(form: RulesForm) -> list[tuple[str, str]]:
+    return [_in_words(form[name]) for name in form.changed_data]
+
+
+def _in_words(field: BoundField) -> tuple[str, str]:
+    """A rule as it is saved."""
+    value = "Not set" if field.initial is None else field.initial
+    return str(field.label), dict(getattr(field.field, "choices", ())).get(value, value)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 
+from django.db import transaction
 from django.db.models import QuerySet
 
 from characters.accounts.models import User
 from characters.campaigns import binding
 from characters.campaigns.models import Campaign, Seat, Witnessed
 from characters.locks import lock_rows
-from characters.models import Character
+from characters.models import Character, Throw
 from characters.refusal import Refused
 from characters.writing import Change, write
 from rulesets.core.career import OPENING
@@ -54,11 +55,17 @@ def as_brought(character: Character, campaign: Campaign) -> Document:
     return binding.at_starting_level(document.with_advances(earned), campaign).at(binding.table_of(character))
 
 
+@transaction.atomic
 def bring(character: Character, campaign: Campaign, by: User) -> None:
     check_room(campaign)
     document = as_brought(character, campaign)
-    character.seat.save()
-    binding.witness(character.seat, list(character.throws.all()), outside=True)
+    seat = character.seat
+    binding.witness(seat, list(character.throws.all()), outside=True)
+    # Asked of the campaign's log, so that what was thrown here before it left does not count against it.
+    outside = campaign.witnessed.filter(character=character, outside=True)
+    kinds = {"typed": outside.exclude(source=Throw.Source.SERVER), "rerolled": outside.filter(again=True)}
+    seat.brought_dice = [kind for kind, throws in kinds.items() if throws.exists()]
+    seat.save()
     write(character, Change(document, by=by, as_gm=True, event="Joined a campaign"))
 
 

@@ -80,6 +80,8 @@ def _change_themes(me: Member, data: QueryDict) -> None:
         campaign.themes = [each for each in campaign.themes if each["name"] != data["drop"] or not _may_drop(me, each)]
     else:
         name = _line(data.get("name"), "Theme")
+        if any(each["name"] == name and _may_drop(me, each) for each in campaign.themes):
+            return
         if not name or any(each["name"].casefold() == name.casefold() for each in campaign.themes):
             raise Refused("Name a theme that the table does not have yet.")
         if _turn(me) != "open":
@@ -101,8 +103,10 @@ def _state_stances(me: Member, data: QueryDict) -> None:
     if character is None:
         raise Refused("You can speak only for your own characters.")
     names = {theme["name"] for theme in me.campaign.themes}
+    # Only what was changed on the page counts, so an old page wipes nothing that was written in the wizard since.
+    shown = dict(zip(data.getlist("theme"), data.getlist("was"), strict=False))
     pairs = zip(data.getlist("theme"), data.getlist("stance"), strict=False)
-    stated = {theme: _line(stance, theme) for theme, stance in pairs if theme in names}
+    stated = {theme: _line(stance, theme) for theme, stance in pairs if theme in names and stance != shown.get(theme)}
     rows = [
         {"theme": theme, "stance": stance}
         for theme, stance in (_stances(character) | stated).items()

@@ -14,6 +14,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from characters.access import character_for, signed_in
+from characters.campaigns.approval import approval_of
+from characters.campaigns.seating import check_room
 from characters.models import Character
 from characters.refusal import Refused
 from characters.writing import Change, write
@@ -39,8 +41,10 @@ def home(request: HttpRequest) -> HttpResponse:
         shown = mine.filter(deleted_at=None, name__iregex=re.escape(search)).order_by("-changed_at")
         shown = shown.exclude(seat__npc=True).select_related("seat__campaign")
         binned = mine.exclude(deleted_at=None)
+        page = Paginator(shown, PAGE).get_page(request.GET.get("page"))
         context |= {
-            "characters": Paginator(shown, PAGE).get_page(request.GET.get("page")),
+            "characters": page,
+            "cards": [(character, approval_of(character)) for character in page],
             "search": search,
             "binned": binned.count(),
             "just_deleted": binned.order_by("-deleted_at").first() if "deleted" in request.GET else None,
@@ -73,10 +77,17 @@ def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 @require_POST
 def restore(request: HttpRequest, pk: UUID) -> HttpResponse:
-    character = character_for(request, pk, "own", deleted=None).character
+    access = character_for(request, pk, "own", deleted=None)
+    character, seat = access.character, access.seat
+    try:
+        if seat and character.deleted_at:
+            check_room(seat.campaign)
+    except Refused as refusal:
+        messages.error(request, f"{character} stays in the bin. {refusal}")
+        return redirect("bin")
     _set_deleted(character, deleted=False)
     messages.success(request, f"{character} is back.")
-    return redirect("home")
+    return redirect(seat.campaign if seat and seat.npc else "home")
 
 
 def _set_deleted(character: Character, *, deleted: bool) -> None:

@@ -106,6 +106,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("brought_advances", models.PositiveIntegerField(default=0)),
+                (
+                    "brought_dice",
+                    models.JSONField(default=list, help_text='"typed" and "rerolled", if any were before it joined.'),
+                ),
                 ("waived", models.JSONField(default=list)),
                 ("consents", models.JSONField(default=dict)),
                 ("rerolls", models.JSONField(default=dict, help_text='Dice key to "asked", "granted" or "refused".')),
