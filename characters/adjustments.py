@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from characters.access import character_for
 from characters.digests import digest
+from characters.history.once import mark_done, request_id, was_done
 from characters.models import Character
 from characters.refusal import Refused, first_error
 from characters.writing import Change, write
@@ -56,7 +57,7 @@ def adjust(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = character_for(request, pk, "grant", lock=True)
     character = access.character
     form, adjustments = AdjustmentForm(character, request.POST), list(character.document.adjustments)
-    request_id = digest(sorted(request.POST.items())) if "token" in request.POST else ""
+    sent = request_id(request.POST)
     try:
         if "remove" in request.POST:
             gone = next((each for mark, each, _ in form.held() if mark == request.POST["remove"]), None)
@@ -70,9 +71,10 @@ def adjust(request: HttpRequest, pk: UUID) -> HttpResponse:
         else:
             adjustments.append(Adjustment(**form.cleaned_data, source="campaign" if access.gm else "custom"))
             event = f"Adjusted: {adjustments[-1].label}"
-        if event and request_id not in character.requests:
+        if event and not was_done(character, sent):
             document = character.document.with_adjustments(adjustments)
-            write(character, Change(document, by=access.user, as_gm=True, event=event, request=request_id))
+            write(character, Change(document, by=access.user, as_gm=True, event=event))
+            mark_done(character, sent)
     except Refused as refusal:
         messages.error(request, f"Nothing was adjusted. {refusal}")
     return redirect("review" if access.gm else "sheet", pk)

@@ -7,7 +7,6 @@ its docstring names the right that is needed. A `request` that was seen before c
 from collections.abc import Iterable, Mapping
 
 from characters.accounts.models import User
-from characters.campaigns.approval import approval_of
 from characters.campaigns.binding import seat_of
 from characters.history.once import mark_done, was_done
 from characters.models import Character
@@ -38,7 +37,7 @@ def grant(character: Character, by: User, awards: Mapping[str, int], *, reason: 
         if problem.key.rpartition(".")[2] in game.awards:
             raise Refused(problem.message)
     event = f"Granted {career.awards_in_words(game, given) or step.title}"
-    _write_as_gm(character, after.character, by, f"{event}: {reason}" if reason else event)
+    write(character, Change(after.character, by=by, as_gm=True, event=f"{event}: {reason}" if reason else event))
     mark_done(character, request)
 
 
@@ -110,7 +109,7 @@ def undo_advance(character: Character, by: User, *, request: str = "") -> None:
         raise Refused("There is no advance to undo.")
     document = character.document.with_advances(character.document.advances[:-1])
     _forget_brought(character, document)
-    _write_as_gm(character, document, by, f"Undid {step.title}")
+    write(character, Change(document, by=by, as_gm=True, event=f"Undid {step.title}"))
     mark_done(character, request)
 
 
@@ -128,14 +127,3 @@ def _forget_brought(character: Character, document: Document) -> None:
     if seat and seat.brought_advances > len(document.advances):
         seat.brought_advances = len(document.advances)
         seat.save(update_fields=["brought_advances", "changed_at"])
-
-
-def _write_as_gm(character: Character, document: Document, by: User, event: str) -> None:
-    """A GM need not approve their own doing."""
-    approval = approval_of(character)
-    was_approved = approval is not None and approval.state == "approved"
-    write(character, Change(document, by=by, as_gm=True, event=event))
-    if was_approved:
-        seat = character.seat
-        seat.approved_file, seat.approved_revision = character.file, character.revision
-        seat.save(update_fields=["approved_file", "approved_revision", "changed_at"])

@@ -12,21 +12,21 @@ from django.views.decorators.http import require_POST
 
 from characters.accounts import rates
 from characters.campaigns.access import membership
-from characters.campaigns.models import Seat
+from characters.campaigns.models import Campaign, Seat
 from characters.campaigns.seating import check_room
 from characters.models import Character
 from characters.refusal import Refused, first_error
 from characters.shelf.starting import make_once
 from characters.shelf.wishes import WishForm
-from rulesets.core.game import Game
+from rulesets.core.table import Table
 from rulesets.core.words import counted
 
 MOST_AT_ONCE = 20
 
 
 class NpcForm(WishForm):
-    def __init__(self, game: Game[Any], data: Any = None) -> None:
-        super().__init__(game, data)
+    def __init__(self, campaign: Campaign, data: Any = None) -> None:
+        super().__init__(campaign.game, data, Table(rulings=campaign.rulings))
         count = forms.IntegerField(label="How many", min_value=1, max_value=MOST_AT_ONCE, initial=5)
         self.fields = {"count": count, **self.fields}
 
@@ -36,7 +36,7 @@ def make_npcs(request: HttpRequest, pk: UUID) -> HttpResponse:
     me = membership(request, pk, "gm")
     if not rates.allow(request, "generate"):
         return rates.too_many(request, "generate")
-    form = NpcForm(me.campaign.game, request.POST)
+    form = NpcForm(me.campaign, request.POST)
 
     def newcomer() -> Character:
         character = Character(owner=me.user, game_id=me.campaign.game_id)

@@ -82,7 +82,7 @@ def roster(request: HttpRequest, pk: UUID) -> HttpResponse:
     if polled:
         return live(campaign_page(request, me, "campaigns/roster_live.html", **context))
     if me.is_gm:
-        context["npc_form"] = NpcForm(me.campaign.game)
+        context["npc_form"] = NpcForm(me.campaign)
         if not any(character.finished_at for character in party):
             context["invitation_url"] = invitation_url(request, me.campaign)
     return campaign_page(request, me, "campaigns/roster.html", **context)

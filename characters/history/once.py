@@ -7,7 +7,7 @@ from characters.models import Character
 
 
 def request_id(data: QueryDict) -> str:
-    """For a form with `{% once_token %}`."""
+    """A resent form has the same token and the same content. Its CSRF token may have moved on."""
     sent = sorted((name, values) for name, values in data.lists() if name != "csrfmiddlewaretoken")
     return digest(sent) if "token" in data else ""
 

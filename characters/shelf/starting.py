@@ -18,6 +18,7 @@ from characters.accounts.models import User
 from characters.campaigns.binding import may_type, seat_of, table_of
 from characters.campaigns.models import Campaign, Seat
 from characters.campaigns.seating import check_room
+from characters.history.once import request_id
 from characters.locks import lock_rows
 from characters.models import Character, Throw
 from characters.portraits import images
@@ -116,8 +117,7 @@ def make_once(request: HttpRequest, character: Character, change: Change, number
     """Saves a new character, unless this very form has made it already: its id follows from what was posted."""
     if "token" in request.POST:
         lock_rows(User.objects.filter(pk=character.owner_id))
-        posted = sorted(item for item in request.POST.items() if item[0] != "csrfmiddlewaretoken")
-        pk = uuid.uuid5(uuid.NAMESPACE_URL, ascii((character.owner_id, request.path, posted, number)))
+        pk = uuid.uuid5(uuid.NAMESPACE_URL, ascii((character.owner_id, request.path, request_id(request.POST), number)))
         made = Character.objects.filter(pk=pk).first()
         if made is None:
             character.pk = pk

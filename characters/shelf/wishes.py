@@ -12,7 +12,7 @@ from characters.writing import Change
 from rulesets.core.character import Character as Document
 from rulesets.core.evaluation import evaluate
 from rulesets.core.game import Game
-from rulesets.core.generator import archetypes, fill, tier_answers, tiers
+from rulesets.core.generator import UnknownChoiceError, archetypes, at_level, fill, tier_answers, tiers
 from rulesets.core.table import ALONE, Table
 
 
@@ -21,7 +21,7 @@ class WishForm(forms.Form):
 
     def __init__(self, game: Game[Any], data: Any = None, table: Table = ALONE) -> None:
         super().__init__(data)
-        self.game = game
+        self.game, self._table = game, table
         if choices := [(each.id, each.name) for each in archetypes(game)]:
             self.fields["archetype"] = forms.ChoiceField(choices=[("", "Any"), *choices], required=False)
         least, most = table.start or (0, float("inf"))
@@ -33,15 +33,24 @@ class WishForm(forms.Form):
             )
         if game.levelled and game.start and not table.grants:
             self.fields["level"] = forms.IntegerField(
-                min_value=game.start.least, max_value=game.start.most, initial=game.start.least, required=False
+                min_value=game.start.least, initial=game.start.least, required=False
             )
+
+    def clean_level(self) -> int | None:
+        level: int | None = self.cleaned_data["level"]
+        try:
+            if level is not None:
+                at_level(Document.blank(self.game.id).at(self._table), level)
+        except UnknownChoiceError as error:
+            raise forms.ValidationError(str(error)) from error
+        return level
 
     def _opening(self, character: Character) -> Document:
         document, wished = opening_document(character), self.cleaned_data
         if tier := wished.get("tier"):
             document = document.with_answers(tier_answers(self.game, tier))
         if level := wished.get("level"):
-            document = document.with_advances([{} for _ in range(level - 1)])
+            document = at_level(document, level)
         return document
 
     def blank(self, character: Character) -> Change:

@@ -3,7 +3,7 @@
 from django.http import QueryDict
 
 from characters.access import Access
-from characters.digests import digest
+from characters.history.once import request_id
 from characters.models import Character
 from characters.refusal import Refused
 from characters.wizard.buttons import BUTTONS, REPEATABLE, dice
@@ -29,7 +29,7 @@ def submit(access: Access, key: str, data: QueryDict) -> Edit:
     edit.posted = StepForm(step).merge(data, keep=keep, drop=drop)
     edit.editor = Editor.at(str(data.get("editor", "")), edit.evaluation, data)
 
-    fingerprint = _fingerprint(data)
+    fingerprint = request_id(data)
     receipts = {first: unsaved for first, *unsaved in map(str.split, character.requests)}
     if fingerprint in receipts:
         _answer_again(edit, receipts[fingerprint])
@@ -41,12 +41,6 @@ def submit(access: Access, key: str, data: QueryDict) -> Edit:
     if edit.editor and edit.verb != "entry-save":
         edit.editor.form.hold()
     return edit
-
-
-def _fingerprint(data: QueryDict) -> str:
-    """A resent request has the same token and the same content. The CSRF token may have moved on."""
-    sent = sorted((name, values) for name, values in data.lists() if name != "csrfmiddlewaretoken")
-    return digest(sent) if "token" in data else ""
 
 
 def _answer_again(edit: Edit, unsaved: list[str]) -> None:

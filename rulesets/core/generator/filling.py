@@ -45,10 +45,10 @@ def generate(
 ) -> Character:
     """A whole character. `answers` are kept as a player's would be, and may hold rulings."""
     character = Character.blank(find_game(game_id).id).with_answers(answers or {})
-    return fill(character if level is None else _at_level(character, level), chance, archetype=archetype)
+    return fill(character if level is None else at_level(character, level), chance, archetype=archetype)
 
 
-def _at_level(character: Character, level: int) -> Character:
+def at_level(character: Character, level: int) -> Character:
     game = find_game(character.game)
     if not (game.levelled and game.start):
         raise UnknownChoiceError(f"{game.name} has no levels.")

@@ -49,3 +49,9 @@ def test_a_malformed_start_names_its_fault(player, user, form, cause):
 
 def test_an_unknown_game_is_not_found(player):
     assert player.get("/new/chess/").status_code == 404
+
+
+@pytest.mark.parametrize("level", [11, 10**15])
+def test_a_level_above_the_cap_is_refused_by_name(player, level):
+    answer = player.post("/new/ad-astra/", {"way": "random", "level": level})
+    assert (answer.status_code, "Its levels end at 10" in answer.text) == (400, True)
