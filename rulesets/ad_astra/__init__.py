@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from rulesets.ad_astra import rules, sheet, terms
+from rulesets.ad_astra import play, rules, sheet, terms
 from rulesets.core.game import Account, Game, Start
 
 GAME = Game(
@@ -22,4 +22,5 @@ GAME = Game(
     advance=rules.advance,
     derive=rules.derive,
     lay_out=sheet.lay_out,
+    play=play.play,
 )

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from rulesets.ail import rules, sheet, terms
+from rulesets.ail import play, rules, sheet, terms
 from rulesets.core import limits
 from rulesets.core.game import Account, Game, Start
 
@@ -25,4 +25,5 @@ GAME = Game(
     advance=rules.advance,
     derive=rules.derive,
     lay_out=sheet.lay_out,
+    play=play.play,
 )

@@ -16,6 +16,7 @@ from rulesets.core.table import COMMON_RULES
 
 if TYPE_CHECKING:
     from rulesets.core.build import Build
+    from rulesets.core.play.kit import Kit
     from rulesets.core.sheet import Sheet
 
 State = TypeVar("State")
@@ -56,6 +57,8 @@ class Game(Generic[State]):
     derive: Callable[["Build", State], None]
     lay_out: Callable[["Sheet", State], None]
     advance: Callable[["Build", State], None] | None = None
+    play: Callable[["Kit", State], None] | None = None
+    """Pools, rolls and resets. Without it, play mode has the sheet's pools and a plain roller."""
     families: Mapping[str, str] = field(default_factory=dict)
     """For values named after entries, such as "skill:stealth": the key's prefix to the entries' kind."""
     kinds: tuple[Kind, ...] = ()

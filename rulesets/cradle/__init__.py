@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from rulesets.core.game import Account, Game, Start
-from rulesets.cradle import advancement, rules, sheet, terms
+from rulesets.cradle import advancement, play, rules, sheet, terms
 
 GAME = Game(
     id="cradle",
@@ -23,4 +23,5 @@ GAME = Game(
     advance=advancement.advance,
     derive=rules.derive,
     lay_out=sheet.lay_out,
+    play=play.play,
 )

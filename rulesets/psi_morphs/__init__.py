@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from rulesets.core.game import Game
-from rulesets.psi_morphs import rules, sheet, terms
+from rulesets.psi_morphs import play, rules, sheet, terms
 
 GAME = Game(
     id="psi-morphs",
@@ -18,4 +18,5 @@ GAME = Game(
     create=rules.create,
     derive=rules.derive,
     lay_out=sheet.lay_out,
+    play=play.play,
 )
