@@ -1,0 +1,1 @@
+"""Play mode, the log of rolls and the GM's screen."""

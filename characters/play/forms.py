@@ -1,0 +1,109 @@
+"""What the pages post. A form only reads it: the bounds are the rules' to judge, so that the API meets the same."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import HttpRequest
+
+from characters.digests import digest
+from characters.refusal import Refused, first_error
+from rulesets.core import limits
+
+
+def token_of(request: HttpRequest) -> str:
+    """A page without JavaScript has one token for many buttons, so what was pressed is part of it."""
+    return digest([request.path, sorted(pair for pair in request.POST.lists() if pair[0] != "csrfmiddlewaretoken")])
+
+
+class ActForm(forms.Form):
+    """Its fields are the arguments of a function in `acts` or `party`."""
+
+    token = forms.CharField()
+
+    @classmethod
+    def arguments(cls, request: HttpRequest) -> dict[str, Any]:
+        form = cls(request.POST)
+        if not form.is_valid():
+            raise Refused(first_error(form))
+        return {**form.converted(), "token": token_of(request)}
+
+    def converted(self) -> dict[str, Any]:
+        return dict(self.cleaned_data)
+
+
+class KeyForm(ActForm):
+    key = forms.CharField(label="Choice", strip=False)
+
+
+class SignedForm(ActForm):
+    sign = forms.TypedChoiceField(choices=[(-1, "Less"), (1, "More")], coerce=int)
+    amount: forms.Field = forms.IntegerField(required=False, min_value=1)
+
+    def converted(self) -> dict[str, Any]:
+        data = super().converted()
+        data["amount"] = data.pop("sign") * (1 if data["amount"] is None else data["amount"])
+        return data
+
+
+class StepForm(KeyForm, SignedForm):
+    pass
+
+
+class MoneyForm(SignedForm):
+    amount = forms.DecimalField(min_value=0, max_digits=14, decimal_places=4)
+    label = forms.CharField(label="What for")
+
+
+class PoolForm(ActForm):
+    name = forms.CharField()
+    size = forms.IntegerField()
+
+
+class ItemForm(ActForm):
+    name = forms.CharField()
+    detail = forms.CharField(required=False)
+    count = forms.IntegerField(required=False)
+
+    def clean_count(self) -> int:
+        count: int | None = self.cleaned_data["count"]
+        return 1 if count is None else count
+
+
+class DiceForm(ActForm):
+    dice = forms.CharField(required=False)
+    die = forms.CharField(required=False, help_text="A button for one die, which overrides the box.")
+    label = forms.CharField(required=False)
+    secret = forms.BooleanField(required=False)
+
+    def converted(self) -> dict[str, Any]:
+        data = super().converted()
+        data["dice"] = data.pop("die") or data["dice"]
+        return data
+
+
+class RollForm(DiceForm):
+    key = forms.CharField(required=False, strip=False)
+    extras = forms.Field(required=False, widget=forms.MultipleHiddenInput)
+
+    def clean_extras(self) -> list[str]:
+        return [extra for extra in self.cleaned_data["extras"] or () if extra]
+
+
+class UndoForm(ActForm):
+    act = forms.IntegerField(min_value=1, max_value=2**63 - 1)
+
+
+class ChanceForm(UndoForm, KeyForm):
+    pass
+
+
+class PartyForm(StepForm):
+    characters = forms.Field(required=False, widget=forms.MultipleHiddenInput)
+
+    def clean_characters(self) -> list[UUID | None]:
+        return [forms.UUIDField().clean(value) for value in self.cleaned_data["characters"] or ()]
+
+
+class BatchForm(ActForm):
+    batch = forms.CharField(max_length=limits.LINE)

@@ -1,0 +1,186 @@
+"""Play mode and the GM's screen, against the real server."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import PHONE, assert_accessible, assert_fits_a_phone, sign_up, take
+from tests.server import PATIENCE
+
+TAPPER = """
+import json, secrets, sys
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, Request, build_opener
+
+url, cookies, fields, times = json.loads(sys.argv[1])
+headers = {"Cookie": "; ".join(map("=".join, cookies.items())), "Musterbook-Live": "1"}
+print("ready", flush=True)
+input()
+for _ in range(times):
+    body = fields | {"token": secrets.token_hex(8), "csrfmiddlewaretoken": cookies["musterbook_csrf"]}
+    build_opener(ProxyHandler({})).open(Request(url, urlencode(body).encode(), headers)).read()
+"""
+
+
+def click(page, name, role="button"):
+    with page.expect_navigation():
+        page.get_by_role(role, name=name).first.click()
+
+
+def tap(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def level(page, key):
+    return page.locator(f"#pool-{key} .level b")
+
+
+def play(page, game, name):
+    take(page, game, name)
+    click(page, "Play", "link")
+
+
+@pytest.fixture
+def table(new_page):
+    """A GM at the screen, and a player on a phone with Tamsin Vor."""
+    gm, ann = new_page(), new_page(**PHONE)
+    sign_up(gm)
+    gm.goto("/campaigns/")
+    gm.get_by_label("Campaign name").fill("The Long Haul")
+    gm.get_by_label("Ad Astra").check()
+    click(gm, "Start the campaign")
+    sign_up(ann)
+    play(ann, "ad-astra", "Tamsin Vor")
+    sheet = ann.url
+    ann.goto(gm.get_by_label("Invitation link").input_value())
+    click(ann, "Join and build a character")
+    click(ann, "Bring Tamsin Vor")
+    ann.goto(sheet)
+    click(gm, "GM's screen", "link")
+    return gm, ann
+
+
+def test_an_award_arrives_while_the_player_types_and_text_caret_and_focus_stay(table):
+    gm, ann = table
+    ann.get_by_label("Hit points: by how much").fill("7")
+    notes = ann.get_by_role("textbox", name="Notes")
+    notes.fill("The captain lies")
+    notes.evaluate("box => box.setSelectionRange(4, 4)")
+    gm.get_by_label("Tamsin Vor").check()
+    gm.get_by_label("Pool").select_option("Heroism")
+    tap(gm, "Heal or award")
+
+    expect(level(ann, "heroism")).to_have_text("4")
+    ann.keyboard.type("new ")
+    expect(notes).to_have_value("The new captain lies")
+    expect(ann.get_by_label("Hit points: by how much")).to_have_value("7")
+    expect(ann.locator("#notes-status")).to_have_text("Saved")
+
+    gm.get_by_label("What for").fill("Ambu")
+    tap(ann, "Melee")
+    expect(gm.locator("#log")).to_contain_text("Tamsin Vor: Melee attack")
+    gm.keyboard.type("sh")
+    expect(gm.get_by_label("Pool")).to_have_value("heroism")
+    expect(gm.get_by_label("Tamsin Vor")).to_be_checked()
+    tap(gm, "d20")
+    expect(gm.locator("#log")).to_contain_text("GM: Ambush")
+    tap(gm, "Start game session")
+    expect(level(ann, "heroism")).to_have_text("3")
+    assert_accessible(gm)
+    gm.set_viewport_size(PHONE["viewport"])
+    assert_fits_a_phone(gm)
+
+    ann.reload()
+    expect(notes).to_have_value("The new captain lies")
+    click(ann, "Rolls", "link")
+    assert_accessible(ann)
+    assert_fits_a_phone(ann)
+
+
+def test_simultaneous_changes_by_gm_and_player_from_separate_processes_all_count(table):
+    gm, ann = table
+    full, times = int(level(ann, "hp").inner_text()), 15
+    damage = {"key": "hp", "sign": -1, "characters": gm.get_by_label("Tamsin Vor").get_attribute("value")}
+    jobs = [
+        (ann, f"{ann.url}pool/", 1),
+        (ann, f"{ann.url}pool/", 2),
+        (gm, f"{ann.url}pool/", 4),
+        (gm, f"{gm.url}pools/", 8),
+    ]
+    tappers = []
+    for page, url, amount in jobs:
+        cookies = {cookie["name"]: cookie["value"] for cookie in page.context.cookies()}
+        command = [sys.executable, "-c", TAPPER, json.dumps([url, cookies, damage | {"amount": amount}, times])]
+        tappers.append(subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+    for tapper in tappers:
+        tapper.stdout.readline()
+    for tapper in tappers:
+        tapper.stdin.write(b"\n")
+        tapper.stdin.flush()
+    for tapper in tappers:
+        tapper.communicate(timeout=PATIENCE)
+        assert tapper.returncode == 0
+    expect(level(ann, "hp")).to_have_text(str(full - times * (1 + 2 + 4 + 8)))
+
+
+def test_fast_taps_all_count_in_order_even_when_an_answer_is_lost(signed_in):
+    page = signed_in
+    play(page, "psi-morphs", "Gentlepaw")
+    expect(page.locator("#pool-hp")).to_contain_text("25 of 25")
+    held = []
+    page.route("**/play/pool/", lambda route: held.append(route), times=1)
+    page.get_by_role("button", name="Damage Hit points").click(click_count=3)
+    page.get_by_role("button", name="Undo").click(force=True)
+    page.get_by_label("Hit points: by how much").fill("10")
+    tap(page, "Damage Hit points")
+    # The first damage reaches the server, and its answer does not come back.
+    held[0].fetch()
+    held[0].abort()
+    expect(page.locator("#news")).to_contain_text("Hit points -10, to 13")
+    expect(page.locator("#trouble")).to_be_empty()
+
+
+def test_a_clash_of_notes_shows_both_and_can_keep_both(signed_in):
+    page = signed_in
+    play(page, "cradle", "Ilse Kade")
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.get_by_role("textbox", name="Notes").fill("Theirs")
+    expect(other.locator("#notes-status")).to_have_text("Saved")
+    page.get_by_role("textbox", name="Notes").fill("Mine")
+    expect(page.locator(".theirs")).to_have_text("Theirs")
+    click(page, "Keep both")
+    expect(page.get_by_role("textbox", name="Notes")).to_have_value("Theirs\n\nMine")
+
+
+def test_it_works_without_javascript(new_page):
+    page = new_page(java_script_enabled=False)
+    sign_up(page)
+    play(page, "ad-astra", "Tamsin Vor")
+    click(page, "Melee")
+    click(page, "Heroism +10")
+    page.get_by_role("textbox", name="Notes").fill("By hand")
+    click(page, "Save the notes")
+    expect(level(page, "heroism")).to_have_text("2")
+    expect(page.get_by_role("textbox", name="Notes")).to_have_value("By hand")
+
+
+def test_each_games_page_is_accessible_and_fits_a_phone(new_page):
+    page = new_page(**PHONE)
+    sign_up(page)
+    for game, name in (("ad-astra", "Oren"), ("ail", "Ione"), ("cradle", "The Purser"), ("psi-morphs", "Gentlepaw")):
+        play(page, game, name)
+        if game == "ad-astra":
+            page.get_by_label("Hit points: by how much").fill("30")
+            tap(page, "Damage Hit points")
+            tap(page, "Hold on")
+        else:
+            tap(page, "d20")
+        expect(page.locator("#news .total")).to_be_visible()
+        for fold in page.locator(".fold > summary").all():
+            fold.click()
+        assert_accessible(page)
+        assert_fits_a_phone(page)

@@ -1,0 +1,35 @@
+"""Pressing play mode's buttons as its script does."""
+
+import re
+import secrets
+
+from characters.play.reading import kit_of
+from tests.characters.support import fresh, url
+
+LIVE = {"Musterbook-Live": "1"}
+
+
+def press(client, path, **fields):
+    return client.post(path, {"token": secrets.token_hex(8)} | fields, headers=LIVE)
+
+
+def act(client, character, what, **fields):
+    return press(client, url("play_act", character, what), **fields)
+
+
+def change(client, character, key, amount, **more):
+    return act(client, character, "pool", key=key, sign=1 if amount > 0 else -1, amount=abs(amount), **more)
+
+
+def pools(character):
+    return {key: pool.current for key, pool in kit_of(fresh(character)).pools.items()}
+
+
+def latest(character):
+    return character.acts.latest("id")
+
+
+def watch(client, path):
+    """Opens a live page, and returns a function that polls it."""
+    tag = re.search(r'id="tag" value="(\w+)"', client.get(path).text)[1]
+    return lambda: client.get(path, {"tag": tag}, headers=LIVE)

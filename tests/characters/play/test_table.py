@@ -1,0 +1,200 @@
+import pytest
+from django.test import Client
+
+from characters.campaigns.models import Campaign
+from characters.campaigns.seating import bring, release
+from characters.play import reading
+from characters.play.models import Act
+from characters.play.table import ACTS, LOG_PAGE
+from tests.characters.gathering import undone
+from tests.characters.play.playing import act, change, latest, pools, press, watch
+from tests.characters.support import GAMES, Controls, fresh, text_of, url
+
+
+@pytest.fixture
+def table(table_for):
+    table = table_for("ad-astra")
+    table.tamsin, table.oren = table.seat(table.ann), table.seat(table.bo, answers={"name": "Oren"})
+    table.both = [table.tamsin.pk, table.oren.pk]
+    return table
+
+
+def order(table, what, **fields):
+    return press(table.gm, table.url("screen_act", what), **fields)
+
+
+def both(table, key):
+    return pools(table.tamsin)[key], pools(table.oren)[key]
+
+
+def test_the_gm_damages_several_at_once_and_a_resend_adds_nothing(table):
+    for _ in range(2):
+        page = order(table, "pools", characters=table.both, key="hp", sign=-1, amount=12, token="once")
+    assert both(table, "hp") == (0, 0)
+    assert text_of(page).count("Dying") == 2
+
+
+def test_a_batch_is_all_or_nothing(table):
+    change(table.bo, table.oren, "heroism", -3)
+    answer = order(table, "pools", characters=table.both, key="heroism", sign=-1)
+    assert "Oren: That takes 1 Heroism, with 0 left" in text_of(answer)
+    assert both(table, "heroism") == (3, 0)
+
+
+def test_undoing_a_batch_leaves_what_players_did_since_and_overfills_nobody(table):
+    order(table, "pools", characters=table.both, key="hp", sign=-1, amount=5)
+    batch = latest(table.oren).token
+    change(table.ann, table.tamsin, "hp", -2)
+    change(table.bo, table.oren, "hp", 4)
+    for _ in range(2):
+        order(table, "undo", batch=batch)
+    assert both(table, "hp") == (10, 12)
+    assert reading.kit_of(table.oren).state.spent == {}
+
+
+def test_only_the_gm_awards_heroism_or_starts_a_session_or_undoes_that(table):
+    change(table.ann, table.tamsin, "heroism", 1)
+    order(table, "pools", characters=[table.oren.pk], key="heroism", sign=1, amount=2)
+    assert act(table.bo, table.oren, "reset", key="session").status_code == 422
+    assert both(table, "heroism") == (3, 5)
+    change(table.ann, table.tamsin, "heroism", -3)
+    order(table, "reset", key="session")
+    assert act(table.bo, table.oren, "undo", act=latest(table.oren).pk).status_code == 422
+    assert both(table, "heroism") == (3, 3)
+    assert "Start game session</button>" not in table.ann.get(url("play", table.tamsin)).text
+
+
+def test_end_scene_refills_the_partys_exploits_and_not_its_ammunition(table_for):
+    table = table_for("ail")
+    hero = table.seat(table.ann)
+    act(table.ann, hero, "add_pool", name="Ammunition", size=6)
+    for key in ("focus", "own:ammunition"):
+        change(table.ann, hero, key, -2)
+    order(table, "reset", key="scene")
+    assert (pools(hero)["focus"], pools(hero)["own:ammunition"]) == (5, 4)
+
+
+def test_the_screen_and_the_log_are_live_and_cheap_to_poll(table, django_assert_max_num_queries):
+    screen, log = watch(table.gm, table.url("screen")), watch(table.bo, table.url("rolls"))
+    with django_assert_max_num_queries(5 + 4):
+        assert screen().status_code == log().status_code == 204
+    change(table.ann, table.tamsin, "hp", -5)
+    with django_assert_max_num_queries(8):
+        assert "Hit points 7 of 12" in text_of(screen())
+    assert log().status_code == 204
+    act(table.ann, table.tamsin, "roll", key="melee")
+    assert "Tamsin Vor: Melee attack" in text_of(log())
+
+
+def test_secret_and_npc_rolls_never_reach_a_player(table):
+    npc = table.begin(table.gm, npc=True)
+    polls = [watch(table.ann, table.url("rolls")), watch(table.ann, url("play", table.tamsin))]
+    order(table, "roll", dice="d20", label="Ambush", secret="on")
+    act(table.gm, table.tamsin, "roll", dice="d20", label="Poison", secret="on")
+    act(table.gm, npc, "roll", dice="d20", label="Lurking")
+    assert [poll().status_code for poll in polls] == [204, 204]
+    assert table.ann.get(url("play", npc)).status_code == 404
+    seen = table.ann.get(table.url("rolls")).text + table.ann.get(url("play", table.tamsin)).text
+    for word in ("Ambush", "Poison", "Lurking"):
+        assert word not in seen
+        assert word in table.gm.get(table.url("rolls")).text
+    order(table, "roll", dice="d20", label="Weather")
+    assert "GM: Weather" in text_of(polls[0]())
+
+
+def test_a_second_chance_on_a_secret_roll_is_secret_and_not_the_players_to_take(table):
+    act(table.gm, table.tamsin, "roll", key="melee", secret="on")
+    rolled = latest(table.tamsin)
+    assert act(table.ann, table.tamsin, "chance", act=rolled.pk, key="heroism").status_code == 409
+    act(table.gm, table.tamsin, "chance", act=rolled.pk, key="heroism")
+    assert latest(table.tamsin).result.total == rolled.result.total + 10
+    assert "Melee attack" not in table.ann.get(url("play", table.tamsin)).text
+
+
+def test_nothing_passes_between_campaigns_but_the_characters_own_state(table, table_for):
+    other = table_for("ad-astra")
+    act(table.ann, table.tamsin, "roll", dice="d6", label="First table")
+    order(table, "pools", characters=table.both, key="hp", sign=-1, amount=5)
+    batch = latest(table.tamsin).token
+    release([fresh(table.tamsin)], table.ann.user)
+    other.campaign.members.create(user=table.ann.user)
+    bring(fresh(table.tamsin), other.campaign, table.ann.user)
+    act(table.ann, table.tamsin, "roll", dice="d6", label="Second table")
+
+    for path in (url("play", table.tamsin), other.url("rolls"), other.url("screen")):
+        assert "First table" not in other.gm.get(path).text
+    assert "First table" in table.gm.get(table.url("rolls")).text
+    assert "Second table" not in table.gm.get(table.url("rolls")).text
+    assert order(table, "pools", characters=table.both, key="hp", sign=-1).status_code == 409
+    order(other, "undo", batch=batch)
+    order(table, "undo", batch=batch)
+    assert both(table, "hp") == (7, 12)
+
+
+def test_the_money_ledger_outlives_the_campaign_and_the_gms_rolls_do_not(table):
+    act(table.ann, table.tamsin, "money", sign=1, amount=50, label="Bounty")
+    order(table, "roll", dice="d20")
+    Campaign.objects.all().delete()
+    assert [entry.label for entry in reading.money_entries(table.tamsin)] == ["Bounty"]
+    assert Act.objects.count() == 1
+
+
+def test_the_log_goes_back_a_page_at_a_time(table):
+    for number in range(LOG_PAGE + 1):
+        order(table, "roll", dice="d6", label=f"Roll {number}.")
+    first = table.ann.get(table.url("rolls"))
+    older = next(link for link in Controls(first).links if "before" in link)
+    assert "Roll 0." not in first.text
+    assert "Roll 0." in table.ann.get(table.url("rolls") + older).text
+    for odd in ("x", "-1", "9" * 40):
+        assert table.ann.get(table.url("rolls"), {"before": odd}).status_code == 200
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_button_of_the_screen_works_without_javascript(table_for, game):
+    table = table_for(game)
+    assert "Nobody is in play" in table.gm.get(table.url("screen")).text
+    character = table.seat(table.ann)
+    typed = {"characters": [character.pk], "dice": "2d6"}
+    key = next(iter(pools(character)))
+    order(table, "pools", key=key, sign=-1, **typed)
+    forms = [form for form in Controls(table.gm.get(table.url("screen"))).forms if "/screen/" in form["action"]]
+    assert len(forms) >= 3
+    for form in forms:
+        for button in form["buttons"]:
+            pressed = {button["name"]: button["value"]} if "name" in button else {}
+            with undone():
+                assert table.gm.post(form["action"], form["fields"] | typed | {"key": key} | pressed).status_code == 302
+
+
+@pytest.mark.parametrize(
+    ("what", "fields"),
+    [
+        *((what, {}) for what in ACTS),
+        ("pools", {"key": "hp", "sign": -1, "characters": []}),
+        ("pools", {"key": "hp", "sign": -1, "characters": ["x"]}),
+        ("pools", {"key": "hp", "sign": -1, "characters": [""]}),
+        ("pools", {"key": "mana", "sign": -1}),
+        ("pools", {"key": "hp", "sign": -1, "amount": 10**15}),
+        ("reset", {"key": "scene"}),
+        ("roll", {"dice": "d0"}),
+        ("undo", {"batch": "a\nb"}),
+    ],
+)
+def test_bad_input_is_refused_in_words_and_changes_nothing(table, what, fields):
+    answer = order(table, what, **{"characters": table.both} | fields)
+    assert answer.status_code == 422
+    assert answer.context["refusal"] in text_of(answer)
+    assert not Act.objects.exists()
+
+
+def test_the_screen_is_the_gms_and_the_log_the_members(table, table_for):
+    stranger, posts = table_for("ad-astra").gm, [table.url("screen_act", what) for what in ACTS]
+    fields = {"token": "a", "characters": table.both, "key": "hp", "sign": -1, "dice": "d6"}
+    for client, status in ((table.ann, 404), (stranger, 404), (Client(), 302)):
+        answers = [client.get(table.url("screen")), *(client.post(path, fields) for path in posts)]
+        assert {answer.status_code for answer in answers} == {status}
+    assert [client.get(table.url("rolls")).status_code for client in (table.ann, stranger, Client())] == [200, 404, 302]
+    wrong = [*map(table.gm.get, posts), table.gm.post(table.url("screen")), table.gm.post(table.url("rolls"))]
+    assert {answer.status_code for answer in wrong} == {405}
+    assert not Act.objects.exists()
