@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
 
-.PHONY: run test lint system-packages
+.PHONY: run test bench stress lint system-packages
 
 run: .venv/installed
 	$(BIN)/musterbook serve $(if $(PORT),--port $(PORT))
@@ -10,6 +10,12 @@ run: .venv/installed
 test: system-packages lint
 	$(PYTEST)
 	$(PYTEST) -p tests.on_postgresql tests/characters tests/config
+
+bench: system-packages .venv/installed-dev
+	$(BIN)/python -m tests.bench $(ONLY) $(if $(PEER),--install-peer) $(ARGS)
+
+stress: system-packages .venv/installed-dev
+	$(BIN)/python -m tests.bench.stress $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -1,0 +1,113 @@
+"""What is done now and then: imports, exports, repairs and the ruling preview."""
+
+import re
+from functools import partial
+
+from django.urls import reverse
+
+from characters.campaigns.models import Campaign, Content
+from rulesets.core.evaluation import evaluate
+from rulesets.core.generator import generate
+from rulesets.core.questions import Ranks
+from rulesets.core.repairs import repairs
+from tests.bench.cast import Party, save, starting_characters
+from tests.bench.everyday import page
+from tests.bench.rows import timed
+from tests.bench.timing import Case
+from tests.bench.visitor import Visitor
+from tests.characters.support import GAMES, url
+
+
+def importing(label, content):
+    return Case(label, partial(Visitor().upload, reverse("data"), content))
+
+
+def ruling_preview(label, party):
+    """Proposes the opposite of every ruling, and the least of every number."""
+    address = url("rules", party.campaign)
+    fields = party.gm.get(address).forms[-1]["fields"]
+    for key, ruling in party.campaign.game.ruling.items():
+        fields[f"ruling_{key}"] = next(each for each in ruling.options if each != ruling.default)
+
+    def previewed(reply):
+        assert 'name="confirm"' in reply.text
+
+    return Case(label, partial(party.gm.post, address, fields), after=previewed)
+
+
+def pack_import(label, party, count):
+    """Pastes the rows, looks at the preview and confirms it."""
+    rows = "\n".join(["name,cost,text", *(f"Widget {n},{1 + n % 9},Part number {n}." for n in range(count))])
+    preview = url("import_preview", party.campaign)
+
+    def empty():
+        Content.objects.filter(campaign=party.campaign).delete()
+        Campaign.objects.filter(pk=party.campaign.pk).update(content_tag="")
+
+    def run():
+        party.gm.post(url("import_content", party.campaign), {"kind": "gear", "pasted": rows}, expect=302)
+        shown = party.gm.get(preview)
+        party.gm.post(preview, {"confirm": re.search(r'name="confirm" value="([^"]+)', shown.text)[1]}, expect=302)
+        return shown
+
+    return Case(label, run, empty)
+
+
+def _overspent(chance):
+    """Of each game, a random character with one rank far too high, and the problem that it brings."""
+    for game in GAMES:
+        document = generate(game, chance)
+        for key, step in evaluate(document).steps.items():
+            for question in step.questions:
+                if isinstance(question, Ranks) and question.answer:
+                    name, rank = next(iter(question.answer.items()))
+                    for more in (3, 30, 300):
+                        judged = evaluate(document.with_answers({question.key: question.answer | {name: rank + more}}))
+                        if judged.broken:
+                            yield f"{game}/{key}", judged, next(each for each in judged.errors if each.broken)
+                            break
+
+
+@timed("Export a character")
+def export_character(run):
+    for label, visitor, character in starting_characters(run.chance):
+        yield page(label, visitor, url("file", character))
+
+
+@timed("Import a character")
+def import_character(run):
+    for label, visitor, character in starting_characters(run.chance):
+        yield importing(label, visitor.get(url("file", character)).content)
+
+
+@timed("Export a campaign of 8")
+def export_campaign(run):
+    for game in GAMES:
+        party = Party(game, run.chance, 8)
+        yield page(game, party.gm, url("campaign_archive", party.campaign))
+
+
+@timed("Import a campaign of 8")
+def import_campaign(run):
+    for game in GAMES:
+        party = Party(game, run.chance, 8)
+        yield importing(game, party.gm.get(url("campaign_archive", party.campaign)).content)
+
+
+@timed("Find the repairs for a broken rule")
+def repair_search(run):
+    for label, judged, problem in _overspent(run.chance):
+        yield Case(label, partial(repairs, judged, problem))
+
+
+@timed("A wizard step that offers repairs", 6, each=True)
+def repair_page(run):
+    visitor = Visitor()
+    for label, judged, problem in _overspent(run.chance):
+        yield page(label, visitor, url("step", save(visitor, judged.character, finish=False), problem.step))
+
+
+@timed("The ruling preview for a party of 8")
+def preview(run):
+    for game in GAMES:
+        yield ruling_preview(game, Party(game, run.chance, 8))

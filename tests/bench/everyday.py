@@ -1,0 +1,140 @@
+"""What players and GMs do all the time."""
+
+import re
+from functools import partial
+from itertools import cycle
+
+from django.urls import reverse
+
+from characters.play.reading import kit_of
+from characters.wizard.steps import REVIEW
+from rulesets.core.evaluation import evaluate
+from rulesets.core.generator import generate
+from tests.bench.cast import Party, starting_characters
+from tests.bench.changes import changes_in
+from tests.bench.rows import timed
+from tests.bench.timing import Case
+from tests.bench.visitor import LIVE, Visitor
+from tests.characters.support import GAMES, url
+
+
+def page(label, visitor, address):
+    return Case(label, partial(visitor.get, address))
+
+
+def poll(label, visitor, address):
+    tag = re.search(r'"tag" value="(\w+)"', visitor.get(address).text)[1]
+    return Case(label, partial(visitor.get, f"{address}?tag={tag}", LIVE, expect=204))
+
+
+def pool_tap(label, visitor, character):
+    address, key, signs = url("play_act", character, "pool"), _pool(character), cycle((-1, 1))
+    return Case(label, lambda: visitor.post(address, {"key": key, "sign": next(signs)}, LIVE))
+
+
+def _pool(character):
+    return max(kit_of(character).pools.values(), key=lambda pool: pool.size).key
+
+
+def _roll(character, field):
+    """One of the character's own that costs nothing or, where it has none, plain dice."""
+    free = ({field: roll.key} for tray in kit_of(character).trays for roll in tray.every if not roll.cost)
+    return next(free, {"dice": "2d6+1"})
+
+
+@timed("Evaluate a starting character", 1 / 3)
+def evaluation(run):
+    for game in GAMES * 3:
+        yield Case(game, partial(evaluate, generate(game, run.chance)))
+
+
+@timed("A wizard change", 4, queries=8, size=10_000, patience=4)
+def wizard_change(run):
+    for label, visitor, character in starting_characters(run.chance, finish=False):
+        for step in character.evaluation.steps:
+            yield from changes_in(label, visitor, character, step)
+
+
+@timed("A wizard step, as a whole page", 6, each=True, patience=4)
+def wizard_page(run):
+    for label, visitor, character in starting_characters(run.chance, finish=False):
+        for step in (*character.evaluation.steps, REVIEW):
+            yield page(f"{label}/{step}", visitor, url("step", character, step))
+
+
+@timed("A sheet, as a whole page", 6, each=True)
+def sheet_page(run):
+    for label, visitor, character in starting_characters(run.chance):
+        yield page(label, visitor, url("sheet", character))
+
+
+@timed("The play page", 6, each=True)
+def play_page(run):
+    for label, visitor, character in starting_characters(run.chance):
+        yield page(label, visitor, url("play", character))
+
+
+@timed("A pool change", 3)
+def pool(run):
+    for each in starting_characters(run.chance):
+        yield pool_tap(*each)
+
+
+@timed("A roll", 3)
+def roll(run):
+    for label, visitor, character in starting_characters(run.chance):
+        yield Case(label, partial(visitor.post, url("play_act", character, "roll"), _roll(character, "key"), LIVE))
+
+
+@timed("An API read", 3)
+def api_read(run):
+    for label, visitor, character in starting_characters(run.chance):
+        for part in ("", "/play"):
+            yield Case(label + part, partial(visitor.api, "GET", f"characters/{character.pk}{part}"))
+
+
+@timed("An API write", 3)
+def api_write(run):
+    for each in starting_characters(run.chance):
+        yield from _api_writes(*each)
+
+
+def _api_writes(label, visitor, character):
+    here, revision, amounts, key = f"characters/{character.pk}", character.revision, cycle((-1, 1)), _pool(character)
+
+    def replace():
+        nonlocal revision
+        file = character.file | {"choices": character.file["choices"] | {"concept": f"Concept {revision}"}}
+        revision += 1
+        return visitor.api("PUT", f"{here}?revision={revision - 1}", file)
+
+    yield Case(f"{label}/file", replace)
+    yield Case(f"{label}/pool", lambda: visitor.api("POST", f"{here}/pools", {"pool": key, "amount": next(amounts)}))
+    yield Case(f"{label}/roll", partial(visitor.api, "POST", f"{here}/rolls", _roll(character, "roll")))
+
+
+@timed("A roster poll with nothing new", 1)
+def roster_poll(run):
+    for game in GAMES:
+        party = Party(game, run.chance, 8)
+        yield poll(game, party.gm, url("roster", party.campaign))
+
+
+@timed("A play page's poll with nothing new", 1)
+def play_poll(run):
+    for label, visitor, character in starting_characters(run.chance):
+        yield poll(label, visitor, url("play", character))
+
+
+@timed("A roster of 8", 8, queries=10)
+def roster(run):
+    for game in GAMES:
+        party = Party(game, run.chance, 8)
+        yield page(game, party.gm, url("roster", party.campaign))
+
+
+@timed("A random character, made and saved", 10, patience=2)
+def random(run):
+    visitor = Visitor()
+    for game in GAMES:
+        yield Case(game, partial(visitor.post, reverse("start", args=[game]), {"way": "random"}, expect=302))

@@ -1,0 +1,140 @@
+"""A signed-in person, whose requests go straight into a WSGI application or over loopback to a server."""
+
+import gzip
+import http.client
+import io
+import json
+import secrets
+import sys
+from dataclasses import dataclass
+from functools import cache, cached_property
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from django.test import Client
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+
+from characters.accounts.models import User
+from characters.api.models import Token
+from tests.characters.support import Controls, text_of
+from tests.server import PATIENCE
+
+HOST = "127.0.0.1"
+LIVE = {"Musterbook-Live": "1"}
+HTMX = {"HX-Request": "true"}
+
+
+class WrongAnswer(Exception):
+    pass
+
+
+@dataclass
+class Reply:
+    path: str
+    status: int
+    headers: dict
+    """By names in lower case."""
+    body: bytes
+    """As it travelled, compressed."""
+
+    @cached_property
+    def content(self):
+        return gzip.decompress(self.body) if self.headers.get("content-encoding") == "gzip" else self.body
+
+    @property
+    def text(self):
+        return self.content.decode(errors="replace")
+
+    @property
+    def request(self):
+        return {"PATH_INFO": self.path}
+
+    @property
+    def forms(self):
+        return Controls(self).forms
+
+    def json(self):
+        return json.loads(self.content)
+
+
+def through(application):
+    """A way to send requests that costs next to nothing itself, and so does not flatter a ratio."""
+
+    def send(method, address, headers, body):
+        path, _, query = address.partition("?")
+        environ = {f"HTTP_{name.upper().replace('-', '_')}": value for name, value in headers.items()} | {
+            "REQUEST_METHOD": method,
+            "PATH_INFO": path,
+            "QUERY_STRING": query,
+            "CONTENT_TYPE": headers.get("Content-Type", ""),
+            "CONTENT_LENGTH": str(len(body)),
+            "SERVER_NAME": HOST,
+            "SERVER_PORT": "80",
+            "REMOTE_ADDR": HOST,
+            "wsgi.url_scheme": "http",
+            "wsgi.input": io.BytesIO(body),
+            "wsgi.errors": sys.stderr,
+        }
+        started = []
+        response = application(environ, lambda *arguments: started.extend(arguments))
+        content = b"".join(response)
+        response.close()
+        return int(started[0][:3]), started[1], content
+
+    return send
+
+
+@cache
+def product():
+    return through(WSGIHandler())
+
+
+def over_loopback(server):
+    """One connection, kept alive, for one thread."""
+    connection = http.client.HTTPConnection(HOST, server.port, timeout=PATIENCE)
+
+    def send(method, address, headers, body):
+        connection.request(method, address, body or None, headers)
+        response = connection.getresponse()
+        return response.status, response.getheaders(), response.read()
+
+    return send
+
+
+class Visitor:
+    def __init__(self, name="Player"):
+        self.user = User.objects.create_user(f"{name} {secrets.token_hex(4)}")
+        client, csrf = Client(), secrets.token_hex(16)
+        client.force_login(self.user)
+        session = client.cookies[settings.SESSION_COOKIE_NAME].value
+        self.cookies = {settings.SESSION_COOKIE_NAME: session, settings.CSRF_COOKIE_NAME: csrf}
+        self._browser = {"Cookie": "; ".join(map("=".join, self.cookies.items())), "X-CSRFToken": csrf}
+        self._program = {"Authorization": f"Bearer {Token.issue(self.user, 'Bench')}"}
+        self.send = product()
+
+    def get(self, address, headers=None, *, expect=200):
+        return self._ask("GET", address, self._browser | (headers or {}), b"", expect)
+
+    def post(self, address, fields, headers=None, *, expect=200):
+        """Under a new token, unless `fields` has one."""
+        body = urlencode({"token": secrets.token_hex(8)} | fields, doseq=True).encode()
+        form = {"Content-Type": "application/x-www-form-urlencoded"}
+        return self._ask("POST", address, self._browser | form | (headers or {}), body, expect)
+
+    def upload(self, address, content):
+        body = encode_multipart(BOUNDARY, {"file": io.BytesIO(content)})
+        return self._ask("POST", address, self._browser | {"Content-Type": MULTIPART_CONTENT}, body, 302)
+
+    def api(self, method, address, data=None, *, expect=200):
+        body = b"" if data is None else json.dumps(data).encode()
+        headers = self._program | {"Content-Type": "application/json"}
+        return self._ask(method, f"/api/v1/{address}", headers, body, expect)
+
+    def _ask(self, method, address, headers, body, expect):
+        status, answered, content = self.send(method, address, headers | {"Accept-Encoding": "gzip, br"}, body)
+        reply = Reply(address.partition("?")[0], status, {name.lower(): value for name, value in answered}, content)
+        signed_out = "/accounts/" in reply.headers.get("location", "")
+        if signed_out or status not in (expect if isinstance(expect, tuple) else (expect,)):
+            raise WrongAnswer(f"{method} {address} gave {status}, not {expect}: {text_of(reply)[:1000]}")
+        return reply
