@@ -5,11 +5,11 @@ from typing import Any
 
 from django.http import Http404, HttpRequest
 from ninja import Query, Router
-from ninja.errors import HttpError
 from pydantic import BaseModel, ConfigDict, Field
 
-from characters.accounts import rates
+from characters.api.errors import require_rate
 from characters.api.schemas import FILE_BODY, Page, Paging, Verdict, answers, file_body
+from characters.refusal import Refused
 from rulesets.core import limits
 from rulesets.core.character import Character as Document
 from rulesets.core.entries import Entry
@@ -17,6 +17,7 @@ from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
 from rulesets.core.game import Game, games
 from rulesets.core.generator import archetypes, generate, tier_answers, tiers
+from rulesets.core.words import listed, quoted
 
 router = Router(tags=["Games"])
 
@@ -48,6 +49,9 @@ class Wish(BaseModel):
     archetype: str | None = Field(None, max_length=limits.LINE)
     tier: str | None = Field(None, max_length=limits.LINE)
     level: int | None = Field(None, ge=1, le=limits.COUNT)
+
+
+ANYTHING = Wish.model_validate({})
 
 
 def _game(game_id: str) -> Game[Any]:
@@ -88,6 +92,8 @@ def read_game(request: HttpRequest, game: str) -> Any:
 )
 def list_content(request: HttpRequest, game: str, paging: Query[Paging], kind: str = "") -> Any:
     shipped = _game(game).shipped
+    if kind and kind not in shipped:
+        raise Refused(f"kind must be {listed(shipped, 'or')}, not {quoted(kind)}.")
     entries = [entry for name, of_kind in shipped.items() if kind in ("", name) for entry in of_kind.values()]
     return paging.of(entries, lambda entry: entry)
 
@@ -98,10 +104,9 @@ def list_content(request: HttpRequest, game: str, paging: Query[Paging], kind: s
     exclude_defaults=True,
     summary="Make a random character file, without saving it",
 )
-def random(request: HttpRequest, game: str, wish: Wish) -> Any:
+def random(request: HttpRequest, game: str, wish: Wish = ANYTHING) -> Any:
     found = _game(game)
-    if not rates.allow(request, "generate"):
-        raise HttpError(429, "That is too many new characters at once. Wait a minute, and try again.")
+    require_rate(request, "generate")
     wished = tier_answers(found, wish.tier) if wish.tier else None
     return generate(found.id, Random(wish.seed), archetype=wish.archetype, answers=wished, level=wish.level)
 

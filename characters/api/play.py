@@ -19,6 +19,7 @@ from rulesets.core import limits
 from rulesets.core.words import as_json_number
 
 router = Router(tags=["Play"])
+MOST_EXTRAS = 10
 Short = Annotated[str, Field(max_length=limits.LINE)]
 
 
@@ -39,7 +40,7 @@ class PoolChange(Once):
 
 class RollIn(Once):
     roll: Short = Field("", description="One of the character's rolls. Without it, give dice.")
-    extras: Annotated[list[Short], Field(max_length=10)] = []
+    extras: Annotated[list[Short], Field(max_length=MOST_EXTRAS)] = []
     dice: Short = Field("", description="Such as 2d6+1.")
     label: Short = ""
     secret: bool = False

@@ -1,10 +1,13 @@
 """The API's reference page, drawn from its OpenAPI document. Swagger UI would need a looser security policy."""
 
 import json
+import re
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
 from ninja import NinjaAPI
 from ninja.openapi.docs import DocsBase
 
@@ -18,6 +21,7 @@ class Reference(DocsBase):
                 sections.setdefault(operation["tags"][0], []).append(
                     {
                         **operation,
+                        "description": _prose(operation.get("description", "")),
                         "route": f"{method.upper()} {path}",
                         "parameters": [
                             _row(each["name"], each["schema"], each["required"]) for each in operation["parameters"]
@@ -35,7 +39,13 @@ class Reference(DocsBase):
             ]
             for name, shape in sorted(schema["components"]["schemas"].items())
         }
-        return render(request, "api/reference.html", {"info": schema["info"], "sections": sections, "shapes": shapes})
+        info = {**schema["info"], "description": _prose(schema["info"]["description"])}
+        return render(request, "api/reference.html", {"info": info, "sections": sections, "shapes": shapes})
+
+
+def _prose(description: str) -> SafeString:
+    """OpenAPI's descriptions are Markdown, of which ours use only code spans."""
+    return mark_safe(re.sub(r"`([^`]+)`", r'<code class="text-reset">\1</code>', escape(description)))
 
 
 def _row(name: str, schema: dict[str, Any], required: bool) -> dict[str, Any]:

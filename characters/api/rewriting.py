@@ -34,7 +34,7 @@ def rewritten(access: Access, sent: Document) -> Change:
 
     content, adjustments = list(map(known, sent.content)), list(map(as_given, sent.adjustments))
     document = sent.with_content(content).with_adjustments(adjustments).at(saved.table)
-    require_mendable(document)
+    require_mendable(document, had={problem.message for problem in access.character.evaluation.errors})
     asked = evaluate(document).questions
     for name, faces in saved.dice.items():
         # Or dice that may be rolled only once could be swapped while an earlier answer hides them.

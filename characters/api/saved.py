@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from characters.access import character_for, signed_in
 from characters.advancement import advancing
+from characters.api.errors import require_rate
 from characters.api.rewriting import rewritten
 from characters.api.schemas import (
     FILE_BODY,
@@ -65,9 +66,12 @@ def list_characters(request: HttpRequest, paging: Query[Paging]) -> Any:
     return paging.of(mine.order_by("created_at", "pk"), summary)
 
 
-@router.post("/characters", response=answers(Whole, status=201), openapi_extra=FILE_BODY, summary="Import a character")
+@router.post(
+    "/characters", response=answers(Whole, 429, status=201), openapi_extra=FILE_BODY, summary="Import a character"
+)
 def create(request: HttpRequest) -> Any:
     """An illegal one is kept as a draft. Its dice are marked as imported."""
+    require_rate(request, "transfer")
     arrival = read_arrival(file_body(request))
 
     def save(character: Character, change: Change) -> Character:

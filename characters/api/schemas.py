@@ -19,6 +19,7 @@ from rulesets.core import limits
 from rulesets.core.character import Character as Document
 from rulesets.core.file import load
 
+MOST_ON_A_PAGE = 200
 T = TypeVar("T")
 Revision = Annotated[int, Query(ge=0, description="The revision that you last read. Any other gives a 409.")]
 
@@ -53,7 +54,7 @@ def as_last_read(request: HttpRequest, pk: UUID, need: Need, revision: int) -> A
 
 
 class Paging(BaseModel):
-    limit: int = Field(50, ge=1, le=200)
+    limit: int = Field(50, ge=1, le=MOST_ON_A_PAGE)
     offset: int = Field(0, ge=0, le=10**9)
 
     def of(self, items: Sequence[Any] | QuerySet[Any], show: Callable[[Any], Any]) -> dict[str, Any]:

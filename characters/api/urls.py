@@ -10,7 +10,7 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 
-from characters.api import campaigns, games, play, printing, saved, tokens
+from characters.api import campaigns, errors, games, play, printing, saved, tokens
 from characters.api.auth import PersonalToken
 from characters.api.reference import Reference
 from characters.refusal import Refused, Stale
@@ -18,7 +18,7 @@ from characters.sheets.printing.pdfs import NoPango, TooMany
 from rulesets.core.file import UnreadableError, check_document, parse_json
 from rulesets.core.generator import UnknownChoiceError
 
-STATUSES = ((Stale, 409), (TooMany, 429), (NoPango, 503))
+STATUSES = ((Stale, 409), (TooMany, 429), (errors.OverRate, 429), (NoPango, 503))
 
 
 class GuardedParser(Parser):
@@ -72,7 +72,7 @@ for route in routes[0]:
         login_not_required(route.callback)
 
 urlpatterns = [
-    path("api/v1/", routes),
+    path(errors.ROOT, routes),
     path("accounts/tokens/", tokens.tokens, name="tokens"),
     path("accounts/tokens/<int:token_pk>/revoke/", tokens.revoke, name="revoke_token"),
 ]

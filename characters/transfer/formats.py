@@ -1,8 +1,9 @@
 """What an export holds beside the character file. These models are the published JSON Schemas."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictInt, ValidationError
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictInt, ValidationError, model_validator
 
 from characters.campaigns.seating import MOST_SEATS
 from characters.play.saving import SavedPlay
@@ -15,6 +16,8 @@ MOST_HISTORY = 5_000
 MOST_THROWS = 5_000
 MOST_CHARACTERS = 5_000
 MOST_CAMPAIGNS = 200
+EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
+"""Near the ends of the calendar, a change of time zone overflows."""
 
 Story = Annotated[str, Field(max_length=limits.STORY)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
@@ -38,7 +41,7 @@ class Past(Part):
     revision: Count
     at: AwareDatetime
     by: Line = ""
-    event: Annotated[str, Field(max_length=limits.STORY)]
+    event: Story
     file: dict[str, Any]
 
 
@@ -49,6 +52,13 @@ class Record(Part):
     play: SavedPlay = SavedPlay()
     history: Annotated[list[Past], Field(max_length=MOST_HISTORY)] = []
     history_left_out: Count = Field(0, description="Older entries that the file had no room for.")
+
+    @model_validator(mode="after")
+    def _has_real_dates(self) -> Self:
+        dates = [each.at for log in (self.dice_log, self.history, self.play.ledger) for each in log]
+        if not all(EARLIEST <= at < LATEST for at in dates):
+            raise ValueError(f"a date is before {EARLIEST.year} or after {LATEST.year - 1}")
+        return self
 
 
 class CharacterFile(Document):
@@ -93,10 +103,11 @@ class Manifest(Part):
     campaigns: Annotated[list[SavedCampaign], Field(max_length=MOST_CAMPAIGNS)] = []
 
 
-def validated(model: type[Model], data: Any, where: str) -> Model:
+def validated(model: type[Model], data: Any, where: str, *, around: int = 0) -> Model:
+    """`around` is how deep in `data` whole character files lie."""
     if not isinstance(data, dict):
         raise UnreadableError(f"{where} must be a JSON object, in {{ }}.")
-    check_document(data)
+    check_document(data, around)
     try:
         return model.model_validate(data)
     except ValidationError as error:

@@ -1,12 +1,13 @@
 """One character from a file. All is read and judged before anything is stored."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
+from django.utils import timezone
 
 from characters.campaigns.binding import seat_of, table_of, witness
 from characters.history.models import Version
@@ -15,12 +16,15 @@ from characters.play import saving
 from characters.portraits import images
 from characters.transfer.formats import Past, Record, validated
 from characters.writing import Change
+from rulesets.core import limits
 from rulesets.core.character import Character as Document
 from rulesets.core.evaluation import evaluate
-from rulesets.core.file import RECORD, UnreadableError, from_json
+from rulesets.core.file import RECORD, UnreadableError, from_json, size_of
 
 UNMENDABLE = ("content", "adjustments", "advances")
 """A fault in these has no question in the wizard, so a draft that had one could never be finished."""
+HIGHEST_REVISION = 10**8
+"""A history numbered past this is numbered afresh, so that later revisions have room."""
 
 
 @dataclass
@@ -29,6 +33,8 @@ class Arrival:
     record: Record
     jpeg: bytes | None
     history: list[tuple[Past, dict[str, Any]]]
+    bare: bool
+    """It has no record, so it does not say whether its writer was done. A legal one is taken to be."""
 
 
 def read_arrival(raw: Any, *, vouched: bool = False) -> Arrival:
@@ -38,9 +44,13 @@ def read_arrival(raw: Any, *, vouched: bool = False) -> Arrival:
         document = _as_claimed(
             document, Document.model_validate({key: raw[key] for key in raw.keys() & Document.model_fields})
         )
-    require_mendable(document)
-    record = validated(Record, raw.get(RECORD) or {}, RECORD)
+    bare = raw.get(RECORD) is None
+    if bare:
+        # An export is never refused for a fault that its character already had: it may be the only copy.
+        require_mendable(document)
+    record = validated(Record, raw.get(RECORD) or {}, RECORD, around=3)
     history = []
+    renumber = any(past.revision > HIGHEST_REVISION for past in record.history)
     for number, past in enumerate(record.history):
         try:
             earlier = from_json(past.file)
@@ -48,13 +58,16 @@ def read_arrival(raw: Any, *, vouched: bool = False) -> Arrival:
             raise UnreadableError(f"In {RECORD}.history.{number}: {error}") from error
         if earlier.game != document.game:
             raise UnreadableError(f"In {RECORD}.history.{number}: it is of another game.")
-        history.append((past, earlier.as_json()))
-    return Arrival(document, record, _portrait(record), history)
+        if size_of(file := earlier.as_json()) > limits.FILE_BYTES:
+            raise UnreadableError(f"In {RECORD}.history.{number}: it is over {limits.FILE_BYTES // 1_000_000} MB.")
+        history.append((past.model_copy(update={"revision": number + 1}) if renumber else past, file))
+    return Arrival(document, record, _portrait(record), history, bare)
 
 
-def require_mendable(document: Document) -> None:
+def require_mendable(document: Document, had: Container[str] = ()) -> None:
+    """`had` holds the messages of faults that are not this file's doing."""
     for problem in evaluate(document).errors:
-        if problem.key in UNMENDABLE and not problem.ask:
+        if problem.key in UNMENDABLE and not problem.ask and problem.message not in had:
             raise UnreadableError(problem.message)
 
 
@@ -80,13 +93,12 @@ def store(arrival: Arrival, character: Character, save: Callable[[Character, Cha
     throws = _logged_throws(arrival, character)
     character.revision = max(len(throws), *(past.revision for past, _ in arrival.history), 0)
     evaluation = evaluate(document.at(table_of(character)))
-    # A bare file does not say whether its writer was done, so a legal one is taken to be.
-    finish = evaluation.legal and (record.finished or not record.history)
-    character.visited = list(evaluation.steps) if record.finished or not record.history else []
+    if record.finished or (arrival.bare and evaluation.legal):
+        # Its status still follows from the rules: one that breaks any "needs fixing", as it did where it came from.
+        character.finished_at = timezone.now()
+    character.visited = list(evaluation.steps) if record.finished or arrival.bare else []
     dice = None if throws else Throw.Source.IMPORTED
-    saved = save(
-        character, Change(document, by=character.owner, as_gm=True, event="Imported", dice=dice, finish=finish)
-    )
+    saved = save(character, Change(document, by=character.owner, as_gm=True, event="Imported", dice=dice))
     if saved is not character:
         return saved
 
@@ -107,7 +119,9 @@ def _logged_throws(arrival: Arrival, character: Character) -> list[Throw]:
     """The export's own log, which keeps its rerolls, if it leads to the dice in the file. Else none."""
     standing: dict[str, list[int]] = {}
     for thrown in arrival.record.dice_log:
-        standing[thrown.key] = [*([] if thrown.again else standing.get(thrown.key, [])), *thrown.faces]
+        if thrown.again:
+            standing.pop(thrown.key, None)
+        standing.setdefault(thrown.key, []).extend(thrown.faces)
     if standing != {f"dice.{name}": faces for name, faces in arrival.document.dice.items() if faces}:
         return []
     return [

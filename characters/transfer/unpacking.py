@@ -34,6 +34,7 @@ from rulesets.core.words import listed, quoted
 
 ARCHIVE_BYTES = 60_000_000
 UNPACKED_BYTES = 200_000_000
+ONE_BY_ONE = "Unzip a larger archive, and import its character files one by one."
 
 
 @dataclass
@@ -53,7 +54,7 @@ class Upload:
 
 def read_upload(file: IO[bytes], size: int) -> Upload:
     if size > ARCHIVE_BYTES:
-        raise UnreadableError(f"The file is larger than {ARCHIVE_BYTES // 1_000_000} MB.")
+        raise UnreadableError(f"The file is larger than {ARCHIVE_BYTES // 1_000_000} MB. {ONE_BY_ONE}")
     data = file.read()
     upload = Upload(hashlib.sha256(data).hexdigest())
     if not data.startswith(b"PK"):
@@ -92,6 +93,7 @@ class _Reader:
             raise UnreadableError(f"The archive has no {MANIFEST}, so it is not a Musterbook export.")
         self._top = manifests[0].removesuffix(MANIFEST)
         self._room, self._characters = UNPACKED_BYTES, count(1)
+        self._seen: set[str] = set()
 
     def fill(self, upload: Upload) -> None:
         with _inside(MANIFEST):
@@ -101,7 +103,10 @@ class _Reader:
         upload.campaigns = [self._campaign(saved) for saved in manifest.campaigns]
 
     def _read(self, path: str) -> bytes:
-        """Counts every reading, since a manifest could name one file many times."""
+        if path in self._seen:
+            # Or a small upload could ask for thousands of times its own work.
+            raise UnreadableError(f"{MANIFEST} names this file twice.")
+        self._seen.add(path)
         try:
             member = self._archive.getinfo(self._top + path)
         except KeyError:
@@ -109,7 +114,9 @@ class _Reader:
         self._room -= member.file_size
         if self._room < 0 or member.file_size > limits.EXPORT_BYTES:
             whole, each = UNPACKED_BYTES // 1_000_000, limits.EXPORT_BYTES // 1_000_000
-            raise UnreadableError(f"An archive unpacks to at most {whole} MB, and each file in it to {each} MB.")
+            raise UnreadableError(
+                f"An archive unpacks to at most {whole} MB, and each file in it to {each} MB. {ONE_BY_ONE}"
+            )
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # Python unpacks the other methods without bound, whatever size the archive states.
             raise UnreadableError("It is compressed by a method other than ZIP's usual one.")

@@ -71,14 +71,16 @@ def data(request: HttpRequest) -> HttpResponse:
             return rates.too_many(request, "transfer")
         file = form.cleaned_data["file"]
         try:
-            made = unpacking.store_upload(request, unpacking.read_upload(file, file.size))
+            upload = unpacking.read_upload(file, file.size)
+            made = unpacking.store_upload(request, upload)
         except (UnreadableError, Refused) as error:
             form.add_error("file", f"Nothing was imported. {error}")
         else:
             campaigns = sum(isinstance(each, Campaign) for each in made)
             characters = counted(len(made) - campaigns, "character|characters")
             what = f"{characters} and {counted(campaigns, 'campaign|campaigns')}"
-            messages.success(request, f"Imported {made[0] if len(made) == 1 else what}.")
+            binned = f" The bin got {len(upload.binned):,}, as in the archive." if upload.binned else ""
+            messages.success(request, f"Imported {made[0] if len(made) == 1 else what}.{binned}")
             return redirect(made[0] if len(made) == 1 else "home")
     return render(request, "transfer/data.html", {"form": form}, status=400 if form.is_bound else 200)
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, Strict, StrictInt
 
 from rulesets.core import limits
 from rulesets.core.entries import Bonus, Entry, Name
@@ -22,9 +22,15 @@ class Adjustment(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     key: Name
-    amount: Bonus
+    amount: Annotated[Bonus, Strict()]
     label: Name
     source: Literal["campaign", "custom"] = "custom"
+
+
+def _name_the_games(schema: dict[str, Any]) -> None:
+    from rulesets.core.game import games  # Every game imports this module.
+
+    schema["enum"] = list(games())
 
 
 class Character(BaseModel):
@@ -33,7 +39,7 @@ class Character(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     format: Literal[1]
-    game: str
+    game: str = Field(json_schema_extra=_name_the_games)
     rulings: dict[str, Any] = {}
     content: Annotated[list[Entry], Field(max_length=limits.ENTRIES)] = []
     dice: dict[str, Annotated[list[StrictInt], Field(max_length=limits.DICE)]] = {}

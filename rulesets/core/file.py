@@ -87,12 +87,15 @@ def parse_json(data: bytes | str) -> Any:
         raise UnreadableError("The file is nested too deeply, or holds a number that is too long.") from error
 
 
-def check_document(document: dict[str, Any]) -> None:
-    """What holds for every JSON file of ours: it can be stored, and is in a format that we know."""
-    _inspect(document, ())
+def check_document(document: dict[str, Any], around: int = 0) -> None:
+    """What holds for every JSON file of ours: it can be stored, and is in a format that we know.
+
+    `around` levels of nesting do not count.
+    """
     version = document.get("format", FORMAT)
     if type(version) is int and version > FORMAT:
         raise UnreadableError(f"The file is in format {version}, from a newer Musterbook. Upgrade to open it.")
+    _inspect(document, (), limits.NESTING + around)
     if version != FORMAT or version is True:
         raise UnreadableError(f"format must be {FORMAT}, not {quoted(version)}.")
 
@@ -109,6 +112,8 @@ def from_json(document: Any) -> Character:
     game = games().get(character.game)
     if game is None:
         raise UnreadableError(f"game must be {listed(games(), 'or')}, not {quoted(character.game)}.")
+    if len(character.dice) > limits.DICE_KEYS or any(len(name) > limits.DICE_KEY for name in character.dice):
+        raise UnreadableError(f"dice holds at most {limits.DICE_KEYS} keys, of up to {limits.DICE_KEY} characters.")
     # A file cannot vouch for its own entries: only an exact copy of ours counts as Starter content.
     content = []
     for entry in character.content:
@@ -145,17 +150,17 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return mapping
 
 
-def _inspect(value: Any, path: tuple[str | int, ...]) -> None:
+def _inspect(value: Any, path: tuple[str | int, ...], deepest: int) -> None:
     """Refuses what Python's parser lets through but a database or another JSON reader would not."""
-    if len(path) > limits.NESTING:
+    if len(path) > deepest:
         raise UnreadableError(f"{_place(path)} is nested more than {limits.NESTING} deep.")
     if isinstance(value, dict):
         for key, item in value.items():
-            _inspect(key, path)
-            _inspect(item, (*path, key))
+            _inspect(key, path, deepest)
+            _inspect(item, (*path, key), deepest)
     elif isinstance(value, list):
         for index, item in enumerate(value):
-            _inspect(item, (*path, index))
+            _inspect(item, (*path, index), deepest)
     elif isinstance(value, float) and not math.isfinite(value):
         raise UnreadableError(f"{_place(path)} is not a finite number.")
     elif isinstance(value, str) and UNSTORABLE.search(value):

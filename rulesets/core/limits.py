@@ -21,3 +21,6 @@ AMOUNT = 1_000_000
 """The largest price, budget or award."""
 DICE = 1_000
 """Faces under one key."""
+DICE_KEYS = 50
+DICE_KEY = 100
+"""Characters in a key of `dice`, which has to fit a line of the dice log."""

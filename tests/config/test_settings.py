@@ -75,7 +75,7 @@ def test_a_form_may_carry_two_longest_stories_in_any_script(player):
 
 
 def test_a_larger_form_gets_a_plain_refusal(player):
-    assertContains(post_form(player, story="x" * 5_000_000), "too large", status_code=400)
+    assertContains(post_form(player, story="x" * 7_000_000), "too large", status_code=400)
 
 
 def test_an_unknown_address_gets_a_friendly_page(client):

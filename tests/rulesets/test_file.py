@@ -1,8 +1,11 @@
 import json
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from rulesets.core import limits
+from rulesets.core.evaluation import evaluate
 from rulesets.core.file import UnreadableError, from_json, read, read_path
 from tests.rulesets.judging import entry, judge, numbers, said
 from tests.support import case
@@ -32,6 +35,7 @@ REFUSED = {
     '"age" stands twice': with_choices(b'{"age": 18, "age": 80}'),
     "choices.name holds a null": encoded(choices={"name": "a\0b"}),
     "half a Unicode character": encoded(choices={"name": "\ud800"}),
+    "adjustments.0.amount must be a whole": encoded(adjustments=[{"key": "hp", "amount": True, "label": "x"}]),
     "format is missing": b'{"game": "cradle", "choices": {}}',
     "choices is missing": b'{"format": 1, "game": "cradle"}',
     "from a newer Musterbook": encoded(format=2),
@@ -89,3 +93,27 @@ def test_a_long_list_of_wrong_answers_makes_a_short_message():
     assert said(judge(case("cradle"), raises=list(range(50_000)))) == (
         "Raises: there is no 0, 1, 2, 3, 4, 5, 6 or 49,993 more."
     )
+
+
+WORDS = st.sampled_from(["kind", "id", "name", "cost", "gear", "key", "amount", "label", "xp"]) | st.text(max_size=4)
+ANY_JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | WORDS,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=4),
+    max_leaves=8,
+)
+KEYS = st.sampled_from([*BLANK, "rulings", "content", "dice", "advances", "adjustments", "record"])
+
+
+@settings(
+    max_examples=200, derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+@given(ANY_JSON | st.dictionaries(KEYS, ANY_JSON, max_size=2).map(lambda changes: BLANK | changes))
+def test_any_json_is_refused_in_words_or_read_judged_and_written_back(document):
+    try:
+        character = read(json.dumps(document).encode())
+    except UnreadableError as error:
+        refusal = str(error)
+    else:
+        assert evaluate(character).as_json() == evaluate(from_json(character.as_json())).as_json()
+        return
+    assert 0 < len(refusal.encode()) < 1_000

@@ -5,10 +5,20 @@ import zipfile
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from tests.characters.gathering import person
+from tests.characters.support import url
+
 
 def upload(client, content, **fields):
     data = content if isinstance(content, bytes) else json.dumps(content).encode()
     return client.post(reverse("data"), {"file": SimpleUploadedFile("upload", data), **fields}, follow=True)
+
+
+def moved(client, character):
+    """Exports it, and imports it for somebody else."""
+    newcomer = person("Nia")
+    assert "Imported" in upload(newcomer, client.get(url("file", character)).content).text
+    return newcomer.user.characters.get()
 
 
 def zipped(files):

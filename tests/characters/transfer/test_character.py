@@ -16,17 +16,9 @@ from rulesets.core.entries import Entry
 from rulesets.core.file import read
 from tests.characters.api.calling import Program
 from tests.characters.files import picture
-from tests.characters.gathering import person
 from tests.characters.support import GAMES, Tab, blank, fresh, make, text_of, url
-from tests.characters.transfer.support import sheet_of, upload
+from tests.characters.transfer.support import moved, sheet_of, upload
 from tests.support import case, cases
-
-
-def moved(client, character):
-    """Exports it, and imports it for somebody else."""
-    newcomer = person("Nia")
-    assert "Imported" in upload(newcomer, client.get(url("file", character)).content).text
-    return newcomer.user.characters.get()
 
 
 @pytest.mark.parametrize("game", GAMES)
