@@ -1,0 +1,107 @@
+"""docs/limits.md says what the source does."""
+
+import re
+from pathlib import Path
+
+from django.conf import settings
+
+from characters import middleware, undo
+from characters.accounts import address, admission, names, recovery
+from characters.api import play as api_play
+from characters.api import schemas, tokens
+from characters.campaigns import joining, npcs, seating
+from characters.play import saving
+from characters.portraits import images
+from characters.sheets.printing import copies, jobs
+from characters.transfer import formats, unpacking
+from config import settings as shipped
+from config.commands import random
+from rulesets.core import limits
+from rulesets.core.packs import reading
+from rulesets.core.play import dice, state
+
+MB, DAY = 1_000_000, 24 * 60 * 60
+OF_THE_RULES = {
+    "A character file": ["FILE_BYTES"],
+    "An export, or any one file in an archive": ["EXPORT_BYTES"],
+    "Nesting in a file": ["NESTING"],
+    "A name or other line": ["LINE"],
+    "A story, secrets or notes": ["STORY"],
+    "An entry's text, or a campaign's description": ["ENTRY_TEXT"],
+    "Entries in a character, pack or campaign": ["ENTRIES"],
+    "Entries in a character that let the player place a bonus": ["CHOOSING_ENTRIES"],
+    "Advances": ["ADVANCES"],
+    "Adjustments": ["ADJUSTMENTS"],
+    "Rows in a written list, or a campaign's themes": ["LINES"],
+    "A rank, quantity or bonus": ["COUNT"],
+    "A price, budget, award or pool": ["AMOUNT"],
+    "Creation dice": ["DICE_KEYS", "DICE_KEY", "DICE"],
+}
+
+
+def rate(action):
+    most, seconds = shipped.RATES[action]
+    return [most, seconds // 60]
+
+
+def sign_in_rate(action, per):
+    most, minutes = re.search(rf"(\d+)/(\d*)m/{per}", shipped.ACCOUNT_RATE_LIMITS[action]).groups()
+    return [int(most), int(minutes or 1)]
+
+
+def test_the_table_has_the_figures_of_the_source():
+    text = (Path(settings.BASE_DIR) / "docs" / "limits.md").read_text()
+    stated = {
+        what: [int(digits.replace(",", "")) * (MB if mb else 1) for digits, mb in re.findall(r"(\d[\d,]*)( MB)?", most)]
+        for what, most in re.findall(r"^\| (.+?) \| (\d.*?) \|", text, re.MULTILINE)
+    }
+    assert stated == {what: [getattr(limits, name) for name in named] for what, named in OF_THE_RULES.items()} | {
+        "Steps that Undo remembers": [undo.DEPTH],
+        "A portrait": [images.MOST_BYTES, images.MOST_PIXELS // 1_000_000],
+        "A roll in play": [dice.MOST_DICE, dice.MOST_SIDES, api_play.MOST_EXTRAS],
+        "A character in play": [state.MOST_POOLS, state.MOST_ITEMS, state.MOST_MONEY],
+        "An export's record": [formats.MOST_HISTORY, formats.MOST_THROWS, saving.MOST_PAYMENTS],
+        "An archive to import": [
+            unpacking.ARCHIVE_BYTES,
+            unpacking.UNPACKED_BYTES,
+            formats.MOST_CHARACTERS,
+            formats.MOST_CAMPAIGNS,
+        ],
+        "A content pack": [reading.PACK_BYTES, reading.COLUMNS],
+        "A campaign": [joining.MOST_MEMBERS, seating.MOST_SEATS],
+        "NPCs generated at once": [npcs.MOST_AT_ONCE],
+        "`musterbook random --count`": [random.MOST],
+        "A GM's print job": [jobs.MOST_CHARACTERS, jobs.LONGEST.seconds // 60],
+        "Print jobs at once": [jobs.SLOTS],
+        "Kept PDFs": [copies.MOST_BYTES, copies.LIFE.days],
+        "Any request": [middleware.LARGEST_REQUEST],
+        "A form, its uploads aside": [
+            shipped.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20,
+            shipped.DATA_UPLOAD_MAX_NUMBER_FIELDS,
+        ],
+        "A page of an API list": [schemas.MOST_ON_A_PAGE],
+        "API tokens of one account": [tokens.MOST_TOKENS],
+        "An account's name": [names.LONGEST_NAME],
+        "A sign-in": [shipped.SESSION_COOKIE_AGE // DAY],
+        "A sign-up link": [admission.LINK_DAYS],
+        "A password link": [recovery.LINK_DAYS],
+        "A link that confirms an email address": [address.LINK_DAYS],
+        "Sign-ups from one address": sign_in_rate("signup", "ip"),
+        "Sign-ins from one address": sign_in_rate("login", "ip"),
+        "Wrong passwords from one address": sign_in_rate("login_failed", "ip"),
+        "Wrong passwords for one name": sign_in_rate("login_failed", "key"),
+    } | {what: rate(action) for action, what in RATES.items()}
+
+
+RATES = {
+    "pdf": "PDFs",
+    "generate": "Requests for generated characters",
+    "transfer": "Imports and archives",
+    "mail": "Mails and changes of email address",
+    "forgotten_password": "Requests for a password mail",
+}
+
+
+def test_no_limit_of_the_rules_and_no_rate_is_left_out():
+    assert {name for named in OF_THE_RULES.values() for name in named} == set(filter(str.isupper, vars(limits)))
+    assert RATES.keys() == shipped.RATES.keys()
