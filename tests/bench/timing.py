@@ -15,6 +15,8 @@ from tests.bench.floor import floor
 
 FLOOR = "floor"
 MOST_ROUNDS = 50
+ENOUGH_ROUNDS = 3
+"""For a median that one pause cannot move. To get them, a row may take four times its time."""
 TRANSACTION_CONTROL = ("BEGIN", "SAVEPOINT", "RELEASE", "ROLLBACK")
 NEEDS_NO_WARMING = 1.0
 """Seconds. A first call that takes longer is kept as a sample."""
@@ -95,11 +97,11 @@ def measure(groups, seconds, profiled=None, profiler=None):
                     taken[FLOOR].append(sample(bare))
 
     gc.collect()  # What setting up left behind is not the cases' to pay for.
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     one_round(warming=True)
     for _ in range(MOST_ROUNDS):
-        complete = all(len(taken[name]) >= len(cases) for name, cases in groups.items())
-        if complete and time.monotonic() > deadline:
+        rounds = min(len(taken[name]) // len(cases) for name, cases in groups.items())
+        if rounds and time.monotonic() - began > seconds * (1 if rounds >= ENOUGH_ROUNDS else 4):
             break
         one_round()
     return taken
