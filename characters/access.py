@@ -1,10 +1,9 @@
 """Who may do what with a character. A refusal is a 404, so that it does not tell which characters exist."""
 
-from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, cast
 from uuid import UUID
 
-from django.db.models import OuterRef, Subquery
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
@@ -15,14 +14,24 @@ from characters.locks import lock_rows
 from characters.models import Character
 
 Need = Literal["see", "trusted", "edit", "own", "gm", "grant"]
+RIGHTS = {"trusted": "trusted", "edit": "edits", "own": "owns", "gm": "gm", "grant": "grants"}
+WITH_SEATS = Character.objects.select_related("seat__campaign")
 
 
-@dataclass
 class Access:
-    character: Character
-    user: User
-    role: str | None
-    """The user's role in the character's campaign."""
+    def __init__(self, character: Character, user: User, role: str | None = "") -> None:
+        """Without a `role`, it is looked up if a right turns on it. An owner's seldom does."""
+        self.character, self.user = character, user
+        if role != "":
+            self.role = role
+
+    @cached_property
+    def role(self) -> str | None:
+        """The user's role in the character's campaign."""
+        if self.seat is None:
+            return None
+        roles = Member.objects.filter(campaign_id=self.seat.campaign_id, user=self.user).values_list("role", flat=True)
+        return next(iter(roles), None)
 
     @property
     def seat(self) -> Seat | None:
@@ -52,9 +61,9 @@ class Access:
         return self.gm if self.seat else self.owns
 
     def allows(self, need: Need) -> bool:
-        sees = self.trusted or (self.role == Member.Role.PLAYER and not self._npc)
-        rights = {"trusted": self.trusted, "edit": self.edits, "own": self.owns, "gm": self.gm, "grant": self.grants}
-        return rights.get(need, sees)
+        if need == "see":
+            return self.trusted or (self.role == Member.Role.PLAYER and not self._npc)
+        return bool(getattr(self, RIGHTS[need]))
 
     @property
     def _npc(self) -> bool:
@@ -69,19 +78,17 @@ def signed_in(request: HttpRequest) -> User:
 def character_for(
     request: HttpRequest, pk: UUID, need: Need, *, lock: bool = False, deleted: bool | None = False
 ) -> Access:
-    """In one query. With `deleted=None`, in the bin or out of it."""
+    """With `deleted=None`, in the bin or out of it."""
     user = signed_in(request)
     if lock:
         lock_rows(Character.objects.filter(pk=pk))
-    role = Member.objects.filter(campaign=OuterRef("seat__campaign"), user=user).values("role")
-    characters = Character.objects.select_related("seat__campaign", "owner").annotate(role=Subquery(role))
-    character = get_object_or_404(characters, pk=pk)
-    access = Access(character, user, vars(character)["role"])
+    access = Access(character := get_object_or_404(WITH_SEATS, pk=pk), user)
+    if access.owns:
+        character.owner = user
     if not access.allows(need) or deleted not in (None, character.deleted_at is not None):
         raise Http404
     return access
 
 
 def shared_character(token: str) -> Character:
-    characters = Character.objects.select_related("seat__campaign")
-    return get_object_or_404(characters, share_token=token, deleted_at=None)
+    return get_object_or_404(WITH_SEATS, share_token=token, deleted_at=None)

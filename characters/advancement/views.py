@@ -54,7 +54,7 @@ def advance(request: HttpRequest, pk: UUID) -> HttpResponse:
             "to_unspend": advancing.latest_spending(character) if access.edits else None,
             "items": Paginator(steps[::-1], PAGE).get_page(request.GET.get("page")),
         }
-    elif access.grants:
+    if access.grants:
         context["adjustment_form"] = AdjustmentForm(character)
     return render(request, "advancement/advance.html", context, status=400 if refusal else 200)
 

@@ -7,7 +7,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from characters.access import Access, character_for, shared_character
-from characters.adjustments import AdjustmentForm
 from characters.campaigns.approval import approval_of
 from characters.dice import DiceLog
 from characters.models import Character
@@ -42,6 +41,5 @@ def _page(request: HttpRequest, character: Character, access: Access | None) -> 
         "share_url": share_url(request, character) if access and access.owns else "",
         "paper_in_words": in_words(allowed(remembered(request), access)),
         "approval": approval_of(character) if trusted else None,
-        "adjustment_form": AdjustmentForm(character) if access and access.grants and not access.seat else None,
     }
     return render(request, "sheets/sheet.html", context | heading(character, access))

@@ -8,32 +8,25 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from characters import marks
+from characters.fragments import draw
 from rulesets.core import words
-from rulesets.core.budget import Budget
 from rulesets.core.game import Game, games
+from rulesets.core.sheet import Section
 
 register = template.Library()
 register.filter("figure", words.figure)
 register.filter("signed", words.signed)
 register.filter("counted", words.counted)
 register.filter("plural", words.plural)
+register.filter("source_tag", marks.source_tag)
+register.simple_tag(marks.emblem, name="emblem")
+register.simple_tag(marks.face, name="face")
 
 
-@register.filter
-def balance(budget: Budget) -> tuple[str, str]:
-    """Such as ("1", "point left") or ("27", "XP over")."""
-    over = budget.left < 0
-    number, _, unit = words.counted(-budget.left if over else budget.left, budget.unit).partition(" ")
-    return number, f"{unit} {'over' if over else 'left'}"
-
-
-@register.filter
-@cache
-def source_tag(source: str) -> SafeString:
-    """Marks an entry that is not the book's own."""
-    if source in ("", "book"):
-        return SafeString()
-    return format_html('<span class="tag {}">{}</span>', source, source.capitalize())
+@register.simple_tag
+def sheet_section(section: Section, *, brief: bool = False) -> SafeString:
+    return draw("sheets/sections.jinja", "section", section, brief)
 
 
 @register.simple_tag
@@ -50,15 +43,6 @@ def tab(context: template.Context, name: str, pk: object, label: str) -> SafeStr
     within = path == url or (path.startswith(url) and not url.endswith(f"/{pk}/"))
     here = mark_safe(' aria-current="page"') if within else ""
     return format_html('<a href="{}"{}>{}</a>', url, here, label)
-
-
-@register.simple_tag
-@cache
-def emblem(game: Game[Any]) -> SafeString:
-    """Inlined, so that it takes the colour of the text around it."""
-    path = game.folder / "static" / "emblem.svg"
-    drawing = path.read_text(encoding="utf-8") if path.exists() else ""
-    return format_html('<span class="emblem" aria-hidden="true">{}</span>', mark_safe(drawing))
 
 
 @register.simple_tag

@@ -9,9 +9,9 @@ from django.http import QueryDict
 from characters.campaigns.binding import seat_of
 from characters.campaigns.models import Seat
 from characters.dice import DiceLog
+from characters.marks import balance
 from characters.models import Character
 from characters.portraits import images
-from characters.templatetags.musterbook import balance
 from characters.wizard.buttons import cap
 from characters.wizard.controls import Control, control_type
 from characters.wizard.custom import Editor

@@ -13,6 +13,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
 from characters.access import character_for
+from characters.fragments import draw
 from characters.models import Character
 from characters.portraits import images
 from characters.wizard.custom import Editor
@@ -80,10 +81,12 @@ def _save(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
 
 
 def _render(request: HttpRequest, page: Page) -> HttpResponse:
-    whole = not (_is_htmx(request) and request.method == "POST")
-    context = {"page": page, "character": page.character, "game": page.evaluation.game, "sheet": page.evaluation.sheet}
-    template = "wizard/page.html" if whole else "wizard/wizard.html"
-    response = render(request, template, context, status=422 if page.refused else 200)
+    wizard, status = draw("wizard/wizard.jinja", "wizard", page), 422 if page.refused else 200
+    if _is_htmx(request) and request.method == "POST":
+        response = HttpResponse(wizard, status=status)
+    else:
+        context = {"page": page, "wizard": wizard, "game": page.evaluation.game}
+        response = render(request, "wizard/page.html", context, status=status)
     # Tells the script this answer from a sign-in page or a proxy's error, which it must not take for a save.
     response["Musterbook-Revision"] = page.character.revision
     return response

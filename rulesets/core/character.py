@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, Strict, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, StrictInt
 
 from rulesets.core import limits
 from rulesets.core.entries import Bonus, Entry, Name
@@ -22,7 +22,7 @@ class Adjustment(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     key: Name
-    amount: Annotated[Bonus, Strict()]
+    amount: Bonus
     label: Name
     source: Literal["campaign", "custom"] = "custom"
 

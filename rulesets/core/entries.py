@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, Strict, StringConstraints
 
 from rulesets.core import limits
 from rulesets.core.words import Amount, as_json_number
@@ -16,8 +16,8 @@ Id = Annotated[str, StringConstraints(pattern=r"^[\w-]+$", max_length=limits.LIN
 Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.LINE)]
 Name = Annotated[Line, StringConstraints(min_length=1)]
 Price = Annotated[Decimal, Field(ge=0, le=limits.AMOUNT, decimal_places=4), PlainSerializer(as_json_number)]
-Bonus = Annotated[int, Field(ge=-limits.COUNT, le=limits.COUNT)]
-Minimum = Annotated[int, Field(ge=-limits.AMOUNT, le=limits.AMOUNT)]
+Bonus = Annotated[int, Strict(), Field(ge=-limits.COUNT, le=limits.COUNT)]
+Minimum = Annotated[int, Strict(), Field(ge=-limits.AMOUNT, le=limits.AMOUNT)]
 
 
 class Entry(BaseModel):

@@ -1,8 +1,6 @@
 """Chromium against the real server. These tests see only what a user sees: the server has its own database."""
 
 import shutil
-import sqlite3
-from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -86,5 +84,4 @@ def signed_in(page):
 
 def _forget_rate_limits(server):
     """Every test signs up from the same address."""
-    with closing(sqlite3.connect(server.data / "musterbook.sqlite3", timeout=20)) as database, database:
-        database.execute("DELETE FROM cache")
+    server.query("DELETE FROM cache")

@@ -1,4 +1,4 @@
-"""What the templates in wizard/questions/ need to draw each question. No rule is worked out here."""
+"""What the templates in templates/wizard/ need to draw each question. No rule is worked out here."""
 
 from characters.wizard.controls.base import Control
 from characters.wizard.controls.dice import DiceControl, PlaceControl

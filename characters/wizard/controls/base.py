@@ -9,6 +9,7 @@ from characters.campaigns.models import Seat
 from characters.dice import DiceLog
 from characters.wizard.custom import Editor
 from characters.wizard.fields import QuestionField
+from rulesets.core.entries import Kind
 
 
 @dataclass
@@ -35,8 +36,14 @@ class Control:
         self.type = type(self.question).__name__.lower()
 
     @property
-    def template(self) -> str:
-        return f"wizard/questions/{self.type}.html"
+    def drawn_as(self) -> str:
+        """Its macro, as wizard/question.jinja names it."""
+        return self.type
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        """Those of which a player may add a custom entry here."""
+        return ()
 
     @property
     def typed(self) -> str:

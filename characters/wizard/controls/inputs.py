@@ -38,8 +38,8 @@ class LockedControl(Control):
     """An answer that the GM gives."""
 
     @property
-    def template(self) -> str:
-        return "wizard/questions/locked.html"
+    def drawn_as(self) -> str:
+        return "locked"
 
     @property
     def answer(self) -> str:

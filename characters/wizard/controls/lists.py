@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from characters.digests import digest
-from characters.templatetags.musterbook import source_tag
+from characters.marks import source_tag
 from characters.wizard.controls.base import Control
 from characters.wizard.controls.gauges import gauge
 from rulesets.core import limits
+from rulesets.core.entries import Kind
 from rulesets.core.questions import Choice, Option, Pick, Picks, Ranks
 from rulesets.core.words import counted
 
@@ -22,7 +23,6 @@ class Row:
     option: Option
     name: str
     """Of its input, and the stem of its elements' ids."""
-    input: str
     tag: str
     refusal: str
     reason: str
@@ -33,10 +33,7 @@ class Row:
     follow_ups: list[Control]
     gauge: str = ""
     outlook: str = ""
-    rank: str = ""
-    floor: str = ""
     lower: str = ""
-    higher: str = ""
 
 
 @dataclass
@@ -62,12 +59,21 @@ class ListControl(Control):
     left_out = 0
 
     @property
-    def template(self) -> str:
+    def drawn_as(self) -> str:
         question = self.question
         if isinstance(question, Pick | Picks):
             slots = question.look == "select" or (isinstance(question, Picks) and question.repeats)
-            return f"wizard/questions/{'slots' if slots else 'options'}.html"
-        return super().template
+            return "slots" if slots else "options"
+        return self.type
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        question: Choice = self.question
+        return question.kinds
+
+    @property
+    def input(self) -> str:
+        return "checkbox" if isinstance(self.question, Picks) and not self.question.single else "radio"
 
     @property
     def searchable(self) -> bool:
@@ -111,7 +117,6 @@ class ListControl(Control):
         row = Row(
             option,
             f"{self.key}/{option.id}",
-            "checkbox" if isinstance(question, Picks) and not question.single else "radio",
             source_tag(option.entry.source if option.entry else ""),
             refusal,
             refusal and option.closed,
@@ -120,7 +125,6 @@ class ListControl(Control):
             follow_ups,
         )
         if ranks:
-            row.rank, row.higher, row.floor = str(option.rank), str(option.rank + 1), str(option.floor)
             row.lower = str(option.rank - 1) if option.rank > option.floor else ""
             row.gauge = gauge(ranks, option)
             row.outlook = ranks.outlook(option) if ranks.listed and option.rank else ""
@@ -147,6 +151,4 @@ class ListControl(Control):
     @property
     def own_entries(self) -> list[Option]:
         """The player's custom entries on this menu, which they may edit."""
-        if not self.question.kinds:
-            return []
         return [option for option in self.question.options if option.entry and option.entry.source == "custom"]

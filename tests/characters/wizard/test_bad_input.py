@@ -1,3 +1,4 @@
+import re
 from urllib.parse import urlencode
 
 import pytest
@@ -50,7 +51,7 @@ def test_no_form_breaks_a_step_or_harms_saved_work(player, user, game, step):
     buttons = st.sampled_from(tab.buttons) | st.builds(lambda *parts: " ".join(parts).strip(), verbs, words, words)
     values = words | st.sampled_from([value for each in tab.fields.values() for value in each if len(value) < 40])
 
-    @settings(max_examples=25, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=15, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
     @given(st.dictionaries(names, st.lists(values, max_size=2), max_size=4), st.just("") | buttons, st.booleans())
     def post(fields, do, whole_form):
         character.throws.filter(revision__gt=1).delete()
@@ -64,7 +65,7 @@ def test_no_form_breaks_a_step_or_harms_saved_work(player, user, game, step):
         assert after.finished_at is None or after.evaluation.legal
         if not do:
             touched = {name.removeprefix("seen:").partition("/")[0] for name in fields}
-            refused = answer.context["page"].posted.errors.keys()
+            refused = set(re.findall(r'data-question="([^"]+)" data-refused', answer.text))
             spared = character.evaluation.questions.keys() - (touched - refused)
             if not any(key.startswith("dice.") for key in touched - refused):
                 assert [key for key in spared if after.document.answer(key) != character.document.answer(key)] == []

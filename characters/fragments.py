@@ -1,0 +1,45 @@
+"""The parts that are drawn on every click: the wizard and a sheet's sections.
+
+They are Jinja macros, which draw a long list several times as fast as Django's templates. Pages are Django's.
+"""
+
+from functools import cache
+from typing import Any
+
+from crispy_forms.templatetags.crispy_forms_filters import as_crispy_field
+from crispy_forms.utils import render_crispy_form
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from characters import marks
+from rulesets.core import words
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(settings.BASE_DIR / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=settings.DEBUG,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"figure": words.figure, "signed": words.signed, "counted": words.counted}
+    environment.globals |= {
+        "balance": marks.balance,
+        "face": marks.face,
+        "source_tag": marks.source_tag,
+        "url": lambda name, *args: reverse(name, args=args),
+        "django_template": render_to_string,
+        "crispy_field": as_crispy_field,
+        "crispy_form": render_crispy_form,
+    }
+    return environment
+
+
+def draw(template: str, macro: str, *args: Any) -> SafeString:
+    return mark_safe(getattr(_environment().get_template(template).module, macro)(*args))

@@ -1,0 +1,37 @@
+"""Small pieces of markup that both Django's templates and the Jinja fragments use."""
+
+from functools import cache
+from typing import Any
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from rulesets.core.budget import Budget
+from rulesets.core.game import Game
+from rulesets.core.words import counted
+
+
+def balance(budget: Budget) -> tuple[str, str]:
+    """Such as ("1", "point left") or ("27", "XP over")."""
+    number, _, unit = counted(abs(budget.left), budget.unit).partition(" ")
+    return number, f"{unit} {'over' if budget.left < 0 else 'left'}"
+
+
+@cache
+def source_tag(source: str) -> SafeString:
+    """Marks an entry that is not the book's own."""
+    if source in ("", "book"):
+        return SafeString()
+    return format_html('<span class="tag {}">{}</span>', source, source.capitalize())
+
+
+@cache
+def emblem(game: Game[Any]) -> SafeString:
+    """Inlined, so that it takes the colour of the text around it."""
+    path = game.folder / "static" / "emblem.svg"
+    drawing = path.read_text(encoding="utf-8") if path.exists() else ""
+    return format_html('<span class="emblem" aria-hidden="true">{}</span>', mark_safe(drawing))
+
+
+def face(game: Game[Any], portrait_url: str) -> SafeString:
+    return format_html('<img class="portrait" src="{}" alt="">', portrait_url) if portrait_url else emblem(game)
