@@ -27,6 +27,11 @@ class Character(models.Model):
     undo = OrderedJSONField(default=list)
     requests = models.JSONField(default=list, help_text="Fingerprints of the latest writes, to tell a resend.")
     step = models.CharField(max_length=limits.LINE, blank=True, help_text="Where the wizard resumes.")
+    sitting = models.CharField(
+        max_length=100,
+        blank=True,
+        help_text="Who is editing what, and since when, while edits extend one history entry.",
+    )
     visited = models.JSONField(default=list)
 
     portrait_tag = models.CharField(max_length=16, blank=True, help_text="Changes with the portrait; empty if none.")

@@ -13,7 +13,7 @@ from characters.accounts.models import User
 from characters.campaigns import binding
 from characters.campaigns.approval import approval_of
 from characters.dice import DiceLog
-from characters.history.recording import record_edit, record_event
+from characters.history.recording import record_edit, record_event, sitting_after
 from characters.models import Character, Throw
 from characters.refusal import Refused, Stale
 from rulesets.core import limits
@@ -95,6 +95,8 @@ def write(character: Character, change: Change, opened: str | None = None, **als
     event = change.event
     if change.finish and not character.finished_at:
         columns["finished_at"], event = now, event or "Finished"
+    topic, sitting = _topic(character, evaluation, opened), character.sitting
+    columns["sitting"] = "" if event else sitting_after(character, change.by, topic, now)
     columns |= also
 
     with transaction.atomic(savepoint=False):
@@ -115,7 +117,7 @@ def write(character: Character, change: Change, opened: str | None = None, **als
             if event:
                 record_event(character, change.by, event)
             else:
-                record_edit(character, change.by, _topic(character, opened))
+                record_edit(character, change.by, topic, extends=character.sitting == sitting)
     if stale:
         raise Stale("The character was changed elsewhere in the meantime. Load it again.")
     return evaluation
@@ -135,8 +137,8 @@ def _check_single_throws(character: Character, throws: list[Throw], evaluation: 
             raise Refused(f"{throw.label} is rolled only once.")
 
 
-def _topic(character: Character, opened: str | None) -> str:
-    step = character.evaluation.steps.get(opened or "")
+def _topic(character: Character, evaluation: Evaluation, opened: str | None) -> str:
+    step = evaluation.steps.get(opened or "")
     return step.key if step and step.advance is not None else "edit" if character.finished_at else "creation"
 
 

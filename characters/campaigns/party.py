@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.utils.safestring import SafeString, mark_safe
-
 from characters.campaigns.models import Campaign
 from characters.campaigns.shelves import entries_by_kind
 from characters.models import Character
@@ -25,22 +23,15 @@ class Comparison:
     uncovered: str
 
     @property
-    def cells(self) -> list[tuple[Character, SafeString]]:
-        """Drawn here, since a template takes ten times as long over a few thousand cells of nothing but numbers."""
-        best = [max((amount for amount in column if amount is not None), default=0) for column in self._by_column()]
-        spread = [len(set(column)) > 1 for column in self._by_column()]
+    def cells(self) -> list[tuple[Character, list[tuple[str, bool]]]]:
+        """Each number as shown, and whether it is the best in a column where not all are equal."""
+        columns = [set(column) for column in zip(*(amounts for _, amounts in self.rows), strict=True)]
+        best = [max(each for each in column if each is not None) if len(column) > 1 else None for column in columns]
 
-        def cell(amount: Amount | None, top: Amount, differs: bool) -> str:
-            if amount is None:
-                return "<td></td>"
-            return (
-                f"<td><mark>{figure(amount)}</mark></td>" if differs and amount == top else f"<td>{figure(amount)}</td>"
-            )
+        def cell(amount: Amount | None, top: Amount | None) -> tuple[str, bool]:
+            return ("", False) if amount is None else (figure(amount), amount == top)
 
-        return [(character, mark_safe("".join(map(cell, amounts, best, spread)))) for character, amounts in self.rows]
-
-    def _by_column(self) -> list[tuple[Amount | None, ...]]:
-        return list(zip(*(amounts for _, amounts in self.rows), strict=True))
+        return [(character, list(map(cell, amounts, best))) for character, amounts in self.rows]
 
 
 def compare(

@@ -4,24 +4,38 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
+from django.db import connection
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from characters.access import signed_in
+from characters.accounts.models import User
 from characters.campaigns.access import campaign_page, membership
 from characters.campaigns.approval import Approval, approval_of
-from characters.campaigns.models import Member, Seat
-from characters.campaigns.npcs import NpcForm
+from characters.campaigns.models import Campaign, Member, Seat
 from characters.campaigns.party import compare
 from characters.campaigns.people import invitation_url
 from characters.campaigns.seating import seated
 from characters.digests import digest
 from characters.downloads import download
+from characters.fragments import draw
 from characters.live import live, nothing_new
 from characters.models import Character
 from characters.wizard.steps import itinerary
 from rulesets.core.packs import write_csv
+
+# Every open roster asks this every few seconds, and the ORM would take several times as long to write it as to run it.
+MARKS = """
+    SELECT member.role, campaign.changed_at, seat.changed_at, c.id, c.revision, c.visited, c.portrait_tag, c.deleted_at
+    FROM campaigns_member member
+    JOIN campaigns_campaign campaign ON campaign.id = member.campaign_id
+    LEFT JOIN campaigns_seat seat ON seat.campaign_id = campaign.id AND (member.role <> 'player' OR NOT seat.npc)
+    LEFT JOIN characters_character c ON c.id = seat.character_id
+    WHERE member.campaign_id = %s AND member.user_id = %s AND member.role <> 'removed'
+    ORDER BY seat.character_id
+"""
 
 
 @dataclass
@@ -53,39 +67,40 @@ def visible(me: Member) -> QuerySet[Character]:
 @never_cache
 @require_safe
 def roster(request: HttpRequest, pk: UUID) -> HttpResponse:
-    me = membership(request, pk)
-    polled = "tag" in request.GET
-    watched = ("pk", "revision", "visited", "portrait_tag", "seat__changed_at")
-    tag = digest(str([me.role, me.campaign.changed_at, *visible(me).values_list(*watched)]))
-    if request.GET.get("tag") == tag:
+    tag = _tag(pk, signed_in(request))
+    if tag and request.GET.get("tag") == tag:
         return nothing_new()
 
-    characters = list(visible(me).defer("undo", "requests"))
-    groups: dict[str, list[Line]] = {}
-    for character in characters:
+    me = membership(request, pk)
+    groups: dict[str, list[Line]] = {"party": [], "past": [], "npcs": []}
+    # They all have the one campaign, which need not be read again with each.
+    for character in visible(me).select_related(None).select_related("seat", "owner").defer("undo", "requests"):
         seat = character.seat
-        line = Line(character, approval_of(character), me.is_gm or character.owner_id == me.user_id)
-        groups.setdefault(
-            "npcs" if seat.npc else "party" if seat.standing == Seat.Standing.ACTIVE else "past", []
-        ).append(line)
-    party = [line.character for line in groups.get("party", ())]
+        seat.campaign = me.campaign
+        group = "npcs" if seat.npc else "party" if seat.standing == Seat.Standing.ACTIVE else "past"
+        groups[group].append(Line(character, approval_of(character), me.is_gm or character.owner_id == me.user_id))
+    party = [line.character for line in groups["party"]]
     playing = {character.owner_id for character in party}
-    players = me.campaign.members.filter(role=Member.Role.PLAYER).select_related("user")
+    players = me.campaign.members.filter(role=Member.Role.PLAYER).values_list("user", "user__username")
+    waiting = [name for user, name in players if user not in playing]
     sort = request.GET.get("sort", "")
-    context: dict[str, Any] = {
-        **groups,
-        "tag": tag,
-        "sort": sort,
-        "comparison": compare(me.campaign, party, sort) if party else None,
-        "waiting": [member for member in players if member.user_id not in playing],
-    }
-    if polled:
-        return live(campaign_page(request, me, "campaigns/roster_live.html", **context))
-    if me.is_gm:
-        context["npc_form"] = NpcForm(me.campaign)
-        if not any(character.finished_at for character in party):
-            context["invitation_url"] = invitation_url(request, me.campaign)
-    return campaign_page(request, me, "campaigns/roster.html", **context)
+    comparison = compare(me.campaign, party, sort) if party else None
+    drawn = draw("campaigns/roster.jinja", "roster", me, tag, sort, groups, waiting, comparison)
+    if "tag" in request.GET:
+        return live(HttpResponse(drawn))
+    inviting = me.is_gm and not any(character.finished_at for character in party)
+    url = invitation_url(request, me.campaign) if inviting else ""
+    return campaign_page(
+        request, me, "campaigns/roster.html", roster=drawn, tag=tag, comparison=comparison, invitation_url=url
+    )
+
+
+def _tag(campaign: UUID, user: User) -> str:
+    """Changes with anything that the roster shows this user. Empty for somebody who is not in the campaign."""
+    with connection.cursor() as cursor:
+        cursor.execute(MARKS, [Campaign._meta.pk.get_db_prep_value(campaign, connection), user.pk])
+        marks = cursor.fetchall()
+    return digest(str(marks)) if marks else ""
 
 
 @never_cache

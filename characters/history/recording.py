@@ -1,6 +1,6 @@
 """Adding to a character's history."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
@@ -12,17 +12,31 @@ from characters.models import Character
 SITTING = timedelta(minutes=30)
 
 
-def record_edit(character: Character, by: User | None, topic: str) -> None:
-    """Call it after the write. It extends the entry before it, if that is the same person at the same thing."""
-    now = character.changed_at
-    latest = character.versions.filter(revision=character.revision - 1).order_by("-id").values("id")[:1]
-    extended = Version.objects.filter(id__in=latest, by=by, topic=topic, began_at__gt=now - SITTING)
-    if not extended.update(file=character.file, revision=character.revision, at=now):
+def sitting_after(character: Character, by: User | None, topic: str, now: datetime) -> str:
+    """The character's `sitting` after an edit. It stays as it is while one person keeps at one thing."""
+    doing, _, began = character.sitting.rpartition(" ")
+    mine = f"{by.pk if by else ''} {topic}"
+    return (
+        character.sitting
+        if doing == mine and now - datetime.fromisoformat(began) < SITTING
+        else f"{mine} {now.isoformat()}"
+    )
+
+
+def record_edit(character: Character, by: User | None, topic: str, *, extends: bool) -> None:
+    """Call it after the write."""
+    if extends:
+        latest = Version.objects.filter(character=character, revision=character.revision - 1)
+        latest.update(file=character.file, revision=character.revision, at=character.changed_at)
+    else:
         _add(character, by, topic=topic)
 
 
 def record_event(character: Character, by: User | None, event: str) -> None:
-    """An entry of its own, whether or not the file changed."""
+    """An entry of its own, whether or not the file changed. It ends any sitting."""
+    if character.sitting:
+        character.sitting = ""
+        character.save(update_fields=["sitting"])
     _add(character, by, event=event)
 
 

@@ -10,7 +10,6 @@ from characters.fields import OrderedJSONField
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
@@ -19,56 +18,102 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name='Character',
+            name="Character",
             fields=[
-                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ('file', OrderedJSONField()),
-                ('revision', models.PositiveIntegerField(default=0)),
-                ('game_id', models.CharField(max_length=200)),
-                ('name', models.CharField(blank=True, max_length=200)),
-                ('undo', OrderedJSONField(default=list)),
-                ('requests', models.JSONField(default=list, help_text='Fingerprints of the latest writes, to tell a resend.')),
-                ('step', models.CharField(blank=True, help_text='Where the wizard resumes.', max_length=200)),
-                ('visited', models.JSONField(default=list)),
-                ('portrait_tag', models.CharField(blank=True, help_text='Changes with the portrait; empty if none.', max_length=16)),
-                ('share_token', models.CharField(blank=True, max_length=32, null=True, unique=True)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('changed_at', models.DateTimeField()),
-                ('finished_at', models.DateTimeField(blank=True, null=True)),
-                ('deleted_at', models.DateTimeField(blank=True, null=True)),
-                ('owner', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='characters', to=settings.AUTH_USER_MODEL)),
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("file", OrderedJSONField()),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("game_id", models.CharField(max_length=200)),
+                ("name", models.CharField(blank=True, max_length=200)),
+                ("undo", OrderedJSONField(default=list)),
+                (
+                    "requests",
+                    models.JSONField(default=list, help_text="Fingerprints of the latest writes, to tell a resend."),
+                ),
+                ("step", models.CharField(blank=True, help_text="Where the wizard resumes.", max_length=200)),
+                (
+                    "sitting",
+                    models.CharField(
+                        blank=True,
+                        help_text="Who is editing what, and since when, while edits extend one history entry.",
+                        max_length=100,
+                    ),
+                ),
+                ("visited", models.JSONField(default=list)),
+                (
+                    "portrait_tag",
+                    models.CharField(blank=True, help_text="Changes with the portrait; empty if none.", max_length=16),
+                ),
+                ("share_token", models.CharField(blank=True, max_length=32, null=True, unique=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("changed_at", models.DateTimeField()),
+                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                ("deleted_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="characters",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Portrait',
+            name="Portrait",
             fields=[
-                ('character', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='portrait', serialize=False, to='characters.character')),
-                ('jpeg', models.BinaryField()),
+                (
+                    "character",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="portrait",
+                        serialize=False,
+                        to="characters.character",
+                    ),
+                ),
+                ("jpeg", models.BinaryField()),
             ],
         ),
         migrations.CreateModel(
-            name='Throw',
+            name="Throw",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('revision', models.PositiveIntegerField()),
-                ('key', models.CharField(max_length=200)),
-                ('label', models.CharField(max_length=200)),
-                ('faces', models.JSONField()),
-                ('source', models.CharField(choices=[('server', 'Rolled here'), ('typed', 'Typed in'), ('imported', 'Imported')], max_length=16)),
-                ('again', models.BooleanField(default=False, help_text='It replaced the earlier faces rather than adding to them.')),
-                ('at', models.DateTimeField()),
-                ('character', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='throws', to='characters.character')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("revision", models.PositiveIntegerField()),
+                ("key", models.CharField(max_length=200)),
+                ("label", models.CharField(max_length=200)),
+                ("faces", models.JSONField()),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[("server", "Rolled here"), ("typed", "Typed in"), ("imported", "Imported")],
+                        max_length=16,
+                    ),
+                ),
+                (
+                    "again",
+                    models.BooleanField(
+                        default=False, help_text="It replaced the earlier faces rather than adding to them."
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                (
+                    "character",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="throws", to="characters.character"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['revision', 'id'],
+                "ordering": ["revision", "id"],
             },
         ),
         migrations.AddIndex(
-            model_name='character',
-            index=models.Index(fields=['owner', 'deleted_at', '-changed_at'], name='characters__owner_i_0f6144_idx'),
+            model_name="character",
+            index=models.Index(fields=["owner", "deleted_at", "-changed_at"], name="characters__owner_i_0f6144_idx"),
         ),
         migrations.AddConstraint(
-            model_name='throw',
-            constraint=models.UniqueConstraint(fields=('character', 'revision', 'key'), name='one_throw_a_write'),
+            model_name="throw",
+            constraint=models.UniqueConstraint(fields=("character", "revision", "key"), name="one_throw_a_write"),
         ),
     ]

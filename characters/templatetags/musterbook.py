@@ -1,18 +1,23 @@
+import re
 import secrets
 from functools import cache
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import slugify
 
 from characters import marks
 from characters.fragments import draw
 from rulesets.core import words
 from rulesets.core.game import Game, games
 from rulesets.core.sheet import Section
+
+FONTS = settings.BASE_DIR / "static" / "vendor" / "fonts"
 
 register = template.Library()
 register.filter("figure", words.figure)
@@ -53,6 +58,13 @@ def themes(game: Game[Any] | None = None) -> SafeString:
 
 @cache
 def _theme(game: Game[Any]) -> str:
-    if not (game.folder / "static" / "theme.css").exists():
+    """With its display font fetched early: a font that arrives late is not swapped in, so that nothing shifts."""
+    path = game.folder / "static" / "theme.css"
+    if not path.exists():
         return ""
-    return format_html('<link rel="stylesheet" href="{}">', static(f"games/{game.folder.name}/theme.css"))
+    families = re.findall(r'--game-font: "([^"]+)"', path.read_text(encoding="utf-8"))
+    files = [file for family in families for file in FONTS.glob(f"{slugify(family)}-latin-[0-9]*.woff2")]
+    preload = '<link rel="preload" href="{}" as="font" type="font/woff2" crossorigin>'
+    return format_html_join("", preload, [(static(f"vendor/fonts/{file.name}"),) for file in files]) + format_html(
+        '<link rel="stylesheet" href="{}">', static(f"games/{game.folder.name}/theme.css")
+    )

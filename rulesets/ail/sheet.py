@@ -1,10 +1,11 @@
+from collections.abc import Iterator
+
 from rulesets.ail.hero import Hero
 from rulesets.ail.terms import POOL_OF, STATS
 from rulesets.core.sheet import Line, Sheet
 
 
 def lay_out(sheet: Sheet, hero: Hero) -> None:
-    build = sheet.build
     sheet.tags = [hero.tier.name, hero.ancestry.name if hero.ancestry else ""]
     stats = [sheet.number(stat, stat[:3].upper()) for stat in STATS]
     sheet.headline(*stats)
@@ -13,12 +14,7 @@ def lay_out(sheet: Sheet, hero: Hero) -> None:
         "Exploits", "numbers", (sheet.number(pool, note=STATS[stat], pool=True) for stat, pool in POOL_OF.items())
     )
 
-    skills: list[Line | None] = []
-    for skill in sorted(build.library["skill"].values(), key=lambda skill: skill.name):
-        key, heroic = f"skill:{skill.id}", "Heroic" if skill.id in hero.heroic else ""
-        note = " · ".join(filter(None, (heroic, STATS.get(skill.attribute))))
-        skills.append(sheet.number(key, note=note) or (Line(skill.name, "0", note=note) if heroic else None))
-    sheet.section("Skills", "numbers", skills)
+    sheet.section("Skills", "numbers", _skills(sheet, hero))
     sheet.section(
         "Ascent",
         "numbers",
@@ -39,3 +35,10 @@ def lay_out(sheet: Sheet, hero: Hero) -> None:
         "Roll stat + skill + 1d10, or 1d6 untrained. One Exploit gives +2 on its stat, once a round for each pool.",
         "Heroic Surge: 1 Exploit keeps the better of 2d10, and 3 add both. Pools refill when a scene ends.",
     ]
+
+
+def _skills(sheet: Sheet, hero: Hero) -> Iterator[Line | None]:
+    for skill in sorted(sheet.build.library["skill"].values(), key=lambda skill: skill.name):
+        key, heroic = f"skill:{skill.id}", "Heroic" if skill.id in hero.heroic else ""
+        note = " · ".join(filter(None, (heroic, STATS.get(skill.attribute))))
+        yield sheet.number(key, note=note) or (Line(skill.name, "0", note=note) if heroic else None)

@@ -48,9 +48,19 @@ class Sheet:
     """What the character is, such as its race and class."""
     key_numbers: list[Line] = field(default_factory=list)
     """The three or four numbers to show where there is no room for more."""
-    sections: list[Section] = field(default_factory=list)
     reminders: list[str] = field(default_factory=list)
     """How the game rolls, in a sentence or two."""
+    _sections: list[Section] = field(default_factory=list)
+    _unread: list[tuple[str, Style, Iterable[Line | None], bool]] = field(default_factory=list)
+
+    @property
+    def sections(self) -> list[Section]:
+        """A roster wants only the key numbers, so lines that were given as generators are not made until now."""
+        for title, style, lines, private in self._unread:
+            if kept := [line for line in lines if line]:
+                self._sections.append(Section(title, style, kept, private))
+        self._unread.clear()
+        return self._sections
 
     @property
     def name(self) -> str:
@@ -78,8 +88,7 @@ class Sheet:
         return str(question.answer) if isinstance(question, Text) else ""
 
     def section(self, title: str, style: Style, lines: Iterable[Line | None], *, private: bool = False) -> None:
-        if kept := [line for line in lines if line]:
-            self.sections.append(Section(title, style, kept, private))
+        self._unread.append((title, style, lines, private))
 
     def number(
         self, key: str, short: str = "", *, sign: bool = False, unit: str = "", note: str = "", pool: bool = False

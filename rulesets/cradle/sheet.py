@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+
 from rulesets.core.sheet import Line, Sheet
 from rulesets.core.words import signed
 from rulesets.cradle.training import Pirate
@@ -28,13 +30,11 @@ def lay_out(sheet: Sheet, pirate: Pirate) -> None:
         "Condition", "numbers", [hp, sheet.number("vessel_hp", pool=True), gold, xp, sheet.number("xp_total")]
     )
 
-    def trained(family: str) -> list[Line | None]:
-        lines = []
+    def trained(family: str) -> Iterator[Line | None]:
         for key in sorted((key for key in build.values if key.startswith(family)), key=build.library.label):
             entry = build.library.entry_of(key)
             attribute = f" · {entry.attribute.upper()}" if entry and entry.attribute else ""
-            lines.append(sheet.number(key, sign=True, note=f"rank {pirate.ranks.get(key, 0)}{attribute}"))
-        return lines
+            yield sheet.number(key, sign=True, note=f"rank {pirate.ranks.get(key, 0)}{attribute}")
 
     sheet.section("Skills", "numbers", trained("skill:"))
     sheet.section("Psionics", "numbers", [sheet.number("psi"), sheet.number("talent_limit"), *trained("talent:")])

@@ -42,8 +42,8 @@ def test_a_gm_and_two_players_go_from_invitation_to_an_approved_roster(new_page)
     click(gm, "Start the campaign")
     invitation = gm.get_by_label("Invitation link").input_value()
     assert gm.get_by_alt_text("QR code").evaluate("image => image.decode().then(() => image.naturalWidth)")
-    # Typing that the roster's refreshes must leave alone.
-    gm.get_by_label("How many").fill("3")
+    # A selection that the roster's refreshes must leave alone.
+    gm.get_by_label("Invitation link").select_text()
 
     # A newcomer, on a phone.
     ann.goto(invitation)
@@ -77,8 +77,11 @@ def test_a_gm_and_two_players_go_from_invitation_to_an_approved_roster(new_page)
     gm.bring_to_front()
     expect(line(gm, "Oren Halcyon")).to_contain_text("Submitted", timeout=10_000)
     expect(line(gm, "Grond")).to_contain_text("2 asks")
-    expect(gm.get_by_label("How many")).to_have_value("3")
-    expect(gm.get_by_label("How many")).to_be_focused()
+    expect(gm.get_by_label("Invitation link")).to_be_focused()
+    assert gm.evaluate("getSelection().toString()") == invitation
+    click(gm, "Make NPCs", "link")
+    gm.get_by_label("How many").fill("3")
+    assert_accessible(gm)
     click(gm, "Generate")
 
     tab(gm, "Rules")

@@ -98,8 +98,10 @@ PAGES = {
         ("creation_dice", "invitation_code", "export_pack", "campaign_archive", "screen"),
         (["campaign"], {GM}, None),
     ),
-    **dict.fromkeys(("npcs", "change_invitation", "delete_campaign", "allow_content"), (["campaign"], None, {GM})),
-    **dict.fromkeys(("import_content", "import_preview", "grants", "campaign_print"), (["campaign"], {GM}, {GM})),
+    **dict.fromkeys(("change_invitation", "delete_campaign", "allow_content"), (["campaign"], None, {GM})),
+    **dict.fromkeys(
+        ("import_content", "import_preview", "grants", "campaign_print", "npcs"), (["campaign"], {GM}, {GM})
+    ),
     "member": (["campaign", "member"], None, {GM}),
     "screen_act": (["campaign", "roll"], None, {GM}),
     "export_table": (["campaign", "trait", "csv"], {GM}, None),

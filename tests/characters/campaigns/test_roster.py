@@ -99,7 +99,8 @@ def test_five_mooks_in_one_step_even_if_sent_twice(table_for):
 @pytest.mark.parametrize("count", [0, 21, "many"])
 def test_a_batch_is_bounded(table_for, count):
     table = table_for("ail")
-    assert "No NPCs were made. How many" in table.gm.post(table.url("npcs"), {"count": count}, follow=True).text
+    assert list(table.gm.post(table.url("npcs"), {"count": count}).context["form"].errors) == ["count"]
+    assert not Character.objects.exists()
 
 
 def test_the_csv_has_the_numbers_and_keeps_a_name_from_running_as_a_formula(table_for):
