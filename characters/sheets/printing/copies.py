@@ -7,7 +7,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
-from characters.campaigns.models import Campaign
+from characters.campaigns.models import Campaign, Seat
 from characters.models import Character
 from characters.sheets.paper import Pdf
 from characters.sheets.printing.models import Copy
@@ -33,6 +33,13 @@ def keep(key: str, pdf: Pdf, *, character: Character | None = None, campaign: Ca
     with suppress(IntegrityError), transaction.atomic():
         _make_room(copy.size)
         copy.save(force_insert=True)
+
+
+def forget_files_with(character: Character) -> None:
+    """A GM's file does not record whom it holds, so all go that belong to a campaign where the character has been."""
+    been_in = character.versions.exclude(campaign=None).values("campaign")
+    seated_in = Seat.objects.filter(character=character).values("campaign")
+    Copy.objects.filter(Q(campaign__in=been_in) | Q(campaign__in=seated_in)).delete()
 
 
 def _make_room(wanted: int) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
+from uuid import UUID
 
 from django.db import IntegrityError, connection, transaction
 from django.http import HttpRequest
@@ -44,7 +45,7 @@ def start(request: HttpRequest, me: Member, kind: str, characters: Sequence[Char
             job.save()
             return
         _take_a_slot(job)
-    in_background(partial(_run, job, printed, paper, title))
+    in_background(partial(_run, job, [each.pk for each in characters], printed, paper, title))
 
 
 def _take_a_slot(job: Job) -> None:
@@ -67,7 +68,7 @@ def in_background(work: Callable[[], None]) -> None:
     threading.Thread(target=and_hang_up, daemon=True).start()
 
 
-def _run(job: Job, printed: Sequence[Printed], paper: Paper, title: str) -> None:
+def _run(job: Job, held: Sequence[UUID], printed: Sequence[Printed], paper: Paper, title: str) -> None:
     row, pdf = Job.objects.filter(pk=job.pk, slot=job.slot), None
 
     def go_on(done: int) -> bool:
@@ -77,5 +78,7 @@ def _run(job: Job, printed: Sequence[Printed], paper: Paper, title: str) -> None
     try:
         if pdf := render_apart(job.kind, printed, paper, title, go_on):
             copies.keep(job.key, pdf, campaign=job.member.campaign)
+            if Character.objects.filter(pk__in=held).count() < len(held):
+                copies.kept(job.key).delete()  # One was erased while it printed.
     finally:
         row.update(slot=None, finished=pdf is not None)

@@ -9,9 +9,9 @@ from characters.access import Access
 from characters.campaigns.approval import approval_of
 from characters.dice import DiceLog
 from characters.models import Character
-from characters.play.reading import filled
 from characters.portraits import images
 from characters.sheets.paper import Paper, Printed
+from characters.sheets.printing.from_play import with_play
 from characters.sheets.sharing import share_url
 
 
@@ -33,8 +33,7 @@ def particulars(request: HttpRequest, character: Character, access: Access | Non
     if access is None:
         return printed
     if paper.fillable and access.trusted:
-        play = filled(character)
-        printed = replace(printed, pools=play.pools, notes=play.notes)
+        printed = with_play(printed, character)
     seat, approval = access.seat, approval_of(character)
     return replace(
         printed,

@@ -17,11 +17,16 @@ from characters.sheets.printing.pdfs import character_pdf
 from characters.writing import Change, write
 from tests.characters.files import pdf_text, picture
 from tests.characters.sheets.paper.reading import Reading
-from tests.characters.support import fresh, url
+from tests.characters.support import fresh, make, url
 
 
 def download(table, **choices):
     return table.owner.get(url("pdf", table.character), choices).content
+
+
+def fillable_text(client, character):
+    pdf = client.get(url("pdf", character), {"size": "a4", "fillable": "on"}).content
+    return f" {' '.join(pdf_text(pdf).split())} "
 
 
 def answer(table, answers):
@@ -76,6 +81,29 @@ def test_a_fillable_sheet_follows_play_for_the_owner_and_gms_only(table):
     Play.objects.create(character=table.character, state={"spent": {"hp": 9}, "money": "100"}, notes="Owes Vex")
     assert {"17", "120.2", "Vex"} <= set(typed(table.owner)) & set(typed(table.gm))
     assert not {"17", "120.2", "Vex"} & set(typed(table.fellow))
+
+
+def test_a_fillable_sheet_has_the_players_own_pools_and_the_gear_of_play(table):
+    state = {
+        "pools": {"own:9.9 mm": {"name": "9.9 mm", "size": 48}},
+        "spent": {"own:9.9 mm": 11},
+        "items": {
+            "own:harpoon": {"name": "Harpoon", "detail": "3d6", "count": 2},
+            "holdout-pistol": {"name": "Holdout Pistol", "count": -1},
+        },
+    }
+    Play.objects.create(character=table.character, state=state)
+    mine, theirs = (fillable_text(client, table.character) for client in (table.owner, table.fellow))
+    for words in ("9.9 mm (48)", " 37 ", "Harpoon × 2 3d6", "none left"):
+        assert (words, words in mine, words in theirs) == (words, True, False)
+
+
+def test_a_fillable_sheet_has_stat_damage_and_money_that_came_only_in_play(player, user):
+    soldier = make(user, "ad-astra", finish=True)
+    assert "FROM PLAY" not in fillable_text(player, soldier)
+    Play.objects.create(character=soldier, state={"spent": {"dex": 3}, "money": "425"})
+    text = fillable_text(player, soldier)
+    assert all(words in text for words in ("FROM PLAY", "Dexterity -2 damaged, from +1", "Money credits", " 425 "))
 
 
 def test_each_choice_makes_another_copy(table, renders):

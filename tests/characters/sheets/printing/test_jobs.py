@@ -5,9 +5,10 @@ import pytest
 from django.db.models import F
 from django.urls import reverse
 
-from characters.campaigns.models import Campaign, Member
+from characters.campaigns.models import Campaign, Member, Seat
+from characters.history.recording import record_event
 from characters.models import Character
-from characters.sheets.paper import Paper, Printed, apart
+from characters.sheets.paper import Paper, Pdf, Printed, apart
 from characters.sheets.printing import jobs
 from characters.sheets.printing.models import Copy, Job
 from tests.characters.sheets.paper.reading import Reading
@@ -122,6 +123,24 @@ def test_a_job_that_is_stopped_or_replaced_makes_nothing(table, waiting):
     table.gm.post(url("print_job", table.campaign, "party"))
     waiting.pop()()
     assert (Job.objects.count(), Copy.objects.count()) == (0, 0)
+
+
+@pytest.mark.parametrize("when", ["while it prints", "afterwards", "with the account, after leaving"])
+def test_no_file_outlives_a_character_in_it(table, waiting, monkeypatch, when):
+    monkeypatch.setattr(jobs, "render_apart", lambda *order: Pdf(b"The party"))
+    start(table)
+    if when == "while it prints":
+        table.character.delete()
+    waiting.pop()()
+    assert Copy.objects.exists() is (when != "while it prints")
+    if when == "afterwards":
+        table.character.delete()
+    elif when != "while it prints":
+        record_event(table.character, None, "Joined")
+        Seat.objects.filter(character=table.character).delete()
+        table.character.owner.delete()
+    assert not Copy.objects.exists()
+    assert "no longer kept" in progress(table).text
 
 
 def test_a_file_that_left_the_cache_can_be_made_again(table):
