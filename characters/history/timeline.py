@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
+from django.core.cache.backends.locmem import LocMemCache
 from django.db.models import QuerySet
 
 from characters.access import Access
+from characters.digests import digest
 from characters.history.models import Version
 from rulesets.core.character import Character as Document
 from rulesets.core.differences import Difference, differences
@@ -13,6 +16,9 @@ from rulesets.core.evaluation import Evaluation, evaluate
 
 SHOWN = 6
 """Differences in an entry before the rest are folded away."""
+
+_tellings = LocMemCache("history", {"TIMEOUT": 3_600, "OPTIONS": {"MAX_ENTRIES": 1_000}})
+"""Telling an entry replays the whole career twice. The key is all that the telling reads, so none can be stale."""
 
 
 def visible(access: Access) -> QuerySet[Version]:
@@ -51,18 +57,22 @@ def happenings(access: Access, versions: Sequence[Version]) -> list[Happening]:
     if not versions:
         return []
     earlier = visible(access).filter(id__lt=versions[-1].pk).first()
-    before, told = earlier and as_it_stood(earlier), []
+    # Two are enough, since each version is only ever compared with its neighbour.
+    evaluated, told = lru_cache(maxsize=2)(as_it_stood), []
     for version in reversed(versions):
-        after = before if before and earlier and earlier.file == version.file else as_it_stood(version)
-        found = differences(before, after) if before and before is not after else []
-        told.append(Happening(version, _title(version, after), found))
-        earlier, before = version, after
+        key = f"{version.pk}:{digest([earlier and earlier.file, version.file, version.event, version.topic])}"
+        if (telling := _tellings.get(key)) is None:
+            found = []
+            if earlier and earlier.file != version.file:
+                found = differences(evaluated(earlier), evaluated(version))
+            telling = version.event or _title(version, evaluated(version)), found
+            _tellings.set(key, telling)
+        told.append(Happening(version, *telling))
+        earlier = version
     return told[::-1]
 
 
 def _title(version: Version, evaluation: Evaluation) -> str:
-    if version.event:
-        return version.event
     if step := evaluation.steps.get(version.topic):
         return f"Made choices in {step.title}"
     return "Worked on the draft" if version.topic == "creation" else "Edited"

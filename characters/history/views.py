@@ -18,7 +18,7 @@ from characters.refusal import Refused
 from rulesets.core.differences import differences
 
 ENTRIES = 10
-"""On one page. Each costs an evaluation."""
+"""On one page. Each costs an evaluation when it is first shown."""
 LINES = 50
 
 

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from characters.access import Access
 from characters.campaigns import seating
+from characters.history import timeline
 from characters.history.ledger import statements
 from characters.history.recording import record_event
 from characters.play import acts
@@ -40,6 +41,25 @@ def test_the_last_entry_of_a_page_is_told_against_the_next_page(player, user):
         player.post(url("advance", pirate), {"do": "grant", "xp": 1})
     first, second = (text_of(player.get(url("history", pirate), {"page": page})) for page in ("x", 99))
     assert ("XP left 4 to 5" in first, "XP left 3 to 4" in first, "XP left 3 to 4" in second) == (True, False, True)
+
+
+def test_a_new_entry_does_not_replay_those_that_were_told_before(player, user, monkeypatch):
+    pirate, replayed, replay = make(user, "cradle", {"name": "Told Once"}, finish=True), [], timeline.as_it_stood
+    for _ in range(5):
+        player.post(url("advance", pirate), {"do": "grant", "xp": 1})
+    player.get(url("history", pirate))
+    player.post(url("advance", pirate), {"do": "grant", "xp": 1})
+    monkeypatch.setattr(timeline, "as_it_stood", lambda version: replayed.append(version) or replay(version))
+    text = text_of(player.get(url("history", pirate)))
+    assert ("XP left 3 to 4" in text, "XP left 8 to 9" in text, len(replayed)) == (True, True, 2)
+
+
+def test_an_entry_that_an_autosave_extends_is_told_afresh(player, user):
+    pirate = make(user, "cradle", finish=True)
+    tab = Tab(player, pirate, "concept")
+    for name in ("Ad", "Ada"):
+        tab.post({"name": name})
+        assert f"Name Ilse Kade to {name} " in text_of(player.get(url("history", pirate)))
 
 
 def test_an_entry_shows_the_sheet_as_it_stood(player, user):
