@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods
 
 from characters.advancement.advancing import grant_to_all
 from characters.advancement.forms import GrantForm
+from characters.advancement.prospects import Prospects
 from characters.campaigns.access import campaign_page, membership
 from characters.campaigns.models import Campaign, Member, Seat
 from characters.campaigns.seating import seated
@@ -18,7 +19,7 @@ from characters.history.once import request_id
 from characters.models import Character
 from characters.refusal import Refused, first_error
 from rulesets.core import career
-from rulesets.core.words import counted, listed
+from rulesets.core.words import listed
 
 
 @never_cache
@@ -37,7 +38,7 @@ def grants(request: HttpRequest, pk: UUID) -> HttpResponse:
         {
             "character": character,
             "ticked": not posted or str(character.pk) in request.POST.getlist("to"),
-            "bank": [counted(left, unit) for unit, left in career.banked(character.evaluation).items()],
+            "prospects": Prospects(character.evaluation),
         }
         for character in _party(me.campaign)
     ]

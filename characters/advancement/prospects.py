@@ -35,6 +35,10 @@ class Prospects:
         return [counted(left, unit) for unit, left in career.banked(self.evaluation).items()]
 
     @property
+    def reminders(self) -> list[str]:
+        return career.award_reminders(self.evaluation)
+
+    @property
     def changes(self) -> list[Difference]:
         """What the next level brings by itself."""
         return number_differences(self.evaluation, self._ahead)

@@ -77,6 +77,12 @@ def waiting(evaluation: Evaluation) -> str:
     return f"{words} to spend" if (words := awards_in_words(game, left)) else ""
 
 
+def award_reminders(evaluation: Evaluation) -> list[str]:
+    """What the character's own entries say about awards. They are words for the GM, and add nothing by themselves."""
+    entries = evaluation.used.values() if evaluation.game.awards else ()
+    return [f"{entry.name}: {entry.text}" for entry in entries if "each award" in entry.text]
+
+
 def beyond_cap(evaluation: Evaluation) -> Step | None:
     """The first level that the rulings do not allow."""
     return next((step for step in evaluation.steps.values() if step.capped_by), None)

@@ -33,10 +33,29 @@ def test_the_gm_grants_to_the_party_once_however_late_the_resend(table, player):
 
 def test_the_party_gets_a_level_together_or_not_at_all(table):
     at = table("ad-astra")
-    second_character(at, case("ad-astra", "level 10 Hulk: no cap on stats"))
+    hulk = second_character(at, case("ad-astra", "level 10 Hulk: no cap on stats"))
     path = url("grants", at.campaign)
-    assert "The highest level is 10" in text_of(at.gm.post(path, form_with(at.gm, path)))
+    both = form_with(at.gm, path) | {"to": [at.character.pk, hulk.pk]}
+    assert "The highest level is 10" in text_of(at.gm.post(path, both))
     assert advances(at.character) == []
+
+
+def test_a_character_at_the_highest_level_does_not_hold_up_the_party(table):
+    at = table("ad-astra")
+    hulk = second_character(at, case("ad-astra", "level 10 Hulk: no cap on stats"))
+    path = url("grants", at.campaign)
+    assert "At the highest level" in text_of(at.gm.post(path, form_with(at.gm, path), follow=True))
+    assert (len(advances(at.character)), len(advances(hulk))) == (1, 9)
+
+
+def test_the_gm_is_reminded_of_an_ancestry_that_adds_to_each_award(table):
+    at = table("ail")
+    assert "each award" not in at.gm.get(url("grants", at.campaign)).text
+    pol = make(at.sam, "ail", {"ancestry": "jibrilite-pol"})
+    with transaction.atomic():
+        seating.bring(pol, at.campaign, at.sam)
+    for path in (url("grants", at.campaign), url("advance", pol)):
+        assert "Jibrilite Pol: Your GM adds 2 CP to each award." in text_of(at.gm.get(path))
 
 
 def test_levels_granted_in_a_row_leave_a_playable_character_with_a_choice(table, player):
