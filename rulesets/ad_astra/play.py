@@ -9,6 +9,7 @@ D20 = Dice(1, 20)
 ANY_D20, CHECK = "d20", "check"
 STABLE = "stable"
 LOWEST_STAT = -5
+GUARD = 4
 RUINED = {"str": "Dead", "dex": "Immobile", "mnd": "Out of play"}
 
 
@@ -39,7 +40,11 @@ def _pools(kit: Kit) -> None:
     hp.clears = kit.pools["str"].clears = (STABLE,)
     # The formulas read the score, so its damage reaches them too.
     hp.size -= _lost(kit, "str")
-    kit.facts.append(("AC", str(kit.total("ac") - _lost(kit, "dex"))))
+    kit.facts.append(("AC", str(_ac(kit))))
+
+
+def _ac(kit: Kit) -> int:
+    return kit.total("ac") - _lost(kit, "dex")
 
 
 def _lost(kit: Kit, stat: str) -> int:
@@ -82,7 +87,15 @@ def _attacks(kit: Kit, spacer: Spacer) -> None:
         for key, stat in stats.items()
         if kit.has(key) and (name := kit.label(key).removesuffix(" to hit"))
     ]
-    kit.trays.append(Tray("attacks", "Attacks", rolls))
+    help = ""
+    if "psionic-weapons" in spacer.abilities:
+        terms = (kit.term("ranged"), *_hurt(kit, "dex"))
+        rolls.append(Roll("deflect", "Send a shot back", D20, terms, tags=(ANY_D20,)))
+        help = (
+            "In place of an attack, a psionic weapon sends back a shot that missed you. "
+            f"While you do nothing else, your AC against ranged attacks is {_ac(kit) + GUARD}."
+        )
+    kit.trays.append(Tray("attacks", "Attacks", rolls, help=help))
 
 
 def _checks(kit: Kit, spacer: Spacer) -> None:

@@ -103,6 +103,15 @@ def test_a_game_without_a_play_function_has_its_sheets_pools(fifth_game):
     assert Kit(evaluation, PlayState()).pools.keys() == marked
 
 
+def test_a_psionic_weapon_sends_a_shot_back_as_a_ranged_attack_and_guards(soldier):
+    """At level 1 with DEX 1: ranged +2 and AC 12. A point of DEX damage lowers both."""
+    assert "deflect" not in {roll.key for roll, _ in soldier.kit.offered()}
+    soldier.become("ad-astra", answers={"class_abilities": ["psionic-abilities", "psionic-weapons"]})
+    soldier.change("dex", -1)
+    assert soldier.roll("deflect", 10).total == 11
+    assert "AC against ranged attacks is 15." in soldier.kit.trays[0].help
+
+
 def test_damage_survives_a_change_of_maximum(soldier):
     soldier.change("hp", -5)
     soldier.become("ad-astra", "level 4 Soldier")
