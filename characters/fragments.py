@@ -1,4 +1,4 @@
-"""The parts that are drawn on every click: the wizard and a sheet's sections.
+"""The parts that are drawn on every click: the wizard, a sheet's sections, the roster and play.
 
 They are Jinja macros, which draw a long list several times as fast as Django's templates. Pages are Django's.
 """
@@ -12,6 +12,7 @@ from django.conf import settings
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import slugify
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from characters import marks
@@ -28,7 +29,8 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"figure": words.figure, "signed": words.signed, "counted": words.counted}
+    filters = (words.figure, words.signed, words.counted, words.plural, slugify)
+    environment.filters |= {each.__name__: each for each in filters}
     environment.globals |= {
         "balance": marks.balance,
         "face": marks.face,
@@ -42,4 +44,5 @@ def _environment() -> Environment:
 
 
 def draw(template: str, macro: str, *args: Any) -> SafeString:
-    return mark_safe(getattr(_environment().get_template(template).module, macro)(*args))
+    drawn: str = getattr(_environment().get_template(template).module, macro)(*args)
+    return mark_safe(drawn)

@@ -1,5 +1,6 @@
 """Small pieces of markup that both Django's templates and the Jinja fragments use."""
 
+import secrets
 from functools import cache
 from typing import Any
 
@@ -13,7 +14,7 @@ from rulesets.core.words import counted
 
 def balance(budget: Budget) -> tuple[str, str]:
     """Such as ("1", "point left") or ("27", "XP over")."""
-    number, _, unit = counted(abs(budget.left), budget.unit).partition(" ")
+    number, _, unit = counted(max(budget.left, -budget.left), budget.unit).partition(" ")
     return number, f"{unit} {'over' if budget.left < 0 else 'left'}"
 
 
@@ -35,3 +36,8 @@ def emblem(game: Game[Any]) -> SafeString:
 
 def face(game: Game[Any], portrait_url: str) -> SafeString:
     return format_html('<img class="portrait" src="{}" alt="">', portrait_url) if portrait_url else emblem(game)
+
+
+def once_token() -> SafeString:
+    """Lets a view tell a form that is sent twice from two forms that say the same."""
+    return format_html('<input type="hidden" name="token" value="{}">', secrets.token_hex(8))

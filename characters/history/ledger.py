@@ -3,11 +3,10 @@
 from itertools import accumulate
 from typing import NamedTuple
 
-from django.utils import timezone
 from django.utils.dateformat import format as format_date
 
 from characters.access import Access
-from characters.history.timeline import visible
+from characters.history.timeline import visible_since
 from characters.play.reading import money_entries
 from rulesets.core.career import Booking, bookings
 from rulesets.core.game import Account
@@ -48,7 +47,7 @@ def _in_play(access: Access) -> list[Booking]:
     """A GM sees only the sum of what came before the character joined."""
     entries, booked = money_entries(access.character), []
     if not access.owns:
-        joined = visible(access).values_list("began_at", flat=True).last() or timezone.now()
+        joined = visible_since(access)
         if earlier := sum(entry.amount for entry in entries if entry.at < joined):
             booked.append(Booking("Before this campaign", "Brought forward", earlier))
         entries = [entry for entry in entries if entry.at >= joined]

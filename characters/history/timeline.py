@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import lru_cache
 
 from django.core.cache.backends.locmem import LocMemCache
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from characters.access import Access
 from characters.digests import digest
@@ -30,6 +32,11 @@ def visible(access: Access) -> QuerySet[Version]:
         return versions.none()
     elsewhere = versions.exclude(campaign=access.seat.campaign_id).values_list("id", flat=True).first()
     return versions.filter(id__gt=elsewhere or 0)
+
+
+def visible_since(access: Access) -> datetime:
+    """For a GM, when the character joined."""
+    return visible(access).values_list("began_at", flat=True).last() or timezone.now()
 
 
 def as_it_stood(version: Version) -> Evaluation:

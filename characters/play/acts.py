@@ -7,6 +7,7 @@ under the same token, it returns the act that it made the first time.
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
+from itertools import takewhile
 from typing import Any
 
 from django.db import transaction
@@ -113,7 +114,7 @@ def undo(access: Access, token: str, act: int, *, latest_only: bool = True) -> A
         if not may_undo(access, target):
             raise Refused("Only the GM can undo that.")
         kit = kit_of(access.character, play)
-        Act.objects.filter(pk=act).update(undone=True)
+        Act.objects.filter(pk__in=[act, *_built_on(access, target)]).update(undone=True)
         outcome = Outcome(f"Undone: {target}", outcomes.undoing(kit, Effect.model_validate(target.effect)))
         return _record(access, token, play, kit, outcome, secret=target.secret, effect=None)
 
@@ -152,6 +153,12 @@ def _locked(access: Access) -> Iterator[Play]:
     access.character.evaluation  # noqa: B018  The slow part, done before anybody has to wait for it.
     with refusing():
         yield Play.objects.select_for_update().defer("notes").get_or_create(character=access.character)[0]
+
+
+def _built_on(access: Access, act: Act) -> list[int]:
+    """The second chances taken on a roll. They hold what it paid for, so they fall with it."""
+    later = acts_of(access).filter(pk__gt=act.pk, roll__isnull=False).order_by("id") if act.result else []
+    return [each.pk for each in takewhile(lambda each: each.result and each.result.chances, later)]
 
 
 def _resent(access: Access, token: str) -> Act | None:

@@ -1,16 +1,52 @@
 """How a live page answers a press: with itself as it now stands, or without JavaScript by a redirect."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import redirect
+from django.utils.html import format_html
 
+from characters.digests import digest
+from characters.marks import once_token
 from characters.play.forms import ActForm
 from characters.refusal import Refused, Stale
 
-DIE_SIDES = (4, 6, 8, 10, 12, 20)
 Acts = Mapping[str, tuple[type[ActForm], Callable[..., object]]]
+
+
+class Press(NamedTuple):
+    """The act that was refused, if any, and why."""
+
+    refused: str = ""
+    refusal: str = ""
+    status: int = 200
+
+
+UNREFUSED = Press()
+
+
+class Forms:
+    """What every form on a live page needs. A refused one is drawn as it was typed."""
+
+    def __init__(self, request: HttpRequest, here: str, press: Press, *, secrets: bool) -> None:
+        self.here, self.secrets, self._posted = here, secrets, request.POST
+        self.refused, self.refusal = press.refused, press.refusal
+        self.guard = format_html(
+            '<input type="hidden" name="csrfmiddlewaretoken" value="{}">{}', get_token(request), once_token()
+        )
+
+    def typed(self, act: str, field: str) -> str:
+        return self._posted.get(field, "") if act == self.refused else ""
+
+    def ticked(self, pk: object) -> bool:
+        return self.refused == "pools" and str(pk) in self._posted.getlist("characters")
+
+    @staticmethod
+    def anchor(key: str) -> str:
+        """A key that the player named may hold anything, and an id may not."""
+        return key if key.isascii() and key.isidentifier() else digest(key)
 
 
 def wants_fragment(request: HttpRequest) -> bool:
@@ -30,5 +66,5 @@ def answer(
     try:
         function(actor, **form.arguments(request))
     except Refused as refusal:
-        return show(request, actor, status_of(refusal), refusal=str(refusal), typed={name: request.POST})
+        return show(request, actor, Press(name, str(refusal), status_of(refusal)))
     return show(request, actor) if wants_fragment(request) else redirect(back)

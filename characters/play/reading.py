@@ -19,7 +19,6 @@ class Filled(NamedTuple):
     pools: dict[str, str]
     """Current values by value key, money among them."""
     notes: str
-    stamp: int
 
 
 class MoneyEntry(NamedTuple):
@@ -38,11 +37,6 @@ def kit_of(character: Character, play: Play | None = None) -> Kit:
     return Kit(character.evaluation, PlayState.model_validate((play or play_of(character)).state))
 
 
-def stamp(character: Character) -> int:
-    """Changes whenever `filled` does, other than by a new revision of the file."""
-    return Play.objects.filter(character=character).values_list("version", flat=True).first() or 0
-
-
 def filled(character: Character) -> Filled:
     """For a sheet's form fields. The notes are for the owner and the GM only."""
     play = play_of(character, notes=True)
@@ -50,7 +44,7 @@ def filled(character: Character) -> Filled:
     pools = {key: pool.shown for key, pool in kit.pools.items() if not pool.own and not pool.score}
     if kit.account:
         pools[kit.account.outgo] = figure(kit.money)
-    return Filled(pools, play.notes, play.version)
+    return Filled(pools, play.notes)
 
 
 def money_entries(character: Character) -> list[MoneyEntry]:

@@ -1,5 +1,4 @@
 import re
-import secrets
 from functools import cache
 from typing import Any
 
@@ -27,17 +26,12 @@ register.filter("plural", words.plural)
 register.filter("source_tag", marks.source_tag)
 register.simple_tag(marks.emblem, name="emblem")
 register.simple_tag(marks.face, name="face")
+register.simple_tag(marks.once_token, name="once_token")
 
 
 @register.simple_tag
 def sheet_section(section: Section, *, brief: bool = False) -> SafeString:
     return draw("sheets/sections.jinja", "section", section, brief)
-
-
-@register.simple_tag
-def once_token() -> SafeString:
-    """Lets a view tell a form that is sent twice from two forms that say the same."""
-    return format_html('<input type="hidden" name="token" value="{}">', secrets.token_hex(8))
 
 
 @register.simple_tag(takes_context=True)

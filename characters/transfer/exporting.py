@@ -3,10 +3,8 @@
 import json
 from typing import Any
 
-from django.utils import timezone
-
 from characters.access import Access
-from characters.history.timeline import visible
+from characters.history.timeline import visible, visible_since
 from characters.play import saving
 from characters.portraits import images
 from characters.transfer.formats import MOST_HISTORY, MOST_THROWS, Past, Record, Thrown
@@ -36,7 +34,7 @@ def _play(access: Access) -> saving.SavedPlay:
     play = saving.dump(access.character)
     if access.owns:
         return play
-    joined = visible(access).values_list("began_at", flat=True).last() or timezone.now()
+    joined = visible_since(access)
     ledger = [entry for entry in play.ledger if entry.at >= joined]
     if earlier := sum(entry.amount for entry in play.ledger if entry.at < joined):
         ledger.insert(0, saving.Paid.model_construct(label="Brought forward", amount=earlier, at=joined))

@@ -67,7 +67,7 @@ def test_the_table_has_the_figures_of_the_source():
             formats.MOST_CHARACTERS,
             formats.MOST_CAMPAIGNS,
         ],
-        "A content pack": [reading.PACK_BYTES, reading.COLUMNS],
+        "A content pack": [reading.PACK_BYTES, reading.COLUMNS, reading.HEADER_WITHIN],
         "A campaign": [joining.MOST_MEMBERS, seating.MOST_SEATS],
         "NPCs generated at once": [npcs.MOST_AT_ONCE],
         "`musterbook random --count`": [random.MOST],

@@ -4,7 +4,7 @@ from collections import Counter
 
 from characters.campaigns.binding import may_reroll, seat_of
 from characters.campaigns.models import Campaign
-from characters.dice import CHANCE, DiceLog
+from characters.dice import CHANCE
 from characters.refusal import Refused
 from characters.wizard.edit import OUT_OF_DATE, Edit
 from characters.wizard.fields import DiceField
@@ -22,8 +22,6 @@ def roll(edit: Edit) -> None:
 def reroll(edit: Edit) -> None:
     key, _, throws_seen = edit.argument.partition(" ")
     question = edit.question(key, Dice)
-    if question.once:
-        raise Refused(f"{question.label} is rolled only once.")
     if throws_seen == str(edit.character.throws.filter(key=key).count()):
         _throw(edit, question, question.completed([], CHANCE), again=True)
 
@@ -40,8 +38,6 @@ def ask_reroll(edit: Edit) -> None:
 def take_typed(edit: Edit, key: str, faces: list[int]) -> None:
     question = edit.question(key, Dice)
     again = not DiceField(question).completes(question.answer, faces)
-    if again and question.once and DiceLog(edit.character.throws.all()).rolled_here(key):
-        raise Refused(f"{question.label} is rolled only once.")
     edit.change.typed.add(key)
     _throw(edit, question, faces if again else [*question.answer, *faces], again=again)
 

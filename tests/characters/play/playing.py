@@ -21,6 +21,11 @@ def change(client, character, key, amount, **more):
     return act(client, character, "pool", key=key, sign=1 if amount > 0 else -1, amount=abs(amount), **more)
 
 
+def refusal(answer):
+    found = re.search(r'<p class="refusal"[^>]*>(.+?)</p>', answer.text)
+    return found and found[1]
+
+
 def pools(character):
     return {key: pool.current for key, pool in kit_of(fresh(character)).pools.items()}
 

@@ -11,7 +11,7 @@ from characters.play.views import ACTS
 from characters.writing import Change, write
 from rulesets.core.file import from_json
 from tests.characters.gathering import undone
-from tests.characters.play.playing import LIVE, act, change, latest, pools, watch
+from tests.characters.play.playing import LIVE, act, change, latest, pools, refusal, watch
 from tests.characters.support import GAMES, Controls, blank, fresh, make, text_of, url
 from tests.support import LAMPLIGHTER, case
 
@@ -49,7 +49,7 @@ def test_every_button_works_without_javascript(player, user, game):
             with undone():
                 pressed = {button["name"]: button["value"]} if "name" in button else {}
                 answer = player.post(form["action"], fields | pressed)
-                assert answer.status_code == 302, (form["action"], button, answer.context["refusal"])
+                assert answer.status_code == 302, (form["action"], button, refusal(answer))
 
 
 def test_a_game_without_a_play_function_gets_pools_and_a_roller(player, user, fifth_game):
@@ -104,6 +104,25 @@ def test_a_roll_shows_its_sum_and_heroism_can_be_added_and_taken_back(player, so
     assert act(player, soldier, "chance", act=rolled.pk, key="heroism").status_code == 409
     act(player, soldier, "undo", act=latest(soldier).pk)
     assert (pools(soldier)["heroism"], soldier.acts.filter(roll__isnull=False).count()) == (3, 2)
+
+
+def test_undoing_heroism_strikes_out_the_reroll_that_kept_its_bonus(player, user):
+    pilot = make(user, case("ad-astra", "affinity from race and class"))
+    act(player, pilot, "roll", key="str+physical")
+    first = latest(pilot)
+    act(player, pilot, "chance", act=first.pk, key="heroism")
+    paid = latest(pilot)
+    act(player, pilot, "chance", act=paid.pk, key="rerolls:vehicle-piloting")
+    assert latest(pilot) != paid
+    act(player, pilot, "undo", act=paid.pk)
+    assert pools(pilot)["heroism"] == 3
+    assert list(pilot.acts.filter(roll__isnull=False, undone=False)) == [first]
+
+
+def test_undo_names_the_change_when_the_dock_shows_a_later_roll(player, soldier):
+    assert 'class="clip">' not in change(player, soldier, "hp", -1).text.partition('id="dock"')[2]
+    hurt = latest(soldier)
+    assert f'<small class="clip">{hurt}</small>' in act(player, soldier, "roll", dice="d6").text
 
 
 def test_a_lone_player_awards_and_resets(player, soldier):
@@ -177,7 +196,7 @@ def test_notes_that_cannot_be_kept_are_refused_and_handed_back(player, soldier, 
 def test_bad_input_is_refused_in_words_and_changes_nothing(player, soldier, what, fields):
     answer = act(player, soldier, what, **fields)
     assert answer.status_code in (409, 422)
-    assert answer.context["refusal"] in text_of(answer)
+    assert refusal(answer)
     assert not Act.objects.exists()
 
 
@@ -211,15 +230,11 @@ def test_a_poll_is_empty_until_something_changes(player, soldier, django_assert_
         change(player, soldier, "hp", -1)
 
 
-def test_paper_gets_current_values_and_a_stamp_that_follows_them(player, user):
+def test_paper_gets_current_values(player, user):
     floater = make(user, "cradle")
-    stamps = [reading.stamp(floater)]
     change(player, floater, "hp", -6)
-    stamps.append(reading.stamp(floater))
     player.post(url("play_notes", floater), {"notes": "Owes Goran", "seen": digest("")})
-    assert reading.filled(floater) == ({"hp": "20", "gold_left": "20.2"}, "Owes Goran", reading.stamp(floater))
-    assert reading.stamp(floater) not in stamps
-    assert stamps[0] != stamps[1]
+    assert reading.filled(floater) == ({"hp": "20", "gold_left": "20.2"}, "Owes Goran")
 
 
 def test_the_state_survives_a_trip_through_json(player, user):

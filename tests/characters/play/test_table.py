@@ -7,7 +7,7 @@ from characters.play import reading
 from characters.play.models import Act
 from characters.play.table import ACTS, LOG_PAGE
 from tests.characters.gathering import undone
-from tests.characters.play.playing import act, change, latest, pools, press, watch
+from tests.characters.play.playing import act, change, latest, pools, press, refusal, watch
 from tests.characters.support import GAMES, Controls, fresh, text_of, url
 
 
@@ -184,7 +184,7 @@ def test_every_button_of_the_screen_works_without_javascript(table_for, game):
 def test_bad_input_is_refused_in_words_and_changes_nothing(table, what, fields):
     answer = order(table, what, **{"characters": table.both} | fields)
     assert answer.status_code == 422
-    assert answer.context["refusal"] in text_of(answer)
+    assert refusal(answer)
     assert not Act.objects.exists()
 
 
