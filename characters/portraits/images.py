@@ -5,7 +5,7 @@ import io
 
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
-from PIL import Image, ImageOps
+from PIL import Image, ImageFile, ImageOps
 
 from characters.models import Character, Portrait
 
@@ -20,6 +20,8 @@ TOO_LARGE = f"That picture has over {MOST_PIXELS // 1_000_000} megapixels. Choos
 def shrink(upload: "UploadedFile[bytes]") -> bytes:
     if (upload.size or 0) > MOST_BYTES:
         raise ValidationError(TOO_HEAVY)
+    # Importing WeasyPrint turns this on for the whole process, and half a photo would replace a whole one.
+    ImageFile.LOAD_TRUNCATED_IMAGES = False
     try:
         with Image.open(upload, formats=FORMATS) as image:
             # Opening reads only the header, so this comes before any memory is spent on pixels.

@@ -1,7 +1,7 @@
 import io
 
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageFile
 
 from characters.models import Portrait
 from tests.characters.files import picture
@@ -55,7 +55,8 @@ def test_the_usual_formats_become_a_jpeg(tab, kind, mode):
         (lambda: upload(picture((800, 800)).read()[:2000]), "not a whole JPEG"),
     ],
 )
-def test_a_refused_picture_leaves_the_old_one_and_the_story(tab, file, cause):
+def test_a_refused_picture_leaves_the_old_one_and_the_story(tab, file, cause, monkeypatch):
+    monkeypatch.setattr(ImageFile, "LOAD_TRUNCATED_IMAGES", True)  # As in a worker that has printed.
     old = stored(tab.post({"portrait": picture()})).content
     assert cause in tab.post({"portrait": file(), "story": "Kept."}).text
     assert (tab.status, stored(tab).content, tab.answer("story")) == (422, old, "Kept.")
