@@ -70,6 +70,11 @@ class Character(models.Model):
     def evaluation(self) -> Evaluation:
         return evaluate(self.document)
 
+    @cached_property
+    def thrown(self) -> list["Throw"]:
+        """Its dice, read once. `write` adds those that it logs."""
+        return list(self.throws.all())
+
     @property
     def is_finished(self) -> bool:
         """An edit that breaks a rule makes it a draft again, for as long as the rule is broken."""

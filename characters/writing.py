@@ -109,6 +109,7 @@ def write(character: Character, change: Change, opened: str | None = None, **als
                     seat.character = character
                     seat.save(force_insert=True)
             Throw.objects.bulk_create(throws)
+            vars(character).get("thrown", []).extend(throws)
             if seat:
                 binding.witness(seat, throws)
             if seat and was_approved and evaluation.playable:
@@ -133,7 +134,7 @@ def _check_single_throws(character: Character, throws: list[Throw], evaluation: 
     for throw in throws:
         question = evaluation.questions.get(throw.key)
         once = throw.again and isinstance(question, Dice) and question.once
-        if once and (throw.source == Throw.Source.SERVER or DiceLog(character.throws.all()).rolled_here(throw.key)):
+        if once and (throw.source == Throw.Source.SERVER or DiceLog(character.thrown).rolled_here(throw.key)):
             raise Refused(f"{throw.label} is rolled only once.")
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from crispy_forms.helper import FormHelper
 from django import forms
 from django.http import QueryDict
 
@@ -29,6 +30,8 @@ class StepForm(forms.Form):
     """
 
     use_required_attribute = False
+    helper = FormHelper()
+    helper.field_template = "wizard/text_field.html"
 
     def __init__(self, step: Step) -> None:
         super().__init__(auto_id="in-%s", label_suffix="")

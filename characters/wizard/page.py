@@ -134,7 +134,7 @@ class Page:
 
     @cached_property
     def dice_log(self) -> DiceLog:
-        return DiceLog(self.character.throws.all())
+        return DiceLog(self.character.thrown)
 
     @cached_property
     def unthrown(self) -> list[str]:

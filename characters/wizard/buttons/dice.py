@@ -22,7 +22,7 @@ def roll(edit: Edit) -> None:
 def reroll(edit: Edit) -> None:
     key, _, throws_seen = edit.argument.partition(" ")
     question = edit.question(key, Dice)
-    if throws_seen == str(edit.character.throws.filter(key=key).count()):
+    if throws_seen == str(sum(throw.key == key for throw in edit.character.thrown)):
         _throw(edit, question, question.completed([], CHANCE), again=True)
 
 
