@@ -56,7 +56,10 @@ class ResetPasswordView(PasswordResetConfirmView):
 
     def form_valid(self, form: Any) -> HttpResponse:
         response = super().form_valid(form)
-        messages.success(self.request, "Your password is set, and you are signed in.")
+        # Whoever had the old password may have made one.
+        revoked, _ = form.user.tokens.all().delete()
+        news = " Your API tokens are revoked." if revoked else ""
+        messages.success(self.request, f"Your password is set, and you are signed in.{news}")
         return response
 
     def render_to_response(self, context: dict[str, Any], **options: Any) -> HttpResponse:

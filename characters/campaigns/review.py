@@ -135,7 +135,10 @@ def _answer(access: Access, data: QueryDict) -> str:
 
 def _waive(access: Access, data: QueryDict) -> str:
     seat, rules = access.character.seat, access.character.game.rules
-    before, seat.waived = seat.waived, [key for key in rules if key in data.getlist("waived")]
+    # Only boxes that this GM changed count, so an old page leaves a co-GM's waiver alone.
+    ticked, shown = set(data.getlist("waived")), set(data.getlist("was_waived"))
+    waived = (set(seat.waived) - (shown - ticked)) | (ticked - shown)
+    before, seat.waived = seat.waived, [key for key in rules if key in waived]
     lifted = [f"Waived: {rules[key]}" for key in seat.waived if key not in before]
     return ". ".join(
         lifted + [f"In force again: {rules[key]}" for key in rules if key in before and key not in seat.waived]

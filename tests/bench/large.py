@@ -110,6 +110,7 @@ def hero(run, size):
     yield Case("evaluate", partial(evaluate, character.document))
     yield page("sheet", visitor, url("sheet", character))
     yield page("advancement page", visitor, url("advance", character))
+    yield page("history", visitor, url("history", character))
     yield page("an advance's step", visitor, url("step", character, spent))
     yield _change("change", visitor, character, spent)
     yield pool_tap("pool change", visitor, character)

@@ -71,7 +71,10 @@ def test_a_waiver_lets_the_player_go_over_and_the_sheet_says_so(table_for):
     Tab(table.ann, pirate, "skills").post({"skills/piloting": 1})
     assert fresh(pirate).is_finished
     assert "The XP budget Waived by the GM" in text_of(table.bo.get(url("sheet", pirate)))
-    table.decide(pirate, "waive")
+    table.decide(pirate, "waive")  # From a page that was opened before the waiver.
+    assert fresh(pirate).is_finished
+    assert 'name="was_waived" value="xp"' in table.gm.get(url("review", pirate)).text
+    table.decide(pirate, "waive", was_waived="xp")
     assert not fresh(pirate).is_finished
 
 
