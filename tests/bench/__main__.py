@@ -32,11 +32,13 @@ def main():
 
 
 def run_rows(parser, options):
+    from config.serving.garbage import settle
     from tests.bench.report import figures
     from tests.bench.rows import ROWS, Run
 
     for section in SECTIONS:
         importlib.import_module(f"tests.bench.{section}")
+    settle()
     only = {name for each in options.only for name in each.split(",")}
     if unknown := only - {*SECTIONS, *ROWS}:
         parser.error(f"there is no section or row called {', '.join(sorted(unknown))}; --list names them")
