@@ -15,3 +15,13 @@ for (const button of document.querySelectorAll("[data-copy]")) {
     button.textContent = "Copied";
   });
 }
+
+// The server writes times in UTC. play.js calls this again after each answer.
+function localTimes() {
+  for (const time of document.querySelectorAll("time")) {
+    const at = new Date(time.dateTime);
+    const year = at.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+    time.textContent = at.toLocaleString(undefined, { year, day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+  }
+}
+localTimes();

@@ -80,12 +80,6 @@
     if (!matchMedia("(prefers-reduced-motion)").matches) number.animate({ backgroundColor: [glow, glow, "transparent"] }, 900);
   }
 
-  const clock = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
-  function localTimes() {
-    for (const time of table.querySelectorAll("time")) time.textContent = clock.format(new Date(time.dateTime));
-  }
-  localTimes();
-
   table.addEventListener("submit", (event) => {
     const { target: form, submitter } = event;
     if (form === notes) return void (unsaved = false, clearTimeout(pause)); // Settling a clash loads the page afresh.

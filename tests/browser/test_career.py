@@ -1,4 +1,6 @@
 import re
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from playwright.sync_api import expect
 
@@ -11,6 +13,7 @@ from tests.browser.driver import (
     raise_to,
     sign_up,
     stepper,
+    take,
     tick,
 )
 
@@ -94,3 +97,13 @@ def test_a_career_in_each_advancing_game_and_part_of_it_undone(new_page):
     click(page, "Restore this version")
     tab(page, "Sheet")
     expect(number(page, "xp_left")).to_have_text("3")
+
+
+def test_the_history_tells_the_readers_own_time(new_page):
+    page = new_page(timezone_id="Asia/Kolkata", locale="en-GB")
+    sign_up(page)
+    take(page, "cradle", "Ilse Kade")
+    tab(page, "History")
+    shown = page.locator("time").first
+    at = datetime.fromisoformat(shown.get_attribute("datetime")).astimezone(ZoneInfo("Asia/Kolkata"))
+    expect(shown).to_contain_text(f"{at.hour}:{at.minute:02}")
