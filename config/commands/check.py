@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-HELP = "Check character files against their game's rules."
+HELP = "check character files against their game's rules"
 
 LEGAL, NOT_LEGAL, UNREADABLE = 0, 1, 2
 VERDICTS = {LEGAL: "legal", NOT_LEGAL: "not legal", UNREADABLE: "unreadable"}

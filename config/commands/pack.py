@@ -7,7 +7,7 @@ from pathlib import Path
 
 from config.commands.check import UNSAFE
 
-HELP = "Read content entries from CSV, XLSX or JSON, and print them as a JSON pack."
+HELP = "read content entries from CSV, XLSX or JSON, and print them as a JSON pack"
 
 ANY_KIND = "any"
 SOUND, FAULTY, NOT_READ = 0, 1, 2

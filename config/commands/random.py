@@ -6,7 +6,7 @@ import os
 import sys
 from random import Random
 
-HELP = "Print random legal characters, one character file a line."
+HELP = "print random legal characters, one character file a line"
 MOST = 10_000
 
 
