@@ -4,6 +4,8 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 from django.urls import reverse
 
 from characters.fields import OrderedJSONField
@@ -97,7 +99,7 @@ class Member(models.Model):
 
 
 class Seat(models.Model):
-    """A character's place in a campaign. All that a GM has said of it is here, and goes when the character leaves."""
+    """A character's place in a campaign. All that a GM has said of it is here. Only the notes outlive it."""
 
     class Standing(models.TextChoices):
         ACTIVE = "active"
@@ -154,3 +156,30 @@ class Witnessed(models.Model):
 
     def __str__(self) -> str:
         return f"{self.label}: {self.faces}"
+
+
+class KeptNotes(models.Model):
+    """A GM's notes on a character that has left or been erased: a player's act must not destroy them."""
+
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="kept_notes")
+    character = models.UUIDField(null=True, blank=True, help_text="They return to it if it comes back.")
+    name = models.CharField(max_length=limits.LINE)
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@receiver(pre_delete, sender=Seat)
+def _keep_notes(instance: Seat, origin: object, **_: Any) -> None:
+    """A signal, since a seat also goes with its character, and that with its owner's account."""
+    if instance.gm_notes and getattr(origin, "model", type(origin)) is not Campaign:
+        KeptNotes.objects.create(
+            campaign_id=instance.campaign_id,
+            character=instance.pk,
+            name=str(instance.character),
+            text=instance.gm_notes,
+        )

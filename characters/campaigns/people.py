@@ -45,6 +45,16 @@ def people(request: HttpRequest, pk: UUID) -> HttpResponse:
     )
 
 
+@require_POST
+def delete_notes(request: HttpRequest, pk: UUID) -> HttpResponse:
+    kept, asked = membership(request, pk, "gm").campaign.kept_notes, request.POST.get("notes")
+    for notes in kept.only("campaign", "name"):
+        if str(notes.pk) == asked:
+            notes.delete()
+            messages.success(request, f"Your notes on {notes} are deleted.")
+    return redirect("people", pk)
+
+
 def _moves(me: Member, other: Member) -> dict[str, str]:
     """What `me` may do to another member. The page offers these, and the view accepts no other."""
     if other.pk == me.pk or not me.is_gm or other.is_owner:

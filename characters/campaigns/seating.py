@@ -65,6 +65,9 @@ def bring(character: Character, campaign: Campaign, by: User) -> None:
     outside = campaign.witnessed.filter(character=character, outside=True)
     kinds = {"typed": outside.exclude(source=Throw.Source.SERVER), "rerolled": outside.filter(again=True)}
     seat.brought_dice = [kind for kind, throws in kinds.items() if throws.exists()]
+    if notes := campaign.kept_notes.filter(character=character.pk).first():
+        seat.gm_notes = notes.text
+        notes.delete()
     seat.save()
     write(character, Change(document, by=by, as_gm=True, event="Joined a campaign"))
 

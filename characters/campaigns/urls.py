@@ -13,6 +13,7 @@ one_campaign = [
     path("themes/", themes.themes, name="themes"),
     path("people/", people.people, name="people"),
     path("people/<int:member_pk>/", people.change_member, name="member"),
+    path("notes/delete/", people.delete_notes, name="delete_notes"),
     path("invitation/", people.change_invitation, name="change_invitation"),
     path("invitation.svg", people.invitation_code, name="invitation_code"),
     path("leave/", people.leave, name="leave"),

@@ -77,6 +77,11 @@ class Seated(Part):
     gm_notes: Story = ""
 
 
+class SavedNotes(Part):
+    name: Name
+    text: Story
+
+
 class SavedCampaign(Part):
     name: Name
     game: Line
@@ -91,6 +96,9 @@ class SavedCampaign(Part):
     themes: Annotated[list[Name], Field(max_length=limits.LINES)] = []
     content: Line = Field("", description="The path of its content pack in the archive.")
     seats: Annotated[list[Seated], Field(max_length=MOST_SEATS)] = []
+    kept_notes: list[SavedNotes] = Field(
+        [], max_length=MOST_CHARACTERS, description="The GM's notes on characters that left."
+    )
 
 
 class Manifest(Part):

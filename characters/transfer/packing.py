@@ -15,7 +15,7 @@ from characters.downloads import file_stem
 from characters.models import Character
 from characters.play.reading import rolls_of
 from characters.transfer.exporting import export_character
-from characters.transfer.formats import Manifest, SavedCampaign, Seated
+from characters.transfer.formats import Manifest, SavedCampaign, SavedNotes, Seated
 from rulesets.core.packs import pack_json, write_csv
 
 MANIFEST = "musterbook.json"
@@ -70,6 +70,7 @@ def _add_campaign(archive: zipfile.ZipFile, me: Member, number: int) -> SavedCam
         themes=[theme["name"] for theme in campaign.themes],
         **{name: getattr(campaign, name) for name in SETTINGS},
     )
+    saved.kept_notes += [SavedNotes(name=notes.name, text=notes.text) for notes in campaign.kept_notes.all()]
     if entries := all_entries(campaign):
         saved.content = f"{folder}/content.json"
         archive.writestr(saved.content, json.dumps(pack_json(campaign.game, entries), ensure_ascii=False))

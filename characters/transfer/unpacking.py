@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from characters.access import signed_in
 from characters.campaigns.forms import RulesForm
-from characters.campaigns.models import Campaign, Member, Seat
+from characters.campaigns.models import Campaign, KeptNotes, Member, Seat
 from characters.campaigns.shelves import store_entries
 from characters.models import Character
 from characters.refusal import first_error
@@ -42,6 +42,7 @@ class ArrivingCampaign:
     campaign: Campaign
     entries: list[Entry]
     seats: list[tuple[Seated, Arrival]]
+    notes: list[KeptNotes]
 
 
 @dataclass
@@ -140,7 +141,8 @@ class _Reader:
         seats = [(seat, self._character(seat.file, vouched=True)) for seat in saved.seats]
         if strangers := [seat.file for seat, arrival in seats if arrival.document.game != saved.game]:
             raise UnreadableError(f"{strangers[0]}: it is not a character of {campaign.game.name}.")
-        return ArrivingCampaign(campaign, entries, seats)
+        notes = [KeptNotes(**each.model_dump()) for each in saved.kept_notes]
+        return ArrivingCampaign(campaign, entries, seats, notes)
 
 
 def _campaign_of(saved: SavedCampaign) -> Campaign:
@@ -181,6 +183,9 @@ def store_upload(request: HttpRequest, upload: Upload) -> list[Character | Campa
             continue
         campaign.save(force_insert=True)
         campaign.members.create(user=user, role=Member.Role.OWNER)
+        for notes in arriving.notes:
+            notes.campaign = campaign
+        KeptNotes.objects.bulk_create(arriving.notes)
         if arriving.entries:
             store_entries(campaign, arriving.entries)
         for seated, arrival in arriving.seats:

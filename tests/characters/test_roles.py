@@ -98,7 +98,9 @@ PAGES = {
         ("creation_dice", "invitation_code", "export_pack", "campaign_archive", "screen"),
         (["campaign"], {GM}, None),
     ),
-    **dict.fromkeys(("change_invitation", "delete_campaign", "allow_content"), (["campaign"], None, {GM})),
+    **dict.fromkeys(
+        ("change_invitation", "delete_campaign", "delete_notes", "allow_content"), (["campaign"], None, {GM})
+    ),
     **dict.fromkeys(
         ("import_content", "import_preview", "grants", "campaign_print", "npcs"), (["campaign"], {GM}, {GM})
     ),

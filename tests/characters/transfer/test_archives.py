@@ -90,6 +90,14 @@ def test_a_players_archive_has_their_character_and_nothing_of_the_gms(table):
     assert b"traitor" not in b"".join(files.values())
 
 
+def test_notes_on_characters_that_left_travel_with_the_campaign(table):
+    table.campaign.kept_notes.create(name="Goran", text="Owed us")
+    newcomer = person("Nia")
+    upload(newcomer, download(table.gm, table.url("campaign_archive")))
+    kept = newcomer.user.memberships.get().campaign.kept_notes.get()
+    assert (kept.name, kept.text) == ("Goran", "Owed us")
+
+
 def test_an_archive_that_was_unzipped_and_zipped_again_still_opens(table):
     files = unzipped(download(table.ann, reverse("account_archive")))
     assert (

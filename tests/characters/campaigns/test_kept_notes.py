@@ -1,0 +1,54 @@
+import pytest
+from django.utils import timezone
+
+from characters.campaigns.models import Campaign, KeptNotes, Seat
+from characters.models import Character
+from tests.characters.support import fresh, url
+
+
+@pytest.fixture
+def table(table_for):
+    table = table_for("cradle")
+    table.pirate = table.seat(table.ann)
+    Seat.objects.update(gm_notes="A <b>traitor")
+    return table
+
+
+def erase(table):
+    Character.objects.update(deleted_at=timezone.now())
+    table.ann.post(url("erase", table.pirate))
+
+
+@pytest.mark.parametrize(
+    "going",
+    [lambda table: table.ann.post(table.url("leave")), erase, lambda table: table.ann.user.delete()],
+    ids=["leaving", "erasing", "losing the account"],
+)
+def test_the_gms_notes_outlive_the_character_and_stay_the_gms(table, going):
+    going(table)
+    assert not Seat.objects.exists()
+    page = table.gm.get(table.url("people")).text
+    assert "<summary>Ilse Kade</summary>" in page
+    assert "A &lt;b&gt;traitor" in page
+    assert "traitor" not in table.bo.get(table.url("people")).text
+
+
+def test_they_return_with_the_character(table):
+    table.ann.post(url("standing", table.pirate), {"standing": "gone"})
+    table.ann.post(table.url("bring", table.pirate.pk))
+    assert (fresh(table.pirate).seat.gm_notes, KeptNotes.objects.count()) == ("A <b>traitor", 0)
+
+
+def test_only_their_own_campaigns_gm_deletes_them(table, table_for):
+    erase(table)
+    asked, other = {"notes": KeptNotes.objects.get().pk}, table_for("cradle")
+    other.gm.post(other.url("delete_notes"), asked)
+    table.gm.post(table.url("delete_notes"), {"notes": "x"})
+    assert KeptNotes.objects.exists()
+    table.gm.post(table.url("delete_notes"), asked)
+    assert not KeptNotes.objects.exists()
+
+
+def test_they_go_with_the_campaign(table):
+    table.gm.post(table.url("delete_campaign"), {"name": table.campaign.name})
+    assert (Campaign.objects.count(), KeptNotes.objects.count()) == (0, 0)
