@@ -1,11 +1,11 @@
 """Who may do what with a character. A refusal is a 404, so that it does not tell which characters exist."""
 
 from functools import cached_property
-from typing import Literal, cast
+from typing import Any, Literal, cast
 from uuid import UUID
 
-from django.http import Http404, HttpRequest
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
 
 from characters.accounts.models import User
 from characters.campaigns.binding import seat_of
@@ -92,3 +92,10 @@ def character_for(
 
 def shared_character(token: str) -> Character:
     return get_object_or_404(WITH_SEATS, share_token=token, deleted_at=None)
+
+
+def character_page(request: HttpRequest, access: Access, template: str, status: int = 200, **more: Any) -> HttpResponse:
+    """A template that includes parts/character_head.html."""
+    character = access.character
+    context = {"access": access, "character": character, "game": character.game, "sheet": character.evaluation.sheet}
+    return render(request, template, context | more, status=status)

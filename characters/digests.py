@@ -6,3 +6,8 @@ from typing import Any
 def digest(value: Any) -> str:
     """A short fingerprint of JSON data, to tell whether it is still what a page showed."""
     return hashlib.blake2s(json.dumps(value, sort_keys=True).encode(), digest_size=6).hexdigest()
+
+
+def hashed(secret: str) -> str:
+    """For storing a token. It is long and random, so a fast hash keeps it as safe as a slow one would."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

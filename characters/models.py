@@ -5,6 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from characters.fields import OrderedJSONField
 from rulesets.core import limits
@@ -50,6 +51,11 @@ class Character(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("sheet", args=[self.pk])
+
+    def set_deleted(self, *, deleted: bool) -> None:
+        """Into the bin, or out of it."""
+        self.deleted_at = timezone.now() if deleted else None
+        self.save(update_fields=["deleted_at"])
 
     @property
     def portrait_url(self) -> str:

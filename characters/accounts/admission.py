@@ -1,6 +1,5 @@
 """Who may sign up."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 
@@ -12,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from characters.accounts.models import SignUpLink
+from characters.digests import hashed
 
 LINK_DAYS = 14
 SESSION_KEY = "sign_up_link"
@@ -20,7 +20,7 @@ SESSION_KEY = "sign_up_link"
 def new_link() -> str:
     """The path of a link that admits one person."""
     token = secrets.token_urlsafe(18)
-    SignUpLink.objects.create(digest=_digest(token), expires_at=timezone.now() + timedelta(days=LINK_DAYS))
+    SignUpLink.objects.create(digest=hashed(token), expires_at=timezone.now() + timedelta(days=LINK_DAYS))
     return reverse("sign_up_link", args=[token])
 
 
@@ -36,9 +36,9 @@ def cancel_links() -> int:
 
 def present_link(request: HttpRequest, token: str) -> bool:
     """Following a link does not use it up: chat programs follow links to draw their previews."""
-    valid = unused_links().filter(digest=_digest(token)).exists()
+    valid = unused_links().filter(digest=hashed(token)).exists()
     if valid:
-        request.session[SESSION_KEY] = _digest(token)
+        request.session[SESSION_KEY] = hashed(token)
     return valid
 
 
@@ -52,7 +52,3 @@ def needs_no_link(request: HttpRequest) -> bool:
     token = request.session.get("accepted_invitation")
     # Looked up by name, as campaigns import accounts.
     return bool(token) and apps.get_model("campaigns", "Campaign").objects.filter(invitation=token).exists()
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

@@ -13,10 +13,9 @@ from characters.advancement.advancing import grant_to_all
 from characters.advancement.forms import GrantForm
 from characters.advancement.prospects import Prospects
 from characters.campaigns.access import campaign_page, membership
-from characters.campaigns.models import Campaign, Member, Seat
-from characters.campaigns.seating import seated
+from characters.campaigns.models import Member
+from characters.campaigns.seating import active_party
 from characters.history.once import request_id
-from characters.models import Character
 from characters.refusal import Refused, first_error
 from rulesets.core import career
 from rulesets.core.words import listed
@@ -40,21 +39,17 @@ def grants(request: HttpRequest, pk: UUID) -> HttpResponse:
             "ticked": not posted or str(character.pk) in request.POST.getlist("to"),
             "prospects": Prospects(character.evaluation),
         }
-        for character in _party(me.campaign)
+        for character in active_party(me.campaign)
     ]
     status = 400 if refusal else 200
     return campaign_page(request, me, "advancement/grants.html", status, form=form, party=party, refusal=refusal)
-
-
-def _party(campaign: Campaign, *, lock: bool = False) -> list[Character]:
-    return list(seated(campaign, lock=lock).filter(seat__npc=False, seat__standing=Seat.Standing.ACTIVE))
 
 
 def _grant(request: HttpRequest, me: Member, form: GrantForm) -> str:
     if not form.is_valid():
         raise Refused(first_error(form))
     wanted = set(request.POST.getlist("to"))
-    chosen = [character for character in _party(me.campaign, lock=True) if str(character.pk) in wanted]
+    chosen = [character for character in active_party(me.campaign, lock=True) if str(character.pk) in wanted]
     if not wanted:
         raise Refused("Tick at least one character.")
     if len(chosen) < len(wanted):

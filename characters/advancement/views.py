@@ -1,21 +1,22 @@
 """One character's advancement page."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from characters.access import Access, Need, character_for
+from characters.access import Access, Need, character_for, character_page
 from characters.adjustments import AdjustmentForm
 from characters.advancement import advancing
 from characters.advancement.forms import GrantForm
 from characters.advancement.prospects import Prospects
-from characters.history.once import request_id, was_done
+from characters.history.once import request_id, require_unchanged
 from characters.refusal import Refused, first_error
 from rulesets.core import career
 
@@ -36,13 +37,7 @@ def advance(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = character_for(request, pk, "trusted")
     character, evaluation = access.character, access.character.evaluation
     steps = career.steps(evaluation)
-    context = {
-        "access": access,
-        "character": character,
-        "game": character.game,
-        "sheet": evaluation.sheet,
-        "refusal": refusal,
-    }
+    context: dict[str, Any] = {"refusal": refusal}
     if character.game.advance:
         context |= {
             "form": GrantForm(character.game, request.POST if request.POST.get("do") == "grant" else None),
@@ -56,7 +51,7 @@ def advance(request: HttpRequest, pk: UUID) -> HttpResponse:
         }
     if access.grants:
         context["adjustment_form"] = AdjustmentForm(character)
-    return render(request, "advancement/advance.html", context, status=400 if refusal else 200)
+    return character_page(request, access, "advancement/advance.html", 400 if refusal else 200, **context)
 
 
 def _act(request: HttpRequest, access: Access) -> HttpResponse:
@@ -76,8 +71,7 @@ def _act(request: HttpRequest, access: Access) -> HttpResponse:
             return redirect("step", character.pk, (advancing.step_to_spend_in(character) or steps[-1]).key)
         messages.success(request, "Granted.")
     else:
-        if request.POST.get("revision") != str(character.revision) and not was_done(character, once):
-            raise Refused(f"{character} has changed since you opened this page. Look it over, and undo again.")
+        require_unchanged(character, request.POST, "undo")
         (advancing.undo_advance if verb == "undo" else advancing.undo_spending)(character, access.user, request=once)
         messages.success(request, "Undone. The history still has the version before.")
     return redirect("advance", character.pk)

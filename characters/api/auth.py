@@ -3,7 +3,8 @@ from django.utils import timezone
 from ninja.security import HttpBearer
 
 from characters.accounts.models import User
-from characters.api.models import Token, hashed
+from characters.api.models import Token
+from characters.digests import hashed
 
 
 class PersonalToken(HttpBearer):

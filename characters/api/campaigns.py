@@ -11,6 +11,7 @@ from characters.campaigns.access import membership
 from characters.campaigns.models import Member
 from characters.campaigns.roster import visible
 from characters.campaigns.shelves import all_entries
+from characters.content.catalogue import key_of
 from rulesets.core.entries import Entry
 
 router = Router(tags=["Campaigns"])
@@ -57,5 +58,5 @@ def content(request: HttpRequest, pk: UUID, paging: Query[Paging]) -> Any:
     """Players get those that the GM allows."""
     me = membership(request, pk)
     barred = set() if me.is_gm else set(me.campaign.barred)
-    entries = [entry for entry in all_entries(me.campaign) if f"{entry.kind}:{entry.id}" not in barred]
+    entries = [entry for entry in all_entries(me.campaign) if key_of(entry) not in barred]
     return paging.of(entries, lambda entry: entry)

@@ -1,16 +1,11 @@
-import hashlib
 import secrets
 
 from django.conf import settings
 from django.db import models
 
 from characters.accounts.models import User
+from characters.digests import hashed
 from rulesets.core import limits
-
-
-def hashed(secret: str) -> str:
-    """A token is 256 random bits, so a fast hash keeps it as safe as a slow one would."""
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 class Token(models.Model):

@@ -80,8 +80,7 @@ class Rolled(BaseModel):
 
 def _state(access: Access) -> PlayOut:
     kit = reading.kit_of(access.character)
-    offered = [(roll, [extra.key for extra in tray.extras]) for tray in kit.trays for roll in tray.every]
-    offered += [(roll, []) for roll in (*kit.bonuses, *kit.healing, *(r for alert in kit.alerts for r in alert.rolls))]
+    offered = [(roll, [extra.key for extra in extras]) for roll, extras in kit.offered()]
     return PlayOut(
         pools=[PoolOut(key=key, label=p.label, size=p.size, left=p.size - p.spent) for key, p in kit.pools.items()],
         money=as_json_number(kit.money) if kit.account else None,

@@ -6,7 +6,6 @@ from uuid import UUID
 
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.utils import timezone
 from ninja import Query, Router, Status
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -101,9 +100,7 @@ def replace(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
 @router.delete("/characters/{pk}", response=answers(None, 404, 409, status=204), summary="Put a character in the bin")
 @transaction.atomic
 def delete(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
-    character = as_last_read(request, pk, "edit", revision).character
-    character.deleted_at = timezone.now()
-    character.save(update_fields=["deleted_at"])
+    as_last_read(request, pk, "edit", revision).character.set_deleted(deleted=True)
     return Status(204, None)
 
 

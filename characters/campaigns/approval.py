@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from characters.campaigns.binding import seat_of
 from characters.campaigns.models import Campaign, Seat
 from characters.models import Character
 from rulesets.core.character import Character as Document
@@ -90,5 +91,5 @@ class Approval:
 
 def approval_of(character: Character) -> Approval | None:
     """None for an NPC, and outside a campaign."""
-    seat: Seat | None = getattr(character, "seat", None)
+    seat = seat_of(character)
     return Approval(character, seat) if seat and not seat.npc else None

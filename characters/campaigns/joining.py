@@ -15,6 +15,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from characters.access import character_for, signed_in
 from characters.campaigns import seating
 from characters.campaigns.access import membership
+from characters.campaigns.binding import seat_of
 from characters.campaigns.impact import Impact
 from characters.campaigns.models import Campaign, Member, Seat
 from characters.models import Character
@@ -93,7 +94,7 @@ def add_character(request: HttpRequest, pk: UUID) -> HttpResponse:
 def bring(request: HttpRequest, pk: UUID, character_pk: UUID) -> HttpResponse:
     campaign = membership(request, pk, lock=True).campaign
     character = character_for(request, character_pk, "own", lock=True).character
-    seat = getattr(character, "seat", None)
+    seat = seat_of(character)
     try:
         if character.game_id != campaign.game_id:
             raise Refused(f"This campaign plays {campaign.game.name}, and {character} is for {character.game.name}.")

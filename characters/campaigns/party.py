@@ -4,11 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from characters.campaigns.models import Campaign
-from characters.campaigns.shelves import entries_by_kind
+from characters.content.catalogue import library_of
 from characters.models import Character
-from rulesets.core.library import Library
-from rulesets.core.rulings import STARTER_CONTENT
-from rulesets.core.table import Table
 from rulesets.core.words import Amount, figure, listed
 
 MOST_COLUMNS = 80
@@ -37,9 +34,7 @@ class Comparison:
 def compare(
     campaign: Campaign, characters: Sequence[Character], sort: str = "", most: int | None = MOST_COLUMNS
 ) -> Comparison:
-    game = campaign.game
-    table = Table(entries=entries_by_kind(campaign), barred=frozenset(campaign.barred))
-    library = Library(game, (), starter=campaign.rulings.get(STARTER_CONTENT.key, True), table=table)
+    game, library = campaign.game, library_of(campaign)
     families = tuple(key for key in game.compared if key.endswith(":"))
     # By name from each character's own library, since a custom skill is in no other.
     held = {

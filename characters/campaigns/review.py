@@ -7,11 +7,11 @@ from uuid import UUID
 from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from characters.access import Access, character_for
+from characters.access import Access, character_for, character_page
 from characters.adjustments import AdjustmentForm
 from characters.campaigns.approval import Approval, approval_of
 from characters.campaigns.binding import at_starting_level, seat_of
@@ -55,10 +55,6 @@ def review(request: HttpRequest, pk: UUID) -> HttpResponse:
     log, notes = Witnessed.objects.filter(campaign=seat.campaign), _edited_notes(request.POST)
     others = log.filter(player=str(character.owner)).exclude(character=character)
     context: dict[str, Any] = {
-        "access": access,
-        "character": character,
-        "game": character.game,
-        "sheet": character.evaluation.sheet,
         "seat": seat,
         "approval": approval_of(character),
         "rules": [(key, name, key in seat.waived) for key, name in character.game.rules.items()],
@@ -72,7 +68,7 @@ def review(request: HttpRequest, pk: UUID) -> HttpResponse:
         "refusal": refusal,
         "comment": request.POST.get("comment", request.session.pop(unsent, "")),
     }
-    return render(request, "campaigns/review.html", context, status=409 if refusal else 200)
+    return character_page(request, access, "campaigns/review.html", 409 if refusal else 200, **context)
 
 
 def _approval(access: Access) -> Approval:

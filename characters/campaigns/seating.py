@@ -29,6 +29,10 @@ def seated(campaign: Campaign, *, lock: bool = False, binned: bool = False) -> Q
     return characters.order_by("created_at")
 
 
+def active_party(campaign: Campaign, *, lock: bool = False) -> QuerySet[Character]:
+    return seated(campaign, lock=lock).filter(seat__npc=False, seat__standing=Seat.Standing.ACTIVE)
+
+
 def check_room(campaign: Campaign, wanted: int = 1) -> None:
     if campaign.seats.filter(character__deleted_at=None).count() + wanted > MOST_SEATS:
         raise Refused(f"A campaign holds at most {MOST_SEATS} characters.")

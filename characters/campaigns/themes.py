@@ -12,8 +12,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from characters.campaigns.access import campaign_page, membership
-from characters.campaigns.models import Member, Seat
-from characters.campaigns.seating import seated
+from characters.campaigns.models import Member
+from characters.campaigns.seating import active_party, seated
 from characters.models import Character
 from characters.refusal import Refused
 from characters.writing import Change, write
@@ -46,7 +46,7 @@ def themes(request: HttpRequest, pk: UUID) -> HttpResponse:
         )
         for theme in campaign.themes
     ]
-    party = seated(campaign).filter(seat__npc=False, seat__standing=Seat.Standing.ACTIVE).defer("undo")
+    party = active_party(campaign).defer("undo")
     grid = []
     for character in party:
         stances = _stances(character)

@@ -6,11 +6,11 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from characters.access import character_for
+from characters.access import character_for, character_page
 from characters.content.offers import on_offer
 from characters.refusal import Refused
 from characters.writing import Change, write
@@ -30,17 +30,12 @@ def updates(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = character_for(request, pk, "trusted")
     if access.seat is None:
         raise Http404
-    character, everything = access.character, on_offer(access.character)
-    context = {
-        "access": access,
-        "character": character,
-        "game": character.game,
-        "sheet": character.evaluation.sheet,
-        "everything": everything,
-        "page": Paginator(everything.one_by_one(), PER_PAGE).get_page(request.GET.get("page")),
-        "refusal": refusal,
-    }
-    return render(request, "content/updates.html", context, status=409 if refusal else 200)
+    everything = on_offer(access.character)
+    page = Paginator(everything.one_by_one(), PER_PAGE).get_page(request.GET.get("page"))
+    status = 409 if refusal else 200
+    return character_page(
+        request, access, "content/updates.html", status, everything=everything, page=page, refusal=refusal
+    )
 
 
 @transaction.atomic

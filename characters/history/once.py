@@ -4,6 +4,7 @@ from django.http import QueryDict
 
 from characters.digests import digest
 from characters.models import Character
+from characters.refusal import Refused
 
 
 def request_id(data: QueryDict) -> str:
@@ -20,3 +21,9 @@ def mark_done(character: Character, request: str) -> None:
     """Call it after the write."""
     if request:
         character.versions.filter(revision=character.revision).update(request=digest(request))
+
+
+def require_unchanged(character: Character, data: QueryDict, verb: str) -> None:
+    """Refuses a form that was drawn at another revision, unless it is a resend."""
+    if data.get("revision") != str(character.revision) and not was_done(character, request_id(data)):
+        raise Refused(f"{character} has changed since you opened this page. Look it over, and {verb} again.")

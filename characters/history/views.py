@@ -5,13 +5,13 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from characters.access import Access, character_for
+from characters.access import Access, character_for, character_page
 from characters.history.ledger import statements
-from characters.history.once import request_id, was_done
+from characters.history.once import request_id, require_unchanged
 from characters.history.restoring import Restoration, restore
 from characters.history.timeline import as_it_stood, happenings, visible
 from characters.refusal import Refused
@@ -22,18 +22,14 @@ ENTRIES = 10
 LINES = 50
 
 
-def _page(request: HttpRequest, access: Access, template: str, status: int = 200, **more: Any) -> HttpResponse:
-    character = access.character
-    context = {"access": access, "character": character, "game": character.game, "sheet": character.evaluation.sheet}
-    return render(request, f"history/{template}.html", context | more, status=status)
-
-
 @never_cache
 @require_safe
 def history(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = character_for(request, pk, "trusted")
     page = Paginator(visible(access), ENTRIES).get_page(request.GET.get("page"))
-    return _page(request, access, "timeline", items=page, happenings=happenings(access, list(page)))
+    return character_page(
+        request, access, "history/timeline.html", items=page, happenings=happenings(access, list(page))
+    )
 
 
 @never_cache
@@ -43,7 +39,7 @@ def ledger(request: HttpRequest, pk: UUID) -> HttpResponse:
     found = statements(access)
     shown = next((each for each in found if each.key == request.GET.get("account")), found[0] if found else None)
     page = Paginator(shown.lines[::-1] if shown else [], LINES).get_page(request.GET.get("page"))
-    return _page(request, access, "ledger", statements=found, shown=shown, items=page)
+    return character_page(request, access, "history/ledger.html", statements=found, shown=shown, items=page)
 
 
 @never_cache
@@ -67,12 +63,11 @@ def version(request: HttpRequest, pk: UUID, version_pk: int) -> HttpResponse:
         context |= {"restoration": restoration, "differences": differences(now, restoration.evaluation)}
     else:
         context["differences"] = differences(then, now)
-    return _page(request, access, "version", 409 if refusal else 200, **context)
+    return character_page(request, access, "history/version.html", 409 if refusal else 200, **context)
 
 
 def _restore(request: HttpRequest, access: Access, version_pk: int) -> None:
     character, once = access.character, request_id(request.POST)
     wanted = get_object_or_404(visible(access), pk=version_pk)
-    if request.POST.get("revision") != str(character.revision) and not was_done(character, once):
-        raise Refused(f"{character} has changed since you opened this page. Look it over, and restore again.")
+    require_unchanged(character, request.POST, "restore")
     restore(character, wanted, access.user, request=once)

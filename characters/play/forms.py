@@ -7,13 +7,14 @@ from django import forms
 from django.http import HttpRequest
 
 from characters.digests import digest
+from characters.history.once import request_id
 from characters.refusal import Refused, first_error
 from rulesets.core import limits
 
 
 def token_of(request: HttpRequest) -> str:
     """A page without JavaScript has one token for many buttons, so what was pressed is part of it."""
-    return digest([request.path, sorted(pair for pair in request.POST.lists() if pair[0] != "csrfmiddlewaretoken")])
+    return digest([request.path, request_id(request.POST)])
 
 
 class ActForm(forms.Form):

@@ -19,6 +19,7 @@ class Filled(NamedTuple):
     pools: dict[str, str]
     """Current values by value key, money among them."""
     notes: str
+    kit: Kit
 
 
 class MoneyEntry(NamedTuple):
@@ -44,7 +45,7 @@ def filled(character: Character) -> Filled:
     pools = {key: pool.shown for key, pool in kit.pools.items() if not pool.own and not pool.score}
     if kit.account:
         pools[kit.account.outgo] = figure(kit.money)
-    return Filled(pools, play.notes)
+    return Filled(pools, play.notes, kit)
 
 
 def money_entries(character: Character) -> list[MoneyEntry]:

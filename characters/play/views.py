@@ -107,6 +107,4 @@ def _show(request: HttpRequest, access: Access, press: Press = UNREFUSED, notes:
 
 
 def _gear(kit: Kit) -> list[str]:
-    library = kit.evaluation.library
-    entries = library[kit.gear_kind].values() if kit.gear_kind else ()
-    return [entry.name for entry in entries if not library.refusal(entry)][:SUGGESTED_GEAR]
+    return [entry.name for entry in kit.gear if not kit.evaluation.library.refusal(entry)][:SUGGESTED_GEAR]

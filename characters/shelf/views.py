@@ -9,14 +9,12 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from characters.access import character_for, signed_in
 from characters.campaigns.approval import approval_of
 from characters.campaigns.seating import check_room
-from characters.models import Character
 from characters.refusal import Refused
 from characters.writing import Change, write
 from rulesets.core import limits
@@ -68,7 +66,7 @@ def rename(request: HttpRequest, pk: UUID) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = character_for(request, pk, "edit", deleted=None)
-    _set_deleted(access.character, deleted=True)
+    access.character.set_deleted(deleted=True)
     if access.seat and access.seat.npc:
         messages.success(request, f"{access.character} is in {access.character.owner}'s bin.")
         return redirect(access.seat.campaign)
@@ -85,14 +83,9 @@ def restore(request: HttpRequest, pk: UUID) -> HttpResponse:
     except Refused as refusal:
         messages.error(request, f"{character} stays in the bin. {refusal}")
         return redirect("bin")
-    _set_deleted(character, deleted=False)
+    character.set_deleted(deleted=False)
     messages.success(request, f"{character} is back.")
     return redirect(seat.campaign if seat and seat.npc else "home")
-
-
-def _set_deleted(character: Character, *, deleted: bool) -> None:
-    character.deleted_at = timezone.now() if deleted else None
-    character.save(update_fields=["deleted_at"])
 
 
 @require_POST

@@ -53,5 +53,9 @@ def _check(name: str, as_json: bool) -> int:
     else:
         problems = [f"{each['severity']} at {each['at']}: {each['message']}" for each in report["problems"]]
         for line in (f"{name}: {VERDICTS[status]}", *(f"  {line}" for line in summary + problems if line)):
-            print(UNSAFE.sub(lambda found: ascii(found[0])[1:-1], line))
+            print(escaped(line))
     return status
+
+
+def escaped(line: str) -> str:
+    return UNSAFE.sub(lambda found: ascii(found[0])[1:-1], line)

@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from config.commands.check import UNSAFE
+from config.commands.check import escaped
 
 HELP = "read content entries from CSV, XLSX or JSON, and print them as a JSON pack"
 
@@ -50,4 +50,4 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _tell(line: str) -> None:
-    print(UNSAFE.sub(lambda found: ascii(found[0])[1:-1], line), file=sys.stderr)
+    print(escaped(line), file=sys.stderr)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from characters.models import Character
-from characters.play.reading import filled, kit_of
+from characters.play.reading import filled
 from characters.sheets.paper import Printed
 from rulesets.core.play.kit import Carried, Kit
 from rulesets.core.sheet import Line, Section
@@ -13,8 +13,8 @@ from rulesets.core.words import figure, plural
 
 def with_play(printed: Printed, character: Character) -> Printed:
     """Needs "trusted"."""
-    play, kit = filled(character), kit_of(character)
-    pools, lines = dict(play.pools), []
+    pools, notes, kit = filled(character)
+    lines = []
     for number, pool in enumerate(pool for pool in kit.pools.values() if pool.own):
         # Its own key is the player's text, and a dot in a field's name means a parent field.
         value = Value(f"own:{number}", pool.label, (Term("Size", pool.size),))
@@ -23,7 +23,7 @@ def with_play(printed: Printed, character: Character) -> Printed:
     lines += _money(kit) + _stat_damage(kit)
     lines += [_gear(item) for item in kit.items.values() if item.number != item.started]
     sections = [Section("From play", "list", lines)] if lines else []
-    return replace(printed, pools=pools, notes=play.notes, sections=sections)
+    return replace(printed, pools=pools, notes=notes, sections=sections)
 
 
 def _money(kit: Kit) -> list[Line]:

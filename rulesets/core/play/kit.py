@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from rulesets.core.entries import Entry
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.play.dice import Dice, Roll, Terms
 from rulesets.core.play.state import PlayState
@@ -194,6 +195,11 @@ class Kit:
         held = (item for item in items.values() if item.number or item.started)
         self.items = {item.key: item for item in sorted(held, key=lambda item: item.name.casefold())}
 
+    @property
+    def gear(self) -> Iterable[Entry]:
+        """The game's list, from which items can be added."""
+        return self.evaluation.library[self.gear_kind].values() if self.gear_kind else ()
+
     def weapons(self, terms: Terms = ()) -> list[Roll]:
         """Damage for whatever is carried and has dice in its stat line."""
         return [
@@ -214,7 +220,7 @@ class Kit:
         for tray in self.trays:
             yield from ((roll, tray.extras) for roll in tray.every)
         urgent = (roll for alert in self.alerts for roll in alert.rolls)
-        yield from ((roll, []) for roll in (*urgent, *self.healing, *self.bonuses))
+        yield from ((roll, []) for roll in (*self.bonuses, *self.healing, *urgent))
 
     def _pools_of_the_sheet(self) -> None:
         money = self.account.outgo if self.account else ""

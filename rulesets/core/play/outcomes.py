@@ -85,8 +85,7 @@ def add_item(kit: Kit, name: str, count: int = 1, detail: str = "") -> Outcome:
     wanted = item.name.casefold()
     if held := next((each for each in kit.items.values() if each.name.casefold() == wanted), None):
         return change_item(kit, held.key, count)
-    gear = kit.evaluation.library[kit.gear_kind].values() if kit.gear_kind else ()
-    entry = next((each for each in gear if each.name.casefold() == wanted), None)
+    entry = next((each for each in kit.gear if each.name.casefold() == wanted), None)
     if entry:
         item = Item(name=entry.name, detail=item.detail or entry.detail, count=count)
     return Outcome(f"{item.name} {signed(count)}", Effect(items={entry.id if entry else f"own:{wanted}": item}))

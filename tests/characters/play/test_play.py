@@ -234,7 +234,7 @@ def test_paper_gets_current_values(player, user):
     floater = make(user, "cradle")
     change(player, floater, "hp", -6)
     player.post(url("play_notes", floater), {"notes": "Owes Goran", "seen": digest("")})
-    assert reading.filled(floater) == ({"hp": "20", "gold_left": "20.2"}, "Owes Goran")
+    assert reading.filled(floater)[:2] == ({"hp": "20", "gold_left": "20.2"}, "Owes Goran")
 
 
 def test_the_state_survives_a_trip_through_json(player, user):
