@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from random import SystemRandom
 
-from characters.models import Throw
+from characters.models import Character, Throw
+from characters.refusal import Refused
+from rulesets.core.questions import Dice
 from rulesets.core.words import counted
 
 CHANCE = SystemRandom()
@@ -30,6 +32,12 @@ class DiceLog:
     @property
     def summary(self) -> str:
         return _mark(set().union(*self._sources.values()), self._again.total())
+
+
+def check_second_throw(character: Character, question: Dice, *, by_server: bool) -> None:
+    """Of dice that the rules allow once, typed faces can be corrected. What the server rolled stands."""
+    if question.once and (by_server or DiceLog(character.thrown).rolled_here(question.key)):
+        raise Refused(f"{question.label} is rolled only once.")
 
 
 def _mark(sources: set[str], again: int) -> str:

@@ -12,7 +12,7 @@ from characters import undo
 from characters.accounts.models import User
 from characters.campaigns import binding
 from characters.campaigns.approval import approval_of
-from characters.dice import DiceLog
+from characters.dice import check_second_throw
 from characters.history.recording import record_edit, record_event, sitting_after
 from characters.models import Character, Throw
 from characters.refusal import Refused, Stale
@@ -130,12 +130,9 @@ def require_legal(evaluation: Evaluation) -> None:
 
 
 def _check_single_throws(character: Character, throws: list[Throw], evaluation: Evaluation) -> None:
-    """Typed faces can be corrected. What the server rolled stands."""
     for throw in throws:
-        question = evaluation.questions.get(throw.key)
-        once = throw.again and isinstance(question, Dice) and question.once
-        if once and (throw.source == Throw.Source.SERVER or DiceLog(character.thrown).rolled_here(throw.key)):
-            raise Refused(f"{throw.label} is rolled only once.")
+        if throw.again and isinstance(question := evaluation.questions.get(throw.key), Dice):
+            check_second_throw(character, question, by_server=throw.source == Throw.Source.SERVER)
 
 
 def _topic(character: Character, evaluation: Evaluation, opened: str | None) -> str:

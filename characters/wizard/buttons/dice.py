@@ -4,7 +4,7 @@ from collections import Counter
 
 from characters.campaigns.binding import may_reroll, seat_of
 from characters.campaigns.models import Campaign
-from characters.dice import CHANCE
+from characters.dice import CHANCE, check_second_throw
 from characters.refusal import Refused
 from characters.wizard.edit import OUT_OF_DATE, Edit
 from characters.wizard.fields import DiceField
@@ -44,6 +44,8 @@ def take_typed(edit: Edit, key: str, faces: list[int]) -> None:
 
 def _throw(edit: Edit, question: Dice, faces: list[int], *, again: bool) -> None:
     if again:
+        # Asked here as well as in the write, so that the answers which came with it are still saved.
+        check_second_throw(edit.character, question, by_server=question.key not in edit.change.typed)
         edit.change.thrown_again.add(question.key)
     edit.change.outdated.update(question.resets)
     edit.answer({question.key: faces, **dict.fromkeys(question.resets)})

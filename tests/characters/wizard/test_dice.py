@@ -1,6 +1,7 @@
 import pytest
 
 from tests.characters.support import Tab, blank, make, text_of, url
+from tests.support import case
 
 
 def log(tab, key):
@@ -66,6 +67,15 @@ def test_growing_younger_and_older_throws_only_the_new_years(player, user):
     tab = Tab(player, make(user, "cradle"), "age").post({"age": 20}).post({"age": 27}).post({"dice.income": "4 4"})
     assert tab.answer("dice.income") == [1, 2, 3, 4, 1, 2, 3, 4, 4]
     assert log(tab, "dice.income")[1:] == [([4, 4], "typed", False)]
+
+
+@pytest.mark.parametrize("again", [{"dice.psi_check": "1"}, {"do": "reroll dice.psi_check 1"}])
+def test_a_refused_second_psionic_check_loses_nothing_that_came_with_it(player, user, again):
+    psion = make(user, case("cradle", "a bought point opens psionics"), {"dice.psi_check": [20]})
+    psion.throws.filter(key="dice.psi_check").update(source="server")
+    tab = Tab(player, psion, "psionics").post({"dice.psi": "1 2 1", **again})
+    assert "rolled only once" in tab.text
+    assert (tab.answer("dice.psi_check"), tab.answer("dice.psi")) == ([20], [1, 2, 1])
 
 
 def test_the_psionic_check_is_rolled_only_once(psionics):
