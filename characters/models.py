@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from characters.fields import OrderedJSONField
 from rulesets.core import limits
-from rulesets.core.character import Character as Document
+from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.game import Game, games
 
@@ -66,11 +66,11 @@ class Character(models.Model):
         return games()[self.game_id]
 
     @cached_property
-    def document(self) -> Document:
+    def document(self) -> CharacterData:
         """The file, at the table of its campaign if it has one."""
         from characters.campaigns.binding import table_of  # Campaigns' models import this one.
 
-        return Document.model_validate(self.file).at(table_of(self))
+        return CharacterData.model_validate(self.file).under(table_of(self))
 
     @cached_property
     def evaluation(self) -> Evaluation:

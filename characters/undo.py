@@ -6,13 +6,13 @@ Dice are left out. Were they undone, a player could throw twice and keep the bet
 from collections.abc import Collection
 from typing import Any
 
-from rulesets.core.character import Character as Document
+from rulesets.core.character import CharacterData
 
 DEPTH = 20
 Stack = list[dict[str, Any]]
 
 
-def pushed(stack: Stack, before: Document, after: Document, label: str, *, merge: bool) -> Stack:
+def pushed(stack: Stack, before: CharacterData, after: CharacterData, label: str, *, merge: bool) -> Stack:
     was: dict[str, Any] = {}
     for section in ("choices", "rulings"):
         old, new = getattr(before, section), getattr(after, section)
@@ -37,11 +37,11 @@ def without(stack: Stack, keys: Collection[str]) -> Stack:
     return kept
 
 
-def undone(document: Document, stack: Stack) -> Document:
+def undone(document: CharacterData, stack: Stack) -> CharacterData:
     file = document.as_json()
     for section, was in stack[-1]["was"].items():
         if isinstance(was, dict):
             file[section] = {key: value for key, value in (file.get(section, {}) | was).items() if value is not None}
         else:
             file[section] = was
-    return Document.model_validate(file).at(document.table)
+    return CharacterData.model_validate(file).under(document.campaign_rules)

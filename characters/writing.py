@@ -17,7 +17,7 @@ from characters.history.recording import record_edit, record_event, sitting_afte
 from characters.models import Character, Throw
 from characters.refusal import Refused, Stale
 from rulesets.core import limits
-from rulesets.core.character import Character as Document
+from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.file import size_of
 from rulesets.core.questions import Dice
@@ -27,7 +27,7 @@ REMEMBERED_REQUESTS = 20
 
 @dataclass
 class Change:
-    document: Document
+    document: CharacterData
     label: str = ""
     """What the Undo button calls it. Without one, it cannot be undone."""
     by: User | None = None
@@ -59,7 +59,7 @@ def write(character: Character, change: Change, opened: str | None = None, **als
     A campaign's rules bind here, and every new die face is logged here, so no path can get round either.
     `also` sets other columns in the same write.
     """
-    evaluation = evaluate(change.document.at(binding.table_of(character)), opened)
+    evaluation = evaluate(change.document.under(binding.table_of(character)), opened)
     document = evaluation.self_contained()
     file = document.as_json()
     if size_of(file) > limits.FILE_BYTES or len(document.content) > limits.ENTRIES:
@@ -70,7 +70,7 @@ def write(character: Character, change: Change, opened: str | None = None, **als
         require_legal(evaluation)
 
     is_new, seat = character._state.adding, binding.seat_of(character)
-    before = Document.blank(document.game) if is_new else character.document
+    before = CharacterData.blank(document.game) if is_new else character.document
     now, seen = timezone.now(), character.revision
     throws = list(_new_throws(character, before, evaluation, change, now))
     _check_single_throws(character, throws, evaluation)
@@ -141,7 +141,7 @@ def _topic(character: Character, evaluation: Evaluation, opened: str | None) -> 
 
 
 def _new_throws(
-    character: Character, before: Document, after: Evaluation, change: Change, now: datetime
+    character: Character, before: CharacterData, after: Evaluation, change: Change, now: datetime
 ) -> Iterator[Throw]:
     for name, faces in after.character.dice.items() if change.dice else ():
         key, earlier = f"dice.{name}", before.dice.get(name, [])

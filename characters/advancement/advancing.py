@@ -13,10 +13,10 @@ from characters.models import Character
 from characters.refusal import Refused
 from characters.writing import Change, write
 from rulesets.core import career, limits
-from rulesets.core.character import Character as Document
+from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.questions import Step
-from rulesets.core.words import listed, plural, quoted
+from rulesets.core.words import join_words, plural, quoted
 
 
 def grant(character: Character, by: User, awards: Mapping[str, int], *, reason: str = "", request: str = "") -> None:
@@ -25,9 +25,9 @@ def grant(character: Character, by: User, awards: Mapping[str, int], *, reason: 
         return
     game, given = character.game, {key: amount for key, amount in awards.items() if amount}
     if unknown := [key for key in given if key not in game.awards]:
-        raise Refused(f"{game.name} has no award called {listed(unknown, 'or', show=quoted)}.")
+        raise Refused(f"{game.name} has no award called {join_words(unknown, 'or', show=quoted)}.")
     if game.awards and not given:
-        raise Refused(f"Say how many {listed(map(plural, game.awards.values()), 'or')} to award.")
+        raise Refused(f"Say how many {join_words(map(plural, game.awards.values()), 'or')} to award.")
     after = evaluate(_extended(character, given))
     step = career.steps(after)[-1]
     if capped := career.beyond_cap(after):
@@ -96,7 +96,7 @@ def undo_spending(character: Character, by: User, *, request: str = "") -> None:
 def latest_advance(character: Character) -> Step | None:
     """None also where it is a level that the table starts at, which only a change of its rules takes back."""
     steps, seat = career.steps(character.evaluation), seat_of(character)
-    start = character.document.table.start if seat and character.game.levelled else None
+    start = character.document.campaign_rules.start if seat and character.game.levelled else None
     return steps[-1] if len(steps) > (start[0] - 1 if start else 0) else None
 
 
@@ -113,7 +113,7 @@ def undo_advance(character: Character, by: User, *, request: str = "") -> None:
     mark_done(character, request)
 
 
-def _extended(character: Character, advance: career.Advance) -> Document:
+def _extended(character: Character, advance: career.Advance) -> CharacterData:
     if character.game.advance is None:
         raise Refused(f"{character.game.name} has no advancement. Use a labelled adjustment.")
     if len(character.document.advances) >= limits.ADVANCES:
@@ -121,7 +121,7 @@ def _extended(character: Character, advance: career.Advance) -> Document:
     return career.with_another(character.document, advance)
 
 
-def _forget_brought(character: Character, document: Document) -> None:
+def _forget_brought(character: Character, document: CharacterData) -> None:
     """Or the next advance, taking the place of one that was brought along, would count as gained elsewhere."""
     seat = seat_of(character)
     if seat and seat.brought_advances > len(document.advances):

@@ -18,7 +18,7 @@ from characters.campaigns.seating import active_party
 from characters.history.once import request_id
 from characters.refusal import Refused, first_error
 from rulesets.core import career
-from rulesets.core.words import listed
+from rulesets.core.words import join_words
 
 
 @never_cache
@@ -55,4 +55,4 @@ def _grant(request: HttpRequest, me: Member, form: GrantForm) -> str:
     if len(chosen) < len(wanted):
         raise Refused("One of those characters is no longer in the party.")
     grant_to_all(chosen, me.user, form.awards, reason=form.cleaned_data["reason"], request=request_id(request.POST))
-    return f"Granted {career.awards_in_words(form.game, form.awards) or 'a level'} to {listed(chosen)}."
+    return f"Granted {career.awards_in_words(form.game, form.awards) or 'a level'} to {join_words(chosen)}."

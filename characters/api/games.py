@@ -11,13 +11,13 @@ from characters.api.errors import require_rate
 from characters.api.schemas import FILE_BODY, Page, Paging, Verdict, answers, file_body
 from characters.refusal import Refused
 from rulesets.core import limits
-from rulesets.core.character import Character as Document
+from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
 from rulesets.core.game import Game, games
 from rulesets.core.generator import archetypes, generate, tier_answers, tiers
-from rulesets.core.words import listed, quoted
+from rulesets.core.words import join_words, quoted
 
 router = Router(tags=["Games"])
 
@@ -93,14 +93,14 @@ def read_game(request: HttpRequest, game: str) -> Any:
 def list_content(request: HttpRequest, game: str, paging: Query[Paging], kind: str = "") -> Any:
     shipped = _game(game).shipped
     if kind and kind not in shipped:
-        raise Refused(f"kind must be {listed(shipped, 'or')}, not {quoted(kind)}.")
+        raise Refused(f"kind must be {join_words(shipped, 'or')}, not {quoted(kind)}.")
     entries = [entry for name, of_kind in shipped.items() if kind in ("", name) for entry in of_kind.values()]
     return paging.of(entries, lambda entry: entry)
 
 
 @router.post(
     "/games/{game}/random",
-    response=answers(Document, 404, 429),
+    response=answers(CharacterData, 404, 429),
     exclude_defaults=True,
     summary="Make a random character file, without saving it",
 )

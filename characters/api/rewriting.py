@@ -5,25 +5,27 @@ from characters.models import Throw
 from characters.refusal import Refused
 from characters.transfer.importing import require_mendable
 from characters.writing import Change
-from rulesets.core.character import Adjustment
-from rulesets.core.character import Character as Document
+from rulesets.core.character import Adjustment, CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import evaluate
 
 
-def rewritten(access: Access, sent: Document) -> Change:
+def rewritten(access: Access, sent: CharacterData) -> Change:
     saved = access.character.document
     if sent.game != saved.game:
         raise Refused(f"This character is for {access.character.game.name}, and its game cannot change.")
     if lost := [name for name, faces in saved.dice.items() if faces and not sent.dice.get(name)]:
         raise Refused(f"dice.{lost[0]} is missing. Dice can be replaced, but never taken back.")
-    if saved.table.rulings is not None and sent.rulings != saved.rulings:
+    if saved.campaign_rules.rulings is not None and sent.rulings != saved.rulings:
         raise Refused("Your GM sets the rulings. Send them as they are.")
 
     carried = {(entry.kind, entry.id): entry for entry in saved.content}
 
     def known(entry: Entry) -> Entry:
-        candidates = (carried.get((entry.kind, entry.id)), saved.table.entries.get(entry.kind, {}).get(entry.id))
+        candidates = (
+            carried.get((entry.kind, entry.id)),
+            saved.campaign_rules.entries.get(entry.kind, {}).get(entry.id),
+        )
         return next((each for each in candidates if each and _unsourced(each) == _unsourced(entry)), entry)
 
     given = [each for each in saved.adjustments if each.source == "campaign"]
@@ -33,7 +35,7 @@ def rewritten(access: Access, sent: Document) -> Change:
         return given.pop(given.index(claim)) if claim in given else adjustment
 
     content, adjustments = list(map(known, sent.content)), list(map(as_given, sent.adjustments))
-    document = sent.with_content(content).with_adjustments(adjustments).at(saved.table)
+    document = sent.with_content(content).with_adjustments(adjustments).under(saved.campaign_rules)
     require_mendable(document, had={problem.message for problem in access.character.evaluation.errors})
     asked = evaluate(document).questions
     for name, faces in saved.dice.items():

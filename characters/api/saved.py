@@ -36,7 +36,7 @@ from characters.writing import Change, write
 from rulesets.core import limits
 from rulesets.core.file import from_json
 from rulesets.core.questions import Dice
-from rulesets.core.words import listed, quoted
+from rulesets.core.words import join_words, quoted
 
 router = Router(tags=["Characters"])
 WRITTEN = answers(Whole, 404, 409)
@@ -126,7 +126,7 @@ def roll_dice(request: HttpRequest, pk: UUID, name: str, revision: Revision, aga
     asked = {key: each for key, each in character.evaluation.questions.items() if isinstance(each, Dice)}
     question = asked.get(f"dice.{name}")
     if question is None:
-        names = listed((key.removeprefix("dice.") for key in asked), most=20) or "none"
+        names = join_words((key.removeprefix("dice.") for key in asked), most=20) or "none"
         raise Refused(f"The rules do not ask for {quoted(name)} as things stand. They ask for {names}.")
     if again or question.missing(question.answer):
         faces = question.completed([] if again else question.answer, CHANCE)

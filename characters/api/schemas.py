@@ -16,7 +16,7 @@ from characters.campaigns.binding import seat_of
 from characters.models import Character
 from characters.refusal import Stale
 from rulesets.core import limits
-from rulesets.core.character import Character as Document
+from rulesets.core.character import CharacterData
 from rulesets.core.file import load
 
 MOST_ON_A_PAGE = 200
@@ -35,7 +35,7 @@ def answers(ok: Any, *errors: int, status: int = 200) -> dict[int, Any]:
 FILE_BODY = {
     "requestBody": {
         "required": True,
-        "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Character"}}},
+        "content": {"application/json": {"schema": {"$ref": "#/components/schemas/CharacterData"}}},
     }
 }
 """A character file is read by the rules' own reader, so that every interface refuses it in the same words."""
@@ -96,7 +96,7 @@ class Summary(BaseModel):
 
 
 class Whole(Summary):
-    file: Document | None = Field(description="For the character's owner and its GMs only, as are the problems.")
+    file: CharacterData | None = Field(description="For the character's owner and its GMs only, as are the problems.")
     problems: list[Problem] | None
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from characters.campaigns.binding import seat_of
 from characters.campaigns.models import Campaign, Seat
 from characters.models import Character
-from rulesets.core.character import Character as Document
+from rulesets.core.character import CharacterData
 from rulesets.core.differences import Difference, alters_build, differences
 from rulesets.core.evaluation import evaluate
 from rulesets.core.problems import Problem
@@ -32,7 +32,7 @@ class Approval:
     def differences(self) -> list[Difference]:
         if self.seat.approved_file is None or self.seat.approved_file == self.character.file:
             return []
-        return differences(evaluate(Document.model_validate(self.seat.approved_file)), self.character.evaluation)
+        return differences(evaluate(CharacterData.model_validate(self.seat.approved_file)), self.character.evaluation)
 
     @cached_property
     def state(self) -> str:

@@ -8,9 +8,9 @@ from characters.campaigns.shelves import entries_by_kind
 from characters.models import Character, Throw
 from characters.refusal import Refused
 from rulesets.core.asking import whole
+from rulesets.core.campaign_rules import NO_CAMPAIGN, CampaignRules
 from rulesets.core.career import OPENING, awards_in_words, gift, is_given
-from rulesets.core.character import Character as Document
-from rulesets.core.table import ALONE, Table
+from rulesets.core.character import CharacterData
 from rulesets.core.words import counted
 
 
@@ -18,11 +18,11 @@ def seat_of(character: Character) -> Seat | None:
     return getattr(character, "seat", None)
 
 
-def table_of(character: Character, campaign: Campaign | None = None) -> Table:
+def table_of(character: Character, campaign: Campaign | None = None) -> CampaignRules:
     """`campaign` stands in for the seat's own, to try out a change."""
     seat = seat_of(character)
     if seat is None:
-        return ALONE
+        return NO_CAMPAIGN
     campaign = campaign or seat.campaign
     common: dict[str, Any] = {
         "rulings": campaign.rulings,
@@ -31,9 +31,9 @@ def table_of(character: Character, campaign: Campaign | None = None) -> Table:
         "consents": seat.consents,
     }
     if seat.npc:
-        return Table(**common)
+        return CampaignRules(**common)
     least, most = campaign.start_least, campaign.start_most
-    return Table(
+    return CampaignRules(
         **common,
         barred=frozenset(campaign.barred),
         custom_entries=campaign.custom_entries,
@@ -65,7 +65,7 @@ def _opening_advances(campaign: Campaign) -> int:
     return (campaign.start_least or 1) - 1 if campaign.game.levelled else 0
 
 
-def at_starting_level(document: Document, campaign: Campaign) -> Document:
+def at_starting_level(document: CharacterData, campaign: Campaign) -> CharacterData:
     """Raises a character to the starting level. Lowering it takes back only levels that came this way."""
     wanted, advances = _opening_advances(campaign), list(document.advances)
     while len(advances) > wanted and advances[-1].get(OPENING):
@@ -73,10 +73,10 @@ def at_starting_level(document: Document, campaign: Campaign) -> Document:
     return document.with_advances(advances + [{OPENING: True} for _ in range(wanted - len(advances))])
 
 
-def check_grants(before: Document, after: Document, campaign: Campaign) -> None:
+def check_grants(before: CharacterData, after: CharacterData, campaign: Campaign) -> None:
     """A player spends what the GM gave, and can neither add to it nor give it back."""
 
-    def given(document: Document) -> object:
+    def given(document: CharacterData) -> object:
         return [gift(campaign.game, advance) for advance in document.advances if is_given(campaign.game, advance)]
 
     if given(before) != given(after) or before.adjustments != after.adjustments:

@@ -7,11 +7,11 @@ from characters.campaigns.binding import at_starting_level
 from characters.campaigns.models import Campaign
 from characters.digests import digest
 from rulesets.core import limits
-from rulesets.core.character import Character as Document
+from rulesets.core.campaign_rules import CampaignRules
+from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.game import games
 from rulesets.core.rulings import Ruling
-from rulesets.core.table import Table
 
 
 class AboutForm(forms.Form):
@@ -129,10 +129,10 @@ class RulesForm(forms.Form):
         campaign, start = self.campaign, self.campaign.game.start
         if start is None or campaign.start_least is None:
             return
-        newcomer = at_starting_level(Document.blank(campaign.game_id), campaign).with_answers(
+        newcomer = at_starting_level(CharacterData.blank(campaign.game_id), campaign).with_answers(
             {start.key: campaign.start_least}
         )
-        for problem in evaluate(newcomer.at(Table(rulings=campaign.rulings))).errors:
+        for problem in evaluate(newcomer.under(CampaignRules(rulings=campaign.rulings))).errors:
             if problem.broken:
                 self.add_error("start_least", f"The rulings do not allow it. {problem.message}")
 

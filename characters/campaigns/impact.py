@@ -9,7 +9,7 @@ from characters.campaigns.models import Campaign, Seat
 from characters.campaigns.seating import seated
 from characters.models import Character
 from characters.writing import Change, write
-from rulesets.core.character import Character as Document
+from rulesets.core.character import CharacterData
 from rulesets.core.differences import Difference, number_differences
 from rulesets.core.evaluation import Evaluation, evaluate
 
@@ -52,9 +52,9 @@ def enact(proposed: Campaign, by: User) -> None:
             write(character, Change(document, by=by, as_gm=True, event="The campaign's rules changed"))
 
 
-def _under(character: Character, proposed: Campaign) -> Document:
+def _under(character: Character, proposed: Campaign) -> CharacterData:
     document, seat = character.document, character.seat
     # Only a change of the starting level moves anybody's: the GM may have taken a level back since.
     if proposed.start_least != seat.campaign.start_least and seat.standing == Seat.Standing.ACTIVE and not seat.npc:
         document = binding.at_starting_level(document, proposed)
-    return document.at(binding.table_of(character, proposed))
+    return document.under(binding.table_of(character, proposed))

@@ -19,7 +19,7 @@ from characters.models import Character
 from characters.refusal import Refused
 from characters.shelf.starting import make_once
 from characters.shelf.wishes import WishForm
-from rulesets.core.table import Table
+from rulesets.core.campaign_rules import CampaignRules
 from rulesets.core.words import counted
 
 MOST_AT_ONCE = 20
@@ -27,7 +27,7 @@ MOST_AT_ONCE = 20
 
 class NpcForm(WishForm):
     def __init__(self, campaign: Campaign, data: Any = None) -> None:
-        super().__init__(campaign.game, data, Table(rulings=campaign.rulings))
+        super().__init__(campaign.game, data, CampaignRules(rulings=campaign.rulings))
         count = forms.IntegerField(label="How many", min_value=1, max_value=MOST_AT_ONCE, initial=5)
         self.fields = {"count": count, **self.fields}
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from characters.campaigns.models import Campaign
 from characters.content.catalogue import library_of
 from characters.models import Character
-from rulesets.core.words import Amount, figure, listed
+from rulesets.core.words import Amount, figure, join_words
 
 MOST_COLUMNS = 80
 MOST_NAMED = 40
@@ -57,4 +57,4 @@ def compare(
     entries = (library.entry_of(key) for key in library.expand(families) if key not in held)
     gaps = [name for key, name in fixed.items() if not any(each.get(key) for each in totals)]
     gaps += [entry.name for entry in entries if entry and not library.refusal(entry)]
-    return Comparison(columns, rows, listed(gaps, most=MOST_NAMED))
+    return Comparison(columns, rows, join_words(gaps, most=MOST_NAMED))

@@ -13,7 +13,7 @@ from characters.models import Character, Throw
 from characters.refusal import Refused
 from characters.writing import Change, write
 from rulesets.core.career import OPENING
-from rulesets.core.character import Character as Document
+from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 
 MOST_SEATS = 500
@@ -38,25 +38,28 @@ def check_room(campaign: Campaign, wanted: int = 1) -> None:
         raise Refused(f"A campaign holds at most {MOST_SEATS} characters.")
 
 
-def opening_document(character: Character) -> Document:
+def opening_document(character: Character) -> CharacterData:
     """The blank file that a character starts from, at the table of its seat if it has one."""
-    document, seat = Document.blank(character.game_id).at(binding.table_of(character)), binding.seat_of(character)
+    document, seat = (
+        CharacterData.blank(character.game_id).under(binding.table_of(character)),
+        binding.seat_of(character),
+    )
     if seat is None or seat.npc:
         return document
-    start, span = character.game.start, document.table.start
+    start, span = character.game.start, document.campaign_rules.start
     if start and span and not character.game.levelled:
         default_is_out = any(problem.rule == "start" for problem in evaluate(document).errors)
         document = document.with_answers({start.key: span[0]} if default_is_out or span[0] == span[1] else {})
     return binding.at_starting_level(document, seat.campaign)
 
 
-def as_brought(character: Character, campaign: Campaign) -> Document:
+def as_brought(character: Character, campaign: Campaign) -> CharacterData:
     """Gives the character a seat, unsaved, and returns its file as that table will have it."""
     document = character.document
     character.seat = Seat(campaign=campaign, brought_advances=len(document.advances))
     # Levels that another table's start gave are this character's own by now.
     earned = [{key: value for key, value in each.items() if key != OPENING} for each in document.advances]
-    return binding.at_starting_level(document.with_advances(earned), campaign).at(binding.table_of(character))
+    return binding.at_starting_level(document.with_advances(earned), campaign).under(binding.table_of(character))
 
 
 @transaction.atomic

@@ -25,12 +25,12 @@ from characters.models import Character
 from characters.refusal import Refused
 from characters.writing import Change, write
 from rulesets.core import limits
-from rulesets.core.character import Character as Document
+from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import evaluate
 from rulesets.core.packs.identity import Register
 from rulesets.core.packs.names import folded
-from rulesets.core.words import listed
+from rulesets.core.words import join_words
 
 
 class AdoptionForm(forms.Form):
@@ -66,7 +66,7 @@ class AdoptionForm(forms.Form):
             if self.known.find(kind, "name", name) or times[kind, folded(name)] > 1:
                 self.add_error(field, f"Another entry is called {name}. Give this one a name of its own.")
 
-    def adopted(self) -> tuple[Document, list[Entry]]:
+    def adopted(self) -> tuple[CharacterData, list[Entry]]:
         """The character afterwards, and the entries that are now the campaign's."""
         document, library = self.character.document, self.character.evaluation.library
         changes = {key_of(entry): {"source": "campaign"} for entry in self.entries}
@@ -132,7 +132,7 @@ def _adopt(me: Member, form: AdoptionForm) -> str:
     if len(after.errors) > len(before.errors) or new - old:
         raise Refused(f"Adopting it would alter {form.character}. Ask the player to write it under another name.")
     save_entries(me.campaign, me.user, joining)
-    event = f"The campaign adopted {listed((entry.name for entry in form.entries), most=4)}"
+    event = f"The campaign adopted {join_words((entry.name for entry in form.entries), most=4)}"
     character = seated(me.campaign).get(pk=form.character.pk)
     write(character, Change(document, by=me.user, as_gm=True, event=event))
     return event

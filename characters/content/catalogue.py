@@ -8,17 +8,17 @@ from django.http import Http404
 from characters.campaigns.models import Campaign
 from characters.campaigns.shelves import entries_by_kind
 from characters.digests import digest
+from rulesets.core.campaign_rules import CampaignRules
 from rulesets.core.entries import Entry, Kind
 from rulesets.core.library import Library
 from rulesets.core.rulings import STARTER_CONTENT
-from rulesets.core.table import Table
 
 SOURCES = {"campaign": "Campaign", "book": "Book", "starter": "Starter"}
 
 
 def library_of(campaign: Campaign) -> Library:
-    table = Table(entries=entries_by_kind(campaign), barred=frozenset(campaign.barred))
-    return Library(campaign.game, (), starter=campaign.rulings.get(STARTER_CONTENT.key, True), table=table)
+    table = CampaignRules(entries=entries_by_kind(campaign), barred=frozenset(campaign.barred))
+    return Library(campaign.game, (), starter=campaign.rulings.get(STARTER_CONTENT.key, True), campaign_rules=table)
 
 
 def key_of(entry: Entry) -> str:

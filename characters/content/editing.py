@@ -20,7 +20,7 @@ from characters.content.storing import delete_entry, left_behind, save_entries
 from characters.content.wording import Shown, entry_differences
 from characters.refusal import Refused
 from rulesets.core.entries import Entry
-from rulesets.core.words import listed
+from rulesets.core.words import join_words
 
 
 @never_cache
@@ -68,7 +68,7 @@ def _edit(request: HttpRequest, me: Member, kind_id: str, entry_id: str) -> Http
 
 def _saved(me: Member, entry: Entry, replaced: Entry | None) -> str:
     place = ", in place of the Starter entry" if replaced and replaced.source == "starter" else ""
-    behind = listed(str(character) for character, current in holders(me.campaign, entry) if not current)
+    behind = join_words(str(character) for character, current in holders(me.campaign, entry) if not current)
     return f"Saved {entry.name}{place}." + (f" The update is on offer to {behind}." if behind else "")
 
 

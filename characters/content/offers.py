@@ -10,11 +10,11 @@ from characters.campaigns.seating import seated
 from characters.content.catalogue import fingerprint
 from characters.content.wording import Shown, entry_differences
 from characters.models import Character
-from rulesets.core.character import Character as Document
+from rulesets.core.character import CharacterData
 from rulesets.core.differences import Difference
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import Evaluation, evaluate
-from rulesets.core.words import listed
+from rulesets.core.words import join_words
 
 
 @dataclass
@@ -26,14 +26,14 @@ class Offer:
     """The character's copy, and the table's entry."""
 
     def __str__(self) -> str:
-        return listed((old.name for old, _ in self.swaps), most=4)
+        return join_words((old.name for old, _ in self.swaps), most=4)
 
     @property
     def token(self) -> str:
         return fingerprint(*(entry for swap in self.swaps for entry in swap))
 
     @cached_property
-    def document(self) -> Document:
+    def document(self) -> CharacterData:
         newer, document = {(new.kind, new.id): new for _, new in self.swaps}, self.character.document
         return document.with_content([newer.get((entry.kind, entry.id), entry) for entry in document.content])
 
@@ -55,7 +55,7 @@ class Offer:
 
 
 def on_offer(character: Character) -> Offer:
-    table = character.document.table.entries
+    table = character.document.campaign_rules.entries
     pairs = ((copy, table.get(copy.kind, {}).get(copy.id, copy)) for copy in character.document.content)
     return Offer(character, [(copy, current) for copy, current in pairs if copy != current])
 

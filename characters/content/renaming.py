@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rulesets.core.character import Character as Document
+from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import evaluate
 from rulesets.core.questions import Choice
 
 
-def with_new_id(document: Document, kind: str, old: str, new: str) -> Document:
+def with_new_id(document: CharacterData, kind: str, old: str, new: str) -> CharacterData:
     evaluation = evaluate(document)
     keys = {f"{family}:{old}": f"{family}:{new}" for family, of in evaluation.game.families.items() if of == kind}
     answers: dict[str, Any] = {}

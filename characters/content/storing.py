@@ -11,9 +11,9 @@ from characters.content.catalogue import key_of
 from characters.refusal import Refused
 from characters.writing import Change, write
 from rulesets.core import limits
+from rulesets.core.campaign_rules import CampaignRules
 from rulesets.core.entries import Entry
 from rulesets.core.library import Library
-from rulesets.core.table import Table
 
 
 def save_entries(campaign: Campaign, by: User, saved: Sequence[Entry], deleted: Entry | None = None) -> None:
@@ -37,7 +37,7 @@ def left_behind(campaign: Campaign, deleted: Entry) -> Iterator[tuple[Entry, Ent
     """The entries that lean on this one, as they are and as they must be without it."""
     rest = [entry for entry in all_entries(campaign) if key_of(entry) != key_of(deleted)]
     siblings = {entry.id: entry for entry in rest if entry.kind == deleted.kind}
-    library = Library(campaign.game, (), table=Table(entries={deleted.kind: siblings}))
+    library = Library(campaign.game, (), campaign_rules=CampaignRules(entries={deleted.kind: siblings}))
     if deleted.id in library[deleted.kind]:
         return  # The Starter entry comes back, and is the one that they mention.
     gone = {f"{family}:{deleted.id}" for family, kind in campaign.game.families.items() if kind == deleted.kind}

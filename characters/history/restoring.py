@@ -13,12 +13,12 @@ from characters.models import Character, Throw
 from characters.refusal import Refused
 from characters.writing import Change, write
 from rulesets.core import career
-from rulesets.core.character import Character as Document
+from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.game import Game
 from rulesets.core.questions import Dice
-from rulesets.core.words import listed
+from rulesets.core.words import join_words
 
 
 @dataclass
@@ -34,12 +34,12 @@ class Restoration:
         now, old = self.character.document, self.then.character
         document = old if seat_of(self.character) else old.as_own()
         document = self._with_dice(document.with_content([self._entry(entry) for entry in document.content]))
-        if now.table.grants:
+        if now.campaign_rules.grants:
             advances = _respent(self.character.game, old.advances, now.advances)
             if advances != old.advances or old.adjustments != now.adjustments:
                 self.kept.append("The GM's grants and adjustments stay as they are today.")
             document = document.with_advances(advances).with_adjustments(now.adjustments)
-        self.evaluation = evaluate(document.at(now.table))
+        self.evaluation = evaluate(document.under(now.campaign_rules))
         if self.evaluation.rulings != self.then.rulings:
             self.kept.append("The table's rulings stay in force.")
 
@@ -53,10 +53,10 @@ class Restoration:
             return entry
         now = self.character.document
         held = next((each for each in now.content if (each.kind, each.id) == (entry.kind, entry.id)), None)
-        offered = now.table.entries.get(entry.kind, {}).get(entry.id)
+        offered = now.campaign_rules.entries.get(entry.kind, {}).get(entry.id)
         return held or offered or entry.model_copy(update={"source": "custom"})
 
-    def _with_dice(self, document: Document) -> Document:
+    def _with_dice(self, document: CharacterData) -> CharacterData:
         """No throw is forgotten, or it could be thrown afresh. Old faces return only where they could be typed."""
         now, seat = self.character.document, seat_of(self.character)
         free = seat is None or seat.npc or (may_type(seat) and seat.campaign.rerolls == Campaign.Rerolls.FREE)
@@ -75,7 +75,7 @@ class Restoration:
                 stuck.append(question.label)
                 answers |= {reset: now.answer(reset) for reset in question.resets}
         if stuck:
-            self.kept.append(f"These dice were thrown again since, and stay as they fell: {listed(stuck)}.")
+            self.kept.append(f"These dice were thrown again since, and stay as they fell: {join_words(stuck)}.")
         return document.model_copy(update={"dice": dice}).with_answers(answers)
 
 

@@ -12,7 +12,7 @@ from django.utils import timezone
 from characters.access import Access
 from characters.digests import digest
 from characters.history.models import Version
-from rulesets.core.character import Character as Document
+from rulesets.core.character import CharacterData
 from rulesets.core.differences import Difference, differences
 from rulesets.core.evaluation import Evaluation, evaluate
 
@@ -41,7 +41,7 @@ def visible_since(access: Access) -> datetime:
 
 def as_it_stood(version: Version) -> Evaluation:
     """A stored file holds its rulings and entries, so its numbers need no table."""
-    return evaluate(Document.model_validate(version.file))
+    return evaluate(CharacterData.model_validate(version.file))
 
 
 @dataclass

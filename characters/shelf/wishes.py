@@ -9,17 +9,17 @@ from characters.campaigns.seating import opening_document
 from characters.dice import CHANCE
 from characters.models import Character, Throw
 from characters.writing import Change
-from rulesets.core.character import Character as Document
+from rulesets.core.campaign_rules import NO_CAMPAIGN, CampaignRules
+from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.game import Game
 from rulesets.core.generator import UnknownChoiceError, archetypes, at_level, fill, tier_answers, tiers
-from rulesets.core.table import ALONE, Table
 
 
 class WishForm(forms.Form):
     """`table` narrows what is on offer. Its methods take the new, unsaved character, with its seat if it has one."""
 
-    def __init__(self, game: Game[Any], data: Any = None, table: Table = ALONE) -> None:
+    def __init__(self, game: Game[Any], data: Any = None, table: CampaignRules = NO_CAMPAIGN) -> None:
         super().__init__(data)
         self.game, self._table = game, table
         if choices := [(each.id, each.name) for each in archetypes(game)]:
@@ -40,12 +40,12 @@ class WishForm(forms.Form):
         level: int | None = self.cleaned_data["level"]
         try:
             if level is not None:
-                at_level(Document.blank(self.game.id).at(self._table), level)
+                at_level(CharacterData.blank(self.game.id).under(self._table), level)
         except UnknownChoiceError as error:
             raise forms.ValidationError(str(error)) from error
         return level
 
-    def _opening(self, character: Character) -> Document:
+    def _opening(self, character: Character) -> CharacterData:
         document, wished = opening_document(character), self.cleaned_data
         if tier := wished.get("tier"):
             document = document.with_answers(tier_answers(self.game, tier))
@@ -61,8 +61,8 @@ class WishForm(forms.Form):
         return Change(document, by=character.owner, event="Generated", finish=evaluate(document).legal)
 
 
-def ready_change(character: Character, ready: Document) -> Change:
+def ready_change(character: Character, ready: CharacterData) -> Change:
     opening = opening_document(character)
-    document = ready.with_advances(opening.advances).at(opening.table) if seat_of(character) else ready
+    document = ready.with_advances(opening.advances).under(opening.campaign_rules) if seat_of(character) else ready
     finish = evaluate(document).legal
     return Change(document, by=character.owner, event="Taken ready-made", dice=Throw.Source.IMPORTED, finish=finish)

@@ -8,7 +8,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictInt, Val
 from characters.campaigns.seating import MOST_SEATS
 from characters.play.saving import SavedPlay
 from rulesets.core import limits
-from rulesets.core.character import Character as Document
+from rulesets.core.character import CharacterData
 from rulesets.core.entries import Line, Name
 from rulesets.core.file import UnreadableError, check_document, explain
 
@@ -61,7 +61,7 @@ class Record(Part):
         return self
 
 
-class CharacterFile(Document):
+class CharacterFile(CharacterData):
     """A Musterbook character: what the player chose and what the dice showed."""
 
     schema_url: str | None = Field(None, alias="$schema")

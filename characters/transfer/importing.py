@@ -17,7 +17,7 @@ from characters.portraits import images
 from characters.transfer.formats import Past, Record, validated
 from characters.writing import Change
 from rulesets.core import limits
-from rulesets.core.character import Character as Document
+from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import RECORD, UnreadableError, from_json, size_of
 
@@ -29,7 +29,7 @@ HIGHEST_REVISION = 10**8
 
 @dataclass
 class Arrival:
-    document: Document
+    document: CharacterData
     record: Record
     jpeg: bytes | None
     history: list[tuple[Past, dict[str, Any]]]
@@ -42,7 +42,7 @@ def read_arrival(raw: Any, *, vouched: bool = False) -> Arrival:
     document = from_json(raw)
     if vouched:
         document = _as_claimed(
-            document, Document.model_validate({key: raw[key] for key in raw.keys() & Document.model_fields})
+            document, CharacterData.model_validate({key: raw[key] for key in raw.keys() & CharacterData.model_fields})
         )
     bare = raw.get(RECORD) is None
     if bare:
@@ -64,14 +64,14 @@ def read_arrival(raw: Any, *, vouched: bool = False) -> Arrival:
     return Arrival(document, record, _portrait(record), history, bare)
 
 
-def require_mendable(document: Document, had: Container[str] = ()) -> None:
+def require_mendable(document: CharacterData, had: Container[str] = ()) -> None:
     """`had` holds the messages of faults that are not this file's doing."""
     for problem in evaluate(document).errors:
         if problem.key in UNMENDABLE and not problem.ask and problem.message not in had:
             raise UnreadableError(problem.message)
 
 
-def _as_claimed(document: Document, claimed: Document) -> Document:
+def _as_claimed(document: CharacterData, claimed: CharacterData) -> CharacterData:
     pairs = zip(document.content, claimed.content, strict=True)
     content = [claim if claim.source == "campaign" else entry for entry, claim in pairs]
     return document.with_content(content).with_adjustments(claimed.adjustments)
@@ -92,7 +92,7 @@ def store(arrival: Arrival, character: Character, save: Callable[[Character, Cha
     character.game_id = document.game
     throws = _logged_throws(arrival, character)
     character.revision = max(len(throws), *(past.revision for past, _ in arrival.history), 0)
-    evaluation = evaluate(document.at(table_of(character)))
+    evaluation = evaluate(document.under(table_of(character)))
     if record.finished or (arrival.bare and evaluation.legal):
         # Its status still follows from the rules: one that breaks any "needs fixing", as it did where it came from.
         character.finished_at = timezone.now()

@@ -30,7 +30,7 @@ from rulesets.core.entries import Entry
 from rulesets.core.file import UnreadableError, load, parse_json
 from rulesets.core.game import games
 from rulesets.core.packs import read_pack
-from rulesets.core.words import listed, quoted
+from rulesets.core.words import join_words, quoted
 
 ARCHIVE_BYTES = 60_000_000
 UNPACKED_BYTES = 200_000_000
@@ -148,11 +148,11 @@ class _Reader:
 def _campaign_of(saved: SavedCampaign) -> Campaign:
     """Its rules pass through the form that a GM would fill in."""
     if saved.game not in games():
-        raise UnreadableError(f"game must be {listed(games(), 'or')}, not {quoted(saved.game)}.")
+        raise UnreadableError(f"game must be {join_words(games(), 'or')}, not {quoted(saved.game)}.")
     campaign = Campaign(game_id=saved.game, **{name: getattr(saved, name) for name in SETTINGS})
     campaign.themes = [{"name": name, "by": None} for name in saved.themes]
     if unknown := sorted(saved.rulings.keys() - campaign.game.ruling.keys()):
-        raise UnreadableError(f"{campaign.game.name} has no ruling {listed(unknown, 'or', show=quoted)}.")
+        raise UnreadableError(f"{campaign.game.name} has no ruling {join_words(unknown, 'or', show=quoted)}.")
     form = RulesForm(
         campaign, {each.name: str(each.value()) for each in RulesForm(campaign) if each.value() is not None}
     )

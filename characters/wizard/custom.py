@@ -7,7 +7,7 @@ from django.http import QueryDict
 
 from characters.content.forms import EntryForm
 from characters.refusal import Refused
-from rulesets.core.character import Character as Document
+from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry, Kind
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.questions import Choice, Pick, Picks, Ranks
@@ -34,7 +34,7 @@ class Editor:
             return None
         return cls(address, question, kind, editing, EntryForm(data, kind, evaluation.library, editing))
 
-    def saved(self, document: Document, step: str) -> Document:
+    def saved(self, document: CharacterData, step: str) -> CharacterData:
         """The character with the form's entry in it. A new one is also chosen, if there is room for it."""
         entry = self.form.entry
         if self.editing:
@@ -44,7 +44,7 @@ class Editor:
         answer = _with_entry(question, entry) if isinstance(question, Choice) else None
         return document.with_answers({question.key: answer}) if answer else document
 
-    def removed(self, document: Document, evaluation: Evaluation) -> Document:
+    def removed(self, document: CharacterData, evaluation: Evaluation) -> CharacterData:
         without = document.with_content([entry for entry in document.content if entry != self.editing])
         known = {problem.message for problem in evaluation.errors}
         if any(problem.message not in known for problem in evaluate(without).errors):

@@ -8,8 +8,7 @@ from characters.refusal import Refused
 from characters.wizard.custom import Editor
 from characters.wizard.form import Posted
 from characters.writing import Change
-from rulesets.core.character import Answers
-from rulesets.core.character import Character as Document
+from rulesets.core.character import Answers, CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.questions import Question
 
@@ -33,7 +32,7 @@ class Edit:
         self._evaluation: Evaluation | None = None
 
     @property
-    def document(self) -> Document:
+    def document(self) -> CharacterData:
         """With the changes so far."""
         return self.change.document
 
@@ -53,7 +52,7 @@ class Edit:
     def refused(self) -> bool:
         return bool(self.refusal or self.unsaved)
 
-    def replace(self, document: Document, label: str = "", evaluation: Evaluation | None = None) -> None:
+    def replace(self, document: CharacterData, label: str = "", evaluation: Evaluation | None = None) -> None:
         self.change.document, self._evaluation = document, evaluation
         if label:
             self.change.label, self.change.typing = label, False

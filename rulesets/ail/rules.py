@@ -7,7 +7,7 @@ from rulesets.core import limits
 from rulesets.core.budget import Budget
 from rulesets.core.build import Build
 from rulesets.core.questions import Menu, Meter, Option
-from rulesets.core.words import figure, listed, quoted
+from rulesets.core.words import figure, join_words, quoted
 
 
 def create(build: Build) -> Hero:
@@ -55,11 +55,11 @@ def create(build: Build) -> Hero:
         "Themes",
         columns={"theme": "Theme", "stance": "Your stance"},
         help="The GM names the first theme and each player adds one. Say where you stand on each. Optional alone.",
-        offered=build.table.themes,
+        offered=build.campaign_rules.themes,
     )
     stated = {row["theme"] for row in hero.themes}
-    if unstated := [theme for theme in build.table.themes if theme not in stated]:
-        build.notice("themes", f"You have not said where you stand on {listed(unstated)}.")
+    if unstated := [theme for theme in build.campaign_rules.themes if theme not in stated]:
+        build.notice("themes", f"You have not said where you stand on {join_words(unstated)}.")
     for row in hero.themes:
         if not row["stance"]:
             build.todo("themes", f"Say where you stand on {row['theme']}.")

@@ -10,7 +10,7 @@ from typing import Any
 from rulesets.core import limits
 from rulesets.core.questions import Dice, Lines, Number, Option, Place, Question, Switch, Text
 from rulesets.core.recorder import Recorder
-from rulesets.core.words import counted, figure, listed, quoted, signed
+from rulesets.core.words import counted, figure, join_words, quoted, signed
 
 
 def whole(value: object) -> int | None:
@@ -53,7 +53,7 @@ class Asking(Recorder):
             if question.columns:
                 cells = [row.get(column, "") for column in question.columns] if isinstance(row, dict) else [None]
             if not all(isinstance(cell, str) and len(cell) <= limits.LINE for cell in cells):
-                shape = f"an object of {listed(question.columns)}, each text" if question.columns else "text"
+                shape = f"an object of {join_words(question.columns)}, each text" if question.columns else "text"
                 self.error(key, f"{label}: {quoted(row)} must be {shape} of at most {limits.LINE} characters.")
             elif any(cells := [cell.strip() for cell in cells]):
                 question.answer.append(
@@ -85,7 +85,7 @@ class Asking(Recorder):
         question = self.ask(Number(key=key, label=label, least=least, most=most, default=default, **traits))
         saved = self.character.answer(question.key)
         question.answer = number = default if saved is None else whole(saved)
-        if self.advance is not None and key in self.game.awards and self.table.grants:
+        if self.advance is not None and key in self.game.awards and self.campaign_rules.grants:
             question.locked = "Your GM makes the awards."
         elif self.advance is None and self.game.start and key == self.game.start.key:
             self._hold_to_start(question, number)
@@ -109,9 +109,9 @@ class Asking(Recorder):
 
     def _hold_to_start(self, question: Number, number: int | None) -> None:
         """The table's range narrows the control and the verdict, and never the numbers on the sheet."""
-        if self.table.start is None:
+        if self.campaign_rules.start is None:
             return
-        least, most = self.table.start
+        least, most = self.campaign_rules.start
         if number is not None and not least <= number <= most:
             span = figure(least) if least == most else f"from {figure(least)} to {figure(most)}"
             message = f"{question.label} must be {span} at this table, not {quoted(number)}."
@@ -149,16 +149,16 @@ class Asking(Recorder):
         show = signed if question.signed else figure
         unplaced = Counter(scores)
         if unknown := [name for name in saved if name not in names]:
-            self.error(key, f"{label}: there is no {listed(unknown, 'or', show=quoted)}, only {listed(names)}.")
+            self.error(key, f"{label}: there is no {join_words(unknown, 'or', show=quoted)}, only {join_words(names)}.")
         for name, title in names.items():
             score = whole(saved.get(name))
             if score is not None and unplaced[score] > 0:
                 unplaced[score] -= 1
                 question.answer[name] = score
             elif saved.get(name) is not None:
-                rolled = listed(map(show, scores))
+                rolled = join_words(map(show, scores))
                 self.error(key, f"{title} cannot be {quoted(saved[name])}: your scores are {rolled}, each used once.")
             question.options.append(Option(name, title, chosen=name in question.answer))
         if empty := [title for name, title in names.items() if saved.get(name) is None]:
-            self.todo(key, f"Place a score on {listed(empty)}.", len(empty))
+            self.todo(key, f"Place a score on {join_words(empty)}.", len(empty))
         return dict(question.answer)

@@ -7,7 +7,7 @@ from rulesets.core.budget import Budget
 from rulesets.core.choosing import Choosing
 from rulesets.core.entries import Entry
 from rulesets.core.questions import Choice, Menu, Option, Step
-from rulesets.core.words import Amount, figure, listed
+from rulesets.core.words import Amount, figure, join_words
 
 
 class Build(Choosing):
@@ -96,11 +96,11 @@ class Build(Choosing):
             unmet = {key: least for key, least in requires.items() if totals.get(key, 0) < least}
             if not unmet:
                 continue
-            needs = listed(f"{self.library.label(key)} {figure(least)}" for key, least in unmet.items())
+            needs = join_words(f"{self.library.label(key)} {figure(least)}" for key, least in unmet.items())
             if self.holds("requirements"):
                 option.closed = option.closed or f"Needs {needs}"
             if option.chosen:
-                has = listed(figure(totals.get(key, 0)) for key in unmet)
+                has = join_words(figure(totals.get(key, 0)) for key in unmet)
                 message = f"{option.name} needs {needs}, and you have {has}."
                 self.error(question.key, message, blame=(option.id,), rule="requirements")
 

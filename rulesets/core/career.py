@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from rulesets.core.character import Character
+from rulesets.core.character import CharacterData
 from rulesets.core.differences import Difference, number_differences
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.game import Account, Game
 from rulesets.core.questions import Step
-from rulesets.core.words import Amount, counted, listed
+from rulesets.core.words import Amount, counted, join_words
 
 Advance = Mapping[str, Any]
 
@@ -34,14 +34,14 @@ def is_given(game: Game[Any], advance: Advance) -> bool:
 
 
 def awards_in_words(game: Game[Any], awards: Mapping[str, Amount]) -> str:
-    return listed(counted(awards[key], unit) for key, unit in game.awards.items() if awards.get(key))
+    return join_words(counted(awards[key], unit) for key, unit in game.awards.items() if awards.get(key))
 
 
 def steps(evaluation: Evaluation) -> list[Step]:
     return [step for step in evaluation.steps.values() if step.advance is not None]
 
 
-def with_another(character: Character, advance: Advance | None = None) -> Character:
+def with_another(character: CharacterData, advance: Advance | None = None) -> CharacterData:
     return character.with_advances([*character.advances, dict(advance or {})])
 
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, StrictInt
 
 from rulesets.core import limits
+from rulesets.core.campaign_rules import NO_CAMPAIGN, CampaignRules
 from rulesets.core.entries import Bonus, Entry, Name
-from rulesets.core.table import ALONE, Table
 
 FORMAT = 1
 SECTIONS = ("dice", "rulings", "advances")
@@ -33,7 +33,7 @@ def _name_the_games(schema: dict[str, Any]) -> None:
     schema["enum"] = list(games())
 
 
-class Character(BaseModel):
+class CharacterData(BaseModel):
     """Answers are not typed here: a wrong one is kept, and the question that reads it reports it."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -46,10 +46,10 @@ class Character(BaseModel):
     choices: dict[str, Any]
     advances: Annotated[list[dict[str, Any]], Field(max_length=limits.ADVANCES)] = []
     adjustments: Annotated[list[Adjustment], Field(max_length=limits.ADJUSTMENTS)] = []
-    _table: Table = PrivateAttr(default_factory=lambda: ALONE)
+    _campaign_rules: CampaignRules = PrivateAttr(default_factory=lambda: NO_CAMPAIGN)
 
     @classmethod
-    def blank(cls, game: str) -> "Character":
+    def blank(cls, game: str) -> "CharacterData":
         return cls(format=1, game=game, choices={})
 
     @property
@@ -58,13 +58,15 @@ class Character(BaseModel):
         return name.strip()[: limits.LINE] if isinstance(name, str) else ""
 
     @property
-    def table(self) -> Table:
-        return self._table
+    def campaign_rules(self) -> CampaignRules:
+        return self._campaign_rules
 
-    def at(self, table: Table) -> "Character":
+    def under(self, campaign_rules: CampaignRules) -> "CharacterData":
         """The character as that table judges it. Copies made from it stay at the table."""
-        seated = self.model_copy(update={} if table.rulings is None else {"rulings": dict(table.rulings)})
-        seated._table = table
+        seated = self.model_copy(
+            update={} if campaign_rules.rulings is None else {"rulings": dict(campaign_rules.rulings)}
+        )
+        seated._campaign_rules = campaign_rules
         return seated
 
     def answer(self, key: str) -> Any:
@@ -79,7 +81,7 @@ class Character(BaseModel):
                 return None
         return found
 
-    def with_answers(self, answers: Answers) -> "Character":
+    def with_answers(self, answers: Answers) -> "CharacterData":
         sections: dict[str, Any] = {}
         for key, answer in answers.items():
             section, *path = _path(key)
@@ -91,21 +93,21 @@ class Character(BaseModel):
                 sections[section] = _replaced(current, path, answer)
         return self.model_copy(update=sections)
 
-    def with_content(self, content: list[Entry]) -> "Character":
+    def with_content(self, content: list[Entry]) -> "CharacterData":
         return self.model_copy(update={"content": content})
 
-    def with_advances(self, advances: list[dict[str, Any]]) -> "Character":
+    def with_advances(self, advances: list[dict[str, Any]]) -> "CharacterData":
         return self.model_copy(update={"advances": advances})
 
-    def with_adjustments(self, adjustments: list[Adjustment]) -> "Character":
+    def with_adjustments(self, adjustments: list[Adjustment]) -> "CharacterData":
         return self.model_copy(update={"adjustments": adjustments})
 
-    def as_own(self) -> "Character":
+    def as_own(self) -> "CharacterData":
         """Away from its table. Its numbers stay, but what a GM gave is now the player's own claim."""
         own = {"source": "custom"}
         content = [entry.model_copy(update=own) if entry.source == "campaign" else entry for entry in self.content]
         adjustments = [adjustment.model_copy(update=own) for adjustment in self.adjustments]
-        return self.with_content(content).with_adjustments(adjustments).at(ALONE)
+        return self.with_content(content).with_adjustments(adjustments).under(NO_CAMPAIGN)
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)

@@ -11,7 +11,7 @@ from rulesets.core import limits
 from rulesets.core.asking import Asking, whole
 from rulesets.core.budget import Budget
 from rulesets.core.questions import Choice, Menu, Option, Pick, Picks, Ranks, Shortcuts
-from rulesets.core.words import Amount, counted, figure, listed, quoted
+from rulesets.core.words import Amount, counted, figure, join_words, quoted
 
 T = TypeVar("T")
 
@@ -54,7 +54,7 @@ class Choosing(Asking):
         question = self.ask(Picks(key=key, label=label, **traits))
         known = self._known(question, menu, self.saved(question, list, "a list") or [], canonical)
         if not question.repeats and (twice := [name for name, times in Counter(known).items() if times > 1]):
-            names = listed(twice, show=lambda name: menu.describe(menu.items[name]).name)
+            names = join_words(twice, show=lambda name: menu.describe(menu.items[name]).name)
             self.error(key, f"{names} can be taken only once.", blame=tuple(twice))
             known = list(dict.fromkeys(known))
         question.answer, question.waived, rule = known, not self.holds(question.rule), question.rule
@@ -124,7 +124,7 @@ class Choosing(Asking):
         saved = self.saved(question, dict, "an object of numbers") or {}
         levels = dict.fromkeys(menu.items, least) if least else {}
         if least and saved and (absent := [name for name in menu.items if name not in saved]):
-            names = listed(absent, show=lambda name: menu.describe(menu.items[name]).name)
+            names = join_words(absent, show=lambda name: menu.describe(menu.items[name]).name)
             self.error(question.key, f"{names} must be at least {least}.", blame=tuple(absent))
         for name in self._known(question, menu, saved):
             if (level := whole(saved[name])) is None or level < 0:
@@ -155,7 +155,7 @@ class Choosing(Asking):
         words = str(names[0]).lower().split()
         meant = [spelling for gap in ("-", "_", "") if (spelling := gap.join(words)) in menu.items]
         hint = f" Did you mean {quoted(meant[0])}?" if meant else ""
-        self.error(question.key, f"{question.label}: there is no {listed(names, 'or', show=quoted)}.{hint}")
+        self.error(question.key, f"{question.label}: there is no {join_words(names, 'or', show=quoted)}.{hint}")
 
     def _describe(self, question: Choice, menu: Menu[T], chosen: Collection[str]) -> list[Option]:
         """Returns the chosen options first, so that their problems come in one order whichever step is open."""

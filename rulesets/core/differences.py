@@ -18,7 +18,7 @@ from rulesets.core.questions import (
     Switch,
     Text,
 )
-from rulesets.core.words import figure, listed, signed
+from rulesets.core.words import figure, join_words, signed
 
 NOTHING = "none"
 EXCERPT = 80
@@ -84,7 +84,7 @@ def said(question: Question | None) -> str:
         case Ranks():
             return ", ".join(sorted(f"{option.name} {option.rank}" for option in question.options if option.chosen))
         case Picks():
-            return listed(sorted(names[key] for key in answer), most=len(answer))
+            return join_words(sorted(names[key] for key in answer), most=len(answer))
     return str(answer)
 
 
@@ -111,7 +111,7 @@ def _answer(question: Question, prefix: str, old: Question | None, new: Question
     elif isinstance(question, Picks) and not question.repeats:
         had, has = ([o.name for o in q.options if o.chosen] if isinstance(q, Picks) else [] for q in (old, new))
         sides = (sorted(set(side) - set(other)) for side, other in ((had, has), (has, had)))
-        yield Difference("choice", label, *(listed(names, most=40) or NOTHING for names in sides))
+        yield Difference("choice", label, *(join_words(names, most=40) or NOTHING for names in sides))
     elif isinstance(question, Text | Lines):
         # A keyterm is the one piece of writing that a rule acts on.
         kind: Literal["choice", "words"] = "choice" if question.about and question.look != "aside" else "words"

@@ -7,13 +7,13 @@ from typing import Any
 
 from rulesets.core import limits
 from rulesets.core.build import Build
-from rulesets.core.character import Character
+from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.game import Game, games
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Number, Option, Pick
 from rulesets.core.sheet import Sheet
-from rulesets.core.words import Amount, as_json_number, listed, quoted, signed
+from rulesets.core.words import Amount, as_json_number, join_words, quoted, signed
 
 RULINGS_STEP = "rulings"
 
@@ -58,7 +58,7 @@ class Evaluation:
         sheet.add_common_sections()
         return sheet
 
-    def self_contained(self) -> Character:
+    def self_contained(self) -> CharacterData:
         """The character with a copy of every entry that it uses and the book does not have."""
         own = [entry for entry in self.character.content if self._must_stay(entry)]
         waiting = [*self.used.values(), *filter(None, map(self.library.entry_of, self.values)), *own]
@@ -93,7 +93,7 @@ class Evaluation:
         }
 
 
-def evaluate(character: Character, opened: str | None = None) -> Evaluation:
+def evaluate(character: CharacterData, opened: str | None = None) -> Evaluation:
     """`opened` names the step whose options are wanted in full. It never changes a verdict or a number."""
     game = games()[character.game]
     build = Build(game, character, opened)
@@ -122,7 +122,7 @@ def evaluate(character: Character, opened: str | None = None) -> Evaluation:
 def _rulings(build: Build) -> None:
     """The step that every game has. Faults of the file as a whole are reported here too."""
     game, character = build.game, build.character
-    locked = "" if build.table.rulings is None else "Your GM sets the rulings."
+    locked = "" if build.campaign_rules.rulings is None else "Your GM sets the rulings."
     help = f"Where the book is unclear, your table decides. {locked or 'The first option is the default.'}"
     step = build.step(RULINGS_STEP, "Rulings", help)
     for key, ruling in game.ruling.items():
@@ -145,8 +145,8 @@ def _rulings(build: Build) -> None:
             stored = {str(option).lower(): option for option in ruling.options}
             options = [Option(name, ruling.named(option), chosen=option == decision) for name, option in stored.items()]
             build.ask(Pick(options=options, stored=stored, look="chips", **common))
-    if unknown := listed(sorted(character.rulings.keys() - game.ruling.keys()), "or", show=quoted):
-        build.error("rulings", f"{game.name} has no ruling {unknown}. It has {listed(game.ruling)}.")
+    if unknown := join_words(sorted(character.rulings.keys() - game.ruling.keys()), "or", show=quoted):
+        build.error("rulings", f"{game.name} has no ruling {unknown}. It has {join_words(game.ruling)}.")
     for fault in build.library.faults[: limits.LINES]:
         build.error("content", fault)
     for each in character.adjustments:
@@ -155,7 +155,7 @@ def _rulings(build: Build) -> None:
         elif each.source == "custom":
             effect = f"{signed(each.amount)} {build.library.label(each.key)}"
             build.ask_gm("adjustments", f"The adjustment {each.label} ({effect})")
-    for what in build.table.asks:
+    for what in build.campaign_rules.asks:
         build.ask_gm("campaign", what)
     if character.advances and not game.advance:
         build.error("advances", f"{game.name} has no advancement, so the file may hold no advances.")

@@ -10,9 +10,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from rulesets.core import limits
-from rulesets.core.character import FORMAT, Character
+from rulesets.core.character import FORMAT, CharacterData
 from rulesets.core.game import games
-from rulesets.core.words import listed, quoted
+from rulesets.core.words import join_words, quoted
 
 RECORD = "record"
 """The key under which an export keeps what lives beside the file."""
@@ -38,7 +38,7 @@ class UnreadableError(ValueError):
     """Not a character file. The message names the cause."""
 
 
-def read_path(path: Path) -> Character:
+def read_path(path: Path) -> CharacterData:
     try:
         with path.open("rb") as file:
             return read(file.read(limits.EXPORT_BYTES + 1))
@@ -46,7 +46,7 @@ def read_path(path: Path) -> Character:
         raise UnreadableError(f"The file cannot be opened: {error.strerror}.") from error
 
 
-def read(data: bytes) -> Character:
+def read(data: bytes) -> CharacterData:
     return from_json(load(data))
 
 
@@ -100,18 +100,18 @@ def check_document(document: dict[str, Any], around: int = 0) -> None:
         raise UnreadableError(f"format must be {FORMAT}, not {quoted(version)}.")
 
 
-def from_json(document: Any) -> Character:
+def from_json(document: Any) -> CharacterData:
     if not isinstance(document, dict):
         raise UnreadableError("A character file is one JSON object, in { }.")
     document = _proper(document)
     check_document(document)
     try:
-        character = Character.model_validate(document)
+        character = CharacterData.model_validate(document)
     except ValidationError as error:
         raise UnreadableError(" ".join(explain(error)[:3])) from error
     game = games().get(character.game)
     if game is None:
-        raise UnreadableError(f"game must be {listed(games(), 'or')}, not {quoted(character.game)}.")
+        raise UnreadableError(f"game must be {join_words(games(), 'or')}, not {quoted(character.game)}.")
     if len(character.dice) > limits.DICE_KEYS or any(len(name) > limits.DICE_KEY for name in character.dice):
         raise UnreadableError(f"dice holds at most {limits.DICE_KEYS} keys, of up to {limits.DICE_KEY} characters.")
     # A file cannot vouch for its own entries: only an exact copy of ours counts as Starter content.

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 import rulesets
+from rulesets.core.campaign_rules import COMMON_RULES
 from rulesets.core.entries import Entry, Kind
 from rulesets.core.rulings import STARTER_CONTENT, Ruling
-from rulesets.core.table import COMMON_RULES
 
 if TYPE_CHECKING:
     from rulesets.core.build import Build

@@ -3,23 +3,30 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from rulesets.core.campaign_rules import NO_CAMPAIGN, CampaignRules
 from rulesets.core.entries import Entry, Kind
 from rulesets.core.game import Game
 from rulesets.core.questions import Menu, Option, menu_of
-from rulesets.core.table import ALONE, Table
-from rulesets.core.words import counted, listed, quoted, signed
+from rulesets.core.words import counted, join_words, quoted, signed
 
 
 class Library:
     """The game's entries, then the table's, then the character's own copies on top: a copy always wins."""
 
     def __init__(
-        self, game: Game[Any], carried: Iterable[Entry], *, starter: bool = True, table: Table = ALONE
+        self,
+        game: Game[Any],
+        carried: Iterable[Entry],
+        *,
+        starter: bool = True,
+        campaign_rules: CampaignRules = NO_CAMPAIGN,
     ) -> None:
         self.game = game
         self._starter = starter
-        self._table = table
-        self._entries = {kind: {**entries, **table.entries.get(kind, {})} for kind, entries in game.shipped.items()}
+        self._campaign_rules = campaign_rules
+        self._entries = {
+            kind: {**entries, **campaign_rules.entries.get(kind, {})} for kind, entries in game.shipped.items()
+        }
         self._menus: dict[tuple[str, ...], Menu[str]] = {}
         self.faults: list[str] = []
         seen: set[tuple[str, str]] = set()
@@ -45,14 +52,15 @@ class Library:
 
     def refusal(self, entry: Entry) -> str:
         """Why this table does not use the entry, or ""."""
-        table = self._table
-        if "content" in table.waived:
+        campaign_rules = self._campaign_rules
+        if "content" in campaign_rules.waived:
             return ""
         if entry.source == "starter" and not self._starter:
             return "Starter content is switched off"
-        if entry.source == "custom" and not table.custom_entries:
+        if entry.source == "custom" and not campaign_rules.custom_entries:
             return "Your table takes no custom entries"
-        return "Your table does not use it" if table.barred and f"{entry.kind}:{entry.id}" in table.barred else ""
+        barred = campaign_rules.barred
+        return "Your table does not use it" if barred and f"{entry.kind}:{entry.id}" in barred else ""
 
     def mentioned(self, entry: Entry) -> Iterator[Entry]:
         """The other entries that this one cannot be read without."""
@@ -122,7 +130,7 @@ class Library:
             value = getattr(entry, name)
             if value not in allowed and (value or name in kind.needs):
                 given = f", not {quoted(value)}" if value else ""
-                yield name, f"its {name} must be {listed(allowed, 'or')}{given}."
+                yield name, f"its {name} must be {join_words(allowed, 'or')}{given}."
         if entry.cost is not None and kind.unit and entry.cost != kind.price(entry):
             yield "cost", "its cost must be a whole number."
         for key in entry.bonuses:
@@ -145,7 +153,7 @@ class Library:
 
     def _clash(self, entry: Entry, seen: set[tuple[str, str]]) -> str:
         if entry.kind not in self._entries:
-            return f"its kind must be {listed(self._entries, 'or')}, not {quoted(entry.kind)}."
+            return f"its kind must be {join_words(self._entries, 'or')}, not {quoted(entry.kind)}."
         if (entry.kind, entry.id) in seen:
             return f"another entry in this file has the id {quoted(entry.id)}."
         shipped = self.game.shipped[entry.kind].get(entry.id)

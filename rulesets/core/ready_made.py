@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rulesets.core.character import Character
+from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
 from rulesets.core.game import Game
 
 
-def ready_made(game: Game[Any]) -> Mapping[str, Character]:
+def ready_made(game: Game[Any]) -> Mapping[str, CharacterData]:
     """By slug. Each is self-contained."""
     return {row["slug"]: evaluate(from_json(row["character"])).self_contained() for row in _rows(game)}
 

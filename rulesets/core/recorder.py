@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from rulesets.core.budget import Budget
-from rulesets.core.character import Character
+from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.game import Game
 from rulesets.core.library import Library
@@ -26,15 +26,17 @@ OUTCOMES: dict[bool | None, tuple[Severity, str]] = {
 class Recorder:
     """Keys given to its methods are relative: in the third advance, "buy" means "advances.2.buy"."""
 
-    def __init__(self, game: Game[Any], character: Character, opened: str | None) -> None:
+    def __init__(self, game: Game[Any], character: CharacterData, opened: str | None) -> None:
         self.game = game
         self.character = character
         self.rulings: dict[str, Any] = {
             key: decision if ruling.allows(decision := character.rulings.get(key)) else ruling.default
             for key, ruling in game.ruling.items()
         }
-        self.table = character.table
-        self.library = Library(game, character.content, starter=self.rulings[STARTER_CONTENT.key], table=self.table)
+        self.campaign_rules = character.campaign_rules
+        self.library = Library(
+            game, character.content, starter=self.rulings[STARTER_CONTENT.key], campaign_rules=self.campaign_rules
+        )
         self.values = Ledger(self.library.label)
         self.steps: list[Step] = []
         self.questions: dict[str, Question] = {}
@@ -138,13 +140,13 @@ class Recorder:
     def ask_gm(self, key: str, subject: str, detail: str = "", blame: tuple[str, ...] = ()) -> None:
         """`subject` and `detail` are all that the GM agrees to: if either changes, it is a new ask."""
         ask = hashlib.blake2s(ascii((subject, detail)).encode(), digest_size=8).hexdigest()
-        severity, outcome = OUTCOMES[self.table.consents.get(ask)]
+        severity, outcome = OUTCOMES[self.campaign_rules.consents.get(ask)]
         blame = blame if severity == "error" else ()
         self.problem(key, severity, f"{subject} {outcome}.", blame=blame, ask=ask, subject=subject, detail=detail)
 
     def holds(self, rule: str) -> bool:
         """False where the GM has waived the rule for this character."""
-        return rule not in self.table.waived
+        return rule not in self.campaign_rules.waived
 
     def forbid(self, option: Option, rule: str, reason: str) -> None:
         if self.holds(rule):

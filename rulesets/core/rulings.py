@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rulesets.core.words import listed, quoted
+from rulesets.core.words import join_words, quoted
 
 Decision = str | int | bool
 
@@ -29,7 +29,7 @@ class Ruling:
     def allowed(self) -> str:
         if isinstance(self.options, range):
             return f"a whole number from {self.options[0]} to {self.options[-1]:,}"
-        return listed(map(quoted, self.options), "or")
+        return join_words(map(quoted, self.options), "or")
 
 
 STARTER_CONTENT = Ruling(

@@ -34,7 +34,7 @@ def plural(unit: str) -> str:
     return unit.rpartition("|")[2]
 
 
-def listed(names: Iterable[T], last: str = "and", most: int = 8, show: Callable[[T], str] = str) -> str:
+def join_words(names: Iterable[T], last: str = "and", most: int = 8, show: Callable[[T], str] = str) -> str:
     """`show` is spared those that the list has no room for."""
     every = list(names)
     items = [show(name) for name in every[:most]]

@@ -8,7 +8,7 @@ from rulesets.core.budget import Budget
 from rulesets.core.build import Build
 from rulesets.core.entries import Entry
 from rulesets.core.questions import Menu, Option, menu_of
-from rulesets.core.words import counted, listed
+from rulesets.core.words import counted, join_words
 from rulesets.psi_morphs.terms import ATTRIBUTES, GROUPS, HINTS, MAIN_GROUPS, MISC_GROUPS, POOLS
 
 DETAILS = {
@@ -156,7 +156,7 @@ def _sciences(build: Build) -> list[Entry]:
     spilled = {group: count - slots.get(group, 0) for group, count in taken.items() if count > slots.get(group, 0)}
     unfilled = {group: ranks - taken[group] for group, ranks in slots.items() if ranks > taken[group]}
     over = sum(spilled.values()) - bonus
-    wanted = listed(f"{count} more {GROUPS[group]}" for group, count in unfilled.items())
+    wanted = join_words(f"{count} more {GROUPS[group]}" for group, count in unfilled.items())
     if over > 0 and unfilled:
         build.error(
             "sciences",

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from rulesets.core.character import Character
+from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import UnreadableError, from_json
 from rulesets.core.game import games
@@ -34,7 +34,7 @@ def game(request):
 @pytest.fixture
 def samples(game):
     """A blank character, one with every throw made at its highest, and the game's cases if it has any."""
-    blank = lucky = Character.blank(game.id)
+    blank = lucky = CharacterData.blank(game.id)
     while throws := {
         question.key: question.completed([question.sides] * question.count, Random(1))
         for question in evaluate(lucky).questions.values()
@@ -80,7 +80,7 @@ def holds_together(character, steps):
 
 
 def test_a_blank_character_has_a_sheet_and_only_lacks_answers(game):
-    evaluation = evaluate(Character.blank(game.id))
+    evaluation = evaluate(CharacterData.blank(game.id))
     assert evaluation.sheet.name == "Unnamed"
     assert evaluation.sheet.key_numbers
     assert "name" in errors(evaluation)
@@ -88,7 +88,7 @@ def test_a_blank_character_has_a_sheet_and_only_lacks_answers(game):
 
 
 def test_every_game_takes_a_name_concept_appearance_and_story(game):
-    assert {"name", "concept", "appearance", "story"} <= set(evaluate(Character.blank(game.id)).questions)
+    assert {"name", "concept", "appearance", "story"} <= set(evaluate(CharacterData.blank(game.id)).questions)
 
 
 def test_keys_are_unique_values_are_sums_and_opening_a_step_changes_nothing(samples):
@@ -153,7 +153,7 @@ def test_every_option_of_every_ruling_works_on_every_sample(game, samples):
 
 
 def test_an_unknown_ruling_or_decision_is_an_error(game):
-    blank = Character.blank(game.id).as_json()
+    blank = CharacterData.blank(game.id).as_json()
     assert "rulings" in errors(judge(blank, rulings={"flying": True}))
     for key in game.ruling:
         assert f"rulings.{key}" in errors(judge(blank, rulings={key: "perhaps"}))

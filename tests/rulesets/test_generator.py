@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from rulesets.core.character import Character
+from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
 from rulesets.core.game import games
@@ -23,7 +23,7 @@ every_game = pytest.mark.parametrize("game", games())
 
 
 def begun(game, **answers):
-    return Character.blank(game).with_answers(answers)
+    return CharacterData.blank(game).with_answers(answers)
 
 
 def made(game, **how):
@@ -169,7 +169,7 @@ def test_filling_keeps_every_choice_and_die_even_unreadable_ones(game):
 @every_game
 def test_filling_step_by_step_touches_one_step_at_a_time_and_ends_legal(game):
     for seed in SEEDS:
-        character, chance, place = Character.blank(game), Random(seed), 0
+        character, chance, place = CharacterData.blank(game), Random(seed), 0
         while place < len(steps := list(evaluate(character).steps)):
             before, character = character, fill(character, chance, steps={steps[place]})
             for step in evaluate(character).steps.values():

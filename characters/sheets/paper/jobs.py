@@ -6,7 +6,7 @@ from typing import Any
 
 from characters.sheets.paper.order import Paper, Pdf, Printed
 from rulesets.core.game import Game
-from rulesets.core.words import listed
+from rulesets.core.words import join_words
 
 Progress = Callable[[int, int], object]
 """Told how many characters are laid out, and how many there are."""
@@ -17,7 +17,7 @@ def render(printed: Sequence[Printed], paper: Paper) -> Pdf:
     from characters.sheets.paper import press
 
     parts = _sheets(printed, paper)
-    names = listed(each.evaluation.sheet.name for each in printed)
+    names = join_words(each.evaluation.sheet.name for each in printed)
     return press.bind(parts, f"{names} · {printed[0].evaluation.game.name}" if len(printed) == 1 else names)
 
 

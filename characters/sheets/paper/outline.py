@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from rulesets.core.build import Build
-from rulesets.core.character import Character
+from rulesets.core.character import CharacterData
 from rulesets.core.game import Game
 from rulesets.core.sheet import Line, Section, Sheet, Style
 
@@ -35,7 +35,7 @@ class Outline(Sheet):
 
 @lru_cache(maxsize=16)
 def outline_of(game: Game[Any]) -> Outline:
-    build = Build(game, Character.blank(game.id), None)
+    build = Build(game, CharacterData.blank(game.id), None)
     state = game.create(build)
     game.derive(build, state)
     outline = Outline(build)

@@ -15,7 +15,11 @@ def remedies(evaluation: Evaluation, problem: Problem) -> dict[str, str]:
 
 
 def _offers(evaluation: Evaluation, step: Step) -> dict[str, str]:
-    table, ruling, level = evaluation.character.table, evaluation.game.ruling[step.capped_by], _level(evaluation)
+    table, ruling, level = (
+        evaluation.character.campaign_rules,
+        evaluation.game.ruling[step.capped_by],
+        _level(evaluation),
+    )
     offers = {}
     if not table.grants:
         offers["lower-level"] = f"Go back to level {evaluation.rulings[ruling.key]}"

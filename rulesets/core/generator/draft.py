@@ -6,7 +6,7 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from rulesets.core.character import Answers, Character
+from rulesets.core.character import Answers, CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.questions import Dice, Question
 from rulesets.core.words import Amount
@@ -39,7 +39,7 @@ class Draft:
         self._answered = [key for key in given.questions if given.character.answer(key) is not None]
 
     @property
-    def character(self) -> Character:
+    def character(self) -> CharacterData:
         return self.evaluation.character
 
     def enter(self, step: str) -> None:

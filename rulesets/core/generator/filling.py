@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from rulesets.core.career import beyond_cap
-from rulesets.core.character import Answers, Character
+from rulesets.core.character import Answers, CharacterData
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
 from rulesets.core.generator import picking, ranking, shopping, writing
 from rulesets.core.generator.draft import Draft
@@ -42,13 +42,13 @@ def generate(
     archetype: str | None = None,
     answers: Answers | None = None,
     level: int | None = None,
-) -> Character:
+) -> CharacterData:
     """A whole character. `answers` are kept as a player's would be, and may hold rulings."""
-    character = Character.blank(find_game(game_id).id).with_answers(answers or {})
+    character = CharacterData.blank(find_game(game_id).id).with_answers(answers or {})
     return fill(character if level is None else at_level(character, level), chance, archetype=archetype)
 
 
-def at_level(character: Character, level: int) -> Character:
+def at_level(character: CharacterData, level: int) -> CharacterData:
     game = find_game(character.game)
     if not (game.levelled and game.start):
         raise UnknownChoiceError(f"{game.name} has no levels.")
@@ -63,8 +63,8 @@ def at_level(character: Character, level: int) -> Character:
 
 
 def fill(
-    character: Character, chance: Random, *, steps: Collection[str] | None = None, archetype: str | None = None
-) -> Character:
+    character: CharacterData, chance: Random, *, steps: Collection[str] | None = None, archetype: str | None = None
+) -> CharacterData:
     """Adds to the named steps, or to all that is open, and takes nothing away. The result is self-contained."""
     given = evaluate(character)
     guide = guide_of(given.game)

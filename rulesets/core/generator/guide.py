@@ -6,11 +6,11 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from rulesets.core.character import Answers, Character
+from rulesets.core.character import Answers, CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.game import Game, games
 from rulesets.core.questions import Number, Option
-from rulesets.core.words import listed, quoted
+from rulesets.core.words import join_words, quoted
 
 
 class UnknownChoiceError(ValueError):
@@ -57,7 +57,7 @@ def archetypes(game: Game[Any]) -> list[Archetype]:
 
 def find_game(name: str) -> Game[Any]:
     if name not in games():
-        raise UnknownChoiceError(f"There is no game {quoted(name)}. Choose {listed(games(), 'or', len(games()))}.")
+        raise UnknownChoiceError(f"There is no game {quoted(name)}. Choose {join_words(games(), 'or', len(games()))}.")
     return games()[name]
 
 
@@ -73,7 +73,7 @@ def tiers(game: Game[Any]) -> list[Option]:
     key = guide_of(game).tiers
     if not key:
         return []
-    blank = Character.blank(game.id)
+    blank = CharacterData.blank(game.id)
     step = next(step for step in evaluate(blank).steps.values() if any(q.key == key for q in step.questions))
     question = evaluate(blank, step.key).questions[key]
     return [
@@ -92,4 +92,6 @@ def tier_answers(game: Game[Any], tier: str) -> Answers:
 def _unknown(game: Game[Any], what: str, name: str, known: list[str]) -> UnknownChoiceError:
     if not known:
         return UnknownChoiceError(f"{game.name} has no {what}s.")
-    return UnknownChoiceError(f"{game.name} has no {what} {quoted(name)}. Choose {listed(known, 'or', len(known))}.")
+    return UnknownChoiceError(
+        f"{game.name} has no {what} {quoted(name)}. Choose {join_words(known, 'or', len(known))}."
+    )

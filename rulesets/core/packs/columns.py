@@ -7,7 +7,7 @@ from typing import Any
 from rulesets.core import limits
 from rulesets.core.entries import Kind
 from rulesets.core.game import Game
-from rulesets.core.words import listed, plural
+from rulesets.core.words import join_words, plural
 
 PAIRS = ("bonuses", "requires", "choose")
 """The fields that map names to numbers."""
@@ -34,19 +34,21 @@ def _columns(game: Game[Any], kind: Kind) -> Iterator[Column]:
         yield Column("cost", f"In {plural(kind.unit)}, {precision}. Empty means {kind.default_cost}.", example)
     for name, options in kind.options.items():
         labels = list(options.values())
-        yield Column(name, f"{listed(labels, 'or', len(labels))}.", labels[0], name in kind.needs)
+        yield Column(name, f"{join_words(labels, 'or', len(labels))}.", labels[0], name in kind.needs)
     if "group" in kind.extras:
         yield Column("group", "The heading that it is listed under.", _shipped(game, kind, "group") or "Common")
     if "detail" in kind.extras:
         yield Column("detail", "A short line of figures, such as damage.", _shipped(game, kind, "detail") or "1d6")
     if values := _values(game, kind.bonuses):
         example = ", ".join(f"{label} +{amount}" for amount, label in enumerate(list(values.values())[:2], 1))
-        yield Column("bonuses", f"It can add to {listed(values, 'or', len(values))}.", example)
+        yield Column("bonuses", f"It can add to {join_words(values, 'or', len(values))}.", example)
     if values := _values(game, kind.requires):
         example = ", ".join(f"{label} {amount}" for amount, label in enumerate(list(values.values())[:2], 2))
-        yield Column("requires", f"The least that a character needs in {listed(values, 'or', len(values))}.", example)
+        yield Column(
+            "requires", f"The least that a character needs in {join_words(values, 'or', len(values))}.", example
+        )
     if kind.choose:
-        families = listed((f"{family}s" for family in kind.choose), "or")
+        families = join_words((f"{family}s" for family in kind.choose), "or")
         yield Column("choose", f"How many {families} of the player's choice get +1.", f"2 {next(iter(kind.choose))}s")
     if "keyterm" in kind.extras:
         yield Column("keyterm", "Yes if the player must name a keyterm for it.", "yes")

@@ -17,7 +17,7 @@ from rulesets.core.packs.names import kind_named
 from rulesets.core.packs.prices import Prices
 from rulesets.core.packs.reading import Record, RefusedError, Report
 from rulesets.core.packs.vocabulary import Vocabulary
-from rulesets.core.words import listed, quoted
+from rulesets.core.words import join_words, quoted
 
 BOUNDS = {
     "string_too_long": "may have at most {max_length:,} characters",
@@ -32,7 +32,7 @@ def judge(
 ) -> dict[int, Entry]:
     """Entries by row. Rows may name one another in any order, so all get their ids before any is read in full."""
     if kind is None and records and all(record.values.get("kind") is None for record in records):
-        raise RefusedError(f"Choose the kind of these entries, or add a kind column: {listed(game.kind, 'or')}.")
+        raise RefusedError(f"Choose the kind of these entries, or add a kind column: {join_words(game.kind, 'or')}.")
     identities = Identities(game, known, report)
     named = [(record, stub) for record in records if (stub := _stub(game, kind, record, identities, report))]
     before = {(entry.kind, entry.id): entry for entry in known}
@@ -63,7 +63,9 @@ def _stub(game: Game[Any], kind: Kind | None, record: Record, identities: Identi
     if given["kind"] or kind is None:
         kind = game.kind.get(given["kind"]) or kind_named(game.kinds, given["kind"])
     if kind is None:
-        report.fault(record.number, "kind", f"Its kind must be {listed(game.kind, 'or')}, not {quoted(given['kind'])}.")
+        report.fault(
+            record.number, "kind", f"Its kind must be {join_words(game.kind, 'or')}, not {quoted(given['kind'])}."
+        )
         return None
     if not _valid(record.number, {"kind": kind.id, "id": given["id"] or kind.id, "name": given["name"]}, report):
         return None

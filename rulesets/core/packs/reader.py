@@ -16,7 +16,7 @@ from rulesets.core.packs.judging import judge
 from rulesets.core.packs.names import kind_named
 from rulesets.core.packs.reading import PACK_BYTES, TOO_LARGE, TOO_MANY, Reading, Record, RefusedError, Report
 from rulesets.core.packs.tables import table_records
-from rulesets.core.words import listed, quoted
+from rulesets.core.words import join_words, quoted
 
 ZIP = b"PK\x03\x04"
 ENCODINGS = (
@@ -59,7 +59,7 @@ def _read(game: Game[Any], kind_id: str | None, given: bytes | str, known: Seque
     try:
         kind = kind_named(game.kinds, kind_id) if kind_id else None
         if kind_id and kind is None:
-            raise RefusedError(f"{game.name} has no kind {quoted(kind_id)}. Choose {listed(game.kind, 'or')}.")
+            raise RefusedError(f"{game.name} has no kind {quoted(kind_id)}. Choose {join_words(game.kind, 'or')}.")
         records = _records(game, kind, given, report)
         if len(records) > limits.ENTRIES:
             raise RefusedError(TOO_MANY)

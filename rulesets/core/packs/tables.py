@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rulesets.core.packs.header import Header, as_header, field_meant, field_misspelt, field_named, find_header
 from rulesets.core.packs.names import bare
 from rulesets.core.packs.reading import COLUMNS, Record, RefusedError, Report, Row
-from rulesets.core.words import listed, quoted
+from rulesets.core.words import join_words, quoted
 
 TOTALS = ("total", "totals", "grandtotal", "sum")
 
@@ -17,12 +17,12 @@ def table_records(rows: Sequence[Row], report: Report) -> list[Record]:
     if header is None:
         raise RefusedError(
             'No column is headed "name". Put a row of headings, such as name, cost and text, above the entries. '
-            f"The first row holds {listed(rows[0].cells.values(), most=4, show=quoted)}."
+            f"The first row holds {join_words(rows[0].cells.values(), most=4, show=quoted)}."
         )
     report.headings = {name: " ".join(header.row.cells[column].split()) for name, column in header.fields.items()}
     start = rows.index(header.row)
     if start:
-        report.note(f"Skipped what stands above the headings: {listed(rows[:start], most=4, show=_opening)}.")
+        report.note(f"Skipped what stands above the headings: {join_words(rows[:start], most=4, show=_opening)}.")
     body = [row for row in rows[start + 1 :] if _holds_an_entry(row, header, report)]
     if len(body) > 1 and _is_total(body[-1], header):
         report.note(f"Skipped row {body.pop().number}, which is a total.")
@@ -73,9 +73,9 @@ def _account_for_columns(header: Header, body: Sequence[Row], report: Report) ->
         else:
             unknown.append(heading)
     if unknown:
-        report.note(f"Left out the column{'s' * (len(unknown) > 1)} {listed(unknown, most=COLUMNS, show=quoted)}.")
+        report.note(f"Left out the column{'s' * (len(unknown) > 1)} {join_words(unknown, most=COLUMNS, show=quoted)}.")
     if unheaded:
-        report.note(f"Left out what stands under no heading, such as {listed(unheaded, most=4)}.")
+        report.note(f"Left out what stands under no heading, such as {join_words(unheaded, most=4)}.")
 
 
 def _opening(row: Row) -> str:

@@ -10,7 +10,7 @@ from rulesets.core.library import Library
 from rulesets.core.packs.cells import CellError
 from rulesets.core.packs.names import Index, bare, plurals
 from rulesets.core.packs.reading import Report
-from rulesets.core.words import listed, quoted
+from rulesets.core.words import join_words, quoted
 
 Lookup = Callable[[str], str | None]
 
@@ -70,7 +70,9 @@ class Vocabulary(Library):
                 return name
             for index in indexes:
                 if len(keys := index.find(name)) > 1:
-                    raise CellError(f"{quoted(name)} could be {listed(keys, 'or', show=quoted)}. Write one of those.")
+                    raise CellError(
+                        f"{quoted(name)} could be {join_words(keys, 'or', show=quoted)}. Write one of those."
+                    )
                 if keys:
                     return next(iter(keys))
             if key := short.abbreviated(name):

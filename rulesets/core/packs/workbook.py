@@ -19,7 +19,7 @@ from rulesets.core.entries import Kind
 from rulesets.core.packs.header import find_header
 from rulesets.core.packs.names import kind_named
 from rulesets.core.packs.reading import PACK_BYTES, TOO_LARGE, RefusedError, Report, Row, Spoilt, check_size
-from rulesets.core.words import listed, quoted
+from rulesets.core.words import join_words, quoted
 
 NOT_A_WORKBOOK = "The file is damaged, or is not an XLSX workbook. Save it as XLSX or CSV and try again."
 TOO_LARGE_UNPACKED = f"{TOO_LARGE} once unpacked. Save the one sheet as CSV, or split it."
@@ -46,7 +46,7 @@ def read_rows(data: bytes, kind: Kind | None, report: Report) -> list[Row]:
         return []
     chosen = max(sheets, key=lambda sheet: _promise(sheet, kind))
     if others := [sheet.title for sheet in sheets if sheet is not chosen]:
-        report.note(f"Read the sheet {quoted(chosen.title)}, and left out {listed(others, show=quoted)}.")
+        report.note(f"Read the sheet {quoted(chosen.title)}, and left out {join_words(others, show=quoted)}.")
     if chosen.refusal:
         raise chosen.refusal
     return chosen.rows

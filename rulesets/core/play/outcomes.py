@@ -9,7 +9,7 @@ from rulesets.core import limits
 from rulesets.core.play.dice import Dice, Result, Roll
 from rulesets.core.play.kit import Chance, Kit, Pool
 from rulesets.core.play.state import Data, Disallowed, Effect, Item, OwnPool, Payment, Remark, checked
-from rulesets.core.words import counted, figure, listed, quoted, signed
+from rulesets.core.words import counted, figure, join_words, quoted, signed
 
 NOTHING = Effect()
 
@@ -113,7 +113,7 @@ def roll(kit: Kit, chance: Random, key: str, extras: Collection[str] = (), dice:
         raise Disallowed("That roll does not apply to this character now.")
     chosen, offered = found
     if unknown := set(extras) - {extra.key for extra in offered}:
-        raise Disallowed(f"{chosen.label} cannot take {listed(sorted(unknown), 'or', show=quoted)}.")
+        raise Disallowed(f"{chosen.label} cannot take {join_words(sorted(unknown), 'or', show=quoted)}.")
     taken = [extra for extra in offered if extra.key in extras]
     groups = [extra.group for extra in taken if extra.group]
     if len(set(groups)) < len(groups):

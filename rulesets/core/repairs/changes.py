@@ -8,7 +8,7 @@ from rulesets.core.character import Answers
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.questions import Choice, Number, Option, Pick, Picks, Place, Question, Ranks, Text
 from rulesets.core.repairs.holdings import held
-from rulesets.core.words import figure, listed, quoted, signed
+from rulesets.core.words import figure, join_words, quoted, signed
 
 MOST_NAMED = 4
 
@@ -47,8 +47,8 @@ def label(found: list[Change]) -> str:
     by_verb: dict[str, list[str]] = {}
     for change in sorted(found, key=lambda change: change.verb == "drop"):
         by_verb.setdefault(change.verb, []).append(change.what)
-    phrases = [f"{verb} {listed(whats, most=MOST_NAMED)}" for verb, whats in by_verb.items()]
-    text = ", and ".join(phrases) if len(found) > len(phrases) else listed(phrases)
+    phrases = [f"{verb} {join_words(whats, most=MOST_NAMED)}" for verb, whats in by_verb.items()]
+    text = ", and ".join(phrases) if len(found) > len(phrases) else join_words(phrases)
     return text[:1].upper() + text[1:]
 
 

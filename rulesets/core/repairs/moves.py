@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from rulesets.core import limits
 from rulesets.core.asking import whole
 from rulesets.core.budget import Budget
-from rulesets.core.character import Answers, Character
+from rulesets.core.character import Answers, CharacterData
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Choice, Dice, Number, Option, Pick, Picks, Place, Question, Ranks, Text
@@ -15,7 +15,7 @@ from rulesets.core.repairs.cuts import cuts
 from rulesets.core.repairs.holdings import floors, held, holding
 from rulesets.core.words import quoted
 
-Judge = Callable[[Character, str | None], Evaluation]
+Judge = Callable[[CharacterData, str | None], Evaluation]
 
 DROPS = 9
 """Options tried one at a time."""

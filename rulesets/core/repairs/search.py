@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
-from rulesets.core.character import Character
+from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Dice
@@ -31,7 +31,7 @@ MOST_EFFORT = 70
 class Repair:
     label: str
     answers: dict[str, Any]
-    """For `Character.with_answers`."""
+    """For `CharacterData.with_answers`."""
 
 
 class _Trial(NamedTuple):
@@ -129,7 +129,7 @@ class _Search:
         evaluation = self._judge(character.with_answers(answers), None)
         return _Trial(answers, evaluation, self._baseline.outstanding(evaluation))
 
-    def _judge(self, character: Character, opened: str | None) -> Evaluation:
+    def _judge(self, character: CharacterData, opened: str | None) -> Evaluation:
         self._effort += 1
         return evaluate(character, opened)
 

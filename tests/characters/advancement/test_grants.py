@@ -113,7 +113,7 @@ def test_a_level_granted_in_place_of_a_brought_one_is_not_from_elsewhere(table):
     at = table(case("ad-astra") | {"advances": [{}]})
     press(at.gm, at.character, "undo")
     press(at.gm, at.character, "grant")
-    assert fresh(at.character).document.table.asks == ()
+    assert fresh(at.character).document.campaign_rules.asks == ()
 
 
 def test_the_starting_level_is_not_undone_and_the_cap_is_the_gms(table, player):

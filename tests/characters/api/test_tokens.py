@@ -33,4 +33,4 @@ def test_a_browsers_session_is_no_key_to_the_api(player):
 
 def test_the_reference_and_the_openapi_document_are_public(client, db):
     assert "PUT /api/v1/characters/{pk}" in client.get("/api/v1/docs").text
-    assert "Character" in client.get("/api/v1/openapi.json").json()["components"]["schemas"]
+    assert "CharacterData" in client.get("/api/v1/openapi.json").json()["components"]["schemas"]

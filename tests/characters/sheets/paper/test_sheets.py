@@ -7,7 +7,7 @@ import pytest
 from PIL import ImageStat
 
 from characters.sheets.paper import Paper, Printed, render
-from rulesets.core.character import Character
+from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
 from rulesets.core.generator import generate
@@ -221,7 +221,7 @@ def test_psi_morphs_reminds_of_pools_and_sciences():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_an_empty_character_prints_as_a_draft(game):
-    reading = printed(evaluate(Character.blank(game)))
+    reading = printed(evaluate(CharacterData.blank(game)))
     assert "DRAFT, NOT YET LEGAL" in reading.text
     assert len(reading.pages) == 1
 

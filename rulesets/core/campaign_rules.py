@@ -15,7 +15,7 @@ COMMON_RULES = {
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class CampaignRules:
     rulings: Mapping[str, Any] | None = None
     """They replace the file's own. None where the player sets them."""
     entries: Mapping[str, Mapping[str, Entry]] = field(default_factory=dict)
@@ -35,4 +35,4 @@ class Table:
     """The GM's answers, by the id of the ask."""
 
 
-ALONE = Table()
+NO_CAMPAIGN = CampaignRules()
