@@ -77,8 +77,8 @@ class Build(Choosing):
 
     def story(self) -> None:
         """The questions that close every game."""
-        self.text("appearance", "Appearance", long=True)
-        self.text("story", "Story", long=True)
+        self.text("appearance", "Appearance", long=True, story=True)
+        self.text("story", "Story", long=True, story=True)
         self.text("secrets", "Private notes", long=True, private=True, help="Never shown on a share link.")
 
     def check_requirements(self, steps: list[Step], standing: Callable[[], Mapping[str, Amount]]) -> None:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, StrictInt
 from rulesets.core import limits
 from rulesets.core.campaign_rules import NO_CAMPAIGN, CampaignRules
 from rulesets.core.entries import Bonus, Entry, Name
+from rulesets.core.game import games
 
 FORMAT = 1
 SECTIONS = ("dice", "rulings", "advances")
@@ -27,9 +28,7 @@ class Adjustment(BaseModel):
     source: Literal["campaign", "custom"] = "custom"
 
 
-def _name_the_games(schema: dict[str, Any]) -> None:
-    from rulesets.core.game import games  # Every game imports this module.
-
+def _list_games(schema: dict[str, Any]) -> None:
     schema["enum"] = list(games())
 
 
@@ -39,7 +38,7 @@ class CharacterData(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     format: Literal[1]
-    game: str = Field(json_schema_extra=_name_the_games)
+    game: str = Field(json_schema_extra=_list_games)
     rulings: dict[str, Any] = {}
     content: Annotated[list[Entry], Field(max_length=limits.ENTRIES)] = []
     dice: dict[str, Annotated[list[StrictInt], Field(max_length=limits.DICE)]] = {}

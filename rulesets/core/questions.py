@@ -83,6 +83,8 @@ class Text(Question):
     long: bool = False
     required: bool = False
     private: bool = False
+    story: bool = False
+    """It is background that is not needed in play, so a printed sheet may leave it out."""
     example: str = ""
 
 

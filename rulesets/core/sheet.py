@@ -37,6 +37,8 @@ class Section:
     style: Style
     lines: list[Line]
     private: bool = False
+    story: bool = False
+    """It is background that is not needed in play, so a printed sheet may leave it out."""
 
 
 @dataclass(slots=True)
@@ -51,14 +53,15 @@ class Sheet:
     reminders: list[str] = field(default_factory=list)
     """How the game rolls, in a sentence or two."""
     _sections: list[Section] = field(default_factory=list)
-    _unread: list[tuple[str, Style, Iterable[Line | None], bool]] = field(default_factory=list)
+    _unread: list[tuple[Section, Iterable[Line | None]]] = field(default_factory=list)
 
     @property
     def sections(self) -> list[Section]:
         """A roster wants only the key numbers, so lines that were given as generators are not made until now."""
-        for title, style, lines, private in self._unread:
-            if kept := [line for line in lines if line]:
-                self._sections.append(Section(title, style, kept, private))
+        for section, lines in self._unread:
+            section.lines = [line for line in lines if line]
+            if section.lines:
+                self._sections.append(section)
         self._unread.clear()
         return self._sections
 
@@ -88,7 +91,7 @@ class Sheet:
         return str(question.answer) if isinstance(question, Text) else ""
 
     def section(self, title: str, style: Style, lines: Iterable[Line | None], *, private: bool = False) -> None:
-        self._unread.append((title, style, lines, private))
+        self._unread.append((Section(title, style, [], private), lines))
 
     def number(
         self, key: str, short: str = "", *, sign: bool = False, unit: str = "", note: str = "", pool: bool = False
@@ -137,4 +140,5 @@ class Sheet:
         self.section("Adjustments and waivers" if waived else "Adjustments", "list", adjusted + waived)
         for question in build.questions.values():
             if isinstance(question, Text) and question.long and question.answer:
-                self.section(question.label, "prose", [Line("", text=question.answer)], private=question.private)
+                section = Section(question.label, "prose", [], question.private, question.story)
+                self._unread.append((section, [Line("", text=question.answer)]))
