@@ -2,8 +2,8 @@
 
 from django.conf import settings
 
-from characters.accounts.models import User
-from characters.accounts.recovery import LINK_DAYS, reset_link
+from characters.accounts.views.password_reset import LINK_DAYS, reset_link
+from characters.models import User
 
 
 def account_named(name: str) -> User:

@@ -3,7 +3,7 @@ import logging
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 
-from characters.middleware import Handler
+from characters.common.http import Handler
 
 PATH = "/health/"
 

@@ -6,7 +6,7 @@ import time
 
 from django.http import HttpRequest, HttpResponse
 
-from characters.middleware import Handler
+from characters.common.http import Handler
 
 TOKEN = re.compile(r"/(shared|join|accounts/(?:invited|reset/[^/\s]+|email/confirm))/[^/\s]+")
 

@@ -1,12 +1,16 @@
 from typing import Any
 
 from allauth.account import forms as allauth
+from allauth.account.adapter import get_adapter
 from django import forms
 from django.contrib.auth.forms import SetPasswordForm
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest
 
-from characters.accounts.models import User
-from characters.accounts.names import NAME_TAKEN, fold
+from characters.models import User
+from characters.models.accounts import NAME_TAKEN, fold_name
+from characters.services.access import get_user
+from rulesets.core import limits
 
 PASSWORD_HELP = "At least 8 characters, and not a common password."
 
@@ -44,7 +48,7 @@ class SignInForm(allauth.LoginForm):
 
     def clean_login(self) -> str:
         # Every spelling of a name has to count against the same limit of wrong passwords.
-        return fold(self.cleaned_data["login"])
+        return fold_name(self.cleaned_data["login"])
 
 
 class ChangePasswordForm(allauth.ChangePasswordForm):
@@ -88,3 +92,27 @@ class EmailForm(forms.Form):
 
 class SearchForm(forms.Form):
     q = forms.CharField(required=False, max_length=200)
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label="What it is for", max_length=limits.LINE)
+
+
+class DeleteAccountForm(forms.Form):
+    password = forms.CharField(
+        label="Your password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request.POST if request.method == "POST" else None)
+        self.request = request
+
+    def clean_password(self) -> Any:
+        # Through the sign-in's own check, so that its limit on wrong guesses holds here too.
+        user, password = get_user(self.request), self.cleaned_data["password"]
+        if (
+            get_adapter(self.request).authenticate(self.request, username=user.get_username(), password=password)
+            != user
+        ):
+            raise forms.ValidationError("That is not your password.")
+        return password

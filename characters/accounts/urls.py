@@ -1,7 +1,7 @@
 from allauth.account import views as allauth
 from django.urls import include, path
 
-from characters.accounts import address, administration, recovery, views
+from characters.accounts.views import administration, api_tokens, deletion, email, password_reset, sign_up
 
 administering = [
     path("", administration.accounts, name="administration"),
@@ -12,16 +12,23 @@ administering = [
     path("<int:pk>/password-link/", administration.make_reset_link, name="make_reset_link"),
 ]
 
-urlpatterns = [
-    path("sign-up/", views.SignUpView.as_view(), name="account_signup"),
-    path("invited/<slug:token>/", views.sign_up_link, name="sign_up_link"),
+account = [
+    path("sign-up/", sign_up.SignUpView.as_view(), name="account_signup"),
+    path("invited/<slug:token>/", sign_up.sign_up_link, name="sign_up_link"),
     path("sign-in/", allauth.login, name="account_login"),
     path("sign-out/", allauth.logout, name="account_logout"),
     path("password/", allauth.password_change, name="account_change_password"),
-    path("password/set/", views.no_password, name="account_set_password"),
-    path("password/forgotten/", recovery.forgotten_password, name="forgotten_password"),
-    path("reset/<slug:uidb64>/<slug:token>/", recovery.ResetPasswordView.as_view(), name="reset_password"),
-    path("email/", address.email_address, name="email_address"),
-    path("email/confirm/<str:token>/", address.confirm_email, name="confirm_email"),
+    path("password/set/", sign_up.no_password, name="account_set_password"),
+    path("password/forgotten/", password_reset.forgotten_password, name="forgotten_password"),
+    path("reset/<slug:uidb64>/<slug:token>/", password_reset.ResetPasswordView.as_view(), name="reset_password"),
+    path("email/", email.email_address, name="email_address"),
+    path("email/confirm/<str:token>/", email.confirm_email, name="confirm_email"),
+    path("tokens/", api_tokens.tokens, name="tokens"),
+    path("tokens/<int:token_pk>/revoke/", api_tokens.revoke, name="revoke_token"),
     path("administration/", include(administering)),
+]
+
+urlpatterns = [
+    path("accounts/", include(account)),
+    path("data/delete-account/", deletion.delete_account_page, name="delete_account"),
 ]

@@ -5,13 +5,11 @@ from django.http import HttpRequest
 from ninja import Query, Router
 from pydantic import BaseModel
 
-from characters.access import signed_in
-from characters.api.schemas import Page, Paging, Summary, answers, summary
-from characters.campaigns.access import membership
-from characters.campaigns.models import Member
-from characters.campaigns.roster import visible
-from characters.campaigns.shelves import all_entries
-from characters.content.catalogue import key_of
+from characters.api.schemas import CharacterSummaryOut, PageOut, Paging, responses, summarize_character
+from characters.models import Member
+from characters.services.access import get_member, get_user
+from characters.services.content import entry_key
+from characters.services.seats import visible_characters
 from rulesets.core.entries import Entry
 
 router = Router(tags=["Campaigns"])
@@ -36,27 +34,31 @@ def _described(me: Member) -> dict[str, Any]:
     }
 
 
-@router.get("/campaigns", response=answers(Page[CampaignOut]), summary="List your campaigns")
+@router.get("/campaigns", response=responses(PageOut[CampaignOut]), summary="List your campaigns")
 def list_campaigns(request: HttpRequest, paging: Query[Paging]) -> Any:
-    memberships = signed_in(request).memberships.exclude(role=Member.Role.REMOVED)
+    memberships = get_user(request).memberships.exclude(role=Member.Role.REMOVED)
     return paging.of(memberships.select_related("campaign").order_by("pk"), _described)
 
 
-@router.get("/campaigns/{pk}/roster", response=answers(Page[Summary], 404), summary="List a campaign's characters")
+@router.get(
+    "/campaigns/{pk}/roster",
+    response=responses(PageOut[CharacterSummaryOut], 404),
+    summary="List a campaign's characters",
+)
 def roster(request: HttpRequest, pk: UUID, paging: Query[Paging]) -> Any:
     """Only GMs get the NPCs."""
-    return paging.of(visible(membership(request, pk)).defer("undo"), summary)
+    return paging.of(visible_characters(get_member(request, pk)).defer("undo"), summarize_character)
 
 
 @router.get(
     "/campaigns/{pk}/content",
-    response=answers(Page[Entry], 404),
+    response=responses(PageOut[Entry], 404),
     exclude_defaults=True,
     summary="List a campaign's own entries",
 )
 def content(request: HttpRequest, pk: UUID, paging: Query[Paging]) -> Any:
     """Players get those that the GM allows."""
-    me = membership(request, pk)
+    me = get_member(request, pk)
     barred = set() if me.is_gm else set(me.campaign.barred)
-    entries = [entry for entry in all_entries(me.campaign) if key_of(entry) not in barred]
+    entries = [entry for entry in me.campaign.all_entries() if entry_key(entry) not in barred]
     return paging.of(entries, lambda entry: entry)

@@ -2,9 +2,9 @@
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
-from characters.accounts import rates
-from characters.middleware import LARGEST_REQUEST, Handler
-from characters.refusal import Refused
+from characters.common.errors import Refused
+from characters.common.http import LARGEST_REQUEST, Handler
+from characters.services import rates
 
 ROOT = "api/v1/"
 DETAILS = {

@@ -8,8 +8,8 @@ from ninja import Query, Router
 from pydantic import BaseModel, ConfigDict, Field
 
 from characters.api.errors import require_rate
-from characters.api.schemas import FILE_BODY, Page, Paging, Verdict, answers, file_body
-from characters.refusal import Refused
+from characters.api.schemas import FILE_BODY, PageOut, Paging, VerdictOut, read_file_body, responses
+from characters.common.errors import Refused
 from rulesets.core import limits
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
@@ -42,7 +42,7 @@ class GameOut(BaseModel):
     tiers: list[str]
 
 
-class Wish(BaseModel):
+class RandomIn(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     seed: int | None = Field(None, description="The same seed gives the same character.")
@@ -51,7 +51,7 @@ class Wish(BaseModel):
     level: int | None = Field(None, ge=1, le=limits.COUNT)
 
 
-ANYTHING = Wish.model_validate({})
+ANYTHING = RandomIn.model_validate({})
 
 
 def _game(game_id: str) -> Game[Any]:
@@ -74,19 +74,19 @@ def _described(game: Game[Any]) -> GameOut:
     )
 
 
-@router.get("/games", response=answers(Page[GameOut]), summary="List the games")
+@router.get("/games", response=responses(PageOut[GameOut]), summary="List the games")
 def list_games(request: HttpRequest, paging: Query[Paging]) -> Any:
     return paging.of(list(games().values()), _described)
 
 
-@router.get("/games/{game}", response=answers(GameOut, 404), summary="Read a game")
+@router.get("/games/{game}", response=responses(GameOut, 404), summary="Read a game")
 def read_game(request: HttpRequest, game: str) -> Any:
     return _described(_game(game))
 
 
 @router.get(
     "/games/{game}/content",
-    response=answers(Page[Entry], 404),
+    response=responses(PageOut[Entry], 404),
     exclude_defaults=True,
     summary="List a game's Book and Starter entries",
 )
@@ -100,18 +100,18 @@ def list_content(request: HttpRequest, game: str, paging: Query[Paging], kind: s
 
 @router.post(
     "/games/{game}/random",
-    response=answers(CharacterData, 404, 429),
+    response=responses(CharacterData, 404, 429),
     exclude_defaults=True,
     summary="Make a random character file, without saving it",
 )
-def random(request: HttpRequest, game: str, wish: Wish = ANYTHING) -> Any:
+def random(request: HttpRequest, game: str, wish: RandomIn = ANYTHING) -> Any:
     found = _game(game)
     require_rate(request, "generate")
     wished = tier_answers(found, wish.tier) if wish.tier else None
     return generate(found.id, Random(wish.seed), archetype=wish.archetype, answers=wished, level=wish.level)
 
 
-@router.post("/check", response=answers(Verdict), openapi_extra=FILE_BODY, summary="Judge a character file")
+@router.post("/check", response=responses(VerdictOut), openapi_extra=FILE_BODY, summary="Judge a character file")
 def check(request: HttpRequest) -> Any:
     """The same verdict as `musterbook check --json`."""
-    return evaluate(from_json(file_body(request))).as_json()
+    return evaluate(from_json(read_file_body(request))).as_json()

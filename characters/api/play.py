@@ -9,12 +9,12 @@ from django.http import HttpRequest
 from ninja import Query, Router
 from pydantic import BaseModel, ConfigDict, Field
 
-from characters.access import Access, character_for
-from characters.api.schemas import Page, Paging, answers
-from characters.campaigns.access import membership
-from characters.play import acts, reading
-from characters.play.models import Act
-from characters.refusal import Refused
+from characters.api.schemas import PageOut, Paging, responses
+from characters.common.errors import Refused
+from characters.models import PlayEvent
+from characters.services import play
+from characters.services.access import Access, get_access, get_member
+from characters.services.play_state import build_kit, campaign_rolls, character_events
 from rulesets.core import limits
 from rulesets.core.words import as_json_number
 
@@ -23,7 +23,7 @@ MOST_EXTRAS = 10
 Short = Annotated[str, Field(max_length=limits.LINE)]
 
 
-class Once(BaseModel):
+class TokenIn(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     token: Short = Field("", description="Send the same one again after a lost answer, and it counts once.")
@@ -33,12 +33,12 @@ class Once(BaseModel):
         return self.token or secrets.token_hex(8)
 
 
-class PoolChange(Once):
+class PoolChangeIn(TokenIn):
     pool: Short
     amount: int = Field(ge=-limits.AMOUNT, le=limits.AMOUNT, description="Below 0 for damage or spending.")
 
 
-class RollIn(Once):
+class RollIn(TokenIn):
     roll: Short = Field("", description="One of the character's rolls. Without it, give dice.")
     extras: Annotated[list[Short], Field(max_length=MOST_EXTRAS)] = []
     dice: Short = Field("", description="Such as 2d6+1.")
@@ -53,7 +53,7 @@ class PoolOut(BaseModel):
     left: int
 
 
-class Offer(BaseModel):
+class RollOptionOut(BaseModel):
     key: str
     label: str
     formula: str
@@ -64,10 +64,10 @@ class PlayOut(BaseModel):
     pools: list[PoolOut]
     money: int | float | None
     alerts: list[str]
-    rolls: list[Offer]
+    rolls: list[RollOptionOut]
 
 
-class Rolled(BaseModel):
+class RollOut(BaseModel):
     character: str
     label: str
     dice: str
@@ -79,50 +79,55 @@ class Rolled(BaseModel):
 
 
 def _state(access: Access) -> PlayOut:
-    kit = reading.kit_of(access.character)
+    kit = build_kit(access.character)
     offered = [(roll, [extra.key for extra in extras]) for roll, extras in kit.offered()]
     return PlayOut(
         pools=[PoolOut(key=key, label=p.label, size=p.size, left=p.size - p.spent) for key, p in kit.pools.items()],
         money=as_json_number(kit.money) if kit.account else None,
         alerts=[alert.title for alert in kit.alerts],
-        rolls=[Offer(key=roll.key, label=roll.label, formula=roll.formula, extras=extras) for roll, extras in offered],
+        rolls=[
+            RollOptionOut(key=roll.key, label=roll.label, formula=roll.formula, extras=extras)
+            for roll, extras in offered
+        ],
     )
 
 
-def _rolled(act: Act | None) -> Rolled:
+def _rolled(act: PlayEvent | None) -> RollOut:
     if act is None or act.result is None:
         raise Refused("That token was used for something other than a roll.")
     result = act.result
     rolled = {"label": result.label, "dice": str(result.dice), "faces": result.faces, "total": result.total}
-    return Rolled.model_validate(
+    return RollOut.model_validate(
         rolled | {"character": act.name, "secret": act.secret, "undone": act.undone, "at": act.at}
     )
 
 
-@router.get("/characters/{pk}/play", response=answers(PlayOut, 404), summary="Read pools, money and the rolls on offer")
+@router.get(
+    "/characters/{pk}/play", response=responses(PlayOut, 404), summary="Read pools, money and the rolls on offer"
+)
 def state(request: HttpRequest, pk: UUID) -> Any:
-    return _state(character_for(request, pk, "trusted"))
+    return _state(get_access(request, pk, "trusted"))
 
 
-@router.post("/characters/{pk}/pools", response=answers(PlayOut, 404), summary="Change a pool")
-def change_pool(request: HttpRequest, pk: UUID, change: PoolChange) -> Any:
-    access = character_for(request, pk, "trusted")
-    acts.change_pool(access, change.mark, change.pool, change.amount)
+@router.post("/characters/{pk}/pools", response=responses(PlayOut, 404), summary="Change a pool")
+def change_pool(request: HttpRequest, pk: UUID, change: PoolChangeIn) -> Any:
+    access = get_access(request, pk, "trusted")
+    play.change_pool(access, change.mark, change.pool, change.amount)
     return _state(access)
 
 
-@router.post("/characters/{pk}/rolls", response=answers(Rolled, 404), summary="Roll")
+@router.post("/characters/{pk}/rolls", response=responses(RollOut, 404), summary="Roll")
 def roll(request: HttpRequest, pk: UUID, asked: RollIn) -> Any:
-    access = character_for(request, pk, "trusted")
-    return _rolled(acts.roll(access, asked.mark, asked.roll, asked.extras, asked.dice, asked.label, asked.secret))
+    access = get_access(request, pk, "trusted")
+    return _rolled(play.roll(access, asked.mark, asked.roll, asked.extras, asked.dice, asked.label, asked.secret))
 
 
-@router.get("/characters/{pk}/rolls", response=answers(Page[Rolled], 404), summary="List a character's rolls")
+@router.get("/characters/{pk}/rolls", response=responses(PageOut[RollOut], 404), summary="List a character's rolls")
 def rolls(request: HttpRequest, pk: UUID, paging: Query[Paging]) -> Any:
-    return paging.of(reading.acts_of(character_for(request, pk, "trusted")).filter(roll__isnull=False), _rolled)
+    return paging.of(character_events(get_access(request, pk, "trusted")).filter(roll__isnull=False), _rolled)
 
 
-@router.get("/campaigns/{pk}/rolls", response=answers(Page[Rolled], 404), summary="List a campaign's rolls")
-def campaign_rolls(request: HttpRequest, pk: UUID, paging: Query[Paging]) -> Any:
+@router.get("/campaigns/{pk}/rolls", response=responses(PageOut[RollOut], 404), summary="List a campaign's rolls")
+def list_campaign_rolls(request: HttpRequest, pk: UUID, paging: Query[Paging]) -> Any:
     """Newest first. Only GMs get the secret ones."""
-    return paging.of(reading.rolls_of(membership(request, pk)), _rolled)
+    return paging.of(campaign_rolls(get_member(request, pk)), _rolled)

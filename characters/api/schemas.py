@@ -10,11 +10,10 @@ from django.http import HttpRequest
 from ninja import Query
 from pydantic import BaseModel, Field
 
-from characters.access import Access, Need, character_for
-from characters.campaigns.approval import approval_of
-from characters.campaigns.binding import seat_of
+from characters.common.errors import Stale
 from characters.models import Character
-from characters.refusal import Stale
+from characters.services.access import Access, Need, get_access
+from characters.services.approval import get_approval
 from rulesets.core import limits
 from rulesets.core.character import CharacterData
 from rulesets.core.file import load
@@ -24,12 +23,12 @@ T = TypeVar("T")
 Revision = Annotated[int, Query(ge=0, description="The revision that you last read. Any other gives a 409.")]
 
 
-class Error(BaseModel):
+class ErrorOut(BaseModel):
     detail: str
 
 
-def answers(ok: Any, *errors: int, status: int = 200) -> dict[int, Any]:
-    return {status: ok} | dict.fromkeys((400, 401, *errors), Error)
+def responses(ok: Any, *errors: int, status: int = 200) -> dict[int, Any]:
+    return {status: ok} | dict.fromkeys((400, 401, *errors), ErrorOut)
 
 
 FILE_BODY = {
@@ -41,13 +40,13 @@ FILE_BODY = {
 """A character file is read by the rules' own reader, so that every interface refuses it in the same words."""
 
 
-def file_body(request: HttpRequest) -> Any:
+def read_file_body(request: HttpRequest) -> Any:
     return load(request.read(limits.EXPORT_BYTES + 1))
 
 
-def as_last_read(request: HttpRequest, pk: UUID, need: Need, revision: int) -> Access:
+def lock_at_revision(request: HttpRequest, pk: UUID, need: Need, revision: int) -> Access:
     """Locks the character for a write. Call it inside a transaction."""
-    access = character_for(request, pk, need, lock=True)
+    access = get_access(request, pk, need, lock=True)
     if access.character.revision != revision:
         raise Stale(f"The character is at revision {access.character.revision}, not {revision}. Read it again.")
     return access
@@ -62,24 +61,24 @@ class Paging(BaseModel):
         return {"count": count, "items": [show(item) for item in items[self.offset : self.offset + self.limit]]}
 
 
-class Page(BaseModel, Generic[T]):
+class PageOut(BaseModel, Generic[T]):
     count: int
     items: list[T]
 
 
-class Problem(BaseModel):
+class ProblemOut(BaseModel):
     at: str
     severity: Literal["error", "ask", "notice"]
     message: str
 
 
-class Verdict(BaseModel):
+class VerdictOut(BaseModel):
     legal: bool
     values: dict[str, int | float]
-    problems: list[Problem]
+    problems: list[ProblemOut]
 
 
-class Summary(BaseModel):
+class CharacterSummaryOut(BaseModel):
     id: UUID
     game: str
     name: str
@@ -95,13 +94,13 @@ class Summary(BaseModel):
     approval: Literal["none", "submitted", "returned", "approved", "changed"] | None
 
 
-class Whole(Summary):
+class CharacterOut(CharacterSummaryOut):
     file: CharacterData | None = Field(description="For the character's owner and its GMs only, as are the problems.")
-    problems: list[Problem] | None
+    problems: list[ProblemOut] | None
 
 
-def summary(character: Character) -> dict[str, Any]:
-    seat, approval = seat_of(character), approval_of(character)
+def summarize_character(character: Character) -> dict[str, Any]:
+    seat, approval = character.current_seat, get_approval(character)
     return character.evaluation.as_json() | {
         "id": character.pk,
         "game": character.game_id,
@@ -117,5 +116,7 @@ def summary(character: Character) -> dict[str, Any]:
     }
 
 
-def whole(character: Character, *, trusted: bool = True) -> dict[str, Any]:
-    return summary(character) | ({"file": character.document} if trusted else {"file": None, "problems": None})
+def describe_character(character: Character, *, trusted: bool = True) -> dict[str, Any]:
+    return summarize_character(character) | (
+        {"file": character.document} if trusted else {"file": None, "problems": None}
+    )

@@ -10,10 +10,10 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 
-from characters.api import campaigns, errors, games, play, printing, saved, tokens
+from characters.api import campaigns, characters, errors, games, play
 from characters.api.auth import PersonalToken
 from characters.api.reference import Reference
-from characters.refusal import Refused, Stale
+from characters.common.errors import Refused, Stale
 from characters.sheets.printing.pdfs import NoPango, TooMany
 from rulesets.core.file import UnreadableError, check_document, parse_json
 from rulesets.core.generator import UnknownChoiceError
@@ -39,7 +39,7 @@ api = NinjaAPI(
     parser=GuardedParser(),
     docs=Reference(),
 )
-for module in (games, saved, printing, play, campaigns):
+for module in (games, characters, play, campaigns):
     api.add_router("", module.router)
 
 
@@ -71,8 +71,4 @@ for route in routes[0]:
     if isinstance(route, URLPattern):
         login_not_required(route.callback)
 
-urlpatterns = [
-    path(errors.ROOT, routes),
-    path("accounts/tokens/", tokens.tokens, name="tokens"),
-    path("accounts/tokens/<int:token_pk>/revoke/", tokens.revoke, name="revoke_token"),
-]
+urlpatterns = [path(errors.ROOT, routes)]

@@ -1,29 +1,27 @@
 from django.urls import include, path
 
-from characters.campaigns import dice, joining, lobby, npcs, people, review, roster, rules, themes
+from characters.campaigns.views import campaigns, invitations, people, review, roster, rules, themes
 
 one_campaign = [
     path("", roster.roster, name="roster"),
     path("roster.csv", roster.roster_csv, name="roster_csv"),
-    path("add/", joining.add_character, name="add_character"),
-    path("add/<uuid:character_pk>/", joining.bring, name="bring"),
-    path("npcs/", npcs.make_npcs, name="npcs"),
+    path("add/<uuid:character_pk>/", invitations.bring, name="bring"),
     path("rules/", rules.rules, name="rules"),
-    path("dice/", dice.creation_dice, name="creation_dice"),
+    path("dice/", campaigns.creation_dice, name="creation_dice"),
     path("themes/", themes.themes, name="themes"),
     path("people/", people.people, name="people"),
     path("people/<int:member_pk>/", people.change_member, name="member"),
     path("notes/delete/", people.delete_notes, name="delete_notes"),
-    path("invitation/", people.change_invitation, name="change_invitation"),
-    path("invitation.svg", people.invitation_code, name="invitation_code"),
+    path("invitation/", invitations.change_invitation, name="change_invitation"),
+    path("invitation.svg", invitations.invitation_code, name="invitation_code"),
     path("leave/", people.leave, name="leave"),
     path("delete/", people.delete_campaign, name="delete_campaign"),
 ]
 
 urlpatterns = [
-    path("campaigns/", lobby.campaigns, name="campaigns"),
+    path("campaigns/", campaigns.campaigns, name="campaigns"),
     path("campaigns/<uuid:pk>/", include(one_campaign)),
-    path("join/<slug:token>/", joining.invitation, name="invitation"),
+    path("join/<slug:token>/", invitations.invitation, name="invitation"),
     path("characters/<uuid:pk>/review/", review.review, name="review"),
     path("characters/<uuid:pk>/submit/", review.submit, name="submit"),
     path("characters/<uuid:pk>/standing/", review.change_standing, name="standing"),

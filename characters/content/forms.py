@@ -1,168 +1,101 @@
-"""The form for one content entry, built from what its kind allows."""
+"""The forms for importing a pack and for adopting a custom entry."""
 
-from collections.abc import Iterable, Mapping
-from itertools import count
+from collections import Counter
 from typing import Any
 
-from crispy_forms.helper import FormHelper
-from crispy_forms.layout import Div, Field, Layout
 from django import forms
-from django.forms.utils import ErrorDict
 
+from characters.content.renaming import rename_entry
+from characters.models import Campaign, Character
+from characters.services.content import campaign_library, entry_key
+from characters.ui.entry_form import make_free_id
 from rulesets.core import limits
-from rulesets.core.entries import Entry, Kind, Source
-from rulesets.core.library import Library
-from rulesets.core.packs.names import folded, slug
-from rulesets.core.words import plural
+from rulesets.core.character import CharacterData
+from rulesets.core.entries import Entry
+from rulesets.core.game import Game
+from rulesets.core.packs import PACK_BYTES
+from rulesets.core.packs.identity import Register
+from rulesets.core.packs.names import folded
 
-PAIRS = {"bonuses": ("Bonus to", "Amount", 3), "requires": ("Requires", "At least", 2)}
-"""The fields that map value keys to numbers: their two labels, and how many rows to offer."""
 
+class PackImportForm(forms.Form):
+    kind = forms.ChoiceField()
+    pasted = forms.CharField(
+        label="Paste rows from a spreadsheet",
+        help_text="Copy them with their row of headings.",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 6, "spellcheck": "false", "wrap": "off"}),
+    )
+    file = forms.FileField(
+        label="Or choose a file",
+        help_text=f"CSV, XLSX or a JSON pack, up to {PACK_BYTES // 1_000_000} MB.",
+        required=False,
+    )
 
-class EntryForm(forms.Form):
-    """After `is_valid()`, `entry` is the result."""
-
-    use_required_attribute = False
-    entry: Entry
-
-    def __init__(
-        self,
-        data: Mapping[str, Any] | None,
-        kind: Kind,
-        library: Library,
-        editing: Entry | None = None,
-        source: Source = "custom",
-    ) -> None:
-        super().__init__(data, prefix="entry", initial=editing.model_dump() if editing else None)
-        self.kind, self.library, self.editing, self.source = kind, library, editing, source
-        self.fields["name"] = forms.CharField(max_length=limits.LINE)
-        self.fields["text"] = forms.CharField(
-            label="What it does", required=False, max_length=limits.ENTRY_TEXT, widget=forms.Textarea({"rows": 2})
-        )
-        small = self._plain_fields()
-        self.fields |= small
-        rows = [row for name in PAIRS for row in self._pair_rows(name)]
-        self.helper = FormHelper()
-        self.helper.form_tag, self.helper.disable_csrf = False, True
-        self.helper.layout = Layout("name", "text", Div(*map(Field, small), css_class="field-grid"), *rows)
-
-    def _plain_fields(self) -> dict[str, forms.Field]:
-        kind = self.kind
-        fields: dict[str, forms.Field] = {}
-        if kind.unit:
-            fields["cost"] = forms.DecimalField(
-                label=f"Cost in {plural(kind.unit)}",
-                required=False,
-                initial=kind.default_cost,
-                min_value=0,
-                max_value=limits.AMOUNT,
-                decimal_places=4,
-            )
-        for name, options in kind.options.items():
-            fields[name] = forms.ChoiceField(
-                choices=[("", "Choose…" if name in kind.needs else "None"), *options.items()],
-                required=name in kind.needs,
-            )
-        for name, label in (("group", "Group"), ("detail", "Figures, such as damage")):
-            if name in kind.extras:
-                fields[name] = forms.CharField(label=label, required=False, max_length=limits.LINE)
-        if "follows" in kind.extras:
-            others = [(key, entry.name) for key, entry in self.library[kind.id].items() if entry != self.editing]
-            fields["follows"] = forms.ChoiceField(
-                label="Comes after", choices=[("", "Nothing"), *others], required=False
-            )
-        for family in kind.choose:
-            fields[f"choose_{family}"] = forms.IntegerField(
-                label=f"+1 to how many {family}s of the player's choice",
-                required=False,
-                initial=self.editing.choose.get(family) if self.editing else None,
-                min_value=0,
-                max_value=limits.LINES,
-            )
-        if "keyterm" in kind.extras:
-            fields["keyterm"] = forms.BooleanField(label="Takes a keyterm", required=False)
-        return fields
-
-    def _pair_rows(self, name: str) -> list[Div]:
-        key_label, amount_label, offered = PAIRS[name]
-        held = list(getattr(self.editing, name, {}).items())
-        keys = dict.fromkeys([*self.library.expand(getattr(self.kind, name)), *(key for key, _ in held)])
-        choices = [("", "Nothing"), *((key, self.library.label(key)) for key in keys)]
-        most = limits.AMOUNT if name == "requires" else limits.COUNT
-        rows = []
-        for row in range(min(len(keys), max(offered, len(held) + 1))):
-            key, amount = held[row] if row < len(held) else ("", None)
-            self.fields[f"{name}_{row}"] = forms.ChoiceField(
-                label=key_label, choices=choices, required=False, initial=key
-            )
-            self.fields[f"{name}_{row}_amount"] = forms.IntegerField(
-                label=amount_label, required=False, initial=amount, min_value=-most, max_value=most
-            )
-            rows.append(Div(f"{name}_{row}", f"{name}_{row}_amount", css_class="field-pair"))
-        return rows
-
-    def hold(self) -> None:
-        """Shows what has been typed so far without judging it: the writer has not asked to save yet."""
-        self._errors = ErrorDict()
-
-    def has_changed(self) -> bool:
-        """Whether there is writing to lose. A new entry's form has none until it has a name or a text."""
-        return bool({"name", "text"} & set(self.changed_data)) or (bool(self.editing) and super().has_changed())
-
-    def clean_name(self) -> str:
-        name: str = self.cleaned_data["name"]
-        for other in self.library[self.kind.id].values():
-            # A table may well give the real figures for something that we could only make up.
-            rival = other.source in ("book", self.source) and not (self.editing and other.id == self.editing.id)
-            if rival and folded(other.name) == folded(name):
-                raise forms.ValidationError(f"There is already a {other.source} entry called {other.name}.")
-        return name
+    def __init__(self, game: Game[Any], *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        kinds = [*((kind.id, kind.name) for kind in game.kinds), ("", "As each row or entry says")]
+        self.fields["kind"] = forms.ChoiceField(label="Kind of entry", choices=kinds, required=False)
 
     def clean(self) -> None:
-        data = self.cleaned_data
-        pairs = {name: self._pairs(name) for name in PAIRS}
         if self.errors:
             return
-        # An imported entry may fill fields that this form does not have.
-        fields = dict(self.editing or {}) | {name: data[name] for name in data.keys() & Entry.model_fields.keys()}
-        # A browser ends lines in its own way, which is no change to the entry.
-        if self.editing and self.editing.text.splitlines() == data["text"].splitlines():
-            fields["text"] = self.editing.text
-        fields |= dict(
-            **pairs,
-            choose={family: number for family in self.kind.choose if (number := data[f"choose_{family}"])},
-            kind=self.kind.id,
-            id=self.editing.id if self.editing else self._new_id(data["name"]),
-            source=self.source,
-        )
-        self.entry = Entry(**fields)
-        for name, message in self.library.flaws(self.entry):
-            self.add_error(name if name in self.fields else None, message[0].upper() + message[1:])
-
-    def _pairs(self, name: str) -> dict[str, int]:
-        pairs: dict[str, int] = {}
-        for field in [field for field in self.fields if field.startswith(name) and not field.endswith("amount")]:
-            key, amount = self.cleaned_data.get(field), self.cleaned_data.get(f"{field}_amount")
-            if key and amount is None and f"{field}_amount" not in self.errors:
-                self.add_error(f"{field}_amount", f"Give a number for {self.library.label(key)}.")
-            elif amount and not key:
-                self.add_error(field, "Choose what this number applies to.")
-            elif key in pairs:
-                self.add_error(field, f"{self.library.label(key)} is listed twice.")
-            elif key and amount:
-                pairs[key] = amount
-        return pairs
-
-    def _new_id(self, name: str) -> str:
-        """As in an import, a table's entry takes the place of the Starter entry that has its name."""
-        others = self.library[self.kind.id]
-        for other in others.values() if self.source == "campaign" else ():
-            if other.source == "starter" and folded(other.name) == folded(name):
-                return other.id
-        return free_id(name, others)
+        pasted, file = self.cleaned_data["pasted"], self.cleaned_data["file"]
+        if bool(pasted.strip()) == bool(file):
+            both = "There are pasted rows and a file. Clear the rows and choose the file again, or go on with the rows."
+            raise forms.ValidationError(both if file else "Paste some rows, or choose a file.")
+        self.given: str | bytes = file.read(PACK_BYTES + 1) if file else pasted
 
 
-def free_id(name: str, taken: Iterable[str]) -> str:
-    stem, used = slug(name)[:80], set(map(folded, taken))
-    candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    return next(candidate for candidate in candidates if folded(candidate) not in used)
+class AdoptionForm(forms.Form):
+    """A name for the entry, and for each that it mentions and the campaign lacks."""
+
+    def __init__(self, campaign: Campaign, character: Character, entry: Entry, data: Any) -> None:
+        super().__init__(data)
+        self.character, self.table = character, campaign_library(campaign)
+        self.known = Register(each for kind in campaign.game.kind for each in self.table[kind].values())
+        self.entries, seen = [entry], {entry_key(entry)}
+        for each in self.entries:  # It grows as we go.
+            for other in character.evaluation.library.mentioned(each):
+                if entry_key(other) not in seen and (
+                    other.source == "custom" or other.id not in self.table[other.kind]
+                ):
+                    self.entries.append(other)
+                    seen.add(entry_key(other))
+        self.new = {f"name_{n}": each for n, each in enumerate(self.entries) if not self._is_there(each)}
+        for name, each in self.new.items():
+            rival = self.known.find(each.kind, "name", each.name)
+            self.fields[name] = forms.CharField(
+                label=f"The campaign's name for {each.name}",
+                max_length=limits.LINE,
+                initial=f"{each.name} ({character})"[: limits.LINE] if rival else each.name,
+                help_text=f"There is already a {rival.source} entry called {rival.name}. It stays." if rival else "",
+            )
+
+    def _is_there(self, entry: Entry) -> bool:
+        return self.table[entry.kind].get(entry.id) == entry.model_copy(update={"source": "campaign"})
+
+    def clean(self) -> None:
+        given = {field: (self.new[field].kind, name) for field, name in self.cleaned_data.items()}
+        times = Counter((kind, folded(name)) for kind, name in given.values())
+        for field, (kind, name) in given.items():
+            if self.known.find(kind, "name", name) or times[kind, folded(name)] > 1:
+                self.add_error(field, f"Another entry is called {name}. Give this one a name of its own.")
+
+    def adopted(self) -> tuple[CharacterData, list[Entry]]:
+        """The character afterwards, and the entries that are now the campaign's."""
+        document, library = self.character.document, self.character.evaluation.library
+        changes = {entry_key(entry): {"source": "campaign"} for entry in self.entries}
+        for field, entry in self.new.items():
+            name, key = self.cleaned_data[field], entry_key(entry)
+            if self.known.find(entry.kind, "id", entry.id):
+                new_id = make_free_id(name, [*library[entry.kind], *(each.id for each in document.content)])
+                document = rename_entry(document, entry.kind, entry.id, new_id)
+                del changes[key]
+                key = f"{entry.kind}:{new_id}"
+            changes[key] = {"source": "campaign", "name": name}
+        content = [entry.model_copy(update=changes.get(entry_key(entry), {})) for entry in document.content]
+        # One that the campaign had already stays as it is there.
+        joining = [each for each in content if entry_key(each) in changes and each.id not in self.table[each.kind]]
+        return document.with_content(content), joining

@@ -9,7 +9,7 @@ from rulesets.core.evaluation import evaluate
 from rulesets.core.questions import Choice
 
 
-def with_new_id(document: CharacterData, kind: str, old: str, new: str) -> CharacterData:
+def rename_entry(document: CharacterData, kind: str, old: str, new: str) -> CharacterData:
     evaluation = evaluate(document)
     keys = {f"{family}:{old}": f"{family}:{new}" for family, of in evaluation.game.families.items() if of == kind}
     answers: dict[str, Any] = {}

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from django.utils.dateformat import format as format_date
 
-from characters.access import Access
-from characters.history.timeline import visible_since
-from characters.play.reading import money_entries
+from characters.services.access import Access
+from characters.services.history import visible_since
+from characters.services.play_state import money_entries
 from rulesets.core.career import Booking, bookings
 from rulesets.core.game import Account
 from rulesets.core.words import Amount
 
 
-class Line(NamedTuple):
+class LedgerLine(NamedTuple):
     when: str
     what: str
     amount: Amount
@@ -23,7 +23,7 @@ class Line(NamedTuple):
 class Statement(NamedTuple):
     key: str
     unit: str
-    lines: list[Line]
+    lines: list[LedgerLine]
     """Oldest first."""
 
     @property
@@ -31,7 +31,7 @@ class Statement(NamedTuple):
         return self.lines[-1].balance if self.lines else 0
 
 
-def statements(access: Access) -> list[Statement]:
+def build_statements(access: Access) -> list[Statement]:
     """Needs "trusted". One for each of the game's accounts."""
     return [_statement(access, account) for account in access.character.game.accounts]
 
@@ -39,7 +39,7 @@ def statements(access: Access) -> list[Statement]:
 def _statement(access: Access, account: Account) -> Statement:
     booked = bookings(access.character.evaluation, account) + (_in_play(access) if account.money else [])
     balances = accumulate(each.amount for each in booked)
-    lines = [Line(*each, balance) for each, balance in zip(booked, balances, strict=True)]
+    lines = [LedgerLine(*each, balance) for each, balance in zip(booked, balances, strict=True)]
     return Statement(account.income, account.unit, lines)
 
 

@@ -9,12 +9,14 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from characters.access import Access, character_for, character_page
-from characters.history.ledger import statements
-from characters.history.once import request_id, require_unchanged
-from characters.history.restoring import Restoration, restore
-from characters.history.timeline import as_it_stood, happenings, visible
-from characters.refusal import Refused
+from characters.common.errors import Refused
+from characters.history.ledger import build_statements
+from characters.history.timeline import build_timeline
+from characters.services.access import Access, get_access
+from characters.services.history import evaluate_version, visible_versions
+from characters.services.idempotency import request_id, require_unchanged
+from characters.services.restore import Restoration, restore_version
+from characters.ui.pages import render_character_page
 from rulesets.core.differences import differences
 
 ENTRIES = 10
@@ -25,21 +27,21 @@ LINES = 50
 @never_cache
 @require_safe
 def history(request: HttpRequest, pk: UUID) -> HttpResponse:
-    access = character_for(request, pk, "trusted")
-    page = Paginator(visible(access), ENTRIES).get_page(request.GET.get("page"))
-    return character_page(
-        request, access, "history/timeline.html", items=page, happenings=happenings(access, list(page))
+    access = get_access(request, pk, "trusted")
+    page = Paginator(visible_versions(access), ENTRIES).get_page(request.GET.get("page"))
+    return render_character_page(
+        request, access, "history/timeline.html", items=page, happenings=build_timeline(access, list(page))
     )
 
 
 @never_cache
 @require_safe
 def ledger(request: HttpRequest, pk: UUID) -> HttpResponse:
-    access = character_for(request, pk, "trusted")
-    found = statements(access)
+    access = get_access(request, pk, "trusted")
+    found = build_statements(access)
     shown = next((each for each in found if each.key == request.GET.get("account")), found[0] if found else None)
     page = Paginator(shown.lines[::-1] if shown else [], LINES).get_page(request.GET.get("page"))
-    return character_page(request, access, "history/ledger.html", statements=found, shown=shown, items=page)
+    return render_character_page(request, access, "history/ledger.html", statements=found, shown=shown, items=page)
 
 
 @never_cache
@@ -49,25 +51,25 @@ def version(request: HttpRequest, pk: UUID, version_pk: int) -> HttpResponse:
     if request.method == "POST":
         try:
             with transaction.atomic():
-                _restore(request, character_for(request, pk, "edit", lock=True), version_pk)
+                _restore(request, get_access(request, pk, "edit", lock=True), version_pk)
             messages.success(request, "Restored, as a new entry. The version that it replaced is still here.")
             return redirect("history", pk)
         except Refused as error:
             refusal = str(error)
-    access = character_for(request, pk, "trusted")
-    shown = get_object_or_404(visible(access), pk=version_pk)
-    then, now = as_it_stood(shown), access.character.evaluation
+    access = get_access(request, pk, "trusted")
+    shown = get_object_or_404(visible_versions(access), pk=version_pk)
+    then, now = evaluate_version(shown), access.character.evaluation
     context: dict[str, Any] = {"version": shown, "then": then.sheet, "refusal": refusal}
     if access.edits:
         restoration = Restoration(access.character, then)
         context |= {"restoration": restoration, "differences": differences(now, restoration.evaluation)}
     else:
         context["differences"] = differences(then, now)
-    return character_page(request, access, "history/version.html", 409 if refusal else 200, **context)
+    return render_character_page(request, access, "history/version.html", 409 if refusal else 200, **context)
 
 
 def _restore(request: HttpRequest, access: Access, version_pk: int) -> None:
     character, once = access.character, request_id(request.POST)
-    wanted = get_object_or_404(visible(access), pk=version_pk)
+    wanted = get_object_or_404(visible_versions(access), pk=version_pk)
     require_unchanged(character, request.POST, "restore")
-    restore(character, wanted, access.user, request=once)
+    restore_version(character, wanted, access.user, request=once)

@@ -6,7 +6,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-from characters.fields import OrderedJSONField
+from characters.models.fields import OrderedJSONField
 
 
 class Migration(migrations.Migration):
@@ -100,7 +100,9 @@ class Migration(migrations.Migration):
                 (
                     "character",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="throws", to="characters.character"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="creation_rolls",
+                        to="characters.character",
                     ),
                 ),
             ],

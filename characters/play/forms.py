@@ -6,18 +6,18 @@ from uuid import UUID
 from django import forms
 from django.http import HttpRequest
 
-from characters.digests import digest
-from characters.history.once import request_id
-from characters.refusal import Refused, first_error
+from characters.common.errors import Refused, describe_first_error
+from characters.common.hashing import fingerprint
+from characters.services.idempotency import request_id
 from rulesets.core import limits
 
 
 def token_of(request: HttpRequest) -> str:
     """A page without JavaScript has one token for many buttons, so what was pressed is part of it."""
-    return digest([request.path, request_id(request.POST)])
+    return fingerprint([request.path, request_id(request.POST)])
 
 
-class ActForm(forms.Form):
+class ActionForm(forms.Form):
     """Its fields are the arguments of a function in `acts` or `party`."""
 
     token = forms.CharField()
@@ -26,18 +26,18 @@ class ActForm(forms.Form):
     def arguments(cls, request: HttpRequest) -> dict[str, Any]:
         form = cls(request.POST)
         if not form.is_valid():
-            raise Refused(first_error(form))
+            raise Refused(describe_first_error(form))
         return {**form.converted(), "token": token_of(request)}
 
     def converted(self) -> dict[str, Any]:
         return dict(self.cleaned_data)
 
 
-class KeyForm(ActForm):
+class KeyForm(ActionForm):
     key = forms.CharField(label="Choice", strip=False)
 
 
-class SignedForm(ActForm):
+class SignedForm(ActionForm):
     sign = forms.TypedChoiceField(choices=[(-1, "Less"), (1, "More")], coerce=int)
     amount: forms.Field = forms.IntegerField(required=False, min_value=1)
 
@@ -47,7 +47,7 @@ class SignedForm(ActForm):
         return data
 
 
-class StepForm(KeyForm, SignedForm):
+class CountForm(KeyForm, SignedForm):
     pass
 
 
@@ -56,12 +56,12 @@ class MoneyForm(SignedForm):
     label = forms.CharField(label="What for")
 
 
-class PoolForm(ActForm):
+class PoolForm(ActionForm):
     name = forms.CharField()
     size = forms.IntegerField()
 
 
-class ItemForm(ActForm):
+class ItemForm(ActionForm):
     name = forms.CharField()
     detail = forms.CharField(required=False)
     count = forms.IntegerField(required=False)
@@ -71,7 +71,7 @@ class ItemForm(ActForm):
         return 1 if count is None else count
 
 
-class DiceForm(ActForm):
+class DiceForm(ActionForm):
     dice = forms.CharField(required=False)
     die = forms.CharField(required=False, help_text="A button for one die, which overrides the box.")
     label = forms.CharField(required=False)
@@ -91,7 +91,7 @@ class RollForm(DiceForm):
         return [extra for extra in self.cleaned_data["extras"] or () if extra]
 
 
-class UndoForm(ActForm):
+class UndoForm(ActionForm):
     act = forms.IntegerField(min_value=1, max_value=2**63 - 1)
 
 
@@ -99,12 +99,12 @@ class ChanceForm(UndoForm, KeyForm):
     pass
 
 
-class PartyForm(StepForm):
+class PartyForm(CountForm):
     characters = forms.Field(required=False, widget=forms.MultipleHiddenInput)
 
     def clean_characters(self) -> list[UUID | None]:
         return [forms.UUIDField().clean(value) for value in self.cleaned_data["characters"] or ()]
 
 
-class BatchForm(ActForm):
+class BatchForm(ActionForm):
     batch = forms.CharField(max_length=limits.LINE)

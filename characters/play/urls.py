@@ -1,12 +1,12 @@
 from django.urls import path
 
-from characters.play import table, views
+from characters.play.views import campaign, character
 
 urlpatterns = [
-    path("characters/<uuid:pk>/play/", views.play, name="play"),
-    path("characters/<uuid:pk>/play/notes/", views.notes, name="play_notes"),
-    path("characters/<uuid:pk>/play/<slug:name>/", views.act, name="play_act"),
-    path("campaigns/<uuid:pk>/rolls/", table.rolls, name="rolls"),
-    path("campaigns/<uuid:pk>/screen/", table.screen, name="screen"),
-    path("campaigns/<uuid:pk>/screen/<slug:name>/", table.screen_act, name="screen_act"),
+    path("characters/<uuid:pk>/play/", character.play_page, name="play"),
+    path("characters/<uuid:pk>/play/notes/", character.notes, name="play_notes"),
+    path("characters/<uuid:pk>/play/<slug:name>/", character.action, name="play_act"),
+    path("campaigns/<uuid:pk>/rolls/", campaign.rolls, name="rolls"),
+    path("campaigns/<uuid:pk>/screen/", campaign.screen, name="screen"),
+    path("campaigns/<uuid:pk>/screen/<slug:name>/", campaign.screen_action, name="screen_act"),
 ]

@@ -1,3 +1,5 @@
+"""The tags and filters that Django's templates use."""
+
 import re
 from functools import cache
 from typing import Any
@@ -10,23 +12,25 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
 
-from characters import marks
-from characters.fragments import draw
-from rulesets.core import words
+from characters.content.updates import EntryUpdate, find_updates
+from characters.models import Character
+from characters.ui.fragments import draw
+from characters.ui.markup import emblem, face, once_token, source_tag
+from rulesets.core import career, words
+from rulesets.core.entries import Entry
 from rulesets.core.game import Game, games
 from rulesets.core.sheet import Section
 
 FONTS = settings.BASE_DIR / "static" / "vendor" / "fonts"
-
 register = template.Library()
 register.filter("figure", words.figure)
 register.filter("signed", words.signed)
 register.filter("counted", words.counted)
 register.filter("plural", words.plural)
-register.filter("source_tag", marks.source_tag)
-register.simple_tag(marks.emblem, name="emblem")
-register.simple_tag(marks.face, name="face")
-register.simple_tag(marks.once_token, name="once_token")
+register.filter("source_tag", source_tag)
+register.simple_tag(emblem, name="emblem")
+register.simple_tag(face, name="face")
+register.simple_tag(once_token, name="once_token")
 
 
 @register.simple_tag
@@ -62,3 +66,26 @@ def _theme(game: Game[Any]) -> str:
     return format_html_join("", preload, [(static(f"vendor/fonts/{file.name}"),) for file in files]) + format_html(
         '<link rel="stylesheet" href="{}">', static(f"games/{game.folder.name}/theme.css")
     )
+
+
+@register.filter
+def offers(character: Character) -> list[EntryUpdate]:
+    return find_updates(character).one_by_one()
+
+
+@register.filter
+def custom_entries(character: Character) -> list[Entry]:
+    """Leaves out any that the library refused for a fault."""
+    library, kinds = character.evaluation.library, character.game.kind
+    own = (entry for entry in character.document.content if entry.source == "custom" and entry.kind in kinds)
+    return [entry for entry in own if library[entry.kind].get(entry.id) == entry]
+
+
+@register.filter
+def to_spend(character: Character) -> str:
+    return career.waiting(character.evaluation)
+
+
+@register.filter
+def with_tag(label: str, tag: str) -> str:
+    return format_html('{} <span class="tag submitted">{}</span>', label, tag) if tag else label

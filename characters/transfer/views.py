@@ -1,9 +1,9 @@
-from typing import Any
+"""Downloading a character, a campaign or an account, and importing any of them."""
+
 from uuid import UUID
 
-from allauth.account.adapter import get_adapter
 from django import forms
-from django.contrib import auth, messages
+from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
@@ -12,15 +12,15 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 from pydantic import BaseModel
 
-from characters.access import character_for, signed_in
-from characters.accounts import rates
-from characters.campaigns.access import membership
-from characters.campaigns.models import Campaign
-from characters.downloads import download, file_stem
-from characters.refusal import Refused
-from characters.transfer import farewell, packing, unpacking
-from characters.transfer.exporting import export_character
-from characters.transfer.formats import CharacterFile, Manifest
+from characters.common.errors import Refused
+from characters.common.http import download_response, make_file_stem
+from characters.models import Campaign
+from characters.services import rates
+from characters.services.access import get_access, get_member, get_user
+from characters.services.character_export import export_character
+from characters.services.export_formats import CharacterFile, Manifest
+from characters.transfer.archive_export import export_account, export_campaign
+from characters.transfer.archive_import import read_upload, store_upload
 from rulesets.core.file import UnreadableError
 from rulesets.core.words import counted
 
@@ -30,31 +30,31 @@ SCHEMAS: dict[str, type[BaseModel]] = {"character": CharacterFile, "archive": Ma
 @never_cache
 @require_safe
 def character_file(request: HttpRequest, pk: UUID) -> HttpResponse:
-    access = character_for(request, pk, "trusted")
-    return download(export_character(access), "application/json", str(access.character), "json")
+    access = get_access(request, pk, "trusted")
+    return download_response(export_character(access), "application/json", str(access.character), "json")
 
 
 @never_cache
 @require_safe
 def campaign_archive(request: HttpRequest, pk: UUID) -> HttpResponseBase:
-    me = membership(request, pk, "gm")
+    me = get_member(request, pk, "gm")
     if not rates.allow(request, "transfer"):
         return rates.too_many(request, "transfer")
-    return FileResponse(packing.pack_campaign(me), as_attachment=True, filename=f"{file_stem(me.campaign.name)}.zip")
+    return FileResponse(export_campaign(me), as_attachment=True, filename=f"{make_file_stem(me.campaign.name)}.zip")
 
 
 @never_cache
 @require_safe
 def account_archive(request: HttpRequest) -> HttpResponseBase:
-    user = signed_in(request)
+    user = get_user(request)
     if not rates.allow(request, "transfer"):
         return rates.too_many(request, "transfer")
     return FileResponse(
-        packing.pack_account(user), as_attachment=True, filename=f"musterbook-{file_stem(str(user))}.zip"
+        export_account(user), as_attachment=True, filename=f"musterbook-{make_file_stem(str(user))}.zip"
     )
 
 
-class ImportForm(forms.Form):
+class UploadForm(forms.Form):
     file = forms.FileField(
         label="A character file or an archive",
         widget=forms.FileInput({"accept": ".json,.zip,application/json,application/zip"}),
@@ -65,14 +65,14 @@ class ImportForm(forms.Form):
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def data(request: HttpRequest) -> HttpResponse:
-    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         if not rates.allow(request, "transfer"):
             return rates.too_many(request, "transfer")
         file = form.cleaned_data["file"]
         try:
-            upload = unpacking.read_upload(file, file.size)
-            made = unpacking.store_upload(request, upload)
+            upload = read_upload(file, file.size)
+            made = store_upload(request, upload)
         except (UnreadableError, Refused) as error:
             form.add_error("file", f"Nothing was imported. {error}")
         else:
@@ -83,43 +83,6 @@ def data(request: HttpRequest) -> HttpResponse:
             messages.success(request, f"Imported {made[0] if len(made) == 1 else what}.{binned}")
             return redirect(made[0] if len(made) == 1 else "home")
     return render(request, "transfer/data.html", {"form": form}, status=400 if form.is_bound else 200)
-
-
-class FarewellForm(forms.Form):
-    password = forms.CharField(
-        label="Your password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
-    )
-
-    def __init__(self, request: HttpRequest) -> None:
-        super().__init__(request.POST if request.method == "POST" else None)
-        self.request = request
-
-    def clean_password(self) -> Any:
-        # Through the sign-in's own check, so that its limit on wrong guesses holds here too.
-        user, password = signed_in(self.request), self.cleaned_data["password"]
-        if (
-            get_adapter(self.request).authenticate(self.request, username=user.get_username(), password=password)
-            != user
-        ):
-            raise forms.ValidationError("That is not your password.")
-        return password
-
-
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
-def delete_account(request: HttpRequest) -> HttpResponse:
-    user, form = signed_in(request), FarewellForm(request)
-    if form.is_valid():
-        farewell.delete_account(user)
-        auth.logout(request)
-        messages.success(request, "Your account is deleted.")
-        return redirect("home")
-    context = {
-        "form": form,
-        "characters": user.characters.exclude(seat__npc=True).count(),
-        "partings": farewell.partings(user),
-    }
-    return render(request, "transfer/delete_account.html", context, status=400 if form.is_bound else 200)
 
 
 @login_not_required

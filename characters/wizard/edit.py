@@ -2,12 +2,11 @@
 
 from typing import Any, TypeVar
 
-from characters.accounts.models import User
-from characters.models import Character
-from characters.refusal import Refused
-from characters.wizard.custom import Editor
-from characters.wizard.form import Posted
-from characters.writing import Change
+from characters.common.errors import Refused
+from characters.models import Character, User
+from characters.services.saving import Change
+from characters.wizard.entry_editor import EntryEditor
+from characters.wizard.forms import PostedAnswers
 from rulesets.core.character import Answers, CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.questions import Question
@@ -23,8 +22,8 @@ class Edit:
         self.change = Change(character.document, by=by)
         self.columns: dict[str, Any] = {}
         """What to store beside the file."""
-        self.posted = Posted()
-        self.editor: Editor | None = None
+        self.posted = PostedAnswers()
+        self.editor: EntryEditor | None = None
         self.refusal = ""
         self.news = ""
         self.go = ""

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from django import forms
 from django.http import QueryDict
 
-from characters.digests import digest
+from characters.common.hashing import fingerprint
 from rulesets.core import limits
 from rulesets.core.questions import Choice, Dice, Lines, Number, Pick, Picks, Question, Ranks, Switch, Text
 from rulesets.core.words import counted, quoted
@@ -39,7 +39,7 @@ class QuestionField(forms.Field, Generic[Q]):
         return answer or None
 
     def fingerprint(self, answer: Any) -> str:
-        return digest(self.comparable(answer))
+        return fingerprint(self.comparable(answer))
 
     def text(self, raw: str, most: int = limits.LINE) -> str:
         text = raw.replace("\r\n", "\n").strip()

@@ -6,34 +6,47 @@ from functools import cached_property
 
 from django.http import QueryDict
 
-from characters.campaigns.binding import seat_of
-from characters.campaigns.models import Seat
-from characters.dice import DiceLog
-from characters.marks import balance
-from characters.models import Character
-from characters.portraits import images
-from characters.wizard.buttons import cap
-from characters.wizard.controls import Control, control_type
-from characters.wizard.custom import Editor
-from characters.wizard.form import Posted, StepForm
-from characters.wizard.steps import REVIEW, Stop, itinerary, shortlist, step_of
+from characters.models import Character, Seat
+from characters.services import portraits
+from characters.services.dice import DiceLog
+from characters.services.steps import REVIEW, NavItem, get_step, list_steps, shorten_steps
+from characters.ui.markup import balance
+from characters.wizard.controls import Control, DiceControl, LinesControl, LockedControl, NumberControl, PlaceControl
+from characters.wizard.entry_editor import EntryEditor
+from characters.wizard.forms import PostedAnswers, StepForm
+from characters.wizard.level_cap import list_remedies
+from characters.wizard.list_controls import ListControl
 from rulesets.core import career
 from rulesets.core.differences import Difference, said
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
 from rulesets.core.problems import Problem
-from rulesets.core.questions import Dice, Ranks, Step
+from rulesets.core.questions import Dice, Lines, Number, Pick, Picks, Place, Question, Ranks, Shortcuts, Step
 from rulesets.core.repairs import Repair, repairs
 from rulesets.core.values import Value
 
+CONTROLS: dict[type[Question], type[Control]] = {
+    Lines: LinesControl,
+    Number: NumberControl,
+    Pick: ListControl,
+    Picks: ListControl,
+    Ranks: ListControl,
+    Shortcuts: ListControl,
+    Dice: DiceControl,
+    Place: PlaceControl,
+}
 MOST_REPAIRED = 3
 """Problems that get their fixes on one page. Finding them costs evaluations, and the rest move up as these go."""
 
 
+def get_control_class(question: Question) -> type[Control]:
+    return LockedControl if question.locked else CONTROLS.get(type(question), Control)
+
+
 @dataclass
-class Trouble:
+class ProblemDisplay:
     problem: Problem
     repairs: list[Repair]
-    elsewhere: Stop | None
+    elsewhere: NavItem | None
     remedies: dict[str, str]
     """Fixes that are more than other answers, from the button's verb to its label."""
 
@@ -43,36 +56,36 @@ class Trouble:
 
 
 @dataclass
-class Page:
+class WizardPage:
     character: Character
     evaluation: Evaluation
     step: Step
     data: QueryDict
     """The query string or the POST. Searches and refused input are read back from it."""
-    posted: Posted = field(default_factory=Posted)
-    editor: Editor | None = None
+    posted: PostedAnswers = field(default_factory=PostedAnswers)
+    editor: EntryEditor | None = None
     refusal: str = ""
     news: str = ""
     portrait_error: str = ""
     refused: bool = False
 
-    portrait_limit = (images.MOST_BYTES, images.TOO_HEAVY)
+    portrait_limit = (portraits.MOST_BYTES, portraits.TOO_HEAVY)
 
     @property
     def token(self) -> str:
         return secrets.token_hex(8)
 
     @cached_property
-    def stops(self) -> list[Stop]:
-        return itinerary(self.character, self.evaluation)
+    def stops(self) -> list[NavItem]:
+        return list_steps(self.character, self.evaluation)
 
     @cached_property
-    def here(self) -> Stop:
+    def here(self) -> NavItem:
         return next(stop for stop in self.stops if stop.key == self.step.key)
 
     @cached_property
-    def listed(self) -> list[Stop]:
-        return shortlist(self.stops, self.here)
+    def listed(self) -> list[NavItem]:
+        return shorten_steps(self.stops, self.here)
 
     @property
     def unlisted(self) -> int:
@@ -94,18 +107,18 @@ class Page:
         return self.step.advance is not None and any(isinstance(each, Ranks) for each in self.step.questions)
 
     @property
-    def previous(self) -> Stop | None:
+    def previous(self) -> NavItem | None:
         return self.stops[self.here.number - 2] if self.here.number > 1 and not self.is_rulings else None
 
     @property
-    def following(self) -> Stop | None:
+    def following(self) -> NavItem | None:
         if self.is_rulings:
             return next((stop for stop in self.stops[:-1] if stop.errors), self.stops[-2])
         return None if self.ends_here else self.stops[self.here.number]
 
     @property
     def seat(self) -> Seat | None:
-        return seat_of(self.character)
+        return self.character.current_seat
 
     @property
     def is_review(self) -> bool:
@@ -160,7 +173,7 @@ class Page:
             if clash or error:
                 seen = str(self.data.get(f"seen:{key}", seen))
                 form.initial[key] = self.data.get(key)
-            controls[key] = control_type(reader.question)(
+            controls[key] = get_control_class(reader.question)(
                 reader,
                 form[key],
                 seen,
@@ -184,20 +197,20 @@ class Page:
             return self.step
         unsaved = self.posted.clashes
         return (
-            step_of(evaluate(self.character.document.with_answers(unsaved), self.step.key), self.step.key) or self.step
+            get_step(evaluate(self.character.document.with_answers(unsaved), self.step.key), self.step.key) or self.step
         )
 
     @cached_property
-    def troubles(self) -> list[Trouble]:
+    def troubles(self) -> list[ProblemDisplay]:
         """Broken rules: this step's, then those that a choice here may have broken elsewhere."""
         found = [(problem, None if stop is self.here else stop) for stop in self.stops for problem in stop.errors]
         found = sorted((pair for pair in found if pair[0].broken), key=lambda pair: pair[1] is not None)
         return [
-            Trouble(
+            ProblemDisplay(
                 problem,
                 repairs(self.evaluation, problem) if place < MOST_REPAIRED else [],
                 stop,
-                cap.remedies(self.evaluation, problem),
+                list_remedies(self.evaluation, problem),
             )
             for place, (problem, stop) in enumerate(found[: None if self.is_review else MOST_REPAIRED])
         ]
@@ -209,7 +222,7 @@ class Page:
         return [problem for problem in problems if not problem.broken and not (self.is_review and problem.todo)]
 
     @property
-    def reopened(self) -> list[Stop]:
+    def reopened(self) -> list[NavItem]:
         """Steps with answers missing. Outside the review, only later ones that the player had been through."""
         if self.is_review:
             return [stop for stop in self.listed if any(problem.todo for problem in stop.errors)]

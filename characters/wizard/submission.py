@@ -2,16 +2,17 @@
 
 from django.http import QueryDict
 
-from characters.access import Access
-from characters.history.once import request_id
+from characters.common.errors import Refused
 from characters.models import Character
-from characters.refusal import Refused
-from characters.wizard.buttons import BUTTONS, REPEATABLE, dice
-from characters.wizard.custom import Editor
+from characters.services.access import Access
+from characters.services.idempotency import request_id
+from characters.services.saving import write
+from characters.services.steps import get_step
+from characters.wizard import dice
+from characters.wizard.buttons import BUTTONS, REPEATABLE
 from characters.wizard.edit import Edit
-from characters.wizard.form import StepForm
-from characters.wizard.steps import step_of
-from characters.writing import write
+from characters.wizard.entry_editor import EntryEditor
+from characters.wizard.forms import StepForm
 from rulesets.core.questions import Text
 from rulesets.core.words import quoted
 
@@ -20,14 +21,14 @@ def submit(access: Access, key: str, data: QueryDict) -> Edit:
     """Call it in the transaction that read the character."""
     character = access.character
     edit = Edit(character, access.user, key, str(data.get("do", "")))
-    step = step_of(edit.evaluation, key)
+    step = get_step(edit.evaluation, key)
     if step is None:
         return edit
     named = edit.argument.partition(" ")[0]
     # A reroll gives up whatever was typed for those dice, as "drop" gives up one's own side of a clash.
     keep, drop = (named if edit.verb in verbs else "" for verbs in (("keep",), ("drop", "reroll")))
     edit.posted = StepForm(step).merge(data, keep=keep, drop=drop)
-    edit.editor = Editor.at(str(data.get("editor", "")), edit.evaluation, data)
+    edit.editor = EntryEditor.at(str(data.get("editor", "")), edit.evaluation, data)
 
     fingerprint = request_id(data)
     receipts = {first: unsaved for first, *unsaved in map(str.split, character.requests)}

@@ -12,21 +12,21 @@ from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
-from characters.access import character_for
-from characters.fragments import draw
 from characters.models import Character
-from characters.portraits import images
-from characters.wizard.custom import Editor
+from characters.services import portraits
+from characters.services.access import get_access
+from characters.services.steps import get_step
+from characters.ui.fragments import draw
 from characters.wizard.edit import Edit
-from characters.wizard.page import Page
-from characters.wizard.steps import step_of
+from characters.wizard.entry_editor import EntryEditor
+from characters.wizard.page import WizardPage
 from characters.wizard.submission import submit
 from rulesets.core.evaluation import evaluate
 
 
 @require_safe
 def resume(request: HttpRequest, pk: UUID) -> HttpResponse:
-    character = character_for(request, pk, "edit").character
+    character = get_access(request, pk, "edit").character
     return redirect(_step_url(character, character.step))
 
 
@@ -35,33 +35,33 @@ def resume(request: HttpRequest, pk: UUID) -> HttpResponse:
 def step(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
     if request.method == "POST":
         return _save(request, pk, key)
-    character = character_for(request, pk, "edit").character
+    character = get_access(request, pk, "edit").character
     character.evaluation = evaluation = evaluate(character.document, key)
-    shown = step_of(evaluation, key)
+    shown = get_step(evaluation, key)
     if shown is None:
         return redirect(_step_url(character, key))
-    editor = Editor.at(request.GET.get("editor", ""), evaluation)
-    return _render(request, Page(character, evaluation, shown, request.GET, editor=editor))
+    editor = EntryEditor.at(request.GET.get("editor", ""), evaluation)
+    return _render(request, WizardPage(character, evaluation, shown, request.GET, editor=editor))
 
 
 def _save(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
     jpeg, portrait_error = None, ""
     if upload := request.FILES.get("portrait"):
         # Decoding a photo takes too long to do while the database is locked.
-        character_for(request, pk, "edit")
+        get_access(request, pk, "edit")
         try:
-            jpeg = images.shrink(upload)
+            jpeg = portraits.shrink_portrait(upload)
         except ValidationError as error:
             portrait_error = error.messages[0]
     with transaction.atomic():
-        access = character_for(request, pk, "edit", lock=True)
+        access = get_access(request, pk, "edit", lock=True)
         character = access.character
         edit = submit(access, key, request.POST)
         if jpeg or "remove-portrait" in request.POST:
-            images.store(character, jpeg)
+            portraits.save_portrait(character, jpeg)
     character.evaluation = edit.evaluation
 
-    shown = step_of(edit.evaluation, key)
+    shown = get_step(edit.evaluation, key)
     if shown is None:
         if not edit.go:
             messages.warning(request, "That step no longer applies to this character.")
@@ -72,7 +72,9 @@ def _save(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
     if edit.go and not refused:
         return _leave(request, _step_url(character, edit.go))
     if _is_htmx(request) or refused or (edit.editor and edit.editor.form.is_bound):
-        page = Page(character, edit.evaluation, shown, request.POST, edit.posted, edit.editor, edit.refusal, edit.news)
+        page = WizardPage(
+            character, edit.evaluation, shown, request.POST, edit.posted, edit.editor, edit.refusal, edit.news
+        )
         page.portrait_error, page.refused = portrait_error, refused
         return _render(request, page)
     if edit.news:
@@ -80,7 +82,7 @@ def _save(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
     return redirect(_where_the_player_was(request, edit))
 
 
-def _render(request: HttpRequest, page: Page) -> HttpResponse:
+def _render(request: HttpRequest, page: WizardPage) -> HttpResponse:
     wizard, status = draw("wizard/wizard.jinja", "wizard", page), 422 if page.refused else 200
     if _is_htmx(request) and request.method == "POST":
         response = HttpResponse(wizard, status=status)
@@ -103,7 +105,7 @@ def _leave(request: HttpRequest, url: str) -> HttpResponse:
 def _step_url(character: Character, key: str) -> str:
     """The step's address or, if this character has no such step, that of the first with something to do."""
     evaluation = character.evaluation
-    if step_of(evaluation, key) is None:
+    if get_step(evaluation, key) is None:
         key = evaluation.errors[0].step if evaluation.errors else next(iter(evaluation.steps))
     return reverse("step", args=[character.pk, key])
 

@@ -14,7 +14,7 @@ def run(args: argparse.Namespace) -> int:
     start_with_database()
     from django.core.exceptions import ValidationError
 
-    from characters.accounts.models import User
+    from characters.models import User
     from config.console import account_named, print_reset_link
 
     if args.remove or User.objects.named(args.name).exists():

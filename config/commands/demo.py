@@ -13,7 +13,7 @@ def run(args: argparse.Namespace) -> int:
     from config.serving.prepare import prepare
 
     prepare()
-    from characters.shelf.demo import fill_empty_installation
+    from characters.services.new_characters import fill_empty_installation
 
     filled = fill_empty_installation(NAME)
     if filled is None:

@@ -11,11 +11,13 @@ def run(args: argparse.Namespace) -> int:
     from config.boot import start_with_database
 
     start_with_database()
-    from characters.accounts import admission
+    from characters.accounts import sign_up_links
     from config.console import print_link
 
     if args.cancel:
-        print(f"Unused links cancelled: {admission.cancel_links()}")
+        print(f"Unused links cancelled: {sign_up_links.cancel_links()}")
     else:
-        print_link(f"This link lets one person sign up, within {admission.LINK_DAYS} days:", admission.new_link())
+        print_link(
+            f"This link lets one person sign up, within {sign_up_links.LINK_DAYS} days:", sign_up_links.new_link()
+        )
     return 0

@@ -4,14 +4,14 @@ from collections import Counter
 
 from django.db import connection
 
-from characters.play.models import Play
+from characters.models import PlayRecord
 from tests.bench.players import POOL
 from tests.characters.support import fresh
 
 
 def discrepancies(record):
     character = fresh(record.character)
-    log, document = list(character.acts.all()), character.document
+    log, document = list(character.play_events.all()), character.document
     rolls = [act.result for act in log if act.roll]
     faces = {result.label: list(result.faces) for result in rolls}
     told = {label: shown for label, shown in record.rolls if shown}
@@ -22,7 +22,7 @@ def discrepancies(record):
         "adjustments": ([each.label for each in document.adjustments], record.adjustments),
         "revisions": (character.revision - record.character.revision, len(record.edits) + len(record.adjustments)),
         "latest version": (character.versions.last().file, character.file),
-        "pool": (Play.objects.get(character=character).state.get("spent", {}).get(POOL, 0), sum(record.spent)),
+        "pool": (PlayRecord.objects.get(character=character).state.get("spent", {}).get(POOL, 0), sum(record.spent)),
         "pool's log": (Counter(changes), Counter(record.spent)),
         "rolls": (Counter(result.label for result in rolls), Counter(label for label, _ in record.rolls)),
         "faces": ({label: faces.get(label) for label in told}, told),

@@ -2,10 +2,9 @@
 
 from django.db import transaction
 
-from characters.campaigns.models import Campaign
-from characters.campaigns.seating import bring
-from characters.models import Character
-from characters.writing import Change, write
+from characters.models import Campaign, Character
+from characters.services.saving import Change, write
+from characters.services.seats import bring_character
 from rulesets.core.generator import generate
 from tests.bench.visitor import Visitor
 from tests.characters.support import GAMES, fresh
@@ -31,7 +30,7 @@ class Party:
         visitor = Visitor()
         self.campaign.members.create(user=visitor.user)
         character = save(visitor, document, finish=finish)
-        bring(character, Campaign.objects.get(pk=self.campaign.pk), visitor.user)
+        bring_character(character, Campaign.objects.get(pk=self.campaign.pk), visitor.user)
         self.players.append((visitor, fresh(character)))
         return self.players[-1]
 

@@ -28,7 +28,7 @@ def posting(label, visitor, character, step, fields):
         ready.update(fields=dict(fields), revision=stored.values_list("revision", flat=True).get())
         verb, _, key = fields.get("do", "").partition(" ")
         if verb == "reroll":
-            ready["fields"]["do"] += f" {character.throws.filter(key=key).count()}"
+            ready["fields"]["do"] += f" {character.creation_rolls.filter(key=key).count()}"
 
     def after(reply):
         assert int(reply.headers["musterbook-revision"]) == ready["revision"] + 1, f"{label} saved nothing"

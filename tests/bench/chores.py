@@ -5,7 +5,7 @@ from functools import partial
 
 from django.urls import reverse
 
-from characters.campaigns.models import Campaign, Content
+from characters.models import Campaign, CampaignContent
 from rulesets.core.evaluation import evaluate
 from rulesets.core.generator import generate
 from rulesets.core.questions import Ranks
@@ -41,7 +41,7 @@ def pack_import(label, party, count):
     preview = url("import_preview", party.campaign)
 
     def empty():
-        Content.objects.filter(campaign=party.campaign).delete()
+        CampaignContent.objects.filter(campaign=party.campaign).delete()
         Campaign.objects.filter(pk=party.campaign.pk).update(content_tag="")
 
     def run():

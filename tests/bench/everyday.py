@@ -6,8 +6,8 @@ from itertools import cycle
 
 from django.urls import reverse
 
-from characters.play.reading import kit_of
-from characters.wizard.steps import REVIEW
+from characters.services.play_state import build_kit
+from characters.services.steps import REVIEW
 from rulesets.core.evaluation import evaluate
 from rulesets.core.generator import generate
 from tests.bench.cast import Party, starting_characters
@@ -33,12 +33,12 @@ def pool_tap(label, visitor, character):
 
 
 def _pool(character):
-    return max(kit_of(character).pools.values(), key=lambda pool: pool.size).key
+    return max(build_kit(character).pools.values(), key=lambda pool: pool.size).key
 
 
 def _roll(character, field):
     """One of the character's own that costs nothing or, where it has none, plain dice."""
-    free = ({field: roll.key} for tray in kit_of(character).trays for roll in tray.every if not roll.cost)
+    free = ({field: roll.key} for tray in build_kit(character).trays for roll in tray.every if not roll.cost)
     return next(free, {"dice": "2d6+1"})
 
 

@@ -8,10 +8,8 @@ from django.conf import settings
 from django.db import connection, connections, transaction
 from django.urls import reverse
 
-from characters.accounts.models import User
-from characters.history.models import Version
-from characters.models import Character
-from characters.sheets.printing.gm import STOP_POLLING
+from characters.models import Character, CharacterVersion, User
+from characters.sheets.views.print_jobs import STOP_POLLING
 from rulesets.core.evaluation import evaluate
 from rulesets.core.generator import fill, generate
 from tests.bench.cast import Party, save
@@ -36,7 +34,7 @@ def _multiply(chance, owners, count):
         (uuid.uuid4().hex, owners[n % len(owners)].pk, originals[n % len(originals)].pk.hex) for n in range(count)
     ]
     _copy_rows(Character, "id", "owner_id", copies)
-    _copy_rows(Version, "character_id", "by_id", copies)
+    _copy_rows(CharacterVersion, "character_id", "by_id", copies)
     visitor.user.delete()
 
 

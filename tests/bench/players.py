@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from dataclasses import dataclass, field
 
-from characters.access import Access
-from characters.digests import digest
-from characters.play import acts
+from characters.common.hashing import fingerprint
+from characters.services import play
+from characters.services.access import Access
 from rulesets.core import limits
 from tests.bench.timing import Sample, Samples
 from tests.bench.visitor import HTMX, LIVE, over_loopback
@@ -37,7 +37,7 @@ class Record:
 
     @classmethod
     def of(cls, character):
-        acts.add_pool(Access(character, character.owner, ""), "tally", "Tally", limits.AMOUNT)
+        play.add_pool(Access(character, character.owner, ""), "tally", "Tally", limits.AMOUNT)
         return cls(character, *(character.document.answer(key) or "" for key in ("story", "appearance")))
 
 
@@ -112,7 +112,7 @@ class Player(Actor):
         """It says which story it saw, so the loss of an earlier edit shows at once, as a clash."""
         record, mark = self.record, secrets.token_hex(4)
         story = f"{record.story} {mark}".strip()
-        fields = {"story": story, "seen:story": digest(record.story or None)}
+        fields = {"story": story, "seen:story": fingerprint(record.story or None)}
         self.post(url("step", self.character, "details"), fields, HTMX)
         record.story = story
         record.edits.append(mark)

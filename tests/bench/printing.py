@@ -4,7 +4,7 @@ from functools import partial
 
 from weasyprint import HTML
 
-from characters.sheets.printing.models import Copy
+from characters.models import Copy
 from tests.bench import peer
 from tests.bench.cast import seated_characters
 from tests.bench.rows import timed

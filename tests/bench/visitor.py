@@ -15,8 +15,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.test import Client
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
-from characters.accounts.models import User
-from characters.api.models import Token
+from characters.models import ApiToken, User
 from tests.characters.support import Controls, text_of
 from tests.server import PATIENCE
 
@@ -110,7 +109,7 @@ class Visitor:
         session = client.cookies[settings.SESSION_COOKIE_NAME].value
         self.cookies = {settings.SESSION_COOKIE_NAME: session, settings.CSRF_COOKIE_NAME: csrf}
         self._browser = {"Cookie": "; ".join(map("=".join, self.cookies.items())), "X-CSRFToken": csrf}
-        self._program = {"Authorization": f"Bearer {Token.issue(self.user, 'Bench')}"}
+        self._program = {"Authorization": f"Bearer {ApiToken.issue(self.user, 'Bench')}"}
         self.send = product()
 
     def get(self, address, headers=None, *, expect=200):

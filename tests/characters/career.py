@@ -6,8 +6,8 @@ import pytest
 from django.db import transaction
 from django.test import Client
 
-from characters.campaigns import seating
-from characters.campaigns.models import Campaign, Member
+from characters.models import Campaign, Member
+from characters.services.seats import bring_character
 from tests.characters.support import Controls, fresh, make, url
 
 
@@ -17,7 +17,7 @@ def seat(character, gm, **rules):
     campaign.members.create(user=gm, role=Member.Role.OWNER)
     campaign.members.create(user=character.owner)
     with transaction.atomic():
-        seating.bring(fresh(character), campaign, character.owner)
+        bring_character(fresh(character), campaign, character.owner)
     return campaign
 
 

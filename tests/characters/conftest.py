@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from characters.dice import CHANCE
+from characters.services.dice import RANDOM
 from tests.characters.gathering import Gathering
 
 
@@ -11,7 +11,7 @@ def _seeded_dice(monkeypatch):
     """The server's dice fall the same way on every run."""
     seeded = Random(0)
     for source in ("random", "getrandbits"):
-        monkeypatch.setattr(CHANCE, source, getattr(seeded, source))
+        monkeypatch.setattr(RANDOM, source, getattr(seeded, source))
 
 
 @pytest.fixture

@@ -7,11 +7,9 @@ from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
-from characters.accounts.models import User
-from characters.campaigns.models import Campaign, Seat
-from characters.campaigns.seating import bring, opening_document
-from characters.models import Character
-from characters.writing import Change, write
+from characters.models import Campaign, Character, Seat, User
+from characters.services.saving import Change, write
+from characters.services.seats import bring_character, starting_document
 from tests.characters.support import Controls, fresh, make, url
 from tests.conftest import PASSWORD
 
@@ -47,13 +45,13 @@ class Gathering:
     def seat(self, client, file=None, answers=None):
         """Brings a finished character, by default the game's first case."""
         character = make(client.user, file or self.campaign.game_id, answers, finish=True)
-        bring(character, Campaign.objects.get(pk=self.campaign.pk), client.user)
+        bring_character(character, Campaign.objects.get(pk=self.campaign.pk), client.user)
         return fresh(character)
 
     def begin(self, client, *, npc=False):
         character = Character(owner=client.user, game_id=self.campaign.game_id)
         character.seat = Seat(campaign=Campaign.objects.get(pk=self.campaign.pk), npc=npc)
-        write(character, Change(opening_document(character), by=client.user))
+        write(character, Change(starting_document(character), by=client.user))
         return fresh(character)
 
     def decide(self, character, do, **fields):

@@ -7,8 +7,8 @@ from html.parser import HTMLParser
 
 from django.urls import reverse
 
-from characters.models import Character, Throw
-from characters.writing import Change, write
+from characters.models import Character, CreationRoll
+from characters.services.saving import Change, write
 from rulesets.core.file import from_json
 from tests.support import case
 
@@ -19,7 +19,9 @@ def make(owner, game_or_file, answers=None, *, finish=False):
     """Given a game, its first case: Tamsin Vor, Ione Marsh, the Floater or Gentlepaw. `answers` go by question key."""
     file = case(game_or_file) if isinstance(game_or_file, str) else game_or_file
     character = Character(owner=owner)
-    write(character, Change(from_json(file).with_answers(answers or {}), dice=Throw.Source.IMPORTED, finish=finish))
+    write(
+        character, Change(from_json(file).with_answers(answers or {}), dice=CreationRoll.Source.IMPORTED, finish=finish)
+    )
     return character
 
 

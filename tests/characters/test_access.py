@@ -1,24 +1,26 @@
-"""Every address of a character, for the wrong user, nobody, and the wrong method. A new address joins by itself."""
+"""A character's own addresses, for the wrong user, nobody, and the wrong method."""
 
 import pytest
 from django.test import Client
 from django.urls import reverse
 
 from characters.models import Character
-from characters.portraits import images
-from characters.urls import one_character, shared
+from characters.services import portraits
+from characters.sheets.urls import urlpatterns
 from tests.characters.support import make, url
 
-NAMES = [pattern.name for pattern in one_character if hasattr(pattern, "name")]
 POST_ONLY = ["share", "rename", "copy", "delete", "restore", "erase", "adjust"]
 READ_ONLY = ["sheet", "pdf", "file", "portrait", "resume"]
+NAMES = [*POST_ONLY, *READ_ONLY, "print", "text", "step"]
 FORM = {"name": "Stolen", "share": "on", "remove-portrait": "1"}
+
+SHARED = [route for route in urlpatterns if str(route.pattern).startswith("shared/")]
 
 
 @pytest.fixture
 def character(user):
     character = make(user, "cradle")
-    images.store(character, b"a picture")
+    portraits.save_portrait(character, b"a picture")
     return character
 
 
@@ -59,7 +61,7 @@ def test_a_post_from_another_site_is_refused(user, character, name, nothing_chan
     assert client.post(address(name, character), FORM).status_code == 403
 
 
-@pytest.mark.parametrize("name", [pattern.name for pattern in shared])
+@pytest.mark.parametrize("name", [pattern.name for pattern in SHARED])
 def test_a_share_link_is_read_only(client, character, name):
     Character.objects.update(share_token="token")
     assert client.post(reverse(name, args=["token"]), FORM).status_code == 405

@@ -5,11 +5,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import URLPattern, get_resolver, reverse
 
-from characters.api.models import Token
 from characters.api.urls import api
-from characters.campaigns.shelves import store_entries
-from characters.portraits import images
-from characters.writing import Change, write
+from characters.models import ApiToken
+from characters.services import portraits
+from characters.services.saving import Change, write
 from rulesets.core.entries import Entry
 from tests.characters.api.calling import Program
 from tests.characters.files import picture
@@ -136,14 +135,14 @@ CALLS = {
 class Scene:
     def __init__(self):
         table = self.table = Gathering("ail")
-        store_entries(table.campaign, [Entry(kind="trait", id="salt", name="Salt")])
+        table.campaign.store_entries([Entry(kind="trait", id="salt", name="Salt")])
         character = self.character = table.seat(table.ann)
         write(character, Change(character.document, event="Something"), share_token="the-link")
-        images.store(character, JPEG)
+        portraits.save_portrait(character, JPEG)
         gone, binned = table.join("Rex"), make(table.ann.user, "ail")
         table.gm.post(table.url("member", gone.member.pk), {"move": "remove"})
         table.ann.post(url("delete", binned))
-        Token.issue(table.ann.user, "Hers")
+        ApiToken.issue(table.ann.user, "Hers")
         self.clients = dict(
             zip(ROLES, (table.gm, table.ann, table.bo, gone, person("Sam"), Client(), Client()), strict=True)
         )
@@ -155,7 +154,7 @@ class Scene:
             "version": character.versions.last().pk,
             "member": table.bo.member.pk,
             "user": table.bo.user.pk,
-            "token": Token.objects.get().pk,
+            "token": ApiToken.objects.get().pk,
             "invitation": table.campaign.invitation,
         }
 
@@ -173,7 +172,7 @@ class Scene:
         return None if answer.status_code == 405 else not (answer.status_code in (403, 404) or to_sign_in)
 
 
-JPEG = images.shrink(SimpleUploadedFile("portrait", picture().read()))
+JPEG = portraits.shrink_portrait(SimpleUploadedFile("portrait", picture().read()))
 
 
 @pytest.fixture

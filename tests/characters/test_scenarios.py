@@ -54,10 +54,10 @@ def test_double_submit(player, user):
     first, second = Tab(player, character, "stats"), Tab(player, character, "stats")
     first.press("roll dice.stats").resend()
     second.press("roll dice.stats")
-    assert character.throws.count() == 1
+    assert character.creation_rolls.count() == 1
     first.press("reroll dice.stats 1").resend()
     second.press("reroll dice.stats 1")
-    assert character.throws.count() == 2
+    assert character.creation_rolls.count() == 2
     assert "Finished" in second.press("fill all").press("finish").resend().text
     assert user.characters.get().is_finished
 

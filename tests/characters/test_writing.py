@@ -1,7 +1,7 @@
 import pytest
 
-from characters.refusal import Refused, Stale
-from characters.writing import Change, write
+from characters.common.errors import Refused, Stale
+from characters.services.saving import Change, write
 from rulesets.core import limits
 from tests.characters.support import fresh, make
 
@@ -13,7 +13,7 @@ def test_a_write_against_an_old_revision_changes_nothing(user):
     with pytest.raises(Stale):
         write(second, Change(second.document.with_answers({"name": "Second", "dice.str": [6, 6, 6]})))
     assert fresh(first).name == "First"
-    assert first.throws.filter(key="dice.str").count() == 1
+    assert first.creation_rolls.filter(key="dice.str").count() == 1
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from contextlib import closing
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
 from characters.models import Character
-from characters.shelf.demo import fill_empty_installation
+from characters.services.new_characters import fill_empty_installation
 from tests.server import MUSTERBOOK
 
 

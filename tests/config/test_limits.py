@@ -5,15 +5,21 @@ from pathlib import Path
 
 from django.conf import settings
 
-from characters import middleware, undo
-from characters.accounts import address, admission, names, recovery
+from characters.accounts import sign_up_links
+from characters.accounts.views import password_reset
+from characters.accounts.views.api_tokens import MOST_TOKENS
+from characters.accounts.views.email import LINK_DAYS
 from characters.api import play as api_play
-from characters.api import schemas, tokens
-from characters.campaigns import joining, npcs, seating
-from characters.play import saving
-from characters.portraits import images
+from characters.api import schemas
+from characters.campaigns.views.invitations import MOST_MEMBERS
+from characters.common.http import LARGEST_REQUEST
+from characters.home.forms import MOST_NPCS_AT_ONCE
+from characters.models.accounts import LONGEST_NAME
+from characters.services import portraits, undo
+from characters.services.export_formats import MOST_CAMPAIGNS, MOST_CHARACTERS, MOST_HISTORY, MOST_PAYMENTS, MOST_THROWS
+from characters.services.seats import MOST_SEATS
 from characters.sheets.printing import copies, jobs
-from characters.transfer import formats, unpacking
+from characters.transfer.archive_import import ARCHIVE_BYTES, UNPACKED_BYTES
 from config import settings as shipped
 from config.commands import random
 from rulesets.core import limits
@@ -57,35 +63,35 @@ def test_the_table_has_the_figures_of_the_source():
     }
     assert stated == {what: [getattr(limits, name) for name in named] for what, named in OF_THE_RULES.items()} | {
         "Steps that Undo remembers": [undo.DEPTH],
-        "A portrait": [images.MOST_BYTES, images.MOST_PIXELS // 1_000_000],
+        "A portrait": [portraits.MOST_BYTES, portraits.MOST_PIXELS // 1_000_000],
         "A roll in play": [dice.MOST_DICE, dice.MOST_SIDES, api_play.MOST_EXTRAS],
         "A character in play": [state.MOST_POOLS, state.MOST_ITEMS, state.MOST_MONEY],
-        "An export's record": [formats.MOST_HISTORY, formats.MOST_THROWS, saving.MOST_PAYMENTS],
+        "An export's record": [MOST_HISTORY, MOST_THROWS, MOST_PAYMENTS],
         "An archive to import": [
-            unpacking.ARCHIVE_BYTES,
-            unpacking.UNPACKED_BYTES,
-            formats.MOST_CHARACTERS,
-            formats.MOST_CAMPAIGNS,
+            ARCHIVE_BYTES,
+            UNPACKED_BYTES,
+            MOST_CHARACTERS,
+            MOST_CAMPAIGNS,
         ],
         "A content pack": [reading.PACK_BYTES, reading.COLUMNS, reading.HEADER_WITHIN],
-        "A campaign": [joining.MOST_MEMBERS, seating.MOST_SEATS],
-        "NPCs generated at once": [npcs.MOST_AT_ONCE],
+        "A campaign": [MOST_MEMBERS, MOST_SEATS],
+        "NPCs generated at once": [MOST_NPCS_AT_ONCE],
         "`musterbook random --count`": [random.MOST],
         "A GM's print job": [jobs.MOST_CHARACTERS, jobs.LONGEST.seconds // 60],
         "Print jobs at once": [jobs.SLOTS],
         "Kept PDFs": [copies.MOST_BYTES, copies.LIFE.days],
-        "Any request": [middleware.LARGEST_REQUEST],
+        "Any request": [LARGEST_REQUEST],
         "A form, its uploads aside": [
             shipped.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20,
             shipped.DATA_UPLOAD_MAX_NUMBER_FIELDS,
         ],
         "A page of an API list": [schemas.MOST_ON_A_PAGE],
-        "API tokens of one account": [tokens.MOST_TOKENS],
-        "An account's name": [names.LONGEST_NAME],
+        "API tokens of one account": [MOST_TOKENS],
+        "An account's name": [LONGEST_NAME],
         "A sign-in": [shipped.SESSION_COOKIE_AGE // DAY],
-        "A sign-up link": [admission.LINK_DAYS],
-        "A password link": [recovery.LINK_DAYS],
-        "A link that confirms an email address": [address.LINK_DAYS],
+        "A sign-up link": [sign_up_links.LINK_DAYS],
+        "A password link": [password_reset.LINK_DAYS],
+        "A link that confirms an email address": [LINK_DAYS],
         "Sign-ups from one address": sign_in_rate("signup", "ip"),
         "Sign-ins from one address": sign_in_rate("login", "ip"),
         "Wrong passwords from one address": sign_in_rate("login_failed", "ip"),

@@ -10,13 +10,11 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_ope
 
 import pytest
 
-from characters.campaigns.approval import approval_of
-from characters.campaigns.models import Campaign
-from characters.campaigns.seating import seated
-from characters.campaigns.shelves import all_entries
-from characters.models import Character
-from characters.play import reading
-from characters.portraits import images
+from characters.models import Campaign, Character
+from characters.services import portraits
+from characters.services.approval import get_approval
+from characters.services.play_state import read_form_values
+from characters.services.seats import campaign_characters
 from tests.characters.support import url
 from tests.characters.transfer.support import upload
 from tests.server import PATIENCE, serving
@@ -51,7 +49,7 @@ PAGES = ("", "text/", "play/", "history/", "build/", "character.json")
 def assert_whole(client, character):
     values, (pool, left) = character.evaluation.as_json()["values"], LEFT[character.name]
     assert {key: values[key] for key in VALUES[character.name]} == VALUES[character.name]
-    assert (character.status, reading.filled(character).pools[pool]) == ("Finished", str(left))
+    assert (character.status, read_form_values(character).pools[pool]) == ("Finished", str(left))
     for page in PAGES:
         assert client.get(url("sheet", character) + page, follow=True).status_code == 200, page
 
@@ -70,22 +68,22 @@ def test_an_export_is_imported_whole(player, game, custom, event):
     character = Character.objects.get()
     assert_whole(player, character)
     assert custom in [entry.name for entry in character.document.content if entry.source == "custom"]
-    assert images.load(character).startswith(b"\xff\xd8")
-    assert reading.filled(character).notes == "Ask about the key."
+    assert portraits.load_portrait(character).startswith(b"\xff\xd8")
+    assert read_form_values(character).notes == "Ask about the key."
     assert character.file["choices"]["story"] == "Owes Zoë a favour."
     assert event in player.get(url("history", character)).text
     if game == "cradle":
-        assert reading.filled(character).pools["gold_left"] == "19.5"
+        assert read_form_values(character).pools["gold_left"] == "19.5"
 
 
 def test_a_campaign_is_imported_whole(player):
     upload(player, (FROZEN / "campaign.zip").read_bytes())
     campaign = Campaign.objects.get()
-    bram, jar = seated(campaign)
+    bram, jar = campaign_characters(campaign)
     for character in (bram, jar):
         assert_whole(player, character)
-    assert (campaign.rerolls, [entry.name for entry in all_entries(campaign)]) == ("never", ["Plating"])
-    assert (approval_of(bram).state, jar.seat.npc, jar.seat.gm_notes) == ("none", True, "A traitor")
+    assert (campaign.rerolls, [entry.name for entry in campaign.all_entries()]) == ("never", ["Plating"])
+    assert (get_approval(bram).state, jar.seat.npc, jar.seat.gm_notes) == ("none", True, "A traitor")
 
 
 def test_the_database_is_migrated_and_served(tmp_path):

@@ -1,8 +1,7 @@
 import django.utils.timezone
 from django.db import migrations, models
 
-import characters.accounts.models
-import characters.accounts.names
+import characters.models.accounts
 
 
 class Migration(migrations.Migration):
@@ -52,7 +51,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         max_length=60,
                         unique=True,
-                        validators=[characters.accounts.names.validate_name],
+                        validators=[characters.models.accounts.validate_name],
                         verbose_name="name",
                     ),
                 ),
@@ -86,7 +85,7 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
             managers=[
-                ("objects", characters.accounts.models.UserManager()),
+                ("objects", characters.models.accounts.UserManager()),
             ],
         ),
     ]

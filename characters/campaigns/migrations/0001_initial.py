@@ -6,8 +6,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import characters.campaigns.models
-from characters.fields import OrderedJSONField
+import characters.models.campaigns
+from characters.models.fields import OrderedJSONField
 
 
 class Migration(migrations.Migration):
@@ -30,7 +30,7 @@ class Migration(migrations.Migration):
                     "invitation",
                     models.CharField(
                         blank=True,
-                        default=characters.campaigns.models.new_invitation,
+                        default=characters.models.campaigns.new_invitation,
                         max_length=32,
                         null=True,
                         unique=True,
@@ -192,7 +192,9 @@ class Migration(migrations.Migration):
                 (
                     "campaign",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="witnessed", to="campaigns.campaign"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="creation_rolls",
+                        to="campaigns.campaign",
                     ),
                 ),
                 (

@@ -4,7 +4,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-from characters.fields import OrderedJSONField
+from characters.models.fields import OrderedJSONField
 
 
 class Migration(migrations.Migration):

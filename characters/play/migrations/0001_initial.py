@@ -5,8 +5,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import characters.play.models
-from characters.fields import OrderedJSONField
+import characters.models.play
+from characters.models.fields import OrderedJSONField
 
 
 class Migration(migrations.Migration):
@@ -73,8 +73,8 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         db_index=False,
                         null=True,
-                        on_delete=characters.play.models.keep_for_the_character,
-                        related_name="acts",
+                        on_delete=characters.models.play.keep_for_the_character,
+                        related_name="play_events",
                         to="campaigns.campaign",
                     ),
                 ),
@@ -84,7 +84,7 @@ class Migration(migrations.Migration):
                         db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="acts",
+                        related_name="play_events",
                         to="characters.character",
                     ),
                 ),

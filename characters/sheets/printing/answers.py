@@ -7,9 +7,9 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from characters.accounts import rates
-from characters.downloads import download
-from characters.refusal import Refused
+from characters.common.errors import Refused
+from characters.common.http import download_response
+from characters.services import rates
 from characters.sheets.paper import Pdf
 from characters.sheets.printing.pdfs import NoPango, TooMany
 
@@ -36,7 +36,7 @@ def deliver(request: HttpRequest, pdf: Pdf, name: str) -> HttpResponse:
     """A download cannot carry a warning, so a file with boxes in it comes after a page that does."""
     if pdf.undrawable and "anyway" not in request.GET:
         return render(request, "printing/undrawable.html", {"name": name, **lacking(pdf.undrawable)})
-    return download(pdf.data, "application/pdf", name, "pdf")
+    return download_response(pdf.data, "application/pdf", name, "pdf")
 
 
 def lacking(undrawable: str) -> dict[str, Any]:

@@ -7,10 +7,10 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 
-from characters.access import signed_in
-from characters.refusal import Refused, first_error
+from characters.common.errors import Refused, describe_first_error
+from characters.models import PrintPreference
+from characters.services.access import get_user
 from characters.sheets.paper import Paper
-from characters.sheets.printing.models import Preference
 
 SIZES = {"a4": "A4", "letter": "Letter"}
 EVERY = tuple(asdict(Paper()))
@@ -59,17 +59,17 @@ class PaperForm(forms.Form):
         if not self.is_bound:
             return Paper(**{name: getattr(self._start, name) for name in self.fields})
         if not self.is_valid():
-            raise Refused(first_error(self))
+            raise Refused(describe_first_error(self))
         return Paper(**self.cleaned_data)
 
 
 def remembered(request: HttpRequest) -> Paper:
-    rows = Preference.objects.filter(pk=request.user.pk) if request.user.is_authenticated else ()
+    rows = PrintPreference.objects.filter(pk=request.user.pk) if request.user.is_authenticated else ()
     return next((replace(Paper(), **row.paper) for row in rows), Paper())
 
 
 def remember(request: HttpRequest, paper: Paper) -> None:
-    Preference.objects.update_or_create(user=signed_in(request), defaults={"paper": asdict(paper)})
+    PrintPreference.objects.update_or_create(user=get_user(request), defaults={"paper": asdict(paper)})
 
 
 def asked(request: HttpRequest, offered: Collection[str]) -> Paper:

@@ -7,10 +7,8 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
-from characters.campaigns.models import Campaign, Seat
-from characters.models import Character
+from characters.models import Campaign, Character, Copy, Seat
 from characters.sheets.paper import Pdf
-from characters.sheets.printing.models import Copy
 
 MOST_BYTES = 64_000_000
 LIFE = timedelta(days=1)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from characters.models import Character
-from characters.play.reading import filled
+from characters.services.play_state import read_form_values
 from characters.sheets.paper import Printed
 from rulesets.core.play.kit import Carried, Kit
 from rulesets.core.sheet import Line, Section
@@ -13,7 +13,7 @@ from rulesets.core.words import figure, plural
 
 def with_play(printed: Printed, character: Character) -> Printed:
     """Needs "trusted"."""
-    pools, notes, kit = filled(character)
+    pools, notes, kit = read_form_values(character)
     lines = []
     for number, pool in enumerate(pool for pool in kit.pools.values() if pool.own):
         # Its own key is the player's text, and a dot in a field's name means a parent field.

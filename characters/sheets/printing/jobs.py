@@ -11,16 +11,14 @@ from django.db import IntegrityError, connection, transaction
 from django.http import HttpRequest
 from django.utils import timezone
 
-from characters.access import Access, signed_in
-from characters.campaigns.models import Member
-from characters.locks import lock_rows
-from characters.models import Character
-from characters.refusal import Refused
+from characters.common.errors import Refused
+from characters.common.locks import lock_rows
+from characters.models import Character, Member, PrintJob
+from characters.services.access import Access, get_user
 from characters.sheets.paper import Paper, Printed
 from characters.sheets.paper.apart import render_apart
 from characters.sheets.printing import copies
 from characters.sheets.printing.keys import key_of
-from characters.sheets.printing.models import Job
 from characters.sheets.printing.particulars import particulars
 from characters.sheets.printing.pdfs import before_rendering
 
@@ -32,15 +30,15 @@ LONGEST = timedelta(minutes=5)
 
 def start(request: HttpRequest, me: Member, kind: str, characters: Sequence[Character], paper: Paper) -> None:
     """It takes the place of this GM's earlier job of the kind, which then stops."""
-    printed = [particulars(request, each, Access(each, signed_in(request), me.role), paper) for each in characters]
-    title = me.campaign.name if kind == Job.Kind.PARTY else f"NPC cards · {me.campaign.name}"
+    printed = [particulars(request, each, Access(each, get_user(request), me.role), paper) for each in characters]
+    title = me.campaign.name if kind == PrintJob.Kind.PARTY else f"NPC cards · {me.campaign.name}"
     key = key_of(kind, me.campaign.game, printed, paper, title)
-    job = Job(member=me, kind=kind, key=key, total=len(printed), finished=copies.kept(key).exists())
+    job = PrintJob(member=me, kind=kind, key=key, total=len(printed), finished=copies.kept(key).exists())
     if not job.finished:
         before_rendering(request)
     with transaction.atomic():
         lock_rows(Member.objects.filter(pk=me.pk))
-        Job.objects.filter(member=me, kind=kind).delete()
+        PrintJob.objects.filter(member=me, kind=kind).delete()
         if job.finished:
             job.save()
             return
@@ -48,8 +46,8 @@ def start(request: HttpRequest, me: Member, kind: str, characters: Sequence[Char
     in_background(partial(_run, job, [each.pk for each in characters], printed, paper, title))
 
 
-def _take_a_slot(job: Job) -> None:
-    Job.objects.filter(slot__isnull=False, heard_at__lt=timezone.now() - Job.SILENCE).update(slot=None)
+def _take_a_slot(job: PrintJob) -> None:
+    PrintJob.objects.filter(slot__isnull=False, heard_at__lt=timezone.now() - PrintJob.SILENCE).update(slot=None)
     for slot in range(SLOTS):
         job.slot = slot
         with suppress(IntegrityError), transaction.atomic():
@@ -68,8 +66,8 @@ def in_background(work: Callable[[], None]) -> None:
     threading.Thread(target=and_hang_up, daemon=True).start()
 
 
-def _run(job: Job, held: Sequence[UUID], printed: Sequence[Printed], paper: Paper, title: str) -> None:
-    row, pdf = Job.objects.filter(pk=job.pk, slot=job.slot), None
+def _run(job: PrintJob, held: Sequence[UUID], printed: Sequence[Printed], paper: Paper, title: str) -> None:
+    row, pdf = PrintJob.objects.filter(pk=job.pk, slot=job.slot), None
 
     def go_on(done: int) -> bool:
         now = timezone.now()

@@ -5,14 +5,14 @@ from dataclasses import replace
 from django.http import HttpRequest
 from django.utils import timezone
 
-from characters.access import Access
-from characters.campaigns.approval import approval_of
-from characters.dice import DiceLog
 from characters.models import Character
-from characters.portraits import images
+from characters.services import portraits
+from characters.services.access import Access
+from characters.services.approval import get_approval
+from characters.services.dice import DiceLog
+from characters.sheets.context import build_share_url
 from characters.sheets.paper import Paper, Printed
 from characters.sheets.printing.from_play import with_play
-from characters.sheets.sharing import share_url
 
 
 def allowed(paper: Paper, access: Access | None) -> Paper:
@@ -21,10 +21,10 @@ def allowed(paper: Paper, access: Access | None) -> Paper:
 
 
 def particulars(request: HttpRequest, character: Character, access: Access | None, paper: Paper) -> Printed:
-    dice = DiceLog(character.throws.all()).summary
+    dice = DiceLog(character.creation_rolls.all()).summary
     printed = Printed(
         character.evaluation,
-        portrait=images.load(character),
+        portrait=portraits.load_portrait(character),
         share_url=known_link(request, character, access),
         revision=character.revision,
         date=timezone.localdate(character.changed_at),
@@ -34,7 +34,7 @@ def particulars(request: HttpRequest, character: Character, access: Access | Non
         return printed
     if paper.fillable and access.trusted:
         printed = with_play(printed, character)
-    seat, approval = access.seat, approval_of(character)
+    seat, approval = access.seat, get_approval(character)
     return replace(
         printed,
         player="NPC" if seat and seat.npc else str(character.owner),
@@ -45,4 +45,4 @@ def particulars(request: HttpRequest, character: Character, access: Access | Non
 
 def known_link(request: HttpRequest, character: Character, access: Access | None) -> str:
     """The link is the owner's to hand out. Even a GM is not given it."""
-    return share_url(request, character) if access is None or access.owns else ""
+    return build_share_url(request, character) if access is None or access.owns else ""

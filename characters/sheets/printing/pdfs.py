@@ -5,10 +5,10 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from characters.access import Access
-from characters.accounts import rates
+from characters.common.errors import Refused
 from characters.models import Character
-from characters.refusal import Refused
+from characters.services import rates
+from characters.services.access import Access
 from characters.sheets import pango
 from characters.sheets.paper import Paper, Pdf, render, render_blank
 from characters.sheets.printing import copies

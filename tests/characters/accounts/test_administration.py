@@ -3,8 +3,8 @@ from django.test import Client
 from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains
 
-from characters.accounts.models import User
 from characters.accounts.urls import administering
+from characters.models import User
 from tests.characters.support import make
 
 

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.utils import timezone
 from pytest_django.asserts import assertContains
 
-from characters.accounts.rates import allow, limited
+from characters.services.rates import allow, limited
 
 pytestmark = pytest.mark.django_db
 

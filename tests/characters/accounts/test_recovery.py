@@ -7,9 +7,8 @@ from django.urls import reverse
 from pytest_django.asserts import assertContains
 
 from characters.accounts import mail
-from characters.accounts.models import User
-from characters.accounts.recovery import reset_link
-from characters.api.models import Token
+from characters.accounts.views.password_reset import reset_link
+from characters.models import ApiToken, User
 from tests.conftest import PASSWORD
 
 NEW = dict.fromkeys(["new_password1", "new_password2"], "nine blue herons")
@@ -47,10 +46,10 @@ def test_a_link_sets_the_password_once_and_signs_other_devices_out(client, playe
 
 
 def test_a_link_revokes_the_accounts_api_tokens(client, user):
-    Token.issue(user, "Bot")
+    ApiToken.issue(user, "Bot")
     link = reset_link(User.objects.get())
     assertContains(client.post(client.get(link).url, NEW, follow=True), "Your API tokens are revoked")
-    assert not Token.objects.exists()
+    assert not ApiToken.objects.exists()
 
 
 def test_a_link_does_nothing_for_a_deactivated_account(client, user):

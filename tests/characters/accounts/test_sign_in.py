@@ -4,7 +4,7 @@ from django.test import Client
 from django.urls import reverse
 from pytest_django.asserts import assertContains, assertRedirects
 
-from characters.accounts.models import User
+from characters.models import User
 from tests.conftest import PASSWORD
 
 pytestmark = pytest.mark.django_db

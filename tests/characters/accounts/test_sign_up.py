@@ -5,7 +5,7 @@ from django.urls import reverse
 from pytest_django.asserts import assertContains, assertRedirects
 
 from characters.accounts.forms import SignUpForm
-from characters.accounts.models import User
+from characters.models import User
 from tests.conftest import PASSWORD
 
 pytestmark = pytest.mark.django_db

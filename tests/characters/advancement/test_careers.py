@@ -7,8 +7,8 @@ from random import Random
 import pytest
 from django.db import transaction
 
-from characters.advancement import advancing
-from characters.writing import Change, write
+from characters.services import advancement
+from characters.services.saving import Change, write
 from rulesets.core.evaluation import evaluate
 from rulesets.core.generator import fill, generate
 from tests.characters.career import advances, press, totals
@@ -99,17 +99,17 @@ def test_any_advance_and_its_undo_give_the_same_sheet(user, game, seed):
     with transaction.atomic():
         for number in range(1, 4):
             past.append(look())
-            advancing.grant(character, user, {key: chance.randint(1, 150) for key in character.game.awards})
+            advancement.grant_advance(character, user, {key: chance.randint(1, 150) for key in character.game.awards})
             granted = look()
             spent = fill(character.document, chance, steps=[f"advance-{number}"])
             write(character, Change(spent))
             if look() != granted:
-                advancing.undo_spending(character, user)
+                advancement.undo_spending(character, user)
                 assert look() == granted
                 write(character, Change(spent))
             assert look() != past[-1]
         while past:
-            advancing.undo_advance(character, user)
+            advancement.undo_advance(character, user)
             assert look() == past.pop()
 
 

@@ -3,8 +3,8 @@
 import pytest
 from django.db import transaction
 
-from characters.campaigns import seating
-from characters.campaigns.approval import approval_of
+from characters.services.approval import get_approval
+from characters.services.seats import bring_character
 from tests.characters.career import advances, form_with, press, table_fixture, totals  # noqa: F401
 from tests.characters.support import Tab, fresh, make, text_of, url
 from tests.support import case
@@ -13,7 +13,7 @@ from tests.support import case
 def second_character(at, file):
     character = make(at.sam, file)
     with transaction.atomic():
-        seating.bring(character, at.campaign, at.sam)
+        bring_character(character, at.campaign, at.sam)
     return character
 
 
@@ -53,7 +53,7 @@ def test_the_gm_is_reminded_of_an_ancestry_that_adds_to_each_award(table):
     assert "each award" not in at.gm.get(url("grants", at.campaign)).text
     pol = make(at.sam, "ail", {"ancestry": "jibrilite-pol"})
     with transaction.atomic():
-        seating.bring(pol, at.campaign, at.sam)
+        bring_character(pol, at.campaign, at.sam)
     for path in (url("grants", at.campaign), url("advance", pol)):
         assert "Jibrilite Pol: Your GM adds 2 CP to each award." in text_of(at.gm.get(path))
 
@@ -63,7 +63,7 @@ def test_levels_granted_in_a_row_leave_a_playable_character_with_a_choice(table,
     at.gm.post(url("review", at.character), {"do": "approve", "revision": at.character.revision})
     for _ in range(3):
         press(at.gm, at.character, "grant")
-    assert (fresh(at.character).status, approval_of(fresh(at.character)).state) == ("Finished", "approved")
+    assert (fresh(at.character).status, get_approval(fresh(at.character)).state) == ("Finished", "approved")
     assert "1 choice to make" in text_of(player.get("/"))
     assert "1 choice to make" in text_of(player.get(url("sheet", at.character)))
     assert press(player, at.character, "spend").request["PATH_INFO"] == url("step", at.character, "advance-2")
@@ -76,7 +76,7 @@ def test_a_grant_needs_no_new_approval(table):
     at = table("cradle")
     at.gm.post(url("review", at.character), {"do": "approve", "revision": at.character.revision})
     press(at.gm, at.character, "grant", xp=9)
-    assert approval_of(fresh(at.character)).state == "approved"
+    assert get_approval(fresh(at.character)).state == "approved"
 
 
 def test_the_player_takes_back_the_spending_and_the_gm_the_grant(table, player):

@@ -2,14 +2,14 @@ import json
 
 from django.test import Client
 
-from characters.api.models import Token
+from characters.models import ApiToken
 
 
 class Program:
     """A script with a user's token."""
 
     def __init__(self, user):
-        self.secret = Token.issue(user, "A script")
+        self.secret = ApiToken.issue(user, "A script")
         self._client = Client(enforce_csrf_checks=True, headers={"Authorization": f"Bearer {self.secret}"})
 
     def __call__(self, method, path, body=None, **query):

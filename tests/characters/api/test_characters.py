@@ -1,6 +1,5 @@
 import pytest
 
-from characters.campaigns.shelves import store_entries
 from characters.models import Character
 from rulesets.core.entries import Entry
 from tests.characters.api.calling import Program
@@ -80,7 +79,7 @@ def test_a_campaigns_rules_bind_the_api_too(table_for, refusal):
 
 def test_a_campaign_entry_stays_one_only_while_it_is_unchanged(table_for):
     table = table_for("cradle")
-    store_entries(table.campaign, [Entry(kind="gear", id="flare", name="Flare", cost="0.3")])
+    table.campaign.store_entries([Entry(kind="gear", id="flare", name="Flare", cost="0.3")])
     character, api = table.seat(table.ann), Program(table.ann.user)
     api.change(character, lambda file: file["choices"].update(gear={"flare": 1}))
     assert api.change(character, lambda file: None).json()["problems"] == []

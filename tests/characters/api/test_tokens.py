@@ -1,6 +1,6 @@
 from django.urls import reverse
 
-from characters.api.models import Token
+from characters.models import ApiToken
 
 
 def games(client, secret):
@@ -11,18 +11,18 @@ def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(client, player):
     secret = player.post(reverse("tokens"), {"name": "Bot"}).context["secret"]
     assert games(client, secret) == 200
     assert secret not in player.get(reverse("tokens")).text
-    assert secret not in str(list(Token.objects.values()))
-    player.post(reverse("revoke_token", args=[Token.objects.get().pk]))
+    assert secret not in str(list(ApiToken.objects.values()))
+    player.post(reverse("revoke_token", args=[ApiToken.objects.get().pk]))
     assert games(client, secret) == 401
 
 
 def test_nobody_revokes_anothers_token(player, other_user):
-    Token.issue(other_user, "Theirs")
-    assert player.post(reverse("revoke_token", args=[Token.objects.get().pk])).status_code == 404
+    ApiToken.issue(other_user, "Theirs")
+    assert player.post(reverse("revoke_token", args=[ApiToken.objects.get().pk])).status_code == 404
 
 
 def test_a_deactivated_users_token_is_dead(client, user):
-    secret, user.is_active = Token.issue(user, "Bot"), False
+    secret, user.is_active = ApiToken.issue(user, "Bot"), False
     user.save()
     assert games(client, secret) == 401
 

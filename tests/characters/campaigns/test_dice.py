@@ -1,7 +1,6 @@
 import pytest
 
-from characters.campaigns.models import Witnessed
-from characters.models import Character
+from characters.models import CampaignRoll, Character
 from tests.characters.support import Tab, fresh, text_of, url
 
 
@@ -11,7 +10,7 @@ def rolled(table):
 
 def log(table):
     return list(
-        Witnessed.objects.filter(campaign=table.campaign).order_by("id").values_list("source", "again", "outside")
+        CampaignRoll.objects.filter(campaign=table.campaign).order_by("id").values_list("source", "again", "outside")
     )
 
 
@@ -51,7 +50,7 @@ def test_going_back_undoing_and_generating_throw_nothing_anew(table_for):
     first = tab.answer("dice.stats")
     tab.resend().press("fill").press("undo").press("fill all").press("undo")
     assert tab.answer("dice.stats") == first
-    assert Witnessed.objects.filter(key="dice.stats").count() == 1
+    assert CampaignRoll.objects.filter(key="dice.stats").count() == 1
 
 
 def test_an_erased_draft_stays_in_the_gms_log(table_for):

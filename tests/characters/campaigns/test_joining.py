@@ -3,8 +3,7 @@ import uuid
 from django.test import Client
 from django.urls import reverse
 
-from characters.campaigns.models import Campaign
-from characters.models import Character
+from characters.models import Campaign, Character
 from tests.characters.gathering import person
 from tests.characters.support import fresh, make, text_of, url
 from tests.conftest import PASSWORD

@@ -1,8 +1,7 @@
 import pytest
 from django.utils import timezone
 
-from characters.campaigns.models import Campaign, KeptNotes, Seat
-from characters.models import Character
+from characters.models import Campaign, Character, KeptNotes, Seat
 from tests.characters.support import fresh, url
 
 

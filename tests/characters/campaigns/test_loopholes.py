@@ -2,19 +2,18 @@
 
 import pytest
 
-from characters.campaigns import seating
-from characters.campaigns.approval import approval_of
-from characters.campaigns.models import Campaign
-from characters.campaigns.shelves import store_entries
-from characters.refusal import Refused
-from characters.writing import Change, write
+from characters.common.errors import Refused
+from characters.models import Campaign
+from characters.services import seats
+from characters.services.approval import get_approval
+from characters.services.saving import Change, write
 from rulesets.core.entries import Entry
 from tests.characters.support import Controls, Tab, fresh, text_of, url
 from tests.support import case
 
 
 def asks(character):
-    return [problem.subject for problem, _ in approval_of(fresh(character)).asks]
+    return [problem.subject for problem, _ in get_approval(fresh(character)).asks]
 
 
 def form_of(page, field):
@@ -59,7 +58,7 @@ def test_the_review_page_tells_of_the_players_other_drafts(table_for):
 
 def test_the_review_page_tells_of_a_copy_that_is_not_the_campaigns_version(table_for):
     table = table_for("cradle")
-    store_entries(table.campaign, [Entry(kind="gear", id="riggers-knife", name="Rigger's Knife", cost=9)])
+    table.campaign.store_entries([Entry(kind="gear", id="riggers-knife", name="Rigger's Knife", cost=9)])
     pirate = table.seat(table.ann, answers={"gear": {"riggers-knife": 1}})
     assert "1 update on offer" in table.gm.get(url("review", pirate)).text
 
@@ -68,7 +67,7 @@ def test_a_reroll_request_lapses_with_the_policy(table_for):
     table = table_for("ad-astra")
     character = rolled(table).press("ask-reroll dice.stats").character
     table.lay_down(rerolls="never")
-    assert approval_of(fresh(character)).open_asks == 0
+    assert get_approval(fresh(character)).open_asks == 0
 
 
 def test_the_ask_of_a_veteran_says_how_much_it_brings(table_for):
@@ -105,7 +104,7 @@ def test_only_a_gm_brings_back_the_dead(table_for):
 
 
 def test_the_bin_is_no_way_into_a_full_campaign(table_for, monkeypatch):
-    monkeypatch.setattr(seating, "MOST_SEATS", 1)
+    monkeypatch.setattr(seats, "MOST_SEATS", 1)
     table = table_for("cradle")
     first = table.seat(table.ann)
     table.ann.post(url("delete", first))
@@ -132,7 +131,7 @@ def test_the_gms_own_doing_neither_takes_an_approval_away_nor_gives_one(table_fo
     for character in (kept, changed):
         GMS_DOINGS[doing](table, character)
     assert fresh(kept).revision > kept.revision
-    assert [approval_of(fresh(each)).state for each in (kept, changed)] == ["approved", "changed"]
+    assert [get_approval(fresh(each)).state for each in (kept, changed)] == ["approved", "changed"]
 
 
 def test_my_characters_shows_what_the_gm_has_said(table_for):
@@ -140,7 +139,7 @@ def test_my_characters_shows_what_the_gm_has_said(table_for):
     hulk = table.seat(table.ann, case("ad-astra", "Hulk on the worst dice"))
     table.ann.post(url("submit", hulk))
     assert "1 to review" in table.gm.get("/campaigns/").text
-    table.decide(hulk, "answer", answer=f"yes {approval_of(hulk).asks[0][0].ask}")
+    table.decide(hulk, "answer", answer=f"yes {get_approval(hulk).asks[0][0].ask}")
     table.decide(hulk, "return", comment="Rename him.")
     assert "Returned The GM: Rename him. Allowed A third race point" in text_of(table.ann.get("/"))
     table.decide(hulk, "approve")
@@ -173,7 +172,7 @@ def test_approving_from_an_old_page_leaves_a_co_gms_notes(table_for):
     old = form_of(table.gm.get(url("review", pirate)), "comment")
     table.gm.post(url("review", pirate), old | {"do": "note", "gm_notes": "Has a twin"})
     table.gm.post(url("review", pirate), old | {"do": "approve"})
-    assert (approval_of(fresh(pirate)).state, fresh(pirate).seat.gm_notes) == ("approved", "Has a twin")
+    assert (get_approval(fresh(pirate)).state, fresh(pirate).seat.gm_notes) == ("approved", "Has a twin")
 
 
 def test_an_old_rules_page_does_not_silently_undo_a_co_gms_rules(table_for):

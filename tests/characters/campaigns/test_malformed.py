@@ -4,7 +4,6 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from characters.campaigns.shelves import store_entries
 from tests.characters.gathering import undone
 from tests.characters.support import GAMES, TYPED, Controls, url
 
@@ -31,7 +30,7 @@ ODD = [
 def forms_of(table):
     game = table.campaign.game
     kind, model = next((kind, entry) for kind, entries in game.shipped.items() for entry in entries.values())
-    store_entries(table.campaign, [model.model_copy(update={"id": "salt", "name": "Salt"})])
+    table.campaign.store_entries([model.model_copy(update={"id": "salt", "name": "Salt"})])
     character = table.seat(table.ann)
     pages = [(table.gm, table.url(name)) for name in ("roster", "rules", "people", "content", "import_content")]
     pages += [(table.gm, table.url("add_entry", each.id)) for each in game.kinds]

@@ -1,9 +1,8 @@
 import pytest
 from django.urls import reverse
 
-from characters.campaigns.models import Campaign, Member
-from characters.campaigns.shelves import store_entries
-from characters.writing import Change, write
+from characters.models import Campaign, Member
+from characters.services.saving import Change, write
 from rulesets.core.entries import Entry
 from tests.characters.support import fresh, url
 from tests.support import case
@@ -67,7 +66,7 @@ ENDINGS = {
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_a_player_keeps_the_character_and_its_numbers_whatever_becomes_of_the_campaign(table_for, ending):
     table = table_for("cradle", rulings={"core_per": -4})
-    store_entries(table.campaign, [Entry(kind="gear", id="flare", name="Flare", cost="0.3")])
+    table.campaign.store_entries([Entry(kind="gear", id="flare", name="Flare", cost="0.3")])
     core = table.seat(table.ann, case("cradle", "Neuro-Core"))
     write(core, Change(core.document.with_answers({"gear": {"flare": 2}})))
     table.gm.post(url("adjust", core), {"adjust-key": "int", "adjust-amount": 1, "adjust-label": "Upgrade"})
@@ -84,7 +83,7 @@ def test_a_player_keeps_the_character_and_its_numbers_whatever_becomes_of_the_ca
 
 def test_nothing_that_one_gm_gave_counts_as_given_at_the_next_table(table_for):
     first, second = table_for("cradle"), table_for("cradle")
-    store_entries(first.campaign, [Entry(kind="gear", id="flare", name="Flare", cost=0)])
+    first.campaign.store_entries([Entry(kind="gear", id="flare", name="Flare", cost=0)])
     pirate = first.seat(first.ann)
     write(pirate, Change(pirate.document.with_answers({"gear": {"flare": 1}})))
     first.gm.post(url("adjust", pirate), {"adjust-key": "hp", "adjust-amount": 5, "adjust-label": "Tough"})

@@ -1,10 +1,10 @@
-from characters.campaigns.approval import approval_of
+from characters.services.approval import get_approval
 from tests.characters.support import Tab, fresh, text_of, url
 from tests.support import case
 
 
 def state(character):
-    return approval_of(fresh(character)).state
+    return get_approval(fresh(character)).state
 
 
 def test_the_player_submits_and_the_gm_returns_then_approves(table_for):
@@ -55,13 +55,13 @@ def test_a_later_change_to_the_build_shows_as_a_difference_and_a_story_does_not(
 def test_the_gm_answers_a_third_race_point(table_for):
     table = table_for("ad-astra")
     hulk = table.seat(table.ann, case("ad-astra", "Hulk on the worst dice"))
-    [(ask, answer)] = approval_of(hulk).asks
+    [(ask, answer)] = get_approval(hulk).asks
     assert (ask.subject, answer) == ("A third race point for a drawback (-1 Mind)", None)
     table.decide(hulk, "answer", answer=f"no {ask.ask}")
     assert not fresh(hulk).evaluation.legal
     table.decide(hulk, "answer", answer=f"yes {ask.ask}")
     assert fresh(hulk).evaluation.legal
-    assert approval_of(fresh(hulk)).open_asks == 0
+    assert get_approval(fresh(hulk)).open_asks == 0
 
 
 def test_a_waiver_lets_the_player_go_over_and_the_sheet_says_so(table_for):

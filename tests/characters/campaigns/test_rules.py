@@ -1,7 +1,7 @@
 import pytest
 
-from characters.refusal import Refused
-from characters.writing import Change, write
+from characters.common.errors import Refused
+from characters.services.saving import Change, write
 from rulesets.core.character import Adjustment
 from rulesets.core.game import games
 from tests.characters.support import GAMES, Tab, fresh, text_of, url

@@ -3,10 +3,9 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from characters.campaigns.models import Campaign, Member
-from characters.campaigns.seating import bring
-from characters.campaigns.shelves import entries_by_kind
-from characters.writing import Change, write
+from characters.models import Campaign, Member
+from characters.services.saving import Change, write
+from characters.services.seats import bring_character
 from tests.characters.support import Controls, fresh, make, url
 from tests.support import case
 
@@ -53,14 +52,14 @@ class Group:
 
     def entries(self, kind):
         self.campaign.refresh_from_db()
-        return entries_by_kind(self.campaign).get(kind, {})
+        return self.campaign.entries_by_kind().get(kind, {})
 
     def seat(self, answers=None, content=()):
         """The game's first case, with these answers given at the table."""
         self.campaign.refresh_from_db()
         file = case(self.campaign.game_id)
         character = make(self._player, file | {"content": [*file.get("content", ()), *content]})
-        bring(character, self.campaign, self._player)
+        bring_character(character, self.campaign, self._player)
         write(character, Change(character.document.with_answers(answers or {})))
         return fresh(character)
 

@@ -4,9 +4,8 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from characters.campaigns.models import Campaign, Content, Member
 from characters.content.urls import one_campaign
-from characters.models import Character
+from characters.models import Campaign, CampaignContent, Character, Member
 from tests.characters.content.support import MESH, Group, client_of, form_with
 from tests.characters.support import text_of, url
 
@@ -16,7 +15,7 @@ FIELDS = ["kind", "pasted", "file", "confirm", "seen", "accept", "all", "was_all
 
 
 def state():
-    return [list(model.objects.values()) for model in (Campaign, Content, Character)]
+    return [list(model.objects.values()) for model in (Campaign, CampaignContent, Character)]
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from characters.content.offers import on_offer
-from characters.writing import Change, write
+from characters.content.updates import find_updates
+from characters.services.saving import Change, write
 from rulesets.core.game import games
 from tests.characters.content.support import MESH, send, totals
 from tests.characters.support import fresh, text_of, url
@@ -37,7 +37,7 @@ def test_a_name_and_id_that_are_taken_give_way(group):
         "mesh": "Mesh",
         "mesh-ilse-kade": "Mesh (Ilse Kade)",
     }
-    assert (totals(hero)["hp"], asks(hero), on_offer(fresh(hero)).swaps) == (28, [], [])
+    assert (totals(hero)["hp"], asks(hero), find_updates(fresh(hero)).swaps) == (28, [], [])
 
 
 def test_what_it_mentions_comes_along_and_every_answer_follows_a_new_id(group_for):

@@ -1,8 +1,8 @@
 import pytest
 from django.db import transaction
 
-from characters.campaigns import seating
-from characters.writing import Change, write
+from characters.services.saving import Change, write
+from characters.services.seats import release_characters
 from rulesets.core.character import Adjustment
 from rulesets.core.entries import Entry
 from tests.characters.career import advances, form_with, press, seat, table_fixture, totals  # noqa: F401
@@ -39,7 +39,7 @@ def test_old_dice_come_back_alone_and_the_log_shows_it(player, user):
     Tab(player, soldier, "stats").post({"dice.stats": "8888"})
     restore(player, soldier, soldier.versions.first())
     assert fresh(soldier).file == soldier.file
-    assert soldier.throws.values_list("faces", "again").last() == ([6, 5, 1, 4], True)
+    assert soldier.creation_rolls.values_list("faces", "again").last() == ([6, 5, 1, 4], True)
 
 
 def test_a_throw_is_never_forgotten_and_one_rolled_only_once_never_replaced(player, user):
@@ -97,7 +97,7 @@ def test_what_an_earlier_campaign_gave_never_returns_as_a_campaigns_gift(table, 
     version = at.character.versions.last()
     write(at.character, Change(plain, as_gm=True, event="Lost them"))
     with transaction.atomic():
-        seating.release([fresh(at.character)], user)
+        release_characters([fresh(at.character)], user)
 
     def sources():
         document = fresh(at.character).document

@@ -2,12 +2,12 @@ from decimal import Decimal
 
 from django.db import transaction
 
-from characters.access import Access
-from characters.campaigns import seating
 from characters.history import timeline
-from characters.history.ledger import statements
-from characters.history.recording import record_event
-from characters.play import acts
+from characters.history.ledger import build_statements
+from characters.services import play
+from characters.services.access import Access
+from characters.services.history import evaluate_version, record_event
+from characters.services.seats import release_characters
 from tests.characters.career import client_of, press, seat, table_fixture  # noqa: F401
 from tests.characters.support import Tab, fresh, make, text_of, url
 from tests.support import case
@@ -44,12 +44,12 @@ def test_the_last_entry_of_a_page_is_told_against_the_next_page(player, user):
 
 
 def test_a_new_entry_does_not_replay_those_that_were_told_before(player, user, monkeypatch):
-    pirate, replayed, replay = make(user, "cradle", {"name": "Told Once"}, finish=True), [], timeline.as_it_stood
+    pirate, replayed, replay = make(user, "cradle", {"name": "Told Once"}, finish=True), [], evaluate_version
     for _ in range(5):
         player.post(url("advance", pirate), {"do": "grant", "xp": 1})
     player.get(url("history", pirate))
     player.post(url("advance", pirate), {"do": "grant", "xp": 1})
-    monkeypatch.setattr(timeline, "as_it_stood", lambda version: replayed.append(version) or replay(version))
+    monkeypatch.setattr(timeline, "evaluate_version", lambda version: replayed.append(version) or replay(version))
     text = text_of(player.get(url("history", pirate)))
     assert ("XP left 3 to 4" in text, "XP left 8 to 9" in text, len(replayed)) == (True, True, 2)
 
@@ -72,8 +72,8 @@ def test_an_entry_shows_the_sheet_as_it_stood(player, user):
 def test_the_ledger_runs_a_balance_for_each_account(player, user):
     pirate = make(user, case("cradle", "banked XP is spent in play"))
     access = Access(pirate, user, None)
-    acts.change_money(access, "one", Decimal("-0.7"), "Bribe")
-    xp, gold = statements(access)
+    play.change_money(access, "one", Decimal("-0.7"), "Bribe")
+    xp, gold = build_statements(access)
     assert [line.balance for line in xp.lines[-5:]] == [3, 13, 1, 18, 0]
     assert xp.lines[-1] == ("Advance 2", "Piloting 2", -18, 0)
     assert [line.balance for line in gold.lines[-2:]] == [Decimal("20.2"), Decimal("19.5")]
@@ -86,9 +86,9 @@ def test_a_gm_sees_nothing_from_before_the_character_joined(table, player, user,
     Tab(player, at.character, "concept").post({"name": "Old Name"})
     press(at.gm, at.character, "grant", xp=9, reason="The heist")
     record_event(fresh(at.character), other_user, "Returned to the player")
-    acts.change_money(Access(fresh(at.character), other_user, "owner"), "one", Decimal(5), "Hush money")
+    play.change_money(Access(fresh(at.character), other_user, "owner"), "one", Decimal(5), "Hush money")
     with transaction.atomic():
-        seating.release([fresh(at.character)], user)
+        release_characters([fresh(at.character)], user)
     Tab(player, at.character, "concept").post({"name": "New Name"})
     earlier = list(at.character.versions.all())
     seat(at.character, new_gm := django_user_model.objects.create_user("Quinn"))

@@ -3,7 +3,7 @@
 import re
 import secrets
 
-from characters.play.reading import kit_of
+from characters.services.play_state import build_kit
 from tests.characters.support import fresh, url
 
 LIVE = {"Musterbook-Live": "1"}
@@ -27,11 +27,11 @@ def refusal(answer):
 
 
 def pools(character):
-    return {key: pool.current for key, pool in kit_of(fresh(character)).pools.items()}
+    return {key: pool.current for key, pool in build_kit(fresh(character)).pools.items()}
 
 
 def latest(character):
-    return character.acts.latest("id")
+    return character.play_events.latest("id")
 
 
 def watch(client, path):

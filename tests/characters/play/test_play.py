@@ -4,11 +4,14 @@ import pytest
 from django.test import Client
 from pydantic import ValidationError
 
-from characters.digests import digest
-from characters.play import reading, saving
-from characters.play.models import Act
-from characters.play.views import ACTS
-from characters.writing import Change, write
+from characters.common.hashing import fingerprint
+from characters.models import PlayEvent
+from characters.play.views.character import ACTIONS
+from characters.services.character_export import _dump_play
+from characters.services.character_import import _load_play
+from characters.services.export_formats import ExportedPlay
+from characters.services.play_state import money_entries, read_form_values
+from characters.services.saving import Change, write
 from rulesets.core.file import from_json
 from tests.characters.gathering import undone
 from tests.characters.play.playing import LIVE, act, change, latest, pools, refusal, watch
@@ -71,7 +74,7 @@ def test_a_resend_counts_once_and_another_button_under_the_same_token_counts_too
         change(player, soldier, "hp", -4, token="same")
         change(player, soldier, "heroism", -1, token="same")
         act(player, soldier, "roll", key="melee", token="same")
-    assert (pools(soldier)["hp"], pools(soldier)["heroism"], soldier.acts.count()) == (8, 2, 3)
+    assert (pools(soldier)["hp"], pools(soldier)["heroism"], soldier.play_events.count()) == (8, 2, 3)
 
 
 def test_undo_takes_back_the_latest_change_and_is_logged(player, soldier):
@@ -103,7 +106,7 @@ def test_a_roll_shows_its_sum_and_heroism_can_be_added_and_taken_back(player, so
     assert (latest(soldier).result.total, pools(soldier)["heroism"]) == (face + 17, 2)
     assert act(player, soldier, "chance", act=rolled.pk, key="heroism").status_code == 409
     act(player, soldier, "undo", act=latest(soldier).pk)
-    assert (pools(soldier)["heroism"], soldier.acts.filter(roll__isnull=False).count()) == (3, 2)
+    assert (pools(soldier)["heroism"], soldier.play_events.filter(roll__isnull=False).count()) == (3, 2)
 
 
 def test_undoing_heroism_strikes_out_the_reroll_that_kept_its_bonus(player, user):
@@ -116,7 +119,7 @@ def test_undoing_heroism_strikes_out_the_reroll_that_kept_its_bonus(player, user
     assert latest(pilot) != paid
     act(player, pilot, "undo", act=paid.pk)
     assert pools(pilot)["heroism"] == 3
-    assert list(pilot.acts.filter(roll__isnull=False, undone=False)) == [first]
+    assert list(pilot.play_events.filter(roll__isnull=False, undone=False)) == [first]
 
 
 def test_undo_names_the_change_when_the_dock_shows_a_later_roll(player, soldier):
@@ -138,37 +141,37 @@ def test_money_keeps_an_exact_labelled_ledger_without_what_was_undone(player, us
         act(player, floater, "money", sign=-1, amount="0.7", label=label)
     page = act(player, floater, "undo", act=latest(floater).pk)
     assert "Money 18.1 oz" in text_of(page)
-    assert [(each.label, each.amount, each.by) for each in reading.money_entries(floater)] == [
+    assert [(each.label, each.amount, each.by) for each in money_entries(floater)] == [
         ("Mask", Decimal("-0.7"), "Robin")
     ] * 3
 
 
 def test_notes_save_and_a_clash_shows_both_until_it_is_settled(player, soldier):
-    path, empty = url("play_notes", soldier), digest("")
+    path, empty = url("play_notes", soldier), fingerprint("")
     for _ in range(2):
         assert player.post(path, {"notes": "\nOne\r\nTwo", "seen": empty}, headers=LIVE).status_code == 200
     clash = player.post(path, {"notes": "Mine", "seen": empty})
-    assert (clash.status_code, reading.filled(soldier).notes) == (409, "\nOne\nTwo")
+    assert (clash.status_code, read_form_values(soldier).notes) == (409, "\nOne\nTwo")
     assert "One Two" in text_of(clash)
     fields = next(form["fields"] for form in Controls(clash).forms if form["action"] == path)
     assert fields["notes"] == ["Mine"]
     for keep, kept in (("both", "\nOne\nTwo\n\nMine"), ("mine", "Mine"), ("theirs", "\nOne\nTwo")):
         with undone():
             player.post(path, fields | {"keep": keep})
-            assert reading.filled(soldier).notes == kept
+            assert read_form_values(soldier).notes == kept
 
 
 @pytest.mark.parametrize("notes", ["x" * 100_001, "a\0b"], ids=["long", "null"])
 def test_notes_that_cannot_be_kept_are_refused_and_handed_back(player, soldier, notes):
-    answer = player.post(url("play_notes", soldier), {"notes": notes, "seen": digest("")})
-    assert (answer.status_code, reading.filled(soldier).notes) == (422, "")
+    answer = player.post(url("play_notes", soldier), {"notes": notes, "seen": fingerprint("")})
+    assert (answer.status_code, read_form_values(soldier).notes) == (422, "")
     assert notes in answer.text
 
 
 @pytest.mark.parametrize(
     ("what", "fields"),
     [
-        *((what, {}) for what in ACTS),
+        *((what, {}) for what in ACTIONS),
         ("pool", {"key": "hp", "sign": -1, "token": ""}),
         ("pool", {"key": "mana", "sign": -1}),
         ("pool", {"key": "hp", "sign": 5}),
@@ -197,7 +200,7 @@ def test_bad_input_is_refused_in_words_and_changes_nothing(player, soldier, what
     answer = act(player, soldier, what, **fields)
     assert answer.status_code in (409, 422)
     assert refusal(answer)
-    assert not Act.objects.exists()
+    assert not PlayEvent.objects.exists()
 
 
 def test_a_refusal_without_javascript_keeps_what_was_typed(player, soldier):
@@ -209,11 +212,14 @@ def test_a_refusal_without_javascript_keeps_what_was_typed(player, soldier):
 def test_only_the_owner_and_the_gm_reach_it_and_only_by_the_right_method(table_for):
     table, elsewhere = table_for("ad-astra"), table_for("ad-astra")
     character = table.seat(table.ann)
-    page, posts = url("play", character), [url("play_notes", character), *(url("play_act", character, a) for a in ACTS)]
-    fields = {"token": "a", "key": "hp", "sign": -1, "notes": "Mine", "seen": digest("")}
+    page, posts = (
+        url("play", character),
+        [url("play_notes", character), *(url("play_act", character, a) for a in ACTIONS)],
+    )
+    fields = {"token": "a", "key": "hp", "sign": -1, "notes": "Mine", "seen": fingerprint("")}
     for client, status in ((table.bo, 404), (elsewhere.gm, 404), (Client(), 302)):
         assert {client.get(page).status_code, *(client.post(path, fields).status_code for path in posts)} == {status}
-    assert (Act.objects.count(), reading.filled(character).notes) == (0, "")
+    assert (PlayEvent.objects.count(), read_form_values(character).notes) == (0, "")
     assert table.ann.get(page).status_code == table.gm.get(page).status_code == 200
     assert {table.ann.post(page).status_code, *(table.ann.get(path).status_code for path in posts)} == {405}
     assert act(table.ann, character, "fly").status_code == 404
@@ -233,8 +239,8 @@ def test_a_poll_is_empty_until_something_changes(player, soldier, django_assert_
 def test_paper_gets_current_values(player, user):
     floater = make(user, "cradle")
     change(player, floater, "hp", -6)
-    player.post(url("play_notes", floater), {"notes": "Owes Goran", "seen": digest("")})
-    assert reading.filled(floater)[:2] == ({"hp": "20", "gold_left": "20.2"}, "Owes Goran")
+    player.post(url("play_notes", floater), {"notes": "Owes Goran", "seen": fingerprint("")})
+    assert read_form_values(floater)[:2] == ({"hp": "20", "gold_left": "20.2"}, "Owes Goran")
 
 
 def test_the_state_survives_a_trip_through_json(player, user):
@@ -243,10 +249,10 @@ def test_the_state_survives_a_trip_through_json(player, user):
     act(player, floater, "money", sign=1, amount="0.1", label="Tip")
     act(player, floater, "add_pool", name="Shots", size=6)
     act(player, floater, "add_item", name="Medkit")
-    player.post(url("play_notes", floater), {"notes": "Owes Goran", "seen": digest("")})
-    data = saving.dump(floater).as_json()
-    saving.load(twin, saving.SavedPlay.model_validate(data))
-    assert saving.dump(twin).as_json() == data
-    assert reading.filled(twin)[:2] == ({"hp": "20", "gold_left": "20.3"}, "Owes Goran")
+    player.post(url("play_notes", floater), {"notes": "Owes Goran", "seen": fingerprint("")})
+    data = _dump_play(floater).as_json()
+    _load_play(twin, ExportedPlay.model_validate(data))
+    assert _dump_play(twin).as_json() == data
+    assert read_form_values(twin)[:2] == ({"hp": "20", "gold_left": "20.3"}, "Owes Goran")
     with pytest.raises(ValidationError, match="does not add up"):
-        saving.SavedPlay.model_validate(data | {"ledger": []})
+        ExportedPlay.model_validate(data | {"ledger": []})

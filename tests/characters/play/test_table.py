@@ -1,11 +1,10 @@
 import pytest
 from django.test import Client
 
-from characters.campaigns.models import Campaign
-from characters.campaigns.seating import bring, release
-from characters.play import reading
-from characters.play.models import Act
-from characters.play.table import ACTS, LOG_PAGE
+from characters.models import Campaign, PlayEvent
+from characters.play.views.campaign import ACTIONS, LOG_PAGE
+from characters.services.play_state import build_kit, money_entries
+from characters.services.seats import bring_character, release_characters
 from tests.characters.gathering import undone
 from tests.characters.play.playing import act, change, latest, pools, press, refusal, watch
 from tests.characters.support import GAMES, Controls, fresh, text_of, url
@@ -49,7 +48,7 @@ def test_undoing_a_batch_leaves_what_players_did_since_and_overfills_nobody(tabl
     for _ in range(2):
         order(table, "undo", batch=batch)
     assert both(table, "hp") == (10, 12)
-    assert reading.kit_of(table.oren).state.spent == {}
+    assert build_kit(table.oren).state.spent == {}
 
 
 def test_only_the_gm_awards_heroism_or_starts_a_session_or_undoes_that(table):
@@ -116,9 +115,9 @@ def test_nothing_passes_between_campaigns_but_the_characters_own_state(table, ta
     act(table.ann, table.tamsin, "roll", dice="d6", label="First table")
     order(table, "pools", characters=table.both, key="hp", sign=-1, amount=5)
     batch = latest(table.tamsin).token
-    release([fresh(table.tamsin)], table.ann.user)
+    release_characters([fresh(table.tamsin)], table.ann.user)
     other.campaign.members.create(user=table.ann.user)
-    bring(fresh(table.tamsin), other.campaign, table.ann.user)
+    bring_character(fresh(table.tamsin), other.campaign, table.ann.user)
     act(table.ann, table.tamsin, "roll", dice="d6", label="Second table")
 
     for path in (url("play", table.tamsin), other.url("rolls"), other.url("screen")):
@@ -135,8 +134,8 @@ def test_the_money_ledger_outlives_the_campaign_and_the_gms_rolls_do_not(table):
     act(table.ann, table.tamsin, "money", sign=1, amount=50, label="Bounty")
     order(table, "roll", dice="d20")
     Campaign.objects.all().delete()
-    assert [entry.label for entry in reading.money_entries(table.tamsin)] == ["Bounty"]
-    assert Act.objects.count() == 1
+    assert [entry.label for entry in money_entries(table.tamsin)] == ["Bounty"]
+    assert PlayEvent.objects.count() == 1
 
 
 def test_the_log_goes_back_a_page_at_a_time(table):
@@ -170,7 +169,7 @@ def test_every_button_of_the_screen_works_without_javascript(table_for, game):
 @pytest.mark.parametrize(
     ("what", "fields"),
     [
-        *((what, {}) for what in ACTS),
+        *((what, {}) for what in ACTIONS),
         ("pools", {"key": "hp", "sign": -1, "characters": []}),
         ("pools", {"key": "hp", "sign": -1, "characters": ["x"]}),
         ("pools", {"key": "hp", "sign": -1, "characters": [""]}),
@@ -185,11 +184,11 @@ def test_bad_input_is_refused_in_words_and_changes_nothing(table, what, fields):
     answer = order(table, what, **{"characters": table.both} | fields)
     assert answer.status_code == 422
     assert refusal(answer)
-    assert not Act.objects.exists()
+    assert not PlayEvent.objects.exists()
 
 
 def test_the_screen_is_the_gms_and_the_log_the_members(table, table_for):
-    stranger, posts = table_for("ad-astra").gm, [table.url("screen_act", what) for what in ACTS]
+    stranger, posts = table_for("ad-astra").gm, [table.url("screen_act", what) for what in ACTIONS]
     fields = {"token": "a", "characters": table.both, "key": "hp", "sign": -1, "dice": "d6"}
     for client, status in ((table.ann, 404), (stranger, 404), (Client(), 302)):
         answers = [client.get(table.url("screen")), *(client.post(path, fields) for path in posts)]
@@ -197,4 +196,4 @@ def test_the_screen_is_the_gms_and_the_log_the_members(table, table_for):
     assert [client.get(table.url("rolls")).status_code for client in (table.ann, stranger, Client())] == [200, 404, 302]
     wrong = [*map(table.gm.get, posts), table.gm.post(table.url("screen")), table.gm.post(table.url("rolls"))]
     assert {answer.status_code for answer in wrong} == {405}
-    assert not Act.objects.exists()
+    assert not PlayEvent.objects.exists()

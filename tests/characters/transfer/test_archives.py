@@ -3,13 +3,10 @@ import json
 import pytest
 from django.urls import reverse
 
-from characters.accounts.models import User
-from characters.campaigns.approval import approval_of
-from characters.campaigns.models import Campaign, Witnessed
-from characters.campaigns.seating import seated
-from characters.campaigns.shelves import all_entries, store_entries
-from characters.models import Character
-from characters.writing import Change, write
+from characters.models import Campaign, CampaignRoll, Character, User
+from characters.services.approval import get_approval
+from characters.services.saving import Change, write
+from characters.services.seats import campaign_characters
 from rulesets.core.entries import Entry
 from tests.characters.gathering import person
 from tests.characters.support import fresh, make, text_of, url
@@ -23,7 +20,7 @@ def table(table_for):
     table = table_for(
         "cradle", rulings={"core_per": -4}, start_least=20, start_most=30, rerolls="never", barred=["gear:medkit"]
     )
-    store_entries(table.campaign, [Entry(kind="gear", id="flare", name="Flare", cost="0.3")])
+    table.campaign.store_entries([Entry(kind="gear", id="flare", name="Flare", cost="0.3")])
     table.core = core = table.seat(table.ann, case("cradle", "Neuro-Core"))
     write(core, Change(core.document.with_answers({"gear": {"flare": 2}, "skills": {"piloting": 3}})))
     table.decide(core, "waive", waived="xp")
@@ -39,7 +36,7 @@ def download(client, path):
 
 def test_a_campaign_makes_a_round_trip_through_an_empty_server(table):
     archive = download(table.gm, table.url("campaign_archive"))
-    before = [sheet_of(each) for each in seated(table.campaign)]
+    before = [sheet_of(each) for each in campaign_characters(table.campaign)]
     Campaign.objects.all().delete()
     User.objects.all().delete()
 
@@ -47,7 +44,7 @@ def test_a_campaign_makes_a_round_trip_through_an_empty_server(table):
     for _ in range(2):
         upload(gm, archive, token="once")
     campaign = Campaign.objects.get()
-    core, *npcs = characters = list(seated(campaign))
+    core, *npcs = characters = list(campaign_characters(campaign))
     assert [sheet_of(each) for each in characters] == before
     assert (campaign.start_least, campaign.start_most, campaign.rerolls, campaign.barred) == (
         20,
@@ -55,10 +52,10 @@ def test_a_campaign_makes_a_round_trip_through_an_empty_server(table):
         "never",
         ["gear:medkit"],
     )
-    assert [entry.name for entry in all_entries(campaign)] == ["Flare"]
+    assert [entry.name for entry in campaign.all_entries()] == ["Flare"]
     assert [each.seat.npc for each in npcs] == [True, True]
-    assert (approval_of(core).state, approval_of(core).asks) == ("none", [])
-    assert set(Witnessed.objects.values_list("source", flat=True)) == {"imported"}
+    assert (get_approval(core).state, get_approval(core).asks) == ("none", [])
+    assert set(CampaignRoll.objects.values_list("source", flat=True)) == {"imported"}
     assert campaign.invitation != table.campaign.invitation
 
     ann = campaign.members.create(user=person("Ann").user)
@@ -146,4 +143,4 @@ def test_a_campaign_passes_to_a_co_gm_and_a_players_name_leaves_its_log(table):
         leaver.post(reverse("delete_account"), {"password": PASSWORD})
     assert table.campaign.members.get(role="owner").user == co_gm.user
     assert [each.owner for each in Character.objects.all()] == [co_gm.user] * 2
-    assert str(table.ann.user) not in json.dumps(list(Witnessed.objects.values_list("player")))
+    assert str(table.ann.user) not in json.dumps(list(CampaignRoll.objects.values_list("player")))

@@ -5,12 +5,11 @@ import jsonschema_rs
 import pytest
 from django.urls import reverse
 
-from characters.access import Access
-from characters.campaigns.shelves import store_entries
 from characters.models import Character
-from characters.play import acts, reading
-from characters.portraits import images
-from characters.writing import Change, write
+from characters.services import play, portraits
+from characters.services.access import Access
+from characters.services.play_state import read_form_values
+from characters.services.saving import Change, write
 from rulesets.core import limits
 from rulesets.core.entries import Entry
 from rulesets.core.file import read
@@ -35,12 +34,12 @@ def test_portrait_play_state_and_history_come_along(player, user):
         .character
     )
     access = Access(character, user, None)
-    acts.change_pool(access, "a", "hp", -7)
-    acts.change_money(access, "b", Decimal("-0.1"), "Noodles")
+    play.change_pool(access, "a", "hp", -7)
+    play.change_money(access, "b", Decimal("-0.1"), "Noodles")
 
     copy = moved(player, character)
-    assert images.load(copy).startswith(b"\xff\xd8")
-    assert reading.filled(copy).pools == {"hp": "19", "gold_left": "20.1"}
+    assert portraits.load_portrait(copy).startswith(b"\xff\xd8")
+    assert read_form_values(copy).pools == {"hp": "19", "gold_left": "20.1"}
     assert [each.event for each in copy.versions.order_by("id")] == [
         "Finished (imported)",
         "Edited (by Robin, imported)",
@@ -50,7 +49,7 @@ def test_portrait_play_state_and_history_come_along(player, user):
 
 def test_dice_are_marked_as_imported_and_keep_their_rerolls(player, user):
     tab = Tab(player, blank(user, "ad-astra"), "stats").press("roll dice.stats").press("reroll dice.stats 1")
-    assert list(moved(player, tab.character).throws.values_list("source", "again")) == [
+    assert list(moved(player, tab.character).creation_rolls.values_list("source", "again")) == [
         ("imported", False),
         ("imported", True),
     ]
@@ -58,7 +57,7 @@ def test_dice_are_marked_as_imported_and_keep_their_rerolls(player, user):
 
 def test_import_needs_a_missing_pack(table_for):
     table = table_for("ail")
-    store_entries(table.campaign, [Entry(kind="trait", id="salt", name="Salt", bonuses={"focus": 2})])
+    table.campaign.store_entries([Entry(kind="trait", id="salt", name="Salt", bonuses={"focus": 2})])
     hero = table.seat(table.ann)
     write(hero, Change(hero.document.with_answers({"traits": ["salt"]})))
     table.decide(hero, "approve")

@@ -5,14 +5,12 @@ from decimal import Decimal
 
 import pytest
 
-from characters.access import Access
-from characters.advancement import advancing
-from characters.campaigns.models import Campaign
-from characters.campaigns.seating import bring, seated
-from characters.campaigns.shelves import all_entries, store_entries
-from characters.models import Character
-from characters.play import acts, reading
-from characters.writing import Change, write
+from characters.models import Campaign, Character
+from characters.services import advancement, play
+from characters.services.access import Access
+from characters.services.play_state import money_entries
+from characters.services.saving import Change, write
+from characters.services.seats import bring_character, campaign_characters
 from config.cli import main
 from rulesets.core.entries import Entry
 from tests.characters.api.calling import Program
@@ -97,7 +95,7 @@ def test_an_archive_cannot_name_one_file_many_times(player):
 def test_a_level_that_waits_to_be_spent_stays_finished(player, user):
     character = make(user, "ad-astra", finish=True)
     for _ in range(2):
-        advancing.grant(character, user, {})
+        advancement.grant_advance(character, user, {})
     copy = moved(player, character)
     assert (copy.status, copy.evaluation.legal, copy.evaluation.values["level"].total) == ("Finished", False, 3)
 
@@ -123,12 +121,12 @@ def test_a_fault_that_a_character_already_has_stops_neither_its_export_nor_a_put
 def test_a_gms_export_has_only_the_sum_of_the_money_from_before_the_character_joined(table_for):
     table = table_for("cradle")
     character = make(table.ann.user, "cradle", finish=True)
-    acts.change_money(Access(character, table.ann.user, None), "a", Decimal(-3), "Bribed the captain")
-    bring(character, table.campaign, table.ann.user)
-    acts.change_money(Access(fresh(character), table.ann.user, "player"), "b", Decimal(1), "Wages")
+    play.change_money(Access(character, table.ann.user, None), "a", Decimal(-3), "Bribed the captain")
+    bring_character(character, table.campaign, table.ann.user)
+    play.change_money(Access(fresh(character), table.ann.user, "player"), "b", Decimal(1), "Wages")
     assert "Bribed" in table.ann.get(url("file", character)).text
     assert "Bribed" not in table.gm.get(url("file", character)).text
-    entries = reading.money_entries(moved(table.gm, character))
+    entries = money_entries(moved(table.gm, character))
     assert [(each.label, each.amount) for each in entries] == [("Brought forward", -3), ("Wages", 1)]
 
 
@@ -149,15 +147,15 @@ def test_a_campaigns_rules_content_and_retired_characters_make_the_round_trip(ta
     )
     starters = [each for each in shipped.values() if each.source == "starter"][:1]
     own = Entry(kind=kind, id="Odd_1", name="'=Odd", text="Two\n\n  lines")
-    store_entries(table.campaign, [own, *(each.model_copy(update={"name": "Changed"}) for each in starters)])
+    table.campaign.store_entries([own, *(each.model_copy(update={"name": "Changed"}) for each in starters)])
     retired = table.seat(table.ann)
     retired.seat.standing = "retired"
     retired.seat.save()
     table.begin(table.bo)
 
     def state(campaign):
-        characters = [(sheet_of(each), each.status, each.seat.standing) for each in seated(campaign)]
-        return [getattr(campaign, name) for name in ("about", *rules)], all_entries(campaign), characters
+        characters = [(sheet_of(each), each.status, each.seat.standing) for each in campaign_characters(campaign)]
+        return [getattr(campaign, name) for name in ("about", *rules)], campaign.all_entries(), characters
 
     upload(person("Gil"), b"".join(table.gm.get(table.url("campaign_archive")).streaming_content))
     assert state(Campaign.objects.exclude(pk=table.campaign.pk).get()) == state(table.campaign)

@@ -54,7 +54,7 @@ def test_no_form_breaks_a_step_or_harms_saved_work(player, user, game, step):
     @settings(max_examples=15, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
     @given(st.dictionaries(names, st.lists(values, max_size=2), max_size=4), st.just("") | buttons, st.booleans())
     def post(fields, do, whole_form):
-        character.throws.filter(revision__gt=1).delete()
+        character.creation_rolls.filter(revision__gt=1).delete()
         Character.objects.update(**row)
         body = urlencode((tab.fields if whole_form else {}) | fields | {"do": do}, doseq=True)
         answer = player.post(tab.path, body, "application/x-www-form-urlencoded", headers={"HX-Request": "true"})

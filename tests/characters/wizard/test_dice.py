@@ -5,7 +5,7 @@ from tests.support import case
 
 
 def log(tab, key):
-    return [(throw.faces, throw.source, throw.again) for throw in tab.character.throws.filter(key=key)]
+    return [(throw.faces, throw.source, throw.again) for throw in tab.character.creation_rolls.filter(key=key)]
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def test_rolling_gives_up_faces_that_were_refused(stats):
 def test_roll_all_keeps_the_faces_typed_beside_it(player, user):
     tab = Tab(player, blank(user, "cradle"), "attributes")
     tab.post({"dice.hlth": "445"}, next(do for do in tab.buttons if do.startswith("roll ")))
-    assert (log(tab, "dice.hlth"), tab.character.throws.count()) == ([([4, 4, 5], "typed", False)], 5)
+    assert (log(tab, "dice.hlth"), tab.character.creation_rolls.count()) == ([([4, 4, 5], "typed", False)], 5)
 
 
 def test_a_reroll_stays_in_the_log_and_clears_the_placing(stats):
@@ -72,7 +72,7 @@ def test_growing_younger_and_older_throws_only_the_new_years(player, user):
 @pytest.mark.parametrize("again", [{"dice.psi_check": "1"}, {"do": "reroll dice.psi_check 1"}])
 def test_a_refused_second_psionic_check_loses_nothing_that_came_with_it(player, user, again):
     psion = make(user, case("cradle", "a bought point opens psionics"), {"dice.psi_check": [20]})
-    psion.throws.filter(key="dice.psi_check").update(source="server")
+    psion.creation_rolls.filter(key="dice.psi_check").update(source="server")
     tab = Tab(player, psion, "psionics").post({"dice.psi": "1 2 1", **again})
     assert "rolled only once" in tab.text
     assert (tab.answer("dice.psi_check"), tab.answer("dice.psi")) == ([20], [1, 2, 1])

@@ -33,7 +33,9 @@ def test_a_finished_character_needs_fixing_for_as_long_as_a_rule_is_broken(playe
 def test_finish_it_for_me_keeps_what_the_player_chose(player, user, game):
     tab = Tab(player, blank(user, game), "concept").post({"name": "Mine"}, "fill all")
     assert "Mine is ready to play" in tab.text
-    logged = {throw.key.removeprefix("dice."): throw.faces for throw in tab.character.throws.filter(source="server")}
+    logged = {
+        throw.key.removeprefix("dice."): throw.faces for throw in tab.character.creation_rolls.filter(source="server")
+    }
     assert logged == tab.character.document.dice
 
 

@@ -3,8 +3,7 @@ from types import SimpleNamespace
 import pytest
 from django.test import Client
 
-from characters.campaigns.models import Campaign, Member, Seat
-from characters.models import Character
+from characters.models import Campaign, Character, Member, Seat
 from characters.sheets.paper import press
 from tests.characters.support import fresh, make
 

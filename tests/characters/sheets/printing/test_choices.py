@@ -1,8 +1,8 @@
 import pytest
 from django.urls import reverse
 
+from characters.models import PrintPreference
 from characters.sheets import pango
-from characters.sheets.printing.models import Preference
 from tests.characters.files import pdf_text
 from tests.characters.sheets.paper.reading import Reading
 from tests.characters.support import GAMES, make, text_of, url
@@ -44,7 +44,7 @@ def test_secrets_are_only_for_the_owner_and_gms(table, name):
 
     readers = ["owner", "gm", "co_gm", "fellow", "visitor"]
     assert list(filter(told, readers)) == ["owner", "gm", "co_gm"]
-    assert not Preference.objects.exists()
+    assert not PrintPreference.objects.exists()
 
 
 def test_remembered_secrets_do_not_open_somebody_elses(table, django_user_model):
@@ -60,7 +60,7 @@ def test_others_choose_without_secrets_and_without_being_remembered(table, reade
     page = copy_for(table, reader, "print").text
     assert ('name="fillable"' in page, 'name="secrets"' in page) == (True, False)
     assert getattr(table, reader).post(url("print", table.character), EVERYTHING).status_code in (302, 404)
-    assert not Preference.objects.exists()
+    assert not PrintPreference.objects.exists()
 
 
 def test_the_share_link_is_only_on_copies_for_those_who_have_it(table):
@@ -97,7 +97,7 @@ def test_a_player_cannot_print_an_npc(table, name):
 def test_malformed_choices_are_refused_by_name(table, choices, cause):
     for answer in (copy_for(table, "owner", "pdf", choices), table.owner.post(url("print", table.character), choices)):
         assert (answer.status_code, cause in text_of(answer)) == (400, True)
-    assert not Preference.objects.exists()
+    assert not PrintPreference.objects.exists()
 
 
 def test_a_letter_that_no_font_has_is_reported_before_the_download(player, user, renders):

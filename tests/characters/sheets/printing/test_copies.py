@@ -4,17 +4,13 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from characters.access import Access
-from characters.accounts.models import User
-from characters.campaigns.models import Campaign, Seat
-from characters.models import Character, Throw
-from characters.play.models import Play
-from characters.portraits import images
+from characters.models import Campaign, Character, Copy, CreationRoll, PlayRecord, Seat, User
+from characters.services import portraits
+from characters.services.access import Access
+from characters.services.saving import Change, write
 from characters.sheets.paper import Paper, Pdf
 from characters.sheets.printing import copies, keys
-from characters.sheets.printing.models import Copy
 from characters.sheets.printing.pdfs import character_pdf
-from characters.writing import Change, write
 from tests.characters.files import pdf_text, picture
 from tests.characters.sheets.paper.reading import Reading
 from tests.characters.support import fresh, make, url
@@ -43,7 +39,7 @@ CHANGES = {
     "what is barred": (lambda table: Campaign.objects.update(barred=["gear:holdout-pistol"]), "NOT YET LEGAL"),
     "approval": (lambda table: Seat.objects.update(review="returned"), "Returned"),
     "the share link": (lambda table: Character.objects.filter(share_token="token").update(share_token="new"), "/new/"),
-    "the dice": (lambda table: Throw.objects.update(source="typed"), "Dice: typed in"),
+    "the dice": (lambda table: CreationRoll.objects.update(source="typed"), "Dice: typed in"),
 }
 
 
@@ -65,7 +61,7 @@ def test_a_change_is_on_the_next_download(table, what):
 def test_a_new_portrait_is_on_the_next_download(table, renders):
     assert Reading(download(table)).images == 1
     for size in ((40, 20), (20, 40)):
-        images.store(table.character, picture(size).read())
+        portraits.save_portrait(table.character, picture(size).read())
         assert Reading(download(table)).images == 2
     assert len(renders) == 3
 
@@ -78,7 +74,7 @@ def test_a_fillable_sheet_follows_play_for_the_owner_and_gms_only(table):
 
     full = typed(table.owner)
     assert "17" not in full
-    Play.objects.create(character=table.character, state={"spent": {"hp": 9}, "money": "100"}, notes="Owes Vex")
+    PlayRecord.objects.create(character=table.character, state={"spent": {"hp": 9}, "money": "100"}, notes="Owes Vex")
     assert {"17", "120.2", "Vex"} <= set(typed(table.owner)) & set(typed(table.gm))
     assert not {"17", "120.2", "Vex"} & set(typed(table.fellow))
 
@@ -92,7 +88,7 @@ def test_a_fillable_sheet_has_the_players_own_pools_and_the_gear_of_play(table):
             "holdout-pistol": {"name": "Holdout Pistol", "count": -1},
         },
     }
-    Play.objects.create(character=table.character, state=state)
+    PlayRecord.objects.create(character=table.character, state=state)
     mine, theirs = (fillable_text(client, table.character) for client in (table.owner, table.fellow))
     for words in ("9.9 mm (48)", " 37 ", "Harpoon × 2 3d6", "none left"):
         assert (words, words in mine, words in theirs) == (words, True, False)
@@ -101,7 +97,7 @@ def test_a_fillable_sheet_has_the_players_own_pools_and_the_gear_of_play(table):
 def test_a_fillable_sheet_has_stat_damage_and_money_that_came_only_in_play(player, user):
     soldier = make(user, "ad-astra", finish=True)
     assert "FROM PLAY" not in fillable_text(player, soldier)
-    Play.objects.create(character=soldier, state={"spent": {"dex": 3}, "money": "425"})
+    PlayRecord.objects.create(character=soldier, state={"spent": {"dex": 3}, "money": "425"})
     text = fillable_text(player, soldier)
     assert all(words in text for words in ("FROM PLAY", "Dexterity -2 damaged, from +1", "Money credits", " 425 "))
 

@@ -5,12 +5,10 @@ import pytest
 from django.db.models import F
 from django.urls import reverse
 
-from characters.campaigns.models import Campaign, Member, Seat
-from characters.history.recording import record_event
-from characters.models import Character
+from characters.models import Campaign, Character, Copy, Member, PrintJob, Seat
+from characters.services.history import record_event
 from characters.sheets.paper import Paper, Pdf, Printed, apart
 from characters.sheets.printing import jobs
-from characters.sheets.printing.models import Copy, Job
 from tests.characters.sheets.paper.reading import Reading
 from tests.characters.sheets.paper.samples import small
 from tests.characters.support import text_of, url
@@ -93,14 +91,14 @@ def test_only_gms_may_ask(table, address):
 )
 def test_a_malformed_order_is_refused_by_name(table, form, cause):
     answer = start(table, **form)
-    assert (answer.status_code, cause in text_of(answer), Job.objects.count()) == (400, True, 0)
+    assert (answer.status_code, cause in text_of(answer), PrintJob.objects.count()) == (400, True, 0)
 
 
 def test_a_job_whose_worker_was_killed_says_so_and_gives_up_its_slot(table, monkeypatch):
     monkeypatch.setattr(jobs, "SLOTS", 1)
     start(table)
     assert "busy with other long files" in start(table, reader="co_gm").text
-    Job.objects.update(heard_at=F("heard_at") - timedelta(seconds=31))
+    PrintJob.objects.update(heard_at=F("heard_at") - timedelta(seconds=31))
     assert "Printing stopped before the file was ready" in progress(table).text
     assert "0 of 1 laid out" in start(table, reader="co_gm").text
 
@@ -112,17 +110,17 @@ def test_a_process_that_dies_or_overruns_ends_the_job(table, waiting, monkeypatc
     start(table)
     waiting.pop()()
     assert "Printing stopped" in progress(table).text
-    assert Job.objects.get().slot is None
+    assert PrintJob.objects.get().slot is None
 
 
 def test_a_job_that_is_stopped_or_replaced_makes_nothing(table, waiting):
     start(table)
     start(table, size="letter")
     waiting.pop(0)()
-    assert Job.objects.get().running
+    assert PrintJob.objects.get().running
     table.gm.post(url("print_job", table.campaign, "party"))
     waiting.pop()()
-    assert (Job.objects.count(), Copy.objects.count()) == (0, 0)
+    assert (PrintJob.objects.count(), Copy.objects.count()) == (0, 0)
 
 
 @pytest.mark.parametrize("when", ["while it prints", "afterwards", "with the account, after leaving"])
@@ -145,7 +143,7 @@ def test_no_file_outlives_a_character_in_it(table, waiting, monkeypatch, when):
 
 def test_a_file_that_left_the_cache_can_be_made_again(table):
     start(table)
-    Job.objects.update(finished=True, slot=None)
+    PrintJob.objects.update(finished=True, slot=None)
     assert "no longer kept" in table.gm.get(result(table).url).text
 
 

@@ -1,0 +1,42 @@
+"""Deleting an account, without taking anything from anybody else."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from characters.common.locks import lock_rows
+from characters.models import Campaign, CampaignRoll, Member, User
+from characters.services.members import disband_campaign, remove_member
+
+
+@dataclass
+class Departure:
+    member: Member
+    heir: Member | None
+    """The co-GM of longest standing, who takes over a campaign that the user runs."""
+
+
+def list_departures(user: User) -> list[Departure]:
+    memberships = user.memberships.exclude(role=Member.Role.REMOVED).select_related("campaign", "user").order_by("pk")
+    co_gms = Member.objects.filter(role=Member.Role.GM).select_related("user").order_by("joined_at")
+    return [
+        Departure(each, co_gms.filter(campaign=each.campaign).first() if each.is_owner else None)
+        for each in memberships
+    ]
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    lock_rows(Campaign.objects.filter(members__user=user))
+    for parting in list_departures(user):
+        member, heir = parting.member, parting.heir
+        if member.is_owner and heir is None:
+            disband_campaign(member)
+            continue
+        if heir:
+            member.role, heir.role = Member.Role.GM, Member.Role.OWNER
+            member.save()
+            heir.save()
+        remove_member(member)
+    CampaignRoll.objects.filter(player=str(user)).update(player="A former player")
+    user.delete()

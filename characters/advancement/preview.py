@@ -1,0 +1,52 @@
+"""Where a character stands between advances, and what the next one could bring."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from rulesets.core import career
+from rulesets.core.differences import Difference, number_differences
+from rulesets.core.evaluation import Evaluation, evaluate
+from rulesets.core.questions import Ranks, Step
+from rulesets.core.words import counted
+
+MOST_GOALS = 40
+
+
+@dataclass
+class AdvancePreview:
+    evaluation: Evaluation
+
+    @cached_property
+    def _ahead(self) -> Evaluation:
+        character = career.with_another(self.evaluation.character)
+        return evaluate(character, f"advance-{len(character.advances)}")
+
+    @property
+    def step(self) -> Step:
+        """The next advance, with nothing chosen in it."""
+        return career.steps(self._ahead)[-1]
+
+    @property
+    def capped(self) -> bool:
+        return career.beyond_cap(self._ahead) is not None
+
+    @property
+    def bank(self) -> list[str]:
+        return [counted(left, unit) for unit, left in career.banked(self.evaluation).items()]
+
+    @property
+    def reminders(self) -> list[str]:
+        return career.award_reminders(self.evaluation)
+
+    @property
+    def changes(self) -> list[Difference]:
+        """What the next level brings by itself."""
+        return number_differences(self.evaluation, self._ahead)
+
+    @property
+    def goals(self) -> list[tuple[str, bool]]:
+        """The next rank of all that the character has, cheapest first, with whether the bank covers it."""
+        ranks = (question for question in self.step.questions if isinstance(question, Ranks))
+        held = [(each, option) for each in ranks for option in each.options if option.rank and each.outlook(option)]
+        held.sort(key=lambda pair: pair[1].cost or 0)
+        return [(question.outlook(option), not question.refusal(option)) for question, option in held[:MOST_GOALS]]

@@ -1,0 +1,190 @@
+"""Saved characters: reading, writing, creation dice, advances and downloads."""
+
+from datetime import datetime
+from typing import Any, Literal
+from uuid import UUID
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from ninja import Query, Router, Status
+from pydantic import BaseModel, ConfigDict, Field
+
+from characters.api.errors import require_rate
+from characters.api.replacement import rewritten
+from characters.api.schemas import (
+    FILE_BODY,
+    CharacterOut,
+    CharacterSummaryOut,
+    PageOut,
+    Paging,
+    Revision,
+    describe_character,
+    lock_at_revision,
+    read_file_body,
+    responses,
+    summarize_character,
+)
+from characters.common.errors import Refused
+from characters.common.http import download_response
+from characters.models import Character
+from characters.services import advancement
+from characters.services.access import get_access, get_user
+from characters.services.character_export import export_character
+from characters.services.character_import import parse_character, store_character
+from characters.services.dice import RANDOM
+from characters.services.saving import Change, write
+from characters.sheets.paper import Paper
+from characters.sheets.printing.pdfs import character_pdf
+from rulesets.core import limits
+from rulesets.core.file import from_json
+from rulesets.core.questions import Dice
+from rulesets.core.words import join_words, quoted
+
+router = Router(tags=["Characters"])
+WRITTEN = responses(CharacterOut, 404, 409)
+PDF = {"responses": {200: {"content": {"application/pdf": {"schema": {"type": "string", "format": "binary"}}}}}}
+
+
+class CreationRollOut(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    key: str
+    faces: list[int]
+    source: str
+    again: bool
+    at: datetime
+
+
+class GrantIn(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    awards: dict[str, int] = Field({}, description='Such as {"xp": 12}. Empty for a level.')
+    reason: str = Field("", max_length=limits.LINE)
+
+
+@router.get("/characters", response=responses(PageOut[CharacterSummaryOut]), summary="List your characters")
+def list_characters(request: HttpRequest, paging: Query[Paging]) -> Any:
+    mine = get_user(request).characters.filter(deleted_at=None).select_related("seat__campaign").defer("undo")
+    return paging.of(mine.order_by("created_at", "pk"), summarize_character)
+
+
+@router.post(
+    "/characters",
+    response=responses(CharacterOut, 429, status=201),
+    openapi_extra=FILE_BODY,
+    summary="Import a character",
+)
+def create(request: HttpRequest) -> Any:
+    """An illegal one is kept as a draft. Its dice are marked as imported."""
+    require_rate(request, "transfer")
+    arrival = parse_character(read_file_body(request))
+
+    def save(character: Character, change: Change) -> Character:
+        write(character, change)
+        return character
+
+    with transaction.atomic():
+        return Status(201, describe_character(store_character(arrival, Character(owner=get_user(request)), save)))
+
+
+@router.get("/characters/{pk}", response=responses(CharacterOut, 404), summary="Read a character")
+def read(request: HttpRequest, pk: UUID) -> Any:
+    access = get_access(request, pk, "see")
+    return describe_character(access.character, trusted=access.trusted)
+
+
+@router.put("/characters/{pk}", response=WRITTEN, openapi_extra=FILE_BODY, summary="Replace a character's file")
+def replace(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
+    """New dice count as typed in. A campaign's rulings, awards and dice policy bind as they do in the wizard."""
+    sent = from_json(read_file_body(request))
+    with transaction.atomic():
+        access = lock_at_revision(request, pk, "edit", revision)
+        write(access.character, rewritten(access, sent))
+    return describe_character(access.character)
+
+
+@router.delete("/characters/{pk}", response=responses(None, 404, 409, status=204), summary="Put a character in the bin")
+@transaction.atomic
+def delete(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
+    lock_at_revision(request, pk, "edit", revision).character.set_deleted(deleted=True)
+    return Status(204, None)
+
+
+@router.post("/characters/{pk}/finish", response=WRITTEN, summary="Finish a legal character")
+@transaction.atomic
+def finish(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
+    access = lock_at_revision(request, pk, "edit", revision)
+    write(access.character, Change(access.character.document, by=access.user, finish=True))
+    return describe_character(access.character)
+
+
+@router.get(
+    "/characters/{pk}/dice",
+    response=responses(PageOut[CreationRollOut], 404),
+    summary="List a character's creation dice",
+)
+def dice_log(request: HttpRequest, pk: UUID, paging: Query[Paging]) -> Any:
+    return paging.of(get_access(request, pk, "see").character.creation_rolls.all(), CreationRollOut.model_validate)
+
+
+@router.post("/characters/{pk}/dice/{name}", response=WRITTEN, summary="Have the server roll creation dice")
+@transaction.atomic
+def roll_dice(request: HttpRequest, pk: UUID, name: str, revision: Revision, again: bool = False) -> Any:
+    """`name` is a key of the file's `dice`. Only missing faces are thrown, unless `again` asks for a reroll."""
+    access = lock_at_revision(request, pk, "edit", revision)
+    character = access.character
+    asked = {key: each for key, each in character.evaluation.questions.items() if isinstance(each, Dice)}
+    question = asked.get(f"dice.{name}")
+    if question is None:
+        names = join_words((key.removeprefix("dice.") for key in asked), most=20) or "none"
+        raise Refused(f"The rules do not ask for {quoted(name)} as things stand. They ask for {names}.")
+    if again or question.missing(question.answer):
+        faces = question.completed([] if again else question.answer, RANDOM)
+        document = character.document.with_answers({question.key: faces, **dict.fromkeys(question.resets)})
+        replaced = {question.key} if again else set()
+        write(character, Change(document, by=access.user, thrown_again=replaced, outdated=set(question.resets)))
+    return describe_character(character)
+
+
+@router.post("/characters/{pk}/advances", response=WRITTEN, summary="Grant a level or an award")
+@transaction.atomic
+def grant(request: HttpRequest, pk: UUID, revision: Revision, given: GrantIn) -> Any:
+    """In a campaign only a GM may. The player then spends it by replacing the file, with choices in that advance."""
+    access = lock_at_revision(request, pk, "grant", revision)
+    advancement.grant_advance(access.character, access.user, given.awards, reason=given.reason)
+    return describe_character(access.character)
+
+
+@router.delete("/characters/{pk}/advances/last", response=WRITTEN, summary="Undo the last advance")
+@transaction.atomic
+def undo_advance(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
+    access = lock_at_revision(request, pk, "grant", revision)
+    advancement.undo_advance(access.character, access.user)
+    return describe_character(access.character)
+
+
+@router.get("/characters/{pk}/export", response=responses(dict[str, Any], 404), summary="Export a character")
+def export(request: HttpRequest, pk: UUID) -> HttpResponse:
+    """Its file with portrait, dice log, play state and history."""
+    access = get_access(request, pk, "trusted")
+    return download_response(export_character(access), "application/json", str(access.character), "json")
+
+
+class PaperIn(BaseModel):
+    size: Literal["a4", "letter"] = "a4"
+    ink_saving: bool = False
+    fillable: bool = False
+    story: bool = True
+    secrets: bool = Field(False, description="Only for the character's owner and its GMs.")
+    working: bool = False
+
+
+@router.get("/characters/{pk}/sheet.pdf", response=responses(None, 404, 429, 503), openapi_extra=PDF, summary="Print")
+def pdf(request: HttpRequest, pk: UUID, choices: Query[PaperIn]) -> HttpResponse:
+    """The header Musterbook-Undrawable lists the code points, if any, that no font could draw."""
+    access = get_access(request, pk, "see")
+    made = character_pdf(request, access, Paper(**choices.model_dump()))
+    response = download_response(made.data, "application/pdf", str(access.character), "pdf")
+    if made.undrawable:
+        response["Musterbook-Undrawable"] = " ".join(f"U+{ord(each):04X}" for each in made.undrawable[:100])
+    return response

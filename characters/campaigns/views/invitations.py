@@ -1,0 +1,116 @@
+"""From an invitation link to a character at the table."""
+
+from urllib.parse import urlencode
+from uuid import UUID
+
+import segno
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from characters.common.errors import Refused
+from characters.common.http import build_public_url
+from characters.models import Campaign, Character, Member, Seat
+from characters.models.campaigns import new_invitation
+from characters.services.access import get_access, get_member, get_user
+from characters.services.saving import Change, write
+from characters.services.seats import bring_character, campaign_characters, require_room, starting_document
+
+MOST_MEMBERS = 200
+
+
+@login_not_required
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    campaign = Campaign.objects.filter(invitation=token).first()
+    if campaign is None:
+        return render(request, "campaigns/invitation_gone.html", status=404)
+    pressed = request.method == "POST"
+    if request.user.is_authenticated:
+        # Coming back from sign-up is a GET. The session tells it from a link that was merely followed.
+        if pressed or request.session.pop("accepted_invitation", None) == token:
+            return _join(request, campaign)
+        if campaign.members.filter(user=request.user).exclude(role=Member.Role.REMOVED).exists():
+            return redirect(campaign)
+    elif pressed:
+        request.session["accepted_invitation"] = token
+        door = "account_login" if "sign-in" in request.POST else "account_signup"
+        return redirect(f"{reverse(door)}?{urlencode({'next': request.path})}")
+    gm = campaign.members.select_related("user").get(role=Member.Role.OWNER)
+    return render(request, "campaigns/invitation.html", {"campaign": campaign, "game": campaign.game, "gm": gm})
+
+
+@transaction.atomic
+def _join(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    user = get_user(request)
+    campaign = get_object_or_404(Campaign.objects.select_for_update(no_key=True), pk=campaign.pk)
+    member = campaign.members.filter(user=user).first()
+    if member and member.role != Member.Role.REMOVED:
+        begun = campaign_characters(campaign).filter(owner=user, revision=1).first()
+        return redirect("resume", begun.pk) if begun else redirect(campaign)
+    if member or campaign.members.count() >= MOST_MEMBERS:
+        why = "You were removed from this campaign. Its GM can let you back in." if member else "This campaign is full."
+        messages.error(request, why)
+        return redirect("campaigns")
+    campaign.members.create(user=user)
+    campaign.save(update_fields=["changed_at"])
+    if user.characters.filter(game_id=campaign.game_id, deleted_at=None, seat=None).exists():
+        return redirect("add_character", campaign.pk)
+    try:
+        require_room(campaign)
+    except Refused as refusal:
+        messages.error(request, f"You have joined, but there is no room for a character. {refusal}")
+        return redirect(campaign)
+    character = Character(owner=user, game_id=campaign.game_id)
+    character.seat = Seat(campaign=campaign)
+    write(character, Change(starting_document(character), by=user, event="Started"))
+    return redirect("resume", character.pk)
+
+
+@require_POST
+@transaction.atomic
+def bring(request: HttpRequest, pk: UUID, character_pk: UUID) -> HttpResponse:
+    campaign = get_member(request, pk, lock=True).campaign
+    character = get_access(request, character_pk, "own", lock=True).character
+    seat = character.current_seat
+    try:
+        if character.game_id != campaign.game_id:
+            raise Refused(f"This campaign plays {campaign.game.name}, and {character} is for {character.game.name}.")
+        if seat and seat.campaign_id != campaign.pk:
+            raise Refused(f"{character} is in another campaign. Bring a copy, or leave that one first.")
+        if seat is None:
+            bring_character(character, campaign, get_user(request))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("add_character", pk)
+    return redirect(character)
+
+
+def build_invitation_url(request: HttpRequest, campaign: Campaign) -> str:
+    return build_public_url(request, reverse("invitation", args=[campaign.invitation])) if campaign.invitation else ""
+
+
+@require_POST
+@transaction.atomic
+def change_invitation(request: HttpRequest, pk: UUID) -> HttpResponse:
+    campaign = get_member(request, pk, "gm", lock=True).campaign
+    campaign.invitation = new_invitation() if request.POST.get("invitation") == "new" else None
+    campaign.save(update_fields=["invitation", "changed_at"])
+    return redirect("people", pk)
+
+
+@never_cache
+@require_safe
+def invitation_code(request: HttpRequest, pk: UUID) -> HttpResponse:
+    url = build_invitation_url(request, get_member(request, pk, "gm").campaign)
+    if not url:
+        raise Http404
+    response = HttpResponse(content_type="image/svg+xml")
+    segno.make(url, micro=False).save(response, kind="svg", light="white", omitsize=True)  # type: ignore[arg-type]
+    return response

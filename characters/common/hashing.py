@@ -1,0 +1,15 @@
+"""Fingerprints of data, and hashes of secrets."""
+
+import hashlib
+import json
+from typing import Any
+
+
+def fingerprint(value: Any) -> str:
+    """A short fingerprint of JSON data, to tell whether it is still what a page showed."""
+    return hashlib.blake2s(json.dumps(value, sort_keys=True).encode(), digest_size=6).hexdigest()
+
+
+def hash_secret(secret: str) -> str:
+    """For storing a token. It is long and random, so a fast hash keeps it as safe as a slow one would."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

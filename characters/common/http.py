@@ -1,0 +1,50 @@
+"""Responses and addresses that every feature needs."""
+
+import re
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils.http import content_disposition_header
+
+LARGEST_REQUEST = 64_000_000
+"""Far above the largest upload, so that a file a little too big gets its own form's message instead."""
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def build_public_url(request: HttpRequest, path: str) -> str:
+    """An address to hand to somebody else. The one that this visitor came by may work only on their own machine."""
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def make_file_stem(name: str) -> str:
+    """Keeps letters of any script, and nothing that a file system or a header might read."""
+    return re.sub(r"[^\w]+", "-", name).strip("-")[:60] or "musterbook"
+
+
+def download_response(content: bytes | str, content_type: str, name: str, extension: str) -> HttpResponse:
+    disposition = content_disposition_header(as_attachment=True, filename=f"{make_file_stem(name)}.{extension}")
+    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
+
+
+def live(response: HttpResponse) -> HttpResponse:
+    """Marks a fragment, so that a sign-in page is never swapped in for one."""
+    response["Musterbook-Live"] = "1"
+    return response
+
+
+def nothing_new() -> HttpResponse:
+    return live(HttpResponse(status=204))
+
+
+def refuse_huge_requests(get_response: Handler) -> Handler:
+    """Django would spool an upload of any size to disk before a view could refuse it."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = request.META.get("CONTENT_LENGTH") or "0"
+        if length.isdecimal() and int(length) > LARGEST_REQUEST:
+            return HttpResponse(render_to_string("413.html"), status=413)
+        return get_response(request)
+
+    return middleware

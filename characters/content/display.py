@@ -1,0 +1,49 @@
+"""An entry, and a change to one, field by field."""
+
+from dataclasses import dataclass
+
+from rulesets.core.differences import NOTHING, Difference
+from rulesets.core.entries import Entry
+from rulesets.core.library import Library
+from rulesets.core.words import counted, signed
+
+
+@dataclass
+class EntryDisplay:
+    """`library` is the one that the entry belongs to, which knows the names of those that it mentions."""
+
+    entry: Entry
+    library: Library
+
+    @property
+    def kind(self) -> str:
+        return self.library.game.kind[self.entry.kind].name
+
+    @property
+    def facts(self) -> dict[str, str]:
+        """The filled fields, but for the name and the text."""
+        entry, label, kind = self.entry, self.library.label, self.library.game.kind[self.entry.kind]
+        earlier = self.library[entry.kind].get(entry.follows)
+        facts = {
+            "Cost": counted(kind.price(entry), kind.unit) if kind.unit else "",
+            **{name.capitalize(): kind.named(entry, name) for name in ("group", "difficulty", "attribute")},
+            "Figures": entry.detail,
+            "Bonuses": ", ".join(f"{signed(amount)} {label(key)}" for key, amount in sorted(entry.bonuses.items())),
+            "Player's choice": ", ".join(f"+1 to {counted(n, f'{of}|{of}s')}" for of, n in entry.choose.items()),
+            "Requires": ", ".join(f"{label(key)} {least}" for key, least in sorted(entry.requires.items())),
+            "Keyterm": "yes" if entry.keyterm else "",
+            "Comes after": earlier.name if earlier else entry.follows,
+        }
+        return {name: fact for name, fact in facts.items() if fact}
+
+
+def entry_differences(before: EntryDisplay, after: EntryDisplay) -> list[Difference]:
+    old, new = (
+        {"Name": side.entry.name, **side.facts, "Text": side.entry.text, "Source": side.entry.source.capitalize()}
+        for side in (before, after)
+    )
+    return [
+        Difference("rule", name, old.get(name) or NOTHING, new.get(name) or NOTHING)
+        for name in new | old
+        if old.get(name) != new.get(name)
+    ]

@@ -1,0 +1,84 @@
+"""What a GM has pasted or uploaded, and not yet imported."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.core.cache import cache
+
+from characters.content.display import EntryDisplay, entry_differences
+from characters.models import Campaign, Member
+from characters.services.content import campaign_library, fingerprint_entries
+from rulesets.core.differences import Difference
+from rulesets.core.entries import Entry
+from rulesets.core.packs import Reading, read_pack, read_pasted
+from rulesets.core.packs.vocabulary import Vocabulary
+
+KEPT_SECONDS = 24 * 60 * 60
+
+
+@dataclass
+class PreviewRow:
+    before: EntryDisplay | None
+    after: EntryDisplay
+
+    @property
+    def fate(self) -> str:
+        return "new" if self.before is None else "unchanged" if self.before.entry == self.after.entry else "updated"
+
+    @property
+    def differences(self) -> list[Difference]:
+        return entry_differences(self.before, self.after) if self.before else []
+
+
+@dataclass
+class PendingImport:
+    """It is read anew each time, so that it is always judged against the content as it stands."""
+
+    campaign: Campaign
+    kind_id: str
+    given: str | bytes
+
+    @cached_property
+    def reading(self) -> Reading:
+        game, known = self.campaign.game, self.campaign.all_entries()
+        if isinstance(self.given, bytes):
+            return read_pack(game, self.kind_id, self.given, known)
+        return read_pasted(game, self.kind_id, self.given, known)
+
+    @cached_property
+    def rows(self) -> list[PreviewRow]:
+        """Updates first, since they are the ones that overwrite something."""
+        was = campaign_library(self.campaign)
+        now = Vocabulary(self.campaign.game, [*self.campaign.all_entries(), *self.reading.entries])
+        pairs = ((was[entry.kind].get(entry.id), entry) for entry in self.reading.entries)
+        rows = [PreviewRow(EntryDisplay(old, was) if old else None, EntryDisplay(new, now)) for old, new in pairs]
+        return sorted(rows, key=lambda row: ("updated", "new", "unchanged").index(row.fate))
+
+    @property
+    def changes(self) -> list[Entry]:
+        return [row.after.entry for row in self.rows if row.fate != "unchanged"]
+
+    @property
+    def token(self) -> str:
+        """Stands for all that the preview shows."""
+        return fingerprint_entries(
+            *(side.entry if side else None for row in self.rows for side in (row.before, row.after))
+        )
+
+
+# The cache is a table in the database, so every process sees it. One draft for each GM bounds its size.
+def save_pending(me: Member, draft: PendingImport) -> None:
+    cache.set(_key(me), (draft.kind_id, draft.given), KEPT_SECONDS)
+
+
+def load_pending(me: Member) -> PendingImport | None:
+    stored = cache.get(_key(me))
+    return PendingImport(me.campaign, *stored) if stored else None
+
+
+def delete_pending(me: Member) -> None:
+    cache.delete(_key(me))
+
+
+def _key(me: Member) -> str:
+    return f"import:{me.campaign_id}:{me.user_id}"

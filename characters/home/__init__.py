@@ -1,0 +1,1 @@
+"""My characters: starting, listing, renaming, copying and deleting them."""

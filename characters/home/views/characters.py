@@ -1,0 +1,104 @@
+"""My characters: listing, renaming, deleting and restoring them."""
+
+import re
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from characters.common.errors import Refused
+from characters.services.access import get_access, get_user
+from characters.services.approval import get_approval
+from characters.services.saving import Change, write
+from characters.services.seats import require_room
+from rulesets.core import limits
+from rulesets.core.game import games
+
+PAGE = 12
+NAME_FAULTS = {
+    "required": "It cannot be empty.",
+    "max_length": "It has %(show_value)d characters, and the limit is %(limit_value)d.",
+}
+
+
+@login_not_required
+@never_cache
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    context: dict[str, object] = {"games": games().values()}
+    if request.user.is_authenticated:
+        mine = get_user(request).characters.defer("undo")
+        search = request.GET.get("q", "").replace("\x00", "").strip()[: limits.LINE]
+        # SQLite's `icontains` folds the case of English letters only.
+        shown = mine.filter(deleted_at=None, name__iregex=re.escape(search)).order_by("-changed_at")
+        shown = shown.exclude(seat__npc=True).select_related("seat__campaign")
+        binned = mine.exclude(deleted_at=None)
+        page = Paginator(shown, PAGE).get_page(request.GET.get("page"))
+        context |= {
+            "characters": page,
+            "cards": [(character, get_approval(character)) for character in page],
+            "search": search,
+            "binned": binned.count(),
+            "just_deleted": binned.order_by("-deleted_at").first() if "deleted" in request.GET else None,
+        }
+    return render(request, "home/home.html", context)
+
+
+@require_POST
+@transaction.atomic
+def rename(request: HttpRequest, pk: UUID) -> HttpResponse:
+    character = get_access(request, pk, "own", lock=True).character
+    try:
+        name = forms.CharField(max_length=limits.LINE, error_messages=NAME_FAULTS).clean(request.POST.get("name"))
+        write(character, Change(character.document.with_answers({"name": name}), "Name", by=character.owner))
+    except (forms.ValidationError, Refused) as error:
+        cause = error.messages[0] if isinstance(error, forms.ValidationError) else error
+        messages.error(request, f"The name was not changed. {cause}")
+    return redirect("home")
+
+
+@require_POST
+def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
+    access = get_access(request, pk, "edit", deleted=None)
+    access.character.set_deleted(deleted=True)
+    if access.seat and access.seat.npc:
+        messages.success(request, f"{access.character} is in {access.character.owner}'s bin.")
+        return redirect(access.seat.campaign)
+    return redirect(f"{reverse('home')}?deleted")
+
+
+@require_POST
+def restore(request: HttpRequest, pk: UUID) -> HttpResponse:
+    access = get_access(request, pk, "own", deleted=None)
+    character, seat = access.character, access.seat
+    try:
+        if seat and character.deleted_at:
+            require_room(seat.campaign)
+    except Refused as refusal:
+        messages.error(request, f"{character} stays in the bin. {refusal}")
+        return redirect("bin")
+    character.set_deleted(deleted=False)
+    messages.success(request, f"{character} is back.")
+    return redirect(seat.campaign if seat and seat.npc else "home")
+
+
+@require_POST
+def erase(request: HttpRequest, pk: UUID) -> HttpResponse:
+    """Only from the bin, so no single click loses a character."""
+    get_access(request, pk, "own", deleted=True).character.delete()
+    return redirect("bin")
+
+
+@never_cache
+@require_safe
+def bin_page(request: HttpRequest) -> HttpResponse:
+    binned = get_user(request).characters.exclude(deleted_at=None).defer("file", "undo").order_by("-deleted_at")
+    return render(request, "home/bin.html", {"characters": Paginator(binned, 50).get_page(request.GET.get("page"))})

@@ -1,0 +1,32 @@
+"""Every table, and the queries on them.
+
+A model that names an `app_label` or a `db_table` keeps the ones that it was released with. A new model needs neither.
+"""
+
+from characters.models.accounts import ApiToken, SignUpLink, User
+from characters.models.campaigns import Campaign, CampaignContent, Member
+from characters.models.characters import Character, CharacterVersion, CreationRoll, Portrait
+from characters.models.play import PlayEvent, PlayRecord
+from characters.models.printing import Copy, PrintJob, PrintPreference
+from characters.models.seats import CampaignRoll, KeptNotes, Seat
+
+__all__ = [
+    "ApiToken",
+    "Campaign",
+    "CampaignContent",
+    "CampaignRoll",
+    "Character",
+    "CharacterVersion",
+    "Copy",
+    "CreationRoll",
+    "KeptNotes",
+    "Member",
+    "PlayEvent",
+    "PlayRecord",
+    "Portrait",
+    "PrintJob",
+    "PrintPreference",
+    "Seat",
+    "SignUpLink",
+    "User",
+]

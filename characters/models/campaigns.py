@@ -1,0 +1,142 @@
+"""A campaign, its members, and its characters' seats."""
+
+import secrets
+import uuid
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from characters.models.fields import OrderedJSONField
+from rulesets.core import limits
+from rulesets.core.entries import Entry
+from rulesets.core.game import Game, games
+
+
+def new_invitation() -> str:
+    return secrets.token_urlsafe(15)
+
+
+class Campaign(models.Model):
+    class Rerolls(models.TextChoices):
+        FREE = "free", "Free"
+        REQUEST = "request", "By request"
+        NEVER = "never", "Never"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    name = models.CharField(max_length=limits.LINE)
+    game_id = models.CharField(max_length=limits.LINE)
+    about = models.TextField(blank=True)
+    invitation = models.CharField(max_length=32, unique=True, null=True, blank=True, default=new_invitation)
+
+    rulings = models.JSONField(default=dict)
+    start_least = models.PositiveIntegerField(null=True, blank=True)
+    start_most = models.PositiveIntegerField(null=True, blank=True)
+    custom_entries = models.BooleanField(default=True)
+    barred = models.JSONField(default=list, help_text='Entries that may not be taken, as "<kind>:<id>".')
+    typed_dice = models.BooleanField(default=True)
+    rerolls = models.CharField(max_length=8, choices=Rerolls, default=Rerolls.REQUEST)
+    themes = models.JSONField(
+        default=list, help_text='Each {"name", "by"}, where "by" is a user id, or null for the GM.'
+    )
+    content_tag = models.CharField(max_length=16, blank=True, help_text="Changes with the content; empty if none.")
+
+    created_at = models.DateTimeField(auto_now_add=True)
+    changed_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        app_label = "campaigns"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("roster", args=[self.pk])
+
+    @property
+    def game(self) -> Game[Any]:
+        return games()[self.game_id]
+
+    @property
+    def start_range(self) -> tuple[int, int] | None:
+        if self.start_least is None or self.start_most is None:
+            return None
+        return self.start_least, self.start_most
+
+    @property
+    def opening_advances(self) -> int:
+        """How many levels a new character is given."""
+        return (self.start_least or 1) - 1 if self.game.levelled else 0
+
+    def entries_by_kind(self) -> Mapping[str, Mapping[str, Entry]]:
+        return _parse_entries(self.pk, self.content_tag) if self.content_tag else {}
+
+    def all_entries(self) -> list[Entry]:
+        return [entry for entries in self.entries_by_kind().values() for entry in entries.values()]
+
+    def store_entries(self, entries: Iterable[Entry]) -> None:
+        """Replace all of the campaign's content. Call it in the transaction that locked the campaign."""
+        rows = [entry.model_dump(mode="json", exclude_defaults=True, exclude={"source"}) for entry in entries]
+        CampaignContent.objects.update_or_create(campaign=self, defaults={"entries": rows})
+        self.content_tag = secrets.token_hex(8)
+        self.save(update_fields=["content_tag", "changed_at"])
+
+
+class CampaignContent(models.Model):
+    """The table's own entries. One row, so that an import is all or nothing and one tag tells a stale copy."""
+
+    campaign = models.OneToOneField(Campaign, on_delete=models.CASCADE, primary_key=True, related_name="content")
+    entries = OrderedJSONField(default=list)
+
+    class Meta:
+        app_label = "campaigns"
+        db_table = "campaigns_content"
+
+    def __str__(self) -> str:
+        return f"Content of {self.campaign_id}"
+
+
+@lru_cache(maxsize=32)
+def _parse_entries(campaign: uuid.UUID, tag: str) -> Mapping[str, Mapping[str, Entry]]:
+    """Read a campaign's content. The tag is in the cache's key, so no process keeps content that another replaced."""
+    by_kind: dict[str, dict[str, Entry]] = {}
+    for rows in CampaignContent.objects.filter(campaign=campaign).values_list("entries", flat=True):
+        for row in rows:
+            by_kind.setdefault(row["kind"], {})[row["id"]] = Entry(**row, source="campaign")
+    return by_kind
+
+
+class Member(models.Model):
+    class Role(models.TextChoices):
+        OWNER = "owner", "GM"
+        GM = "gm", "Co-GM"
+        PLAYER = "player", "Player"
+        REMOVED = "removed", "Removed"  # Kept, so that the invitation link does not let them back in.
+
+    GMS = (Role.OWNER, Role.GM)
+
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="members")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=8, choices=Role, default=Role.PLAYER)
+    joined_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        app_label = "campaigns"
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "user"], name="one_membership"),
+            models.UniqueConstraint(fields=["campaign"], condition=models.Q(role="owner"), name="one_owner"),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role in self.GMS
+
+    @property
+    def is_owner(self) -> bool:
+        return self.role == self.Role.OWNER

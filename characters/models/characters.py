@@ -1,0 +1,165 @@
+"""A character, and the dice, portrait and history that belong to it."""
+
+import uuid
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from characters.models.fields import OrderedJSONField
+from rulesets.core import limits
+from rulesets.core.campaign_rules import NO_CAMPAIGN, CampaignRules
+from rulesets.core.character import CharacterData
+from rulesets.core.evaluation import Evaluation, evaluate
+from rulesets.core.game import Game, games
+
+if TYPE_CHECKING:
+    from characters.models.seats import Seat
+
+
+class Character(models.Model):
+    """A character file and who may touch it. Only `characters.services.saving` changes the file."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="characters")
+    file = OrderedJSONField()
+    revision = models.PositiveIntegerField(default=0)
+    # Copied from the file on each write, so that lists can be searched without opening it.
+    game_id = models.CharField(max_length=limits.LINE)
+    name = models.CharField(max_length=limits.LINE, blank=True)
+
+    undo = OrderedJSONField(default=list)
+    requests = models.JSONField(default=list, help_text="Fingerprints of the latest writes, to tell a resend.")
+    step = models.CharField(max_length=limits.LINE, blank=True, help_text="Where the wizard resumes.")
+    sitting = models.CharField(
+        max_length=100,
+        blank=True,
+        help_text="Who is editing what, and since when, while edits extend one history entry.",
+    )
+    visited = models.JSONField(default=list)
+
+    portrait_tag = models.CharField(max_length=16, blank=True, help_text="Changes with the portrait; empty if none.")
+    share_token = models.CharField(max_length=32, unique=True, null=True, blank=True)
+
+    created_at = models.DateTimeField(auto_now_add=True)
+    changed_at = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True, blank=True)
+    deleted_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["owner", "deleted_at", "-changed_at"])]
+
+    def __str__(self) -> str:
+        return self.name or "Unnamed"
+
+    def get_absolute_url(self) -> str:
+        return reverse("sheet", args=[self.pk])
+
+    def set_deleted(self, *, deleted: bool) -> None:
+        """Into the bin, or out of it."""
+        self.deleted_at = timezone.now() if deleted else None
+        self.save(update_fields=["deleted_at"])
+
+    @property
+    def portrait_url(self) -> str:
+        return f"{reverse('portrait', args=[self.pk])}?{self.portrait_tag}" if self.portrait_tag else ""
+
+    @property
+    def game(self) -> Game[Any]:
+        return games()[self.game_id]
+
+    @property
+    def current_seat(self) -> "Seat | None":
+        """Its seat, or None outside a campaign, where `seat` would raise."""
+        return getattr(self, "seat", None)
+
+    @property
+    def campaign_rules(self) -> CampaignRules:
+        seat = self.current_seat
+        return seat.build_rules(seat.campaign) if seat else NO_CAMPAIGN
+
+    @cached_property
+    def document(self) -> CharacterData:
+        """The parsed file, under the rules of its campaign."""
+        return CharacterData.model_validate(self.file).under(self.campaign_rules)
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        return evaluate(self.document)
+
+    @cached_property
+    def thrown(self) -> list["CreationRoll"]:
+        """Its dice, read once. `write` adds those that it logs."""
+        return list(self.creation_rolls.all())
+
+    @property
+    def is_finished(self) -> bool:
+        """An edit that breaks a rule makes it a draft again, for as long as the rule is broken."""
+        return self.finished_at is not None and self.evaluation.playable
+
+    @property
+    def status(self) -> str:
+        return "Finished" if self.is_finished else "Needs fixing" if self.finished_at else "Draft"
+
+
+class CreationRoll(models.Model):
+    """Dice that entered a character's file. Rows are only ever added."""
+
+    class Source(models.TextChoices):
+        SERVER = "server", "Rolled here"
+        TYPED = "typed", "Typed in"
+        IMPORTED = "imported", "Imported"
+
+    character = models.ForeignKey(Character, on_delete=models.CASCADE, related_name="creation_rolls")
+    revision = models.PositiveIntegerField()
+    key = models.CharField(max_length=limits.LINE)
+    label = models.CharField(max_length=limits.LINE)
+    faces = models.JSONField()
+    source = models.CharField(max_length=16, choices=Source)
+    again = models.BooleanField(default=False, help_text="It replaced the earlier faces rather than adding to them.")
+    at = models.DateTimeField()
+
+    class Meta:
+        db_table = "characters_throw"
+        ordering = ["revision", "id"]
+        constraints = [models.UniqueConstraint(fields=["character", "revision", "key"], name="one_throw_a_write")]
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.faces}"
+
+
+class Portrait(models.Model):
+    """Kept apart so that loading a character never loads its picture."""
+
+    character = models.OneToOneField(Character, on_delete=models.CASCADE, primary_key=True, related_name="portrait")
+    jpeg = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Portrait of {self.character_id}"
+
+
+class CharacterVersion(models.Model):
+    """The character's file as it stood after one entry in its history."""
+
+    character = models.ForeignKey(Character, on_delete=models.CASCADE, related_name="versions")
+    revision = models.PositiveIntegerField()
+    file = OrderedJSONField()
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.SET_NULL, null=True, related_name="+")
+    event = models.TextField(blank=True, help_text="What happened, where that is more than an edit.")
+    topic = models.CharField(max_length=40, blank=True, help_text="Edits on one topic in one sitting are one entry.")
+    campaign = models.UUIDField(null=True, blank=True, help_text="Where the character was then. It may be gone by now.")
+    request = models.CharField(max_length=64, blank=True, help_text="Tells a resend of what made this entry.")
+    began_at = models.DateTimeField()
+    at = models.DateTimeField()
+
+    class Meta:
+        app_label = "history"
+        db_table = "history_version"
+        ordering = ["revision", "id"]
+        indexes = [models.Index(fields=["character", "revision"])]
+
+    def __str__(self) -> str:
+        return self.event or f"Revision {self.revision}"

@@ -1,0 +1,83 @@
+"""A character's state in play, and the log of what changed it."""
+
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from characters.models.campaigns import Campaign
+from characters.models.characters import Character
+from characters.models.fields import OrderedJSONField
+from rulesets.core import limits
+from rulesets.core.play.dice import Result
+
+
+class PlayRecord(models.Model):
+    """A character's play state. Only `characters.services.play` changes it. Without a row, the character is fresh."""
+
+    character = models.OneToOneField(Character, on_delete=models.CASCADE, primary_key=True, related_name="play")
+    state = OrderedJSONField(default=dict)
+    notes = models.TextField(blank=True)
+    version = models.PositiveBigIntegerField(default=0, help_text="Rises with all that the owner can see.")
+    secrets = models.PositiveBigIntegerField(default=0, help_text="Rises with the rest.")
+
+    class Meta:
+        app_label = "play"
+        db_table = "play_play"
+
+    def __str__(self) -> str:
+        return f"Play state of {self.character_id}"
+
+
+def keep_for_the_character(collector: Any, field: Any, acts: Any, using: str) -> None:
+    """A character's money ledger outlives its campaign. The GM's own rolls do not."""
+    models.CASCADE(collector, field, acts.filter(character=None), using)
+    models.SET_NULL(collector, field, acts.exclude(character=None), using)
+
+
+class PlayEvent(models.Model):
+    """One line of the log: a change, a roll, or a roll that cost something."""
+
+    character = models.ForeignKey(
+        Character, on_delete=models.CASCADE, null=True, related_name="play_events", db_index=False
+    )
+    campaign = models.ForeignKey(
+        Campaign, on_delete=keep_for_the_character, null=True, related_name="play_events", db_index=False
+    )
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+    token = models.CharField(max_length=limits.LINE, help_text="Tells a resend. Acts on a whole party share one.")
+    name = models.CharField(max_length=limits.LINE, blank=True, help_text="The character's, at the time.")
+
+    text = models.TextField(blank=True)
+    effect = models.JSONField(null=True, help_text="Null if there is nothing to undo.")
+    roll = models.JSONField(null=True)
+    payment = models.JSONField(null=True)
+
+    secret = models.BooleanField(default=False, help_text="Only GMs see it.")
+    reset = models.BooleanField(default=False)
+    from_screen = models.BooleanField(default=False)
+    undone = models.BooleanField(default=False)
+
+    class Meta:
+        app_label = "play"
+        db_table = "play_act"
+        constraints = [
+            models.UniqueConstraint(fields=["character", "token"], name="act_once"),
+            models.UniqueConstraint(fields=["campaign", "token"], condition=Q(character=None), name="table_roll_once"),
+        ]
+        indexes = [
+            models.Index(fields=["character", "campaign", "id"], name="acts_of_a_character"),
+            models.Index(fields=["campaign", "id"], name="acts_of_a_campaign"),
+            models.Index(fields=["campaign", "id"], condition=Q(from_screen=True), name="acts_of_a_screen"),
+        ]
+
+    def __str__(self) -> str:
+        return self.result.label if self.result else self.text
+
+    @cached_property
+    def result(self) -> Result | None:
+        return Result.model_validate(self.roll) if self.roll else None

@@ -1,0 +1,151 @@
+"""A character's seat in a campaign, and what the campaign keeps of it afterwards."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from django.db import models
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
+
+from characters.models.campaigns import Campaign
+from characters.models.characters import Character, CreationRoll
+from characters.models.fields import OrderedJSONField
+from rulesets.core import limits
+from rulesets.core.asking import whole
+from rulesets.core.campaign_rules import CampaignRules
+from rulesets.core.career import awards_in_words
+from rulesets.core.words import counted
+
+
+class Seat(models.Model):
+    """A character's place in a campaign. All that a GM has said of it is here. Only the notes outlive it."""
+
+    class Standing(models.TextChoices):
+        ACTIVE = "active"
+        RETIRED = "retired"
+        DEAD = "dead"
+
+    class Review(models.TextChoices):
+        SUBMITTED = "submitted"
+        RETURNED = "returned"
+
+    character = models.OneToOneField(Character, on_delete=models.CASCADE, primary_key=True, related_name="seat")
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="seats")
+    npc = models.BooleanField(default=False)
+    standing = models.CharField(max_length=8, choices=Standing, default=Standing.ACTIVE)
+    brought_advances = models.PositiveIntegerField(default=0)
+    brought_dice = models.JSONField(default=list, help_text='"typed" and "rerolled", if any were before it joined.')
+
+    waived = models.JSONField(default=list)
+    consents = models.JSONField(default=dict)
+    rerolls = models.JSONField(default=dict, help_text='Dice key to "asked", "granted" or "refused".')
+    gm_notes = models.TextField(blank=True)
+
+    review = models.CharField(max_length=10, choices=Review, blank=True)
+    comment = models.TextField(blank=True)
+    approved_file = OrderedJSONField(null=True, blank=True)
+    approved_revision = models.PositiveIntegerField(null=True, blank=True)
+
+    changed_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        app_label = "campaigns"
+
+    def __str__(self) -> str:
+        return str(self.character)
+
+    def build_rules(self, campaign: Campaign) -> CampaignRules:
+        """Return what `campaign` lays down for this character. It may be an unsaved copy, to preview a change."""
+        rules = CampaignRules(
+            rulings=campaign.rulings,
+            entries=campaign.entries_by_kind(),
+            waived=frozenset(self.waived),
+            consents=self.consents,
+        )
+        if self.npc:
+            return rules
+        return replace(
+            rules,
+            barred=frozenset(campaign.barred),
+            custom_entries=campaign.custom_entries,
+            start=campaign.start_range,
+            themes=tuple(theme["name"] for theme in campaign.themes),
+            grants=True,
+            asks=tuple(self._arrival_asks(campaign)),
+        )
+
+    def _arrival_asks(self, campaign: Campaign) -> Iterator[str]:
+        """Yield what the character brought along that it could not have got in this campaign.
+
+        Stored consents are keyed by these texts, so rewording one asks every GM again.
+        """
+        game = campaign.game
+        advances = (self.character.file or {}).get("advances", [])[: self.brought_advances]
+        if game.levelled:
+            levels = len(advances) - campaign.opening_advances
+            gained = counted(levels, "level|levels") if levels > 0 else ""
+        else:
+            awards = {key: sum(whole(each.get(key)) or 0 for each in advances) for key in game.awards}
+            gained = awards_in_words(game, awards)
+        if gained:
+            yield f"Arriving with {gained} gained elsewhere"
+        if "typed" in self.brought_dice and not campaign.typed_dice:
+            yield "Arriving with dice that the server did not roll"
+        if "rerolled" in self.brought_dice and campaign.rerolls != Campaign.Rerolls.FREE:
+            yield "Arriving with dice that were rerolled elsewhere"
+
+
+class CampaignRoll(models.Model):
+    """The campaign's own record of a creation roll. It outlives the character's seat, and the character."""
+
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="creation_rolls")
+    character = models.ForeignKey(Character, on_delete=models.SET_NULL, null=True, related_name="+")
+    character_name = models.CharField(max_length=limits.LINE, blank=True)
+    player = models.CharField(max_length=limits.LINE)
+    revision = models.PositiveIntegerField()
+    key = models.CharField(max_length=limits.LINE)
+    label = models.CharField(max_length=limits.LINE)
+    faces = models.JSONField()
+    source = models.CharField(max_length=16, choices=CreationRoll.Source)
+    again = models.BooleanField()
+    outside = models.BooleanField(help_text="Thrown before the character joined.")
+    at = models.DateTimeField()
+
+    class Meta:
+        app_label = "campaigns"
+        db_table = "campaigns_witnessed"
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "character", "revision", "key"], name="witnessed_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.faces}"
+
+
+class KeptNotes(models.Model):
+    """A GM's notes on a character that has left or been erased: a player's act must not destroy them."""
+
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="kept_notes")
+    character = models.UUIDField(null=True, blank=True, help_text="They return to it if it comes back.")
+    name = models.CharField(max_length=limits.LINE)
+    text = models.TextField()
+
+    class Meta:
+        app_label = "campaigns"
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@receiver(pre_delete, sender=Seat)
+def _keep_notes(instance: Seat, origin: object, **_: Any) -> None:
+    """A signal, since a seat also goes with its character, and that with its owner's account."""
+    if instance.gm_notes and getattr(origin, "model", type(origin)) is not Campaign:
+        KeptNotes.objects.create(
+            campaign_id=instance.campaign_id,
+            character=instance.pk,
+            name=str(instance.character),
+            text=instance.gm_notes,
+        )

@@ -1,0 +1,1 @@
+"""The operations that pages and the API share."""

@@ -1,0 +1,129 @@
+"""What can be done to a character's advances.
+
+Call these in the transaction that locked and read the character. Each raises `Refused`, and none checks who asks:
+its docstring names the right that is needed. A `request` that was seen before changes nothing.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from characters.common.errors import Refused
+from characters.models import Character, User
+from characters.services.idempotency import mark_done, was_done
+from characters.services.saving import Change, write
+from rulesets.core import career, limits
+from rulesets.core.character import CharacterData
+from rulesets.core.evaluation import evaluate
+from rulesets.core.questions import Step
+from rulesets.core.words import join_words, plural, quoted
+
+
+def grant_advance(
+    character: Character, by: User, awards: Mapping[str, int], *, reason: str = "", request: str = ""
+) -> None:
+    """Needs "grant". `awards` has keys of `Game.awards`, and is empty for a level."""
+    if was_done(character, request):
+        return
+    game, given = character.game, {key: amount for key, amount in awards.items() if amount}
+    if unknown := [key for key in given if key not in game.awards]:
+        raise Refused(f"{game.name} has no award called {join_words(unknown, 'or', show=quoted)}.")
+    if game.awards and not given:
+        raise Refused(f"Say how many {join_words(map(plural, game.awards.values()), 'or')} to award.")
+    after = evaluate(_extended(character, given))
+    step = career.steps(after)[-1]
+    if capped := career.beyond_cap(after):
+        highest = after.rulings[capped.capped_by]
+        raise Refused(f"The highest level is {highest}, by the ruling “{game.ruling[capped.capped_by].label}”.")
+    for problem in step.problems:
+        if problem.key.rpartition(".")[2] in game.awards:
+            raise Refused(problem.message)
+    event = f"Granted {career.awards_in_words(game, given) or step.title}"
+    write(character, Change(after.character, by=by, as_gm=True, event=f"{event}: {reason}" if reason else event))
+    mark_done(character, request)
+
+
+def grant_advance_to_all(
+    characters: Iterable[Character], by: User, awards: Mapping[str, int], *, reason: str = "", request: str = ""
+) -> None:
+    """Needs "grant" on each. Let a refusal roll the transaction back, so that all get it or none."""
+    for character in characters:
+        try:
+            grant_advance(character, by, awards, reason=reason, request=request)
+        except Refused as refusal:
+            raise Refused(f"{character}: {refusal}") from refusal
+
+
+def find_step_to_spend_in(character: Character) -> Step | None:
+    """The first advance with a choice still open, or else the latest if nothing was spent in it."""
+    evaluation, advances = character.evaluation, character.document.advances
+    if choices := evaluation.open_choices:
+        return evaluation.steps[choices[0].step]
+    unspent = character.game.awards and advances and not career.spending(character.game, advances[-1])
+    return career.steps(evaluation)[-1] if unspent else None
+
+
+def begin_spending(character: Character, by: User) -> Step:
+    """Needs "edit". Where no advance waits, adds one without an award, which spends from the bank."""
+    if step := find_step_to_spend_in(character):
+        return step
+    if not character.game.awards:
+        raise Refused("There is nothing to spend.")
+    change = Change(_extended(character, {}), by=by, event="Began to spend from the bank")
+    return career.steps(write(character, change, undo=[]))[-1]
+
+
+def find_latest_spending(character: Character) -> Step | None:
+    advances = character.document.advances
+    steps = reversed(career.steps(character.evaluation))
+    return next((step for step in steps if career.spending(character.game, advances[step.advance or 0])), None)
+
+
+def undo_spending(character: Character, by: User, *, request: str = "") -> None:
+    """Needs "edit". Takes back the latest advance's choices, and leaves what was given."""
+    if was_done(character, request):
+        return
+    step, game, advances = find_latest_spending(character), character.game, list(character.document.advances)
+    if step is None or step.advance is None:
+        raise Refused("Nothing has been spent in play.")
+    advances[step.advance] = career.gift(game, advances[step.advance])
+    while len(advances) > step.advance and not career.is_given(game, advances[-1]):
+        advances.pop()
+    document = character.document.with_advances(advances)
+    _forget_brought(character, document)
+    write(character, Change(document, by=by, event=f"Took back the choices of {step.title}"), undo=[])
+    mark_done(character, request)
+
+
+def find_latest_advance(character: Character) -> Step | None:
+    """None also where it is a level that the table starts at, which only a change of its rules takes back."""
+    steps, seat = career.steps(character.evaluation), character.current_seat
+    start = character.document.campaign_rules.start if seat and character.game.levelled else None
+    return steps[-1] if len(steps) > (start[0] - 1 if start else 0) else None
+
+
+def undo_advance(character: Character, by: User, *, request: str = "") -> None:
+    """Needs "grant". Takes back the latest advance whole: what was given, and what was spent."""
+    if was_done(character, request):
+        return
+    step = find_latest_advance(character)
+    if step is None:
+        raise Refused("There is no advance to undo.")
+    document = character.document.with_advances(character.document.advances[:-1])
+    _forget_brought(character, document)
+    write(character, Change(document, by=by, as_gm=True, event=f"Undid {step.title}"))
+    mark_done(character, request)
+
+
+def _extended(character: Character, advance: career.Advance) -> CharacterData:
+    if character.game.advance is None:
+        raise Refused(f"{character.game.name} has no advancement. Use a labelled adjustment.")
+    if len(character.document.advances) >= limits.ADVANCES:
+        raise Refused(f"A character holds at most {limits.ADVANCES:,} advances.")
+    return career.with_another(character.document, advance)
+
+
+def _forget_brought(character: Character, document: CharacterData) -> None:
+    """Or the next advance, taking the place of one that was brought along, would count as gained elsewhere."""
+    seat = character.current_seat
+    if seat and seat.brought_advances > len(document.advances):
+        seat.brought_advances = len(document.advances)
+        seat.save(update_fields=["brought_advances", "changed_at"])

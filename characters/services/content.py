@@ -1,0 +1,106 @@
+"""A campaign's content: finding entries, and changing them without changing any character."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from django.http import Http404
+
+from characters.common.errors import Refused
+from characters.common.hashing import fingerprint
+from characters.models import Campaign, User
+from characters.services.saving import Change, write
+from characters.services.seats import campaign_characters
+from rulesets.core import limits
+from rulesets.core.campaign_rules import CampaignRules
+from rulesets.core.entries import Entry, Kind
+from rulesets.core.library import Library
+from rulesets.core.rulings import STARTER_CONTENT
+
+SOURCES = {"campaign": "Campaign", "book": "Book", "starter": "Starter"}
+
+
+def campaign_library(campaign: Campaign) -> Library:
+    table = CampaignRules(entries=campaign.entries_by_kind(), barred=frozenset(campaign.barred))
+    return Library(campaign.game, (), starter=campaign.rulings.get(STARTER_CONTENT.key, True), campaign_rules=table)
+
+
+def entry_key(entry: Entry) -> str:
+    """As `Campaign.barred` spells it."""
+    return f"{entry.kind}:{entry.id}"
+
+
+def fingerprint_entries(*entries: Entry | None) -> str:
+    """Tells whether entries are still what a page showed."""
+    return fingerprint([entry and entry.model_dump(mode="json") for entry in entries])
+
+
+def get_kind_or_404(campaign: Campaign, kind_id: str) -> Kind:
+    if kind_id not in campaign.game.kind:
+        raise Http404
+    return campaign.game.kind[kind_id]
+
+
+def search_entries(library: Library, query: Mapping[str, Any]) -> list[Entry]:
+    """By `kind`, `source` and the words in `q`. The table's own come first."""
+    kind, source, words = query.get("kind", ""), query.get("source"), query.get("q", "").casefold().split()[:20]
+    kinds = [kind] if kind in library.game.kind else library.game.kind
+    found = [
+        entry
+        for each in kinds
+        for entry in library[each].values()
+        if (source not in SOURCES or entry.source == source) and (not words or _has_all(library, entry, words))
+    ]
+    return sorted(found, key=lambda entry: (entry.source != "campaign", entry.name.casefold()))
+
+
+def _has_all(library: Library, entry: Entry, words: list[str]) -> bool:
+    group = library.game.kind[entry.kind].named(entry, "group")
+    writing = f"{entry.name} {group} {entry.detail} {entry.text}".casefold()
+    return all(word in writing for word in words)
+
+
+def save_entries(campaign: Campaign, by: User, saved: Sequence[Entry], deleted: Entry | None = None) -> None:
+    entries = {entry_key(entry): entry for entry in (*campaign.all_entries(), *saved)}
+    if deleted:
+        del entries[entry_key(deleted)]
+    if len(entries) > limits.ENTRIES:
+        raise Refused(f"A campaign holds at most {limits.ENTRIES:,} entries of its own.")
+    _copy_into_characters(campaign, by, {entry_key(entry) for entry in (*saved, deleted) if entry})
+    campaign.store_entries(entries.values())
+
+
+def delete_entry(campaign: Campaign, by: User, entry: Entry) -> None:
+    save_entries(campaign, by, [after for _, after in find_dependent_entries(campaign, entry)], entry)
+    if entry_key(entry) in campaign.barred and entry.id not in campaign.game.shipped[entry.kind]:
+        campaign.barred.remove(entry_key(entry))
+        campaign.save(update_fields=["barred"])
+
+
+def find_dependent_entries(campaign: Campaign, deleted: Entry) -> Iterator[tuple[Entry, Entry]]:
+    """The entries that lean on this one, as they are and as they must be without it."""
+    rest = [entry for entry in campaign.all_entries() if entry_key(entry) != entry_key(deleted)]
+    siblings = {entry.id: entry for entry in rest if entry.kind == deleted.kind}
+    library = Library(campaign.game, (), campaign_rules=CampaignRules(entries={deleted.kind: siblings}))
+    if deleted.id in library[deleted.kind]:
+        return  # The Starter entry comes back, and is the one that they mention.
+    gone = {f"{family}:{deleted.id}" for family, kind in campaign.game.families.items() if kind == deleted.kind}
+    for entry in rest:
+        changes: dict[str, Any] = {
+            name: {key: number for key, number in getattr(entry, name).items() if key not in gone}
+            for name in ("bonuses", "requires")
+        }
+        if (entry.kind, entry.follows) == (deleted.kind, deleted.id):
+            changes["follows"] = ""
+        if gone:
+            among = campaign.game.kind[entry.kind].choose
+            changes["choose"] = {of: min(n, len(library.menu(among[of]).items)) for of, n in entry.choose.items()}
+        if any(getattr(entry, name) != value for name, value in changes.items()):
+            yield entry, entry.model_copy(update=changes)
+
+
+def _copy_into_characters(campaign: Campaign, by: User, keys: set[str]) -> None:
+    """A character takes its copies when it is written, so it may lack one that has arrived since."""
+    for character in campaign_characters(campaign, lock=True, binned=True):
+        carried = set(map(entry_key, character.document.content))
+        if (keys - carried) & set(map(entry_key, character.evaluation.self_contained().content)):
+            write(character, Change(character.document, by=by, event="Kept its copy of the campaign's content"))

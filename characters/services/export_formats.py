@@ -1,0 +1,137 @@
+"""What an export holds beside the character file. These models are the published JSON Schemas."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictInt, ValidationError, model_validator
+
+from characters.services.seats import MOST_SEATS
+from rulesets.core import limits
+from rulesets.core.character import CharacterData
+from rulesets.core.entries import Line, Name
+from rulesets.core.file import UnreadableError, check_document, explain
+from rulesets.core.play.state import Notes, Payment, PlayState
+
+MOST_PAYMENTS = 20_000
+MOST_HISTORY = 5_000
+MOST_THROWS = 5_000
+MOST_CHARACTERS = 5_000
+MOST_CAMPAIGNS = 200
+EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
+"""Near the ends of the calendar, a change of time zone overflows."""
+Story = Annotated[str, Field(max_length=limits.STORY)]
+Count = Annotated[int, Field(ge=0, le=10**9)]
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class ExportedPayment(Payment):
+    at: AwareDatetime
+
+
+class ExportedPlay(Notes):
+    state: PlayState = PlayState()
+    ledger: Annotated[list[ExportedPayment], Field(max_length=MOST_PAYMENTS)] = []
+
+    @model_validator(mode="after")
+    def _adds_up(self) -> Self:
+        if sum(entry.amount for entry in self.ledger) != self.state.money:
+            raise ValueError("the ledger does not add up to the money")
+        return self
+
+
+class ExportModel(BaseModel):
+    model_config = ConfigDict(extra="forbid", ser_json_bytes="base64", val_json_bytes="base64")
+
+
+class ExportedRoll(ExportModel):
+    key: Name
+    label: Line
+    faces: Annotated[list[StrictInt], Field(max_length=limits.DICE)]
+    source: Line
+    again: bool = False
+    at: AwareDatetime
+
+
+class ExportedVersion(ExportModel):
+    revision: Count
+    at: AwareDatetime
+    by: Line = ""
+    event: Story
+    file: dict[str, Any]
+
+
+class ExportRecord(ExportModel):
+    finished: bool = False
+    portrait: bytes | None = Field(None, description="A picture, in base64.")
+    dice_log: Annotated[list[ExportedRoll], Field(max_length=MOST_THROWS)] = []
+    play: ExportedPlay = ExportedPlay()
+    history: Annotated[list[ExportedVersion], Field(max_length=MOST_HISTORY)] = []
+    history_left_out: Count = Field(0, description="Older entries that the file had no room for.")
+
+    @model_validator(mode="after")
+    def _has_real_dates(self) -> Self:
+        dates = [each.at for log in (self.dice_log, self.history, self.play.ledger) for each in log]
+        if not all(EARLIEST <= at < LATEST for at in dates):
+            raise ValueError(f"a date is before {EARLIEST.year} or after {LATEST.year - 1}")
+        return self
+
+
+class CharacterFile(CharacterData):
+    """A Musterbook character: what the player chose and what the dice showed."""
+
+    schema_url: str | None = Field(None, alias="$schema")
+    record: ExportRecord | None = Field(None, description="What an export adds. No rule reads it.")
+
+
+class ExportedSeat(ExportModel):
+    file: Name = Field(description="The character's path in the archive.")
+    player: Line = ""
+    npc: bool = False
+    standing: Literal["active", "retired", "dead"] = "active"
+    waived: Annotated[list[Line], Field(max_length=limits.LINES)] = []
+    gm_notes: Story = ""
+
+
+class ExportedNotes(ExportModel):
+    name: Name
+    text: Story
+
+
+class ExportedCampaign(ExportModel):
+    name: Name
+    game: Line
+    about: Annotated[str, Field(max_length=limits.ENTRY_TEXT)] = ""
+    rulings: dict[str, Any] = {}
+    start_least: Count | None = None
+    start_most: Count | None = None
+    custom_entries: bool = True
+    barred: Annotated[list[str], Field(max_length=2 * limits.ENTRIES)] = []
+    typed_dice: bool = True
+    rerolls: Literal["free", "request", "never"] = "request"
+    themes: Annotated[list[Name], Field(max_length=limits.LINES)] = []
+    content: Line = Field("", description="The path of its content pack in the archive.")
+    seats: Annotated[list[ExportedSeat], Field(max_length=MOST_SEATS)] = []
+    kept_notes: list[ExportedNotes] = Field(
+        [], max_length=MOST_CHARACTERS, description="The GM's notes on characters that left."
+    )
+
+
+class Manifest(ExportModel):
+    """musterbook.json, at the top of an archive."""
+
+    format: Literal[1]
+    user: Line = ""
+    characters: Annotated[list[Name], Field(max_length=MOST_CHARACTERS)] = []
+    binned: Annotated[list[Name], Field(max_length=MOST_CHARACTERS)] = []
+    campaigns: Annotated[list[ExportedCampaign], Field(max_length=MOST_CAMPAIGNS)] = []
+
+
+def validate_json(model: type[Model], data: Any, where: str, *, around: int = 0) -> Model:
+    """`around` is how deep in `data` whole character files lie."""
+    if not isinstance(data, dict):
+        raise UnreadableError(f"{where} must be a JSON object, in {{ }}.")
+    check_document(data, around)
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise UnreadableError(f"In {where}: {' '.join(explain(error)[:3])}") from error

@@ -1,0 +1,75 @@
+"""Adding to a character's history, and reading it."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from characters.models import Character, CharacterVersion, User
+from characters.services.access import Access
+from rulesets.core.character import CharacterData
+from rulesets.core.evaluation import Evaluation, evaluate
+
+SITTING = timedelta(minutes=30)
+
+
+def next_sitting(character: Character, by: User | None, topic: str, now: datetime) -> str:
+    """The character's `sitting` after an edit. It stays as it is while one person keeps at one thing."""
+    doing, _, began = character.sitting.rpartition(" ")
+    mine = f"{by.pk if by else ''} {topic}"
+    return (
+        character.sitting
+        if doing == mine and now - datetime.fromisoformat(began) < SITTING
+        else f"{mine} {now.isoformat()}"
+    )
+
+
+def record_edit(character: Character, by: User | None, topic: str, *, extends: bool) -> None:
+    """Call it after the write."""
+    if extends:
+        latest = CharacterVersion.objects.filter(character=character, revision=character.revision - 1)
+        latest.update(file=character.file, revision=character.revision, at=character.changed_at)
+    else:
+        _add(character, by, topic=topic)
+
+
+def record_event(character: Character, by: User | None, event: str) -> None:
+    """An entry of its own, whether or not the file changed. It ends any sitting."""
+    if character.sitting:
+        character.sitting = ""
+        character.save(update_fields=["sitting"])
+    _add(character, by, event=event)
+
+
+def _add(character: Character, by: User | None, **what: str) -> None:
+    now, seat = timezone.now(), character.current_seat
+    character.versions.create(
+        revision=character.revision,
+        file=character.file,
+        by=by,
+        campaign=seat.campaign_id if seat else None,
+        began_at=now,
+        at=now,
+        **what,
+    )
+
+
+def visible_versions(access: Access) -> QuerySet[CharacterVersion]:
+    """Newest first. The owner sees all, and a GM only what has happened since the character last joined them."""
+    versions = access.character.versions.select_related("by").order_by("-id")
+    if access.owns:
+        return versions
+    if not (access.gm and access.seat):
+        return versions.none()
+    elsewhere = versions.exclude(campaign=access.seat.campaign_id).values_list("id", flat=True).first()
+    return versions.filter(id__gt=elsewhere or 0)
+
+
+def visible_since(access: Access) -> datetime:
+    """For a GM, when the character joined."""
+    return visible_versions(access).values_list("began_at", flat=True).last() or timezone.now()
+
+
+def evaluate_version(version: CharacterVersion) -> Evaluation:
+    """A stored file holds its rulings and entries, so its numbers need no table."""
+    return evaluate(CharacterData.model_validate(version.file))

@@ -1,0 +1,106 @@
+"""Bringing an earlier version back, as far as the dice and the table allow."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from characters.common.errors import Refused
+from characters.models import Campaign, Character, CharacterVersion, CreationRoll, User
+from characters.services.campaign_policy import may_type_dice
+from characters.services.history import evaluate_version
+from characters.services.idempotency import mark_done, was_done
+from characters.services.saving import Change, write
+from rulesets.core import career
+from rulesets.core.character import CharacterData
+from rulesets.core.entries import Entry
+from rulesets.core.evaluation import Evaluation, evaluate
+from rulesets.core.game import Game
+from rulesets.core.questions import Dice
+from rulesets.core.words import join_words
+
+
+@dataclass
+class Restoration:
+    """What restoring a version would give. Nothing is written."""
+
+    character: Character
+    then: Evaluation
+    kept: list[str] = field(default_factory=list)
+    """What stays as it is today, a sentence each."""
+
+    def __post_init__(self) -> None:
+        now, old = self.character.document, self.then.character
+        document = old if self.character.current_seat else old.as_own()
+        document = self._with_dice(document.with_content([self._entry(entry) for entry in document.content]))
+        if now.campaign_rules.grants:
+            advances = _respent(self.character.game, old.advances, now.advances)
+            if advances != old.advances or old.adjustments != now.adjustments:
+                self.kept.append("The GM's grants and adjustments stay as they are today.")
+            document = document.with_advances(advances).with_adjustments(now.adjustments)
+        self.evaluation = evaluate(document.under(now.campaign_rules))
+        if self.evaluation.rulings != self.then.rulings:
+            self.kept.append("The table's rulings stay in force.")
+
+    @property
+    def changes_nothing(self) -> bool:
+        return bool(self.evaluation.self_contained().as_json() == self.character.file)
+
+    def _entry(self, entry: Entry) -> Entry:
+        """Only today's table vouches for an entry. One that it no longer offers is the player's own claim."""
+        if entry.source != "campaign":
+            return entry
+        now = self.character.document
+        held = next((each for each in now.content if (each.kind, each.id) == (entry.kind, entry.id)), None)
+        offered = now.campaign_rules.entries.get(entry.kind, {}).get(entry.id)
+        return held or offered or entry.model_copy(update={"source": "custom"})
+
+    def _with_dice(self, document: CharacterData) -> CharacterData:
+        """No throw is forgotten, or it could be thrown afresh. Old faces return only where they could be typed."""
+        now, seat = self.character.document, self.character.current_seat
+        free = seat is None or seat.npc or (may_type_dice(seat) and seat.campaign.rerolls == Campaign.Rerolls.FREE)
+        dice, stuck = dict(now.dice), []
+        answers: dict[str, Any] = {}
+        for name, faces in document.dice.items():
+            if now.dice.get(name, [])[: len(faces)] == faces:
+                continue
+            key = f"dice.{name}"
+            question = self.then.questions.get(key) or self.character.evaluation.questions.get(key)
+            if not isinstance(question, Dice):
+                continue
+            if free and not question.once:
+                dice[name] = faces
+            else:
+                stuck.append(question.label)
+                answers |= {reset: now.answer(reset) for reset in question.resets}
+        if stuck:
+            self.kept.append(f"These dice were thrown again since, and stay as they fell: {join_words(stuck)}.")
+        return document.model_copy(update={"dice": dice}).with_answers(answers)
+
+
+def _respent(game: Game[Any], old: list[dict[str, Any]], now: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Today's grants with the old spending, up to the first grant that is not the same."""
+    gifts = [career.gift(game, advance) for advance in reversed(now) if career.is_given(game, advance)]
+    advances = []
+    for advance in old:
+        if not career.is_given(game, advance):
+            advances.append(advance)
+        elif gifts and (game.levelled or gifts[-1] == career.gift(game, advance)):
+            advances.append(gifts.pop() | career.spending(game, advance))
+        else:
+            break
+    return advances + gifts[::-1]
+
+
+def restore_version(character: Character, version: CharacterVersion, by: User, *, request: str = "") -> None:
+    """Needs "edit". Call it in the transaction that locked and read the character."""
+    if was_done(character, request):
+        return
+    restoration = Restoration(character, evaluate_version(version))
+    if restoration.changes_nothing:
+        raise Refused(" ".join(["Restoring this version would change nothing.", *restoration.kept]))
+    event = f"Restored revision {version.revision}"
+    write(
+        character,
+        Change(restoration.evaluation.character, by=by, event=event, dice=CreationRoll.Source.IMPORTED),
+        undo=[],
+    )
+    mark_done(character, request)

@@ -1,0 +1,65 @@
+"""The wizard's list of steps, and how each one stands."""
+
+from dataclasses import dataclass
+
+from characters.models import Character
+from rulesets.core.evaluation import RULINGS_STEP, Evaluation
+from rulesets.core.problems import Problem
+from rulesets.core.questions import Step
+from rulesets.core.words import counted
+
+REVIEW = "review"
+FEW = 3
+FOLD_FROM = 10
+"""Advances from which the list leaves some out."""
+
+
+def get_step(evaluation: Evaluation, key: str) -> Step | None:
+    """One of the game's steps, or the review that closes the wizard."""
+    if key == REVIEW:
+        return Step(REVIEW, "Review", "One last look before you take this character to the table.")
+    return evaluation.steps.get(key)
+
+
+@dataclass
+class NavItem:
+    """A step as the list shows it."""
+
+    key: str
+    title: str
+    number: int
+    state: str
+    """"broken", "open" (left with answers missing), "done" or "new"."""
+    note: str
+    errors: list[Problem]
+    is_advance: bool = False
+
+
+def list_steps(character: Character, evaluation: Evaluation) -> list[NavItem]:
+    """In order, ending with the review. The rulings stand apart, after it."""
+    stops = [_nav_item(character, step, number) for number, step in enumerate(evaluation.steps.values(), 1)]
+    rulings = stops.pop()
+    state, note = ("done", "Finished") if character.is_finished else ("new", "Ready" if evaluation.legal else "")
+    return [*stops, NavItem(REVIEW, "Review", len(stops) + 1, state, note, []), rulings]
+
+
+def shorten_steps(stops: list[NavItem], here: NavItem) -> list[NavItem]:
+    """Of a long career: the advances around this one, the latest, and the first that need work."""
+    advances = [stop for stop in stops if stop.is_advance]
+    if len(advances) < FOLD_FROM:
+        return stops
+    kept = {stop.key for stop in (*advances[-FEW:], *[stop for stop in advances if stop.errors][:FEW])}
+    return [stop for stop in stops if not stop.is_advance or stop.key in kept or abs(stop.number - here.number) <= 1]
+
+
+def _nav_item(character: Character, step: Step, number: int) -> NavItem:
+    errors = [problem for problem in step.problems if problem.severity == "error"]
+    visited = step.key in character.visited or character.finished_at is not None
+    if broken := sum(problem.broken for problem in errors):
+        state, note = "broken", f"{counted(broken, 'thing|things')} to fix"
+    elif errors and visited:
+        state, note = "open", "Not complete"
+    else:
+        answered = visited or any(character.document.answer(question.key) for question in step.questions)
+        state, note = "done" if answered and not errors and step.key != RULINGS_STEP else "new", step.summary
+    return NavItem(step.key, step.title, number, state, note, errors, step.advance is not None)

@@ -1,0 +1,22 @@
+from django.urls import path
+
+from characters.sheets.views import print_jobs, printing, sheet
+
+urlpatterns = [
+    path("characters/<uuid:pk>/", sheet.sheet, name="sheet"),
+    path("characters/<uuid:pk>/portrait.jpg", sheet.portrait, name="portrait"),
+    path("characters/<uuid:pk>/share/", sheet.share, name="share"),
+    path("characters/<uuid:pk>/sheet.pdf", printing.pdf, name="pdf"),
+    path("characters/<uuid:pk>/print/", printing.options, name="print"),
+    path("characters/<uuid:pk>/text/", printing.text, name="text"),
+    path("shared/<slug:token>/", sheet.shared_sheet, name="shared"),
+    path("shared/<slug:token>/portrait.jpg", sheet.shared_portrait, name="shared_portrait"),
+    path("shared/<slug:token>/sheet.pdf", printing.shared_pdf, name="shared_pdf"),
+    path("shared/<slug:token>/print/", printing.shared_options, name="shared_print"),
+    path("shared/<slug:token>/text/", printing.shared_text, name="shared_text"),
+    path("blank/", printing.blank_sheets, name="blank_sheets"),
+    path("blank/<slug:game_id>.pdf", printing.blank_pdf, name="blank_pdf"),
+    path("campaigns/<uuid:pk>/print/", print_jobs.campaign_print, name="campaign_print"),
+    path("campaigns/<uuid:pk>/print/<slug:kind>/", print_jobs.print_job, name="print_job"),
+    path("campaigns/<uuid:pk>/print/<slug:kind>.pdf", print_jobs.print_job_pdf, name="print_job_pdf"),
+]

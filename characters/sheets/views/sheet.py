@@ -1,0 +1,86 @@
+"""The web sheet, its portrait, and the link that lets anybody read it."""
+
+import secrets
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.cache import get_conditional_response
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from characters.models import Character
+from characters.services import portraits
+from characters.services.access import Access, get_access, get_shared_character
+from characters.services.approval import get_approval
+from characters.services.dice import DiceLog
+from characters.sheets.context import build_share_url, sheet_context
+from characters.sheets.printing.choices import in_words, remembered
+from characters.sheets.printing.particulars import allowed
+
+
+@never_cache
+@require_safe
+def sheet(request: HttpRequest, pk: UUID) -> HttpResponse:
+    access = get_access(request, pk, "see")
+    return _render_sheet(request, access.character, access)
+
+
+@login_not_required
+@never_cache
+@require_safe
+def shared_sheet(request: HttpRequest, token: str) -> HttpResponse:
+    return _render_sheet(request, get_shared_character(token), None)
+
+
+def _render_sheet(request: HttpRequest, character: Character, access: Access | None) -> HttpResponse:
+    """`access` is None for a visitor by the share link."""
+    evaluation, trusted = character.evaluation, access is not None and access.trusted
+    context = {
+        "sections": [section for section in evaluation.sheet.sections if trusted or not section.private],
+        # A message may quote the answer that it is about, which could be a private one.
+        "remarks": [problem for problem in evaluation.problems if problem.severity != "notice"] if trusted else [],
+        "dice_log": DiceLog(character.creation_rolls.all()),
+        "share_url": build_share_url(request, character) if access and access.owns else "",
+        "paper_in_words": in_words(allowed(remembered(request), access)),
+        "approval": get_approval(character) if trusted else None,
+    }
+    return render(request, "sheets/sheet.html", context | sheet_context(character, access))
+
+
+@require_POST
+def share(request: HttpRequest, pk: UUID) -> HttpResponse:
+    character = get_access(request, pk, "own").character
+    match request.POST.get("share"):
+        case "on":
+            character.share_token = character.share_token or secrets.token_urlsafe(18)
+        case "off":
+            character.share_token = None
+            messages.success(request, "The link is revoked. A new one will have another address.")
+        case _:
+            messages.error(request, "Sharing can only be turned on or off, so nothing was changed.")
+    character.save(update_fields=["share_token"])
+    return redirect(character)
+
+
+@require_safe
+def portrait(request: HttpRequest, pk: UUID) -> HttpResponse:
+    return _portrait_response(request, get_access(request, pk, "see").character)
+
+
+@login_not_required
+@require_safe
+def shared_portrait(request: HttpRequest, token: str) -> HttpResponse:
+    return _portrait_response(request, get_shared_character(token))
+
+
+def _portrait_response(request: HttpRequest, character: Character) -> HttpResponse:
+    if not character.portrait_tag:
+        raise Http404
+    etag = f'"{character.portrait_tag}"'
+    response = get_conditional_response(request, etag) or HttpResponse(portraits.load_portrait(character), "image/jpeg")
+    # The browser asks each time, so a revoked link or a sign-out takes effect at once.
+    response["ETag"], response["Cache-Control"] = etag, "private, no-cache"
+    return response

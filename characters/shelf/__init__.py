@@ -1,1 +1,0 @@
-"""My characters: starting, listing, renaming, copying and deleting."""

@@ -1,0 +1,1 @@
+"""What several features' pages share: view decorators, page frames, forms and markup."""

@@ -1,0 +1,168 @@
+"""The form for one content entry, built from what its kind allows."""
+
+from collections.abc import Iterable, Mapping
+from itertools import count
+from typing import Any
+
+from crispy_forms.helper import FormHelper
+from crispy_forms.layout import Div, Field, Layout
+from django import forms
+from django.forms.utils import ErrorDict
+
+from rulesets.core import limits
+from rulesets.core.entries import Entry, Kind, Source
+from rulesets.core.library import Library
+from rulesets.core.packs.names import folded, slug
+from rulesets.core.words import plural
+
+PAIRS = {"bonuses": ("Bonus to", "Amount", 3), "requires": ("Requires", "At least", 2)}
+"""The fields that map value keys to numbers: their two labels, and how many rows to offer."""
+
+
+class EntryForm(forms.Form):
+    """After `is_valid()`, `entry` is the result."""
+
+    use_required_attribute = False
+    entry: Entry
+
+    def __init__(
+        self,
+        data: Mapping[str, Any] | None,
+        kind: Kind,
+        library: Library,
+        editing: Entry | None = None,
+        source: Source = "custom",
+    ) -> None:
+        super().__init__(data, prefix="entry", initial=editing.model_dump() if editing else None)
+        self.kind, self.library, self.editing, self.source = kind, library, editing, source
+        self.fields["name"] = forms.CharField(max_length=limits.LINE)
+        self.fields["text"] = forms.CharField(
+            label="What it does", required=False, max_length=limits.ENTRY_TEXT, widget=forms.Textarea({"rows": 2})
+        )
+        small = self._plain_fields()
+        self.fields |= small
+        rows = [row for name in PAIRS for row in self._pair_rows(name)]
+        self.helper = FormHelper()
+        self.helper.form_tag, self.helper.disable_csrf = False, True
+        self.helper.layout = Layout("name", "text", Div(*map(Field, small), css_class="field-grid"), *rows)
+
+    def _plain_fields(self) -> dict[str, forms.Field]:
+        kind = self.kind
+        fields: dict[str, forms.Field] = {}
+        if kind.unit:
+            fields["cost"] = forms.DecimalField(
+                label=f"Cost in {plural(kind.unit)}",
+                required=False,
+                initial=kind.default_cost,
+                min_value=0,
+                max_value=limits.AMOUNT,
+                decimal_places=4,
+            )
+        for name, options in kind.options.items():
+            fields[name] = forms.ChoiceField(
+                choices=[("", "Choose…" if name in kind.needs else "None"), *options.items()],
+                required=name in kind.needs,
+            )
+        for name, label in (("group", "Group"), ("detail", "Figures, such as damage")):
+            if name in kind.extras:
+                fields[name] = forms.CharField(label=label, required=False, max_length=limits.LINE)
+        if "follows" in kind.extras:
+            others = [(key, entry.name) for key, entry in self.library[kind.id].items() if entry != self.editing]
+            fields["follows"] = forms.ChoiceField(
+                label="Comes after", choices=[("", "Nothing"), *others], required=False
+            )
+        for family in kind.choose:
+            fields[f"choose_{family}"] = forms.IntegerField(
+                label=f"+1 to how many {family}s of the player's choice",
+                required=False,
+                initial=self.editing.choose.get(family) if self.editing else None,
+                min_value=0,
+                max_value=limits.LINES,
+            )
+        if "keyterm" in kind.extras:
+            fields["keyterm"] = forms.BooleanField(label="Takes a keyterm", required=False)
+        return fields
+
+    def _pair_rows(self, name: str) -> list[Div]:
+        key_label, amount_label, offered = PAIRS[name]
+        held = list(getattr(self.editing, name, {}).items())
+        keys = dict.fromkeys([*self.library.expand(getattr(self.kind, name)), *(key for key, _ in held)])
+        choices = [("", "Nothing"), *((key, self.library.label(key)) for key in keys)]
+        most = limits.AMOUNT if name == "requires" else limits.COUNT
+        rows = []
+        for row in range(min(len(keys), max(offered, len(held) + 1))):
+            key, amount = held[row] if row < len(held) else ("", None)
+            self.fields[f"{name}_{row}"] = forms.ChoiceField(
+                label=key_label, choices=choices, required=False, initial=key
+            )
+            self.fields[f"{name}_{row}_amount"] = forms.IntegerField(
+                label=amount_label, required=False, initial=amount, min_value=-most, max_value=most
+            )
+            rows.append(Div(f"{name}_{row}", f"{name}_{row}_amount", css_class="field-pair"))
+        return rows
+
+    def hold(self) -> None:
+        """Shows what has been typed so far without judging it: the writer has not asked to save yet."""
+        self._errors = ErrorDict()
+
+    def has_changed(self) -> bool:
+        """Whether there is writing to lose. A new entry's form has none until it has a name or a text."""
+        return bool({"name", "text"} & set(self.changed_data)) or (bool(self.editing) and super().has_changed())
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        for other in self.library[self.kind.id].values():
+            # A table may well give the real figures for something that we could only make up.
+            rival = other.source in ("book", self.source) and not (self.editing and other.id == self.editing.id)
+            if rival and folded(other.name) == folded(name):
+                raise forms.ValidationError(f"There is already a {other.source} entry called {other.name}.")
+        return name
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        pairs = {name: self._pairs(name) for name in PAIRS}
+        if self.errors:
+            return
+        # An imported entry may fill fields that this form does not have.
+        fields = dict(self.editing or {}) | {name: data[name] for name in data.keys() & Entry.model_fields.keys()}
+        # A browser ends lines in its own way, which is no change to the entry.
+        if self.editing and self.editing.text.splitlines() == data["text"].splitlines():
+            fields["text"] = self.editing.text
+        fields |= dict(
+            **pairs,
+            choose={family: number for family in self.kind.choose if (number := data[f"choose_{family}"])},
+            kind=self.kind.id,
+            id=self.editing.id if self.editing else self._new_id(data["name"]),
+            source=self.source,
+        )
+        self.entry = Entry(**fields)
+        for name, message in self.library.flaws(self.entry):
+            self.add_error(name if name in self.fields else None, message[0].upper() + message[1:])
+
+    def _pairs(self, name: str) -> dict[str, int]:
+        pairs: dict[str, int] = {}
+        for field in [field for field in self.fields if field.startswith(name) and not field.endswith("amount")]:
+            key, amount = self.cleaned_data.get(field), self.cleaned_data.get(f"{field}_amount")
+            if key and amount is None and f"{field}_amount" not in self.errors:
+                self.add_error(f"{field}_amount", f"Give a number for {self.library.label(key)}.")
+            elif amount and not key:
+                self.add_error(field, "Choose what this number applies to.")
+            elif key in pairs:
+                self.add_error(field, f"{self.library.label(key)} is listed twice.")
+            elif key and amount:
+                pairs[key] = amount
+        return pairs
+
+    def _new_id(self, name: str) -> str:
+        """As in an import, a table's entry takes the place of the Starter entry that has its name."""
+        others = self.library[self.kind.id]
+        for other in others.values() if self.source == "campaign" else ():
+            if other.source == "starter" and folded(other.name) == folded(name):
+                return other.id
+        return make_free_id(name, others)
+
+
+def make_free_id(name: str, taken: Iterable[str]) -> str:
+    stem, used = slug(name)[:80], set(map(folded, taken))
+    candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(candidate for candidate in candidates if folded(candidate) not in used)

@@ -1,0 +1,41 @@
+"""The forms that more than one feature shows."""
+
+from typing import Any
+
+from django import forms
+
+from characters.common.hashing import fingerprint
+from characters.models import Character
+from rulesets.core import limits
+from rulesets.core.character import Adjustment
+from rulesets.core.words import signed
+
+
+class AdjustmentForm(forms.Form):
+    key = forms.ChoiceField(label="Number")
+    amount = forms.IntegerField(label="By", min_value=-limits.COUNT, max_value=limits.COUNT)
+    label = forms.CharField(label="Why", max_length=limits.LINE)
+
+    def __init__(self, character: Character, data: Any = None) -> None:
+        super().__init__(data, prefix="adjust")
+        self.character, evaluation = character, character.evaluation
+        # Any skill can be given, but not a number that this character's body lacks.
+        keys = [
+            key
+            for key in evaluation.library.expand(character.game.adjustable)
+            if ":" in key or key in evaluation.values
+        ]
+        self.fields["key"].choices = [(key, evaluation.library.label(key)) for key in keys]  # type: ignore[attr-defined]
+
+    def clean_amount(self) -> int:
+        if not self.cleaned_data["amount"]:
+            raise forms.ValidationError("0 would change nothing.")
+        return int(self.cleaned_data["amount"])
+
+    def held(self) -> list[tuple[str, Adjustment, str]]:
+        """Each with the fingerprint that its Remove button posts, and its effect in words."""
+        label = self.character.evaluation.library.label
+        return [
+            (fingerprint(each.model_dump()), each, f"{signed(each.amount)} {label(each.key)}")
+            for each in self.character.document.adjustments
+        ]

@@ -1,0 +1,50 @@
+"""The two ways out of a level above the highest. At a table, both are the GM's."""
+
+from characters.common.errors import Refused
+from characters.services.steps import REVIEW
+from characters.wizard.edit import OUT_OF_DATE, Edit
+from rulesets.core.career import beyond_cap
+from rulesets.core.evaluation import Evaluation
+from rulesets.core.problems import Problem
+from rulesets.core.questions import Step
+
+
+def list_remedies(evaluation: Evaluation, problem: Problem) -> dict[str, str]:
+    step = evaluation.steps[problem.step]
+    return _offers(evaluation, step) if step.capped_by and problem.key not in evaluation.questions else {}
+
+
+def _offers(evaluation: Evaluation, step: Step) -> dict[str, str]:
+    table, ruling, level = (
+        evaluation.character.campaign_rules,
+        evaluation.game.ruling[step.capped_by],
+        _level(evaluation),
+    )
+    offers = {}
+    if not table.grants:
+        offers["lower-level"] = f"Go back to level {evaluation.rulings[ruling.key]}"
+    if table.rulings is None and ruling.allows(level):
+        offers["raise-cap"] = f"Allow levels up to {level}"
+    return offers
+
+
+def _level(evaluation: Evaluation) -> int:
+    return len(evaluation.character.advances) + 1
+
+
+def _offered(edit: Edit) -> tuple[Step, str]:
+    step = beyond_cap(edit.evaluation)
+    if step is None or (label := _offers(edit.evaluation, step).get(edit.verb)) is None:
+        raise Refused(OUT_OF_DATE)
+    return step, label
+
+
+def lower_level(edit: Edit) -> None:
+    step, label = _offered(edit)
+    edit.replace(edit.document.with_advances(edit.document.advances[: step.advance]), label)
+    edit.change.event, edit.go = f"Went back to level {_level(edit.evaluation)}", REVIEW
+
+
+def raise_cap(edit: Edit) -> None:
+    step, label = _offered(edit)
+    edit.answer({f"rulings.{step.capped_by}": _level(edit.evaluation)}, label)
