@@ -1,39 +1,23 @@
-"""The `musterbook` command."""
+"""The `musterbook` command. Each subcommand is a function in `config.commands`, and its docstring is its help."""
 
-import argparse
-import importlib
-import os
-import pkgutil
-import sys
 from collections.abc import Sequence
 
-from config import commands
+import typer
 
-# A shell reports 128 plus the signal's number for a program that a signal stopped.
-INTERRUPTED = 130
-PIPE_CLOSED = 141
+from config.commands import accounts, files, hosting
 
-
-def main(argv: Sequence[str] | None = None) -> int:
-    try:
-        args = _parser().parse_args(argv)
-        status: int = args.run(args)
-        sys.stdout.flush()
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes stdout again as it exits, and would complain a second time.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
-    return status
+app = typer.Typer(
+    description="A character builder for tabletop games.",
+    context_settings={"help_option_names": ["-h", "--help"]},
+    add_completion=False,
+    rich_markup_mode=None,  # Errors repeat what the user typed, which must stay text.
+    pretty_exceptions_enable=False,
+)
+app.add_typer(hosting.app)
+app.add_typer(accounts.app)
+app.add_typer(files.app)
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="musterbook", description="A character builder for tabletop games.")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for found in pkgutil.iter_modules(commands.__path__):
-        command = importlib.import_module(f"{commands.__name__}.{found.name}")
-        subparser = subparsers.add_parser(found.name.replace("_", "-"), help=command.HELP, description=command.HELP)
-        command.add_arguments(subparser)
-        subparser.set_defaults(run=command.run)
-    return parser
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a subcommand and exit with its status."""
+    app(arguments, prog_name="musterbook")

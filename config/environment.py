@@ -10,44 +10,44 @@ from django.http.request import split_domain_port
 DEFAULT_PORTS = {"http": "80", "https": "443"}
 
 
-class Address(NamedTuple):
-    """Where other people reach this installation. Every part is empty when nobody has said."""
+class PublicAddress(NamedTuple):
+    """The address at which other people reach this installation. It is empty without MUSTERBOOK_URL."""
 
     url: str = ""
     host: str = ""
     secure: bool = False
 
 
-def public_address() -> Address:
+def read_public_address() -> PublicAddress:
     given = os.environ.get("MUSTERBOOK_URL", "").strip()
     if not given:
-        return Address()
+        return PublicAddress()
     scheme, _, rest = given.lower().removesuffix("/").partition("://")
     host, port = split_domain_port(rest)
     if scheme not in DEFAULT_PORTS or not host:
         raise SystemExit("MUSTERBOOK_URL must be an address with no path, such as https://muster.example.org.")
     # Browsers leave the default port out of the Origin header, which has to match this.
     suffix = "" if port in ("", DEFAULT_PORTS[scheme]) else f":{port}"
-    return Address(f"{scheme}://{host}{suffix}", host, scheme == "https")
+    return PublicAddress(f"{scheme}://{host}{suffix}", host, scheme == "https")
 
 
-def choice(name: str, *options: str) -> str:
-    """The first option is the default."""
+def read_choice(name: str, *options: str) -> str:
+    """Return a variable's value, which must be one of the options. The first is the default."""
     chosen = os.environ.get(name) or options[0]
     if chosen not in options:
         raise SystemExit(f"{name} is {chosen!r}, and must be one of: {', '.join(options)}.")
     return chosen
 
 
-def proxy_count(address: Address) -> int:
-    """Musterbook speaks plain HTTP, so an https address means that a proxy stands in front of it."""
+def read_proxy_count(address: PublicAddress) -> int:
+    """Return how many proxies stand in front. Musterbook speaks plain HTTP, so an https address implies one."""
     given = os.environ.get("MUSTERBOOK_PROXIES") or str(int(address.secure))
     if not given.isdecimal():
         raise SystemExit(f"MUSTERBOOK_PROXIES is {given!r}, and must be a whole number.")
     return int(given)
 
 
-def mail_settings() -> dict[str, Any]:
+def read_mail_settings() -> dict[str, Any]:
     url = os.environ.get("EMAIL_URL")
     if not url:
         return {}

@@ -1,4 +1,4 @@
-"""Settings for manage.py and the commands. `musterbook serve` adds config/serving/settings.py."""
+"""Settings for manage.py and the commands. `musterbook serve` adds config/server/settings.py."""
 
 from pathlib import Path
 from typing import Any
@@ -7,21 +7,21 @@ import environ
 from csp.constants import NONE, SELF
 
 from config import environment
-from config.data import open_data
+from config.data_folder import open_data_folder
 
 env = environ.Env()
 _database_url = env.str("DATABASE_URL", default="")
-_data = open_data(embedded=not _database_url)
+_data = open_data_folder(with_sqlite=not _database_url)
 
 BASE_DIR = Path(__file__).resolve().parent.parent
-DATA_DIR = _data.folder
+DATA_DIR = _data.path
 SECRET_KEY = _data.secret_key
 DEBUG: bool = env.bool("MUSTERBOOK_DEBUG", default=False)
 
-_public = environment.public_address()
+_public = environment.read_public_address()
 PUBLIC_URL = _public.url
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-ALLAUTH_TRUSTED_PROXY_COUNT = environment.proxy_count(_public)
+ALLAUTH_TRUSTED_PROXY_COUNT = environment.read_proxy_count(_public)
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(_public.host)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
@@ -45,7 +45,7 @@ INSTALLED_APPS = [
     "characters.campaigns",
     "characters.history",
     "characters.play",
-    "config.storage",
+    "config.backups",
     "characters.sheets.printing",
     "allauth",
     "allauth.account",
@@ -61,8 +61,8 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "config.health.answer_health_checks",
-    "config.logs.log_requests",
+    "config.server.health.answer_health_checks",
+    "config.server.logs.log_requests",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -95,10 +95,10 @@ DATABASES: dict[str, dict[str, Any]] = {
     }
 }
 if _database_url:
-    from config.storage import postgresql
+    from config.database import postgresql
 
-    DATABASES["default"] = postgresql.database_settings(_database_url)
-    SECRET_KEY = postgresql.shared_secret_key(DATABASES["default"])
+    DATABASES["default"] = postgresql.parse_database_url(_database_url)
+    SECRET_KEY = postgresql.load_secret_key(DATABASES["default"])
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Rate limits are counted in the cache, so every worker has to see the same one.
@@ -185,9 +185,9 @@ ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
-SIGN_UP_IS_OPEN = environment.choice("MUSTERBOOK_SIGN_UP", "open", "invitation") == "open"
+SIGN_UP_IS_OPEN = environment.read_choice("MUSTERBOOK_SIGN_UP", "open", "invitation") == "open"
 
-RATES_APPLY = environment.choice("MUSTERBOOK_RATES", "on", "off") == "on"
+RATES_APPLY = environment.read_choice("MUSTERBOOK_RATES", "on", "off") == "on"
 # A whole table of players may share one address, and each of them may mistype.
 ACCOUNT_RATE_LIMITS = RATES_APPLY and {"signup": "30/m/ip", "login": "60/m/ip", "login_failed": "30/m/ip,10/5m/key"}
 # So many in so many seconds, for each account, or for each address when signed out.
@@ -199,19 +199,23 @@ RATES = {
     "forgotten_password": (30, 3600),
 }
 
-_mail = environment.mail_settings()
+_mail = environment.read_mail_settings()
 globals().update(_mail)
 SENDS_MAIL = bool(_mail)
 DEFAULT_FROM_EMAIL = env.str("MUSTERBOOK_MAIL_FROM", default="") or f"musterbook@{_public.host or 'localhost'}"
 EMAIL_TIMEOUT = 10
 
-_log = environment.choice("MUSTERBOOK_LOG", "events", "requests")
+_log = environment.read_choice("MUSTERBOOK_LOG", "events", "requests")
 # Django's own configuration only mails errors when debug is off.
 LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "dated": {"class": "config.logs.Discreet", "format": "{asctime} {levelname} {name}: {message}", "style": "{"}
+        "dated": {
+            "class": "config.server.logs.RedactingFormatter",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "dated"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},

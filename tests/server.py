@@ -13,7 +13,9 @@ from tempfile import TemporaryDirectory
 from urllib.request import ProxyHandler, Request, build_opener
 
 import psycopg
+import pytest
 
+from config.cli import main
 from tests import postgresql
 
 MUSTERBOOK = Path(sysconfig.get_path("scripts"), "musterbook")
@@ -44,6 +46,13 @@ def musterbook(data, *arguments, env=None):
     """Run a command to its end."""
     command = [MUSTERBOOK, *map(str, arguments)]
     return subprocess.run(command, env=environment(data, env), capture_output=True, text=True, timeout=PATIENCE)
+
+
+def run_command(arguments):
+    """Run a command that needs no database in this process, and return its exit status."""
+    with pytest.raises(SystemExit) as ended:
+        main(arguments)
+    return ended.value.code
 
 
 def query(data, sql, env=None):

@@ -32,13 +32,13 @@ def main():
 
 
 def run_rows(parser, options):
-    from config.serving.garbage import settle
+    from config.startup import tune_gc
     from tests.bench.report import figures
     from tests.bench.rows import ROWS, Run
 
     for section in SECTIONS:
         importlib.import_module(f"tests.bench.{section}")
-    settle()
+    tune_gc()
     only = {name for each in options.only for name in each.split(",")}
     if unknown := only - {*SECTIONS, *ROWS}:
         parser.error(f"there is no section or row called {', '.join(sorted(unknown))}; --list names them")

@@ -22,9 +22,9 @@ def install(folder, database_url=""):
     os.environ.update(MUSTERBOOK_DATA=str(folder), DATABASE_URL=database_url)
     from django.conf import settings
 
-    from config.serving.prepare import prepare
+    from config.server.prepare import prepare_installation
 
-    prepare()
+    prepare_installation()
     # In this process each use is still counted, at its usual cost, and none is refused.
     settings.RATES = {action: (10**9, seconds) for action, (_, seconds) in settings.RATES.items()}
 

@@ -34,7 +34,7 @@ for model in apps.get_models(include_auto_created=True):
 
 
 def python(data, script, env=None):
-    command = [sys.executable, "-c", f"from config.boot import *; start_with_database()\n{script}"]
+    command = [sys.executable, "-c", f"from config.startup import *; start_with_database()\n{script}"]
     ended = subprocess.run(command, env=environment(data, env), capture_output=True, text=True, timeout=PATIENCE)
     assert ended.returncode == 0, ended.stderr
     return ended.stdout.strip()

@@ -17,8 +17,8 @@ atexit.register(shutil.rmtree, os.environ["MUSTERBOOK_DATA"], ignore_errors=True
 from config.settings import *  # noqa: E402, F403
 
 if postgresql.is_under_test():
-    from config.storage.postgresql import database_settings
+    from config.database.postgresql import parse_database_url
 
-    DATABASES = {"default": database_settings(postgresql.url("postgres"))}
+    DATABASES = {"default": parse_database_url(postgresql.url("postgres"))}
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from config.cli import main
 from tests.rulesets.judging import varied
+from tests.server import run_command
 from tests.support import case
 
 ROOT = Path(__file__).parents[2]
@@ -24,7 +24,7 @@ def _files(tmp_path, monkeypatch):
 
 def run_alone(*arguments, then="pass", **environment):
     """In an interpreter of its own, since this one has Django loaded and its output captured."""
-    program = f"import sys; from config.cli import main; status = main(); {then}; sys.exit(status)"
+    program = f"import sys; from config.cli import main\ntry: main()\nfinally: {then}"
     environment = os.environ | {"PYTHONPATH": str(ROOT)} | environment
     return subprocess.run([sys.executable, "-c", program, "check", *arguments], env=environment, capture_output=True)
 
@@ -40,11 +40,11 @@ def run_alone(*arguments, then="pass", **environment):
 )
 @pytest.mark.parametrize("options", [[], ["--json"]])
 def test_the_exit_status_is_that_of_the_worst_file(files, status, options):
-    assert main(["check", *options, *files]) == status
+    assert run_command(["check", *options, *files]) == status
 
 
 def test_plain_output_gives_the_verdict_the_character_and_its_problems(capsys):
-    main(["check", "legal.json", "young.json", "missing.json"])
+    run_command(["check", "legal.json", "young.json", "missing.json"])
     assert capsys.readouterr().out.splitlines() == [
         "legal.json: legal",
         "  Ilse Kade · The Cradle · Floater · Age 25",
@@ -59,7 +59,7 @@ def test_plain_output_gives_the_verdict_the_character_and_its_problems(capsys):
 
 
 def test_json_output_is_one_line_a_file_in_order(capsys):
-    main(["check", "--json", "./young.json", "broken.json", "legal.json"])
+    run_command(["check", "--json", "./young.json", "broken.json", "legal.json"])
     young, broken, legal = map(json.loads, capsys.readouterr().out.splitlines())
     assert (young["file"], young["legal"]) == ("./young.json", False)
     assert young["problems"] == [{"at": "skills", "severity": "error", "message": "You have spent 57 of 30 XP."}]
@@ -72,7 +72,7 @@ def test_json_output_is_one_line_a_file_in_order(capsys):
 def test_control_characters_never_reach_the_terminal(options, capsys):
     noise = "\x1b[2J\r\n\x07\x7f\x9b\u202e"
     Path(f"{noise}.json").write_text(json.dumps(varied(FLOATER, name=f"a{noise}b", gravity=noise)))
-    main(["check", *options, f"{noise}.json"])
+    run_command(["check", *options, f"{noise}.json"])
     lines = capsys.readouterr().out.removesuffix("\n").split("\n")
     assert len(lines) == (1 if options else 4)
     assert all(line.isprintable() for line in lines)

@@ -14,9 +14,9 @@ from django.db import OperationalError, connection
 from django.urls import get_resolver
 
 from config import environment as from_environment
-from config.logs import Discreet
-from config.serving import lan
-from config.storage.postgresql import database_settings
+from config.database.postgresql import parse_database_url
+from config.server import lan
+from config.server.logs import RedactingFormatter
 from tests import postgresql
 from tests.config.installation import python, refused, succeeded
 from tests.server import environment, musterbook, query, serving
@@ -71,14 +71,14 @@ def test_the_deployment_check_is_then_clean(tmp_path, settings):
 )
 def test_the_address_is_written_as_a_browser_would(monkeypatch, given, url):
     monkeypatch.setenv("MUSTERBOOK_URL", given)
-    assert from_environment.public_address().url == url
+    assert from_environment.read_public_address().url == url
 
 
 @pytest.mark.parametrize("given", ["muster.example", "https://", "https://a.example/x", "ftp://a", "https://a:b@c"])
 def test_an_address_that_cannot_work_is_refused(monkeypatch, given):
     monkeypatch.setenv("MUSTERBOOK_URL", given)
     with pytest.raises(SystemExit, match="MUSTERBOOK_URL must be"):
-        from_environment.public_address()
+        from_environment.read_public_address()
 
 
 @pytest.mark.parametrize("name", ["MUSTERBOOK_SIGN_UP", "MUSTERBOOK_PROXIES", "DATABASE_URL", "EMAIL_URL"])
@@ -87,7 +87,7 @@ def test_a_mistyped_setting_stops_the_program(tmp_path, name):
 
 
 def test_the_database_address_is_read_as_postgresql_reads_it():
-    read = database_settings("postgres://me:p%40ss@db.example:6432/muster?sslmode=require")
+    read = parse_database_url("postgres://me:p%40ss@db.example:6432/muster?sslmode=require")
     assert (read["NAME"], read["PASSWORD"]) == ("muster", "p@ss")
     assert read["OPTIONS"].items() >= {"user": "me", "host": "db.example", "port": "6432", "sslmode": "require"}.items()
 
@@ -122,7 +122,7 @@ def test_the_best_local_address_comes_first(monkeypatch):
         adapter("wlan0", "10.0.0.23"),
     ]
     monkeypatch.setattr(lan.ifaddr, "get_adapters", lambda: adapters)
-    assert lan.lan_addresses() == ["10.0.0.23", "192.168.122.1"]
+    assert lan.find_lan_addresses() == ["10.0.0.23", "192.168.122.1"]
     adapters.clear()
     with pytest.raises(SystemExit, match="no local network"):
         lan.adopt_lan_address(8000)
@@ -153,7 +153,9 @@ def test_the_log_hides_the_token_of_every_address_that_has_one():
     paths = [re.sub(r"%\(\w+\)s", "1", route.replace("%(token)s", "SECRET")) for route in routes if "token)" in route]
     assert len(paths) >= 4
     for path in paths:
-        assert "SECRET" not in Discreet().format(logging.makeLogRecord({"name": "any", "msg": f"Error: /{path}"}))
+        assert "SECRET" not in RedactingFormatter().format(
+            logging.makeLogRecord({"name": "any", "msg": f"Error: /{path}"})
+        )
 
 
 @pytest.mark.django_db

@@ -21,7 +21,7 @@ from characters.services.seats import MOST_SEATS
 from characters.sheets.printing import copies, jobs
 from characters.transfer.archive_import import ARCHIVE_BYTES, UNPACKED_BYTES
 from config import settings as shipped
-from config.commands import random
+from config.commands import files
 from rulesets.core import limits
 from rulesets.core.packs import reading
 from rulesets.core.play import dice, state
@@ -76,7 +76,7 @@ def test_the_table_has_the_figures_of_the_source():
         "A content pack": [reading.PACK_BYTES, reading.COLUMNS, reading.HEADER_WITHIN],
         "A campaign": [MOST_MEMBERS, MOST_SEATS],
         "NPCs generated at once": [MOST_NPCS_AT_ONCE],
-        "`musterbook random --count`": [random.MOST],
+        "`musterbook random --count`": [files.MOST_RANDOM_CHARACTERS],
         "A GM's print job": [jobs.MOST_CHARACTERS, jobs.LONGEST.seconds // 60],
         "Print jobs at once": [jobs.SLOTS],
         "Kept PDFs": [copies.MOST_BYTES, copies.LIFE.days],

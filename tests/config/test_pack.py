@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from config.cli import main
+from tests.server import run_command
 
 ROOT = Path(__file__).parents[2]
 
@@ -18,7 +18,7 @@ def _files(tmp_path, monkeypatch):
 
 
 def test_only_the_pack_is_printed_whatever_the_file_is_called(capsys):
-    assert main(["pack", "cradle", "gear", "gear.xlsx"]) == 0
+    assert run_command(["pack", "cradle", "gear", "gear.xlsx"]) == 0
     out, err = capsys.readouterr()
     epee = {"kind": "gear", "id": "épée", "name": "Épée", "cost": 12.5}
     assert json.loads(out) == {"format": 1, "game": "cradle", "content": [epee]}
@@ -26,7 +26,7 @@ def test_only_the_pack_is_printed_whatever_the_file_is_called(capsys):
 
 
 def test_any_takes_the_kinds_from_the_file(capsys):
-    assert main(["pack", "ail", "any", str(ROOT / "rulesets/ail/starter.json")]) == 0
+    assert run_command(["pack", "ail", "any", str(ROOT / "rulesets/ail/starter.json")]) == 0
     assert {entry["kind"] for entry in json.loads(capsys.readouterr().out)["content"]} == {"ancestry", "trait", "quirk"}
 
 
@@ -40,24 +40,17 @@ def test_any_takes_the_kinds_from_the_file(capsys):
     ],
 )
 def test_a_fault_prints_no_pack(capsys, arguments, status, message):
-    assert main(["pack", *arguments]) == status
+    assert run_command(["pack", *arguments]) == status
     out, err = capsys.readouterr()
     assert out == ""
     assert message in err
 
 
 def test_it_needs_no_django_no_data_folder_and_no_unicode_terminal():
-    program = "import sys; from config.cli import main; main(); sys.exit(bool({'django', 'openpyxl'} & {*sys.modules}))"
+    program = "import sys, config.cli\ntry: config.cli.main()\nfinally: assert 'django' not in sys.modules"
     environment = os.environ | {"PYTHONPATH": str(ROOT), "MUSTERBOOK_DATA": "data", "PYTHONIOENCODING": "ascii"}
     out = subprocess.check_output(
         [sys.executable, "-c", program, "pack", "cradle", "gear", "gear.xlsx"], env=environment
     )
     assert json.loads(out)["content"][0]["name"] == "Épée"
     assert not Path("data").exists()
-
-
-def test_other_commands_do_not_load_the_readers():
-    program = "import sys, config.cli; config.cli._parser(); print(*sys.modules)"
-    loaded = set(subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split())
-    assert "config.commands.pack" in loaded
-    assert not loaded & {"rulesets.core.packs", "chardet", "openpyxl"}

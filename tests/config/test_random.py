@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from config.cli import main
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
 from rulesets.core.game import games
+from tests.server import run_command
 
 ROOT = Path(__file__).parents[2]
 
 
 def printed(capsys, *arguments):
-    assert main(["random", *arguments]) == 0
+    assert run_command(["random", *arguments]) == 0
     return capsys.readouterr().out.splitlines()
 
 
@@ -25,13 +25,13 @@ def test_each_line_is_a_file_that_check_finds_legal(game, capsys, tmp_path):
     assert len(set(lines)) == 5
     for number, line in enumerate(lines):
         (tmp_path / f"{number}.json").write_text(line)
-    assert main(["check", *map(str, tmp_path.iterdir())]) == 0
+    assert run_command(["check", *map(str, tmp_path.iterdir())]) == 0
 
 
 def test_a_seed_gives_the_same_characters_in_every_process_and_django_stays_unloaded():
     program = (
-        "import sys; from config.cli import main\n"
-        f"for game in {list(games())}: main(['random', game, '--count', '15', '--seed', 'tea'])\n"
+        "import sys; from config.cli import app\n"
+        f"for game in {list(games())}: app(['random', game, '--count', '15', '--seed', 'tea'], standalone_mode=False)\n"
         "assert 'django' not in sys.modules"
     )
     first, second = (
@@ -74,7 +74,7 @@ def test_an_archetype_and_a_tier_can_be_asked_for(capsys):
     ],
 )
 def test_an_unknown_name_is_refused_with_the_known_ones(arguments, message, capsys):
-    assert main(["random", *arguments]) == 2
+    assert run_command(["random", *arguments]) == 2
     output = capsys.readouterr()
     assert message in output.err
     assert output.out == ""
@@ -82,6 +82,5 @@ def test_an_unknown_name_is_refused_with_the_known_ones(arguments, message, caps
 
 @pytest.mark.parametrize("count", ["0", "-1", "10001", "many"])
 def test_the_count_is_bounded(count, capsys):
-    with pytest.raises(SystemExit, match="2"):
-        main(["random", "ail", "--count", count])
-    assert "from 1 to 10,000" in capsys.readouterr().err
+    assert run_command(["random", "ail", "--count", count]) == 2
+    assert "Invalid value for '--count'" in capsys.readouterr().err

@@ -76,7 +76,7 @@ def test_a_port_that_another_musterbook_has_is_refused(server, tmp_path):
 
 @pytest.mark.parametrize("port", ["0", "65536", "eighty"])
 def test_an_impossible_port_is_refused(tmp_path, port):
-    assert "not a number from 1 to 65535" in refusal(tmp_path, port)
+    assert "Invalid value for '--port'" in refusal(tmp_path, port)
 
 
 def test_a_file_is_refused_as_the_data_folder(tmp_path):

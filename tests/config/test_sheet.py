@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from characters.sheets import pango
-from config.cli import main
 from tests.characters.sheets.paper.reading import Reading
 from tests.characters.sheets.paper.samples import words
+from tests.server import run_command
 from tests.support import case
 
 
@@ -24,14 +24,14 @@ def saved(tmp_path):
 
 
 def sheet(*args):
-    return main(["sheet", *map(str, args)])
+    return run_command(["sheet", *map(str, args)])
 
 
 def test_the_command_writes_the_pdf_and_nothing_else(saved, tmp_path):
     file = saved(story=words("tale", 900))
     (home := tmp_path / "home").mkdir()
     places = {"HOME": home, "TMPDIR": home, "MUSTERBOOK_DATA": home / "data", "XDG_CACHE_HOME": tmp_path / "fonts"}
-    program = "import sys; from config.cli import main; sys.exit(main())"
+    program = "from config.cli import main; main()"
     command = [sys.executable, "-c", program, "sheet", file, "-o", tmp_path / "out.pdf", "--working"]
     done = subprocess.run(command, env=os.environ | places, capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from config.cli import main
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
+from tests.server import run_command
 from tests.support import CASES, cases
 
 every_case = pytest.mark.parametrize(
@@ -31,5 +31,5 @@ def test_a_case_has_its_verdict_and_numbers(case):
 def test_the_check_command_gives_a_case_its_verdict_and_numbers(case, tmp_path, capsys):
     path = tmp_path / "case.json"
     path.write_text(json.dumps(case["character"]))
-    assert main(["check", "--json", str(path)]) == (0 if case["legal"] else 1)
+    assert run_command(["check", "--json", str(path)]) == (0 if case["legal"] else 1)
     agrees(json.loads(capsys.readouterr().out), case)

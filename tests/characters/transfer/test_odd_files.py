@@ -11,12 +11,12 @@ from characters.services.access import Access
 from characters.services.play_state import money_entries
 from characters.services.saving import Change, write
 from characters.services.seats import bring_character, campaign_characters
-from config.cli import main
 from rulesets.core.entries import Entry
 from tests.characters.api.calling import Program
 from tests.characters.gathering import person
 from tests.characters.support import GAMES, fresh, make, text_of, url
 from tests.characters.transfer.support import moved, sheet_of, upload, zipped
+from tests.server import run_command
 from tests.support import case
 
 AT = "2027-01-01T00:00Z"
@@ -181,7 +181,7 @@ IMPOSSIBLE = {
 def test_an_impossible_number_gets_the_same_words_by_every_path(player, user, name, tmp_path, capsys):
     file, api = IMPOSSIBLE[name], Program(user)
     (path := tmp_path / "file.json").write_text(json.dumps(file))
-    assert main(["check", "--json", str(path)]) in (1, 2)
+    assert run_command(["check", "--json", str(path)]) in (1, 2)
     error = next(each for each in json.loads(capsys.readouterr().out)["problems"] if each["severity"] == "error")
 
     saved = make(user, file["game"], finish=True)

@@ -12,7 +12,7 @@ from psycopg.conninfo import conninfo_to_dict
 SECRET_TABLE = "secret_key"
 
 
-def database_settings(url: str) -> dict[str, Any]:
+def parse_database_url(url: str) -> dict[str, Any]:
     # psycopg's own message would repeat the address, and so the password.
     refusal = SystemExit("DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:5432/DATABASE.")
     try:
@@ -36,19 +36,19 @@ def connect(database: dict[str, Any]) -> psycopg.Connection[Any]:
     return psycopg.connect(dbname=database["NAME"], password=password, autocommit=True, **database["OPTIONS"])
 
 
-def lock_number(name: str) -> int:
+def hash_lock_name(name: str) -> int:
     return crc32(f"musterbook {name}".encode())
 
 
-def shared_secret_key(database: dict[str, Any]) -> Any:
-    """The key that all servers share. It is read on first use, so that work on files needs no database."""
-    return lazy(cache(lambda: keep_secret_key(database, token_urlsafe(50))), str)()
+def load_secret_key(database: dict[str, Any]) -> Any:
+    """Return the key that all servers share. It is read on first use, so that work on files needs no database."""
+    return lazy(cache(lambda: store_secret_key(database, token_urlsafe(50))), str)()
 
 
-def keep_secret_key(database: dict[str, Any], key: str, *, replace: bool = False) -> str:
+def store_secret_key(database: dict[str, Any], key: str, *, replace: bool = False) -> str:
     """Store the key unless there is one, and return the one in force. No model has it, so no backup does."""
     with connect(database) as connection, connection.transaction():
-        connection.execute("SELECT pg_advisory_xact_lock(%s)", [lock_number(SECRET_TABLE)])
+        connection.execute("SELECT pg_advisory_xact_lock(%s)", [hash_lock_name(SECRET_TABLE)])
         connection.execute(f"CREATE TABLE IF NOT EXISTS {SECRET_TABLE} (key text PRIMARY KEY)")
         if replace:
             connection.execute(f"DELETE FROM {SECRET_TABLE}")

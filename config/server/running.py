@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any
 
 import segno
@@ -20,7 +20,7 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-from config.storage.upgrading import whereabouts
+from config.database.errors import describe_database
 
 LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 # A PDF keeps a thread busy for a while, and pages go on being served by the others.
@@ -38,7 +38,7 @@ def require_free_port(host: str, port: int) -> None:
         raise SystemExit(f"Cannot listen on port {port}: {reason}. Choose another with --port.") from None
 
 
-def serve(host: str, port: int, *, workers: int, lan: bool) -> None:
+def run_server(host: str, port: int, *, workers: int, lan: bool) -> None:
     server = Granian(
         "config.wsgi:application",
         address=host,
@@ -71,7 +71,7 @@ def _load_worker() -> Callable[..., Any]:
 
 
 def _stop_with_parent() -> None:
-    """A worker whose parent was killed would otherwise hold the port for ever."""
+    """Stop this worker when its parent dies, or it would hold the port for ever."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os.kill(os.getpid(), signal.SIGTERM)
@@ -79,8 +79,7 @@ def _stop_with_parent() -> None:
 
 def _announce(listening_on: str, port: int, lan: bool) -> None:
     host = LOOPBACK.get(listening_on, listening_on)
-    while not _answers(host, port):
-        time.sleep(0.05)
+    _wait_for_an_answer(host, port)
     print(f"Musterbook is running at http://{f'[{host}]' if ':' in host else host}:{port}/", flush=True)
     if lan:
         print(f"Phones on this network can open {settings.PUBLIC_URL}/ or scan this:")
@@ -90,17 +89,16 @@ def _announce(listening_on: str, port: int, lan: bool) -> None:
         print(f"Its public address is {settings.PUBLIC_URL}/")
     elif listening_on not in LOOPBACK.values():
         print("It answers only to the name localhost. Set MUSTERBOOK_URL to the address that people will use.")
-    print(f"Its data is in {whereabouts()}. Press Ctrl-C to stop.", flush=True)
+    print(f"Its data is in {describe_database()}. Press Ctrl-C to stop.", flush=True)
     # Asking in a child keeps WeasyPrint out of this process, which serves nothing.
     asked = subprocess.run([sys.executable, "-P", "-m", "characters.sheets.pango"], capture_output=True, text=True)
     print(asked.stdout, end="", flush=True)
 
 
-def _answers(host: str, port: int) -> bool:
-    try:
-        with closing(http.client.HTTPConnection(host, port)) as connection:
-            connection.request("HEAD", "/")
-            connection.getresponse()
-    except (OSError, http.client.HTTPException):
-        return False
-    return True
+def _wait_for_an_answer(host: str, port: int) -> None:
+    while True:
+        with suppress(OSError, http.client.HTTPException), closing(http.client.HTTPConnection(host, port)) as client:
+            client.request("HEAD", "/")
+            client.getresponse()
+            return
+        time.sleep(0.05)

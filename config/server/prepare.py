@@ -6,30 +6,26 @@ from pathlib import Path
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.core.management import call_command
-from django.db import DatabaseError, connections
+from django.db import connections
 
-from config.boot import start_with_database
-from config.data import refuse_folder
-from config.storage.locks import folder_lock
+from config.database.errors import exit_on_failure
+from config.database.locks import lock_data_folder
+from config.startup import start_with_database
 
 # No page loads these, and compressing django-htmx's other builds would take most of the first start.
 UNUSED_STATIC_FILES = [".*", "*.md", "htm*x-4*.js", "htmx-2.js", "hx-*.js"]
 
 
-def prepare() -> None:
-    start_with_database("config.serving.settings")
-    try:
+def prepare_installation() -> None:
+    start_with_database("config.server.settings")
+    with exit_on_failure(f"Cannot use the data folder {settings.DATA_DIR}"), lock_data_folder("collecting"):
         call_command("clearsessions")
-        with folder_lock("collecting"):
-            _collect_static_files()
-    except (DatabaseError, OSError) as error:
-        refuse_folder(settings.DATA_DIR, error)
-    finally:
-        connections.close_all()
+        _collect_static_files()
+    connections.close_all()
 
 
 def _collect_static_files() -> None:
-    """Compressing takes seconds, so it is done only when a file has changed since the last start."""
+    """Collect and compress the static files. That takes seconds, so it is done only when one has changed."""
     digest = hashlib.sha256()
     for finder in finders.get_finders():
         for path in sorted(storage.path(name) for name, storage in finder.list(UNUSED_STATIC_FILES)):

@@ -6,10 +6,10 @@ from typing import Any
 from django.core.management.commands import migrate
 from django.db import connection
 
-from config.storage import schema
-from config.storage.backups import back_up_before_migrating
-from config.storage.errors import explained
-from config.storage.locks import MIGRATING, database_lock
+from config.backups.saving import back_up_before_migrating
+from config.database import schema
+from config.database.errors import exit_on_failure
+from config.database.locks import MIGRATING, lock_database
 
 logger = logging.getLogger(__name__)
 
@@ -17,13 +17,13 @@ logger = logging.getLogger(__name__)
 class Command(migrate.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         # Of servers that start together, one migrates and the others then find nothing to do.
-        with database_lock(MIGRATING):
-            self.backup_is_due = connection.vendor == "sqlite" and bool(schema.applied(connection))
+        with lock_database(MIGRATING):
+            self.backup_is_due = connection.vendor == "sqlite" and bool(schema.list_applied_migrations(connection))
             super().handle(*args, **options)
 
     def migration_progress_callback(self, action: str, migration: Any = None, fake: bool = False) -> None:
         if self.backup_is_due and action in ("apply_start", "unapply_start"):
-            with explained("Nothing was migrated, as the database could not be backed up first"):
+            with exit_on_failure("Nothing was migrated, as the database could not be backed up first"):
                 logger.info("Backed up the database to %s before migrating it", back_up_before_migrating())
             self.backup_is_due = False
         super().migration_progress_callback(action, migration, fake)

@@ -10,10 +10,12 @@ from characters.common.http import Handler
 
 TOKEN = re.compile(r"/(shared|join|accounts/(?:invited|reset/[^/\s]+|email/confirm))/[^/\s]+")
 
-requests = logging.getLogger("config.requests")
+logger = logging.getLogger("config.requests")
 
 
-class Discreet(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
+    """A formatter that hides the secret part of share, invitation and password links."""
+
     def format(self, record: logging.LogRecord) -> str:
         if record.name.startswith("django.security"):
             # Scanners cause these all day, and the message says all that the traceback would.
@@ -28,7 +30,7 @@ def log_requests(get_response: Handler) -> Handler:
         # The query is left out, as it holds what people search for, and in `next` another address.
         path = ascii(request.path)[1:-1]
         milliseconds = (time.perf_counter() - started) * 1000
-        requests.info("%s %s %d %.0f ms", request.method, path, response.status_code, milliseconds)
+        logger.info("%s %s %d %.0f ms", request.method, path, response.status_code, milliseconds)
         return response
 
     return middleware

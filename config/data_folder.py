@@ -1,11 +1,11 @@
-"""The data folder: the database and the secret key, readable by their owner alone."""
+"""The data folder holds the database and the secret key, which only their owner can read."""
 
 import os
 import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 import platformdirs
 
@@ -13,13 +13,13 @@ DATABASE_FILE = "musterbook.sqlite3"
 KEY_FILE = "secret-key"
 
 
-class Data(NamedTuple):
-    folder: Path
+class DataFolder(NamedTuple):
+    path: Path
     database: Path
     secret_key: str
 
 
-def open_data(*, embedded: bool = True) -> Data:
+def open_data_folder(*, with_sqlite: bool = True) -> DataFolder:
     """Find the data folder and make whatever it lacks, or stop the program with the reason."""
     chosen = os.environ.get("MUSTERBOOK_DATA") or platformdirs.user_data_dir("musterbook", appauthor=False)
     folder = Path(chosen).expanduser().absolute()
@@ -27,22 +27,18 @@ def open_data(*, embedded: bool = True) -> Data:
     try:
         # A folder that already exists keeps its mode, as others may share it. The files are private either way.
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not embedded:
-            return Data(folder, database, secret_key="")
+        if not with_sqlite:
+            return DataFolder(folder, database, secret_key="")
         if not database.exists():
             database.touch(mode=0o600)
-        return Data(folder, database, secret_key(folder / KEY_FILE))
-    except FileExistsError:
-        refuse_folder(folder, "it is a file")
+        return DataFolder(folder, database, read_secret_key(folder / KEY_FILE))
     except OSError as error:
-        refuse_folder(folder, error.strerror)
-
-
-def refuse_folder(folder: Path, reason: object) -> NoReturn:
+        reason = "it is a file" if isinstance(error, FileExistsError) else error.strerror
     raise SystemExit(f"Cannot use the data folder {folder}: {reason}. Set MUSTERBOOK_DATA to use another folder.")
 
 
-def secret_key(path: Path) -> str:
+def read_secret_key(path: Path) -> str:
+    """Return the key in the file, after making one if there is no file."""
     if not path.exists():
         # Linking a finished file into place means that processes starting together agree on one whole key.
         with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:

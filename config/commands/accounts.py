@@ -1,0 +1,99 @@
+"""The commands that make accounts and the links that let people in."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option, Typer
+
+from config.startup import start_with_database
+
+if TYPE_CHECKING:
+    from characters.models import User
+
+DEMO_ACCOUNT = "demo"
+
+app = Typer()
+
+
+@app.command()
+def admin(
+    name: str, remove: Annotated[bool, Option("--remove", description="Make it an ordinary account again.")] = False
+) -> None:
+    """Make an account an administrator. The account is created if there is none."""
+    start_with_database()
+    from django.core.exceptions import ValidationError
+
+    from characters.models import User
+
+    if remove or User.objects.named(name).exists():
+        user = _find_account(name)
+        user.is_superuser = not remove
+        user.is_active |= user.is_superuser
+        user.save()
+        role = "an administrator" if user.is_superuser else "an ordinary account"
+        print(f"{user}, who signed up on {user.date_joined:%Y-%m-%d}, is now {role}.")
+        return
+    try:
+        user = User.objects.create_user(User.objects.clean_name(name), is_superuser=True)
+    except ValidationError as error:
+        raise SystemExit(error.messages[0]) from None
+    print(f"Made a new account, {user}, as an administrator.")
+    _print_reset_link(user)
+
+
+@app.command()
+def invite(cancel: Annotated[bool, Option("--cancel", description="Cancel all unused links instead.")] = False) -> None:
+    """Print a link that lets one person sign up."""
+    start_with_database()
+    from characters.accounts.sign_up_links import LINK_DAYS, cancel_links, new_link
+
+    if cancel:
+        print(f"Unused links cancelled: {cancel_links()}")
+    else:
+        _print_link(f"This link lets one person sign up, within {LINK_DAYS} days:", new_link())
+
+
+@app.command()
+def reset_password(name: str) -> None:
+    """Print a link that sets an account's password."""
+    start_with_database()
+    user = _find_account(name)
+    if not user.is_active:
+        raise SystemExit(f"{user} is deactivated. An administrator can reactivate the account in the browser.")
+    _print_reset_link(user)
+
+
+@app.command()
+def demo() -> None:
+    """Fill an empty installation with characters. They are the ready-made ones, under a new account."""
+    start_with_database()
+    from characters.services.new_characters import fill_empty_installation
+
+    filled = fill_empty_installation(DEMO_ACCOUNT)
+    if filled is None:
+        raise SystemExit("This installation has accounts already, so nothing was added.")
+    count, password = filled
+    print(f"Added {count} characters. Start `musterbook serve` and sign in with:")
+    print(f"  Name: {DEMO_ACCOUNT}\n  Password: {password}")
+
+
+def _find_account(name: str) -> "User":
+    from characters.models import User
+
+    user = User.objects.named(name).first()
+    if user is None:
+        raise SystemExit(f"There is no account named {name!r}.")
+    return user
+
+
+def _print_reset_link(user: "User") -> None:
+    from characters.accounts.views.password_reset import LINK_DAYS, reset_link
+
+    _print_link(f"This link sets a password for {user}, once, within {LINK_DAYS} days:", reset_link(user))
+
+
+def _print_link(heading: str, path: str) -> None:
+    from django.conf import settings
+
+    print(f"{heading}\n{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{path}")
+    if not settings.PUBLIC_URL:
+        print("If the server is at another address, change the start of the link, or set MUSTERBOOK_URL.")

@@ -1,0 +1,75 @@
+"""The commands that serve an installation and look after its data."""
+
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, BadParameter, Option, Typer
+
+from config.startup import start_django
+
+app = Typer()
+
+
+@app.command()
+def serve(
+    port: Annotated[int, Option(min=1, max=65535, description="The port to listen on.")] = 8000,
+    lan: Annotated[bool, Option("--lan", description="Let phones on this network in, and show a QR code.")] = False,
+    host: Annotated[str, Option(metavar="IP", description="The address to listen on.  [default: 127.0.0.1]")] = "",
+    workers: Annotated[int, Option(min=1, max=64, description="How many processes to serve with.")] = 2,
+) -> None:
+    """Start the web server."""
+    from config.server.lan import adopt_lan_address
+    from config.server.prepare import prepare_installation
+    from config.server.running import require_free_port, run_server
+
+    if lan and host:
+        raise BadParameter("--lan chooses the address, so leave out --host.")
+    try:
+        host = str(ip_address("0.0.0.0" if lan else host or "127.0.0.1"))
+    except ValueError:
+        raise BadParameter(f"{host!r} is not an IP address, such as 0.0.0.0 for all.", param_hint="--host") from None
+    if lan:
+        adopt_lan_address(port)
+    require_free_port(host, port)
+    prepare_installation()
+    run_server(host, port, workers=workers, lan=lan)
+
+
+@app.command()
+def backup(file: Annotated[Path | None, Argument(description="A new file, or a folder.")] = None) -> None:
+    """Save everything to one file, even while serving. By default it goes into the data folder's backups."""
+    start_django()
+    from config.backups.saving import back_up
+    from config.database.errors import describe_database, exit_on_failure
+
+    with exit_on_failure(f"Cannot back up {describe_database()}"):
+        print(back_up(file))
+
+
+@app.command()
+def restore(file: Annotated[Path, Argument(description="A file that `musterbook backup` wrote.")]) -> None:
+    """Go back to a backup, keeping what it replaces."""
+    start_django()
+    from config.backups.restoring import restore_backup
+    from config.database.errors import exit_on_failure
+
+    with exit_on_failure(f"Cannot restore {file}"):
+        replaced = restore_backup(file)
+    print(f"Restored {file}.")
+    if replaced:
+        print(f"What it replaced is in {replaced}")
+
+
+# It takes no address, because other users of a machine can read a command line and so the password.
+@app.command()
+def move_to_postgresql() -> None:
+    """Copy SQLite's data to PostgreSQL. DATABASE_URL must name an empty database."""
+    start_django()
+    from config.backups.restoring import copy_to_postgresql
+    from config.database.errors import describe_database, exit_on_failure
+
+    with exit_on_failure("Nothing was moved"):
+        count = copy_to_postgresql()
+    print(f"Copied {count:,} rows to {describe_database()}. Keep DATABASE_URL set from now on.")
+    print("The SQLite file is still in the data folder, and is no longer used.")

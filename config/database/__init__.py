@@ -1,0 +1,1 @@
+"""The database itself: reaching PostgreSQL, locks among processes, migrations, and reporting its failures."""

@@ -1,1 +1,0 @@
-"""What `musterbook serve` does."""
