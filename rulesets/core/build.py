@@ -1,29 +1,31 @@
-"""The recorder that games talk to: every question, and what content entries bring with them."""
+"""The object that a game's rules talk to. Its base classes hold the questions, and this file the content entries."""
 
 from collections.abc import Callable, Mapping
 
 from rulesets.core import limits
 from rulesets.core.budget import Budget
-from rulesets.core.choosing import Choosing
+from rulesets.core.build_menus import BuildWithMenus
 from rulesets.core.entries import Entry
 from rulesets.core.questions import Choice, Menu, Option, Step
 from rulesets.core.words import Amount, figure, join_words
 
 
-class Build(Choosing):
-    choosing = 0
-    adjusted = False
+class Build(BuildWithMenus):
+    _entries_that_choose = 0
+    _adjusted = False
 
     def content(self, kind: str, describe: Callable[[Entry], Option] | None = None) -> Menu[Entry]:
+        """Returns a menu of the entries of one kind."""
         return Menu(self.library[kind], describe or self.library.option, (self.game.kind[kind],))
 
     def shop(self, key: str, label: str, kind: str, purse: Budget, money_left: str) -> dict[str, int]:
-        """Entries bought by the piece. Each purchase is a term of the value `money_left`."""
-        price, menu = self.game.kind[kind].price, self.content(kind)
+        """Asks how many of each entry are bought. Each purchase is a term of the value `money_left`."""
+        price = self.game.kind[kind].price
+        menu = self.content(kind)
         counts = self.ranks(key, label, menu, budget=purse, cost=lambda item, count: price(item) * count, look="shop")
         for name, count in counts.items():
             item = menu.items[name]
-            self.add(money_left, -price(item) * count, _times(item, count))
+            self.add(money_left, -price(item) * count, _name_with_count(item, count))
         return counts
 
     def grant(self, entry: Entry | None, at: str, times: int = 1, skip: str = "") -> None:
@@ -35,18 +37,18 @@ class Build(Choosing):
             return
         for key, amount in entry.bonuses.items():
             if key != skip:
-                self.add(key, amount * times, _times(entry, times))
+                self.add(key, amount * times, _name_with_count(entry, times))
         if entry.keyterm or entry.choose:
-            self._follow_up(entry, about=(self.key(at), entry.id))
+            self._ask_follow_ups(entry, about=(self.key(at), entry.id))
 
-    def _follow_up(self, entry: Entry, about: tuple[str, str]) -> None:
+    def _ask_follow_ups(self, entry: Entry, about: tuple[str, str]) -> None:
         if entry.keyterm and self.key(f"keyterms.{entry.id}") not in self.questions:
             term = self.text(f"keyterms.{entry.id}", f"Keyterm for {entry.name}", required=True, about=about)
             self.keyterms[entry.id] = term
-        self.choosing += bool(entry.choose)
-        if entry.choose and self.choosing > limits.CHOOSING_ENTRIES:
+        self._entries_that_choose += bool(entry.choose)
+        if entry.choose and self._entries_that_choose > limits.CHOOSING_ENTRIES:
             message = f"{entry.name}: at most {limits.CHOOSING_ENTRIES} entries may give a bonus of your choice."
-            self.error(about[0], message, blame=(entry.id,))
+            self.error(about[0], message, code="too-many", blame=(entry.id,))
             return
         for family, count in entry.choose.items():
             for key in self.picks(
@@ -63,25 +65,25 @@ class Build(Choosing):
 
     def adjust(self) -> None:
         """Adds the GM's adjustments, once. They come last, unless the game calls this before a step that reads them."""
-        if self.adjusted:
+        if self._adjusted:
             return
-        self.adjusted = True
+        self._adjusted = True
         for each in self.character.adjustments:
             if self.library.among(each.key, self.game.adjustable):
                 self.add(each.key, each.amount, f"{each.label} (adjustment)")
 
     def identity(self, name_label: str = "Name", example: str = "") -> str:
-        """The questions that open every game. Returns the concept."""
+        """Asks the questions that open every game, and returns the concept."""
         self.text("name", name_label, required=True)
         return self.text("concept", "Concept", help="Who they are, in a line.", example=example)
 
     def story(self) -> None:
-        """The questions that close every game."""
+        """Asks the questions that close every game."""
         self.text("appearance", "Appearance", long=True, story=True)
         self.text("story", "Story", long=True, story=True)
         self.text("secrets", "Private notes", long=True, private=True, help="Never shown on a share link.")
 
-    def check_requirements(self, steps: list[Step], standing: Callable[[], Mapping[str, Amount]]) -> None:
+    def check_requirements(self, steps: list[Step], current_totals: Callable[[], Mapping[str, Amount]]) -> None:
         """Judges `requires` on the sheet as it stands at the end of creation, or of an advance."""
         demanding = [
             (question, option, option.entry.requires)
@@ -91,7 +93,7 @@ class Build(Choosing):
             for option in question.options
             if option.entry and option.entry.requires
         ]
-        totals = standing() if demanding else {}
+        totals = current_totals() if demanding else {}
         for question, option, requires in demanding:
             unmet = {key: least for key, least in requires.items() if totals.get(key, 0) < least}
             if not unmet:
@@ -102,8 +104,8 @@ class Build(Choosing):
             if option.chosen:
                 has = join_words(figure(totals.get(key, 0)) for key in unmet)
                 message = f"{option.name} needs {needs}, and you have {has}."
-                self.error(question.key, message, blame=(option.id,), rule="requirements")
+                self.error(question.key, message, code="unmet", blame=(option.id,), rule="requirements")
 
 
-def _times(entry: Entry, count: int) -> str:
+def _name_with_count(entry: Entry, count: int) -> str:
     return entry.name if count == 1 else f"{entry.name} × {count}"

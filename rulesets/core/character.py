@@ -112,6 +112,13 @@ class CharacterData(BaseModel):
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
+def as_whole_number(value: object) -> int | None:
+    """Returns an answer as an int, or None if it is no whole number. Some JSON writers spell 3 as 3.0."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value if type(value) is int else None
+
+
 def _path(key: str) -> list[str]:
     """Keys read "age", "keyterms.empathy", "dice.str", "rulings.max_age" or "advances.0.buy"."""
     parts = key.split(".")

@@ -80,7 +80,7 @@ def said(question: Question | None) -> str:
         case Lines():
             return "; ".join(": ".join(row.values()) if question.columns else row for row in answer)
         case Place():
-            return ", ".join(f"{names[key]} {(signed if question.signed else figure)(n)}" for key, n in answer.items())
+            return ", ".join(f"{names[key]} {question.format_score(n)}" for key, n in answer.items())
         case Ranks():
             return ", ".join(sorted(f"{option.name} {option.rank}" for option in question.options if option.chosen))
         case Picks():

@@ -129,7 +129,8 @@ def _rulings(build: Build) -> None:
         decision, at = build.rulings[key], f"rulings.{key}"
         faulty = character.rulings.get(key) is not None and not ruling.allows(character.rulings[key])
         if faulty:
-            build.error(at, f"The ruling {key} must be {ruling.allowed}, not {quoted(character.rulings[key])}.")
+            message = f"The ruling {key} must be {ruling.allowed}, not {quoted(character.rulings[key])}."
+            build.error(at, message, code="invalid-ruling", blame=(key,))
         if not (build.is_open or faulty):
             continue
         common: dict[str, Any] = {
@@ -145,19 +146,22 @@ def _rulings(build: Build) -> None:
             stored = {str(option).lower(): option for option in ruling.options}
             options = [Option(name, ruling.named(option), chosen=option == decision) for name, option in stored.items()]
             build.ask(Pick(options=options, stored=stored, look="chips", **common))
-    if unknown := join_words(sorted(character.rulings.keys() - game.ruling.keys()), "or", show=quoted):
-        build.error("rulings", f"{game.name} has no ruling {unknown}. It has {join_words(game.ruling)}.")
+    if unknown := sorted(character.rulings.keys() - game.ruling.keys()):
+        names = join_words(unknown, "or", show=quoted)
+        message = f"{game.name} has no ruling {names}. It has {join_words(game.ruling)}."
+        build.error("rulings", message, code="invalid-ruling", blame=tuple(unknown))
     for fault in build.library.faults[: limits.LINES]:
-        build.error("content", fault)
+        build.error("content", fault, code="faulty-entry")
     for each in character.adjustments:
         if not build.library.among(each.key, game.adjustable):
-            build.error("adjustments", f"{each.label}: {quoted(each.key)} is not a value that can be adjusted.")
+            message = f"{each.label}: {quoted(each.key)} is not a value that can be adjusted."
+            build.error("adjustments", message, code="unknown")
         elif each.source == "custom":
             effect = f"{signed(each.amount)} {build.library.label(each.key)}"
             build.ask_gm("adjustments", f"The adjustment {each.label} ({effect})")
     for what in build.campaign_rules.asks:
         build.ask_gm("campaign", what)
     if character.advances and not game.advance:
-        build.error("advances", f"{game.name} has no advancement, so the file may hold no advances.")
+        build.error("advances", f"{game.name} has no advancement, so the file may hold no advances.", code="too-many")
     changed = sum(build.rulings[key] != ruling.default for key, ruling in game.ruling.items())
     step.summary = f"{changed} changed" if changed else "All default"

@@ -1,6 +1,7 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
+from rulesets.core.budget import Budget
 from rulesets.core.character import SECTIONS
 from rulesets.core.words import Amount
 
@@ -9,11 +10,16 @@ Severity = Literal["error", "ask", "notice"]
 
 @dataclass(frozen=True, slots=True)
 class Problem:
+    """A broken rule, a missing answer, a request for the GM's consent or a notice."""
+
     key: str
     """The question that it belongs to."""
     step: str
     severity: Severity
-    message: str
+    message: str = field(compare=False)
+    """It is only for people to read. Code reads the other fields."""
+    code: str = ""
+    """The kind of problem, such as "overspent". It tells apart the problems of one question."""
     todo: bool = False
     """An error that is only a missing answer: nothing the player chose is wrong."""
     size: Amount = 1
@@ -26,11 +32,18 @@ class Problem:
     """The id under which a GM answers it. It changes with the thing asked for, and consent does not carry over."""
     subject: str = ""
     detail: str = ""
-    """Of an ask: what is asked for, and its particulars."""
+    """An ask's `subject` is what is asked for, and its `detail` gives the particulars."""
+    budget: Budget | None = field(default=None, compare=False)
+    """The budget that is overspent."""
 
     @property
     def broken(self) -> bool:
         return self.severity == "error" and not self.todo
+
+    @property
+    def is_fault(self) -> bool:
+        """Whether something that the player chose is wrong, or will be unless they make up for it."""
+        return self.severity == "error" and (self.broken or bool(self.blame))
 
     def as_json(self) -> dict[str, str]:
         top = self.key.partition(".")[0]

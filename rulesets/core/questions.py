@@ -6,13 +6,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypedDict, TypeVar
 
 from rulesets.core.budget import Budget
 from rulesets.core.character import Answers
 from rulesets.core.entries import Entry, Kind
 from rulesets.core.problems import Problem
-from rulesets.core.words import Amount, counted, figure
+from rulesets.core.words import Amount, counted, figure, signed
 
 T = TypeVar("T")
 
@@ -58,10 +58,25 @@ class Menu(Generic[T]):
     prefixed: bool = False
     """An entry's id here is "<kind>:<id>"."""
 
+    def name_of(self, key: str) -> str:
+        return self.describe(self.items[key]).name
+
 
 def menu_of(names: Mapping[str, str], describe: Callable[[str], Option] | None = None) -> Menu[str]:
     """A fixed list, from id to name."""
     return Menu({key: key for key in names}, describe or (lambda key: Option(key, names[key])))
+
+
+Look = Literal["", "half", "aside", "chips", "list", "select", "pips", "ladder", "shop"]
+
+
+class Display(TypedDict, total=False):
+    """The keywords that every question takes. They are the fields of `Question` with the same names."""
+
+    help: str
+    look: Look
+    about: tuple[str, str] | None
+    locked: str
 
 
 @dataclass(slots=True, kw_only=True)
@@ -69,8 +84,8 @@ class Question:
     key: str
     label: str
     help: str = ""
-    look: str = ""
-    """A hint at the control that suits it. Each question type lists its own."""
+    look: Look = ""
+    """The control that suits it. Each question type lists those that it has."""
     about: tuple[str, str] | None = None
     """The question and option that this one follows up, such as a science's keyterm."""
     answer: Any = None
@@ -157,7 +172,6 @@ class Picks(Choice):
     most: int | None = None
     unit: str = ""
     repeats: bool = False
-    rule: str = ""
     waived: bool = False
 
     @property
@@ -215,6 +229,9 @@ class Place(Choice):
 
     scores: Sequence[int]
     signed: bool = False
+
+    def format_score(self, score: int) -> str:
+        return signed(score) if self.signed else figure(score)
 
 
 @dataclass(slots=True, kw_only=True)

@@ -7,6 +7,11 @@ from typing import NamedTuple
 from rulesets.core.words import Amount
 
 
+def strip_family(key: str) -> str:
+    """Returns a key without its family: "skill:piloting" in an advance is "piloting" in creation."""
+    return key.rpartition(":")[2]
+
+
 class Term(NamedTuple):
     label: str
     amount: Amount

@@ -10,9 +10,9 @@ from rulesets.core.file import from_json
 from rulesets.core.game import games
 from rulesets.core.generator import UnknownChoiceError, archetypes, fill, generate, tier_answers, tiers
 from rulesets.core.generator.guide import guide_of
-from rulesets.core.generator.taste import bare
 from rulesets.core.generator.writing import UNDECIDED
 from rulesets.core.questions import Choice
+from rulesets.core.values import strip_family
 from tests.rulesets.judging import entry, numbers, varied
 from tests.rulesets.test_repairs import spoiled
 from tests.support import case, cases, fifth_game  # noqa: F401
@@ -79,7 +79,7 @@ def test_200_characters_are_whole_and_legal_and_180_differ_in_their_numbers(game
 def test_an_archetype_gets_what_it_wants(game, archetype):
     # Only entries are checked: a wanted attribute guides choices without being bought.
     for evaluation in made(game, archetype=archetype.id)[:4]:
-        held = {name for option in chosen(evaluation) for name in (option.id, bare(option.id))}
+        held = {name for option in chosen(evaluation) for name in (option.id, strip_family(option.id))}
         offered = {
             option.id
             for step in evaluation.steps

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.generator.draft import Draft
 from rulesets.core.generator.guide import Archetype, Guide
-from rulesets.core.generator.taste import NOBODY, bare
+from rulesets.core.generator.taste import NOBODY
 from rulesets.core.questions import Choice, Dice, Place, Question, Ranks, Switch
+from rulesets.core.values import strip_family
 
 OWN_CONCEPT = 100
 """The concept is one of the archetype's own, as after filling the first step."""
@@ -23,13 +24,13 @@ def infer(draft: Draft, guide: Guide) -> Archetype:
     signs: dict[str, float] = {}
     for question in evaluation.questions.values():
         for name, strength in _signs(question):
-            signs[bare(name)] = signs.get(bare(name), 0) + strength
+            signs[strip_family(name)] = signs.get(strip_family(name), 0) + strength
     for entries in evaluation.game.shipped.values():
         signs |= {name: UNAVAILABLE for name, entry in entries.items() if evaluation.library.refusal(entry)}
 
     def fit(archetype: Archetype) -> float:
-        wanted = sum(signs.get(bare(name), 0) * 0.85**place for place, name in enumerate(archetype.wants))
-        liked = sum(max(0, signs.get(bare(name), 0)) for name in archetype.likes)
+        wanted = sum(signs.get(strip_family(name), 0) * 0.85**place for place, name in enumerate(archetype.wants))
+        liked = sum(max(0, signs.get(strip_family(name), 0)) for name in archetype.likes)
         odds = sum(_settled_otherwise(draft, key, answer) for key, answer in archetype.answers.items())
         told = _concept_fit(evaluation, archetype)
         return WANTED * wanted + LIKED * liked + AT_ODDS * odds + told + draft.chance.uniform(0, WHIM)

@@ -10,10 +10,10 @@ from rulesets.core.character import Answers
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.generator.draft import Draft, wrongness
 from rulesets.core.generator.shares import allowance
-from rulesets.core.generator.taste import Taste, bare, may_take, requirements
+from rulesets.core.generator.taste import Taste, may_take, requirements
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Option, Ranks
-from rulesets.core.repairs.faults import is_fault
+from rulesets.core.values import strip_family
 
 ROUNDS = 40
 """Each ends at a raise that the rules refuse."""
@@ -97,7 +97,7 @@ def _musts(draft: Draft, question: Ranks, options: list[Option], taste: Taste) -
             start = CALLING * taste.wants(option.id)
         else:
             start = int(taste.wants(option.id) or not _is_exact(question))
-        musts[option.id] = max(option.rank + short.get(bare(option.id), 0), start)
+        musts[option.id] = max(option.rank + short.get(strip_family(option.id), 0), start)
     return musts
 
 
@@ -143,7 +143,7 @@ def _plan(
 
 
 def _faults(evaluation: Evaluation) -> list[Problem]:
-    return [problem for problem in evaluation.errors if is_fault(problem)]
+    return [problem for problem in evaluation.errors if problem.is_fault]
 
 
 def _mend(draft: Draft, question: Ranks, weights: Mapping[str, float]) -> None:

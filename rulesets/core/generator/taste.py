@@ -7,14 +7,10 @@ from typing import Any
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.generator.guide import Archetype, Guide
 from rulesets.core.questions import Choice, Option
+from rulesets.core.values import strip_family
 
 NOBODY = Archetype(id="", name="")
 """Stands in where a game has no archetypes."""
-
-
-def bare(key: str) -> str:
-    """An option or value without its family: "skill:piloting" in an advance is "piloting" in creation."""
-    return key.rpartition(":")[2]
 
 
 def may_take(option: Option) -> bool:
@@ -27,7 +23,9 @@ def requirements(evaluation: Evaluation) -> dict[str, int]:
     for question in evaluation.questions.values():
         for option in question.options if isinstance(question, Choice) else ():
             for key, least in option.entry.requires.items() if option.chosen and option.entry else ():
-                short[bare(key)] = max(short.get(bare(key), 0), int(least - evaluation.values.totals.get(key, 0)))
+                short[strip_family(key)] = max(
+                    short.get(strip_family(key), 0), int(least - evaluation.values.totals.get(key, 0))
+                )
     return short
 
 
@@ -42,10 +40,10 @@ class Taste:
         self._likes = frozenset((*guide.likes, *archetype.likes))
 
     def wants(self, key: str) -> bool:
-        return key in self._wants or bare(key) in self._wants
+        return key in self._wants or strip_family(key) in self._wants
 
     def likes(self, key: str) -> bool:
-        return key in self._likes or bare(key) in self._likes
+        return key in self._likes or strip_family(key) in self._likes
 
     def favours(self, option: Option) -> bool:
         return self.wants(option.id) or self.likes(option.id)
@@ -57,7 +55,7 @@ class Taste:
     def _appeal(self, option: Option) -> float:
         if self.wants(option.id):
             # An option named in full comes before one that only shares its last part.
-            return 1000 - self._wants.get(option.id, self._wants.get(bare(option.id), 0) + 0.5)
+            return 1000 - self._wants.get(option.id, self._wants.get(strip_family(option.id), 0) + 0.5)
         effects = [(name.lower(), change) for name, _, change in option.scores]
         if option.entry:
             effects += [*option.entry.bonuses.items(), *dict.fromkeys(option.entry.requires, 1).items()]

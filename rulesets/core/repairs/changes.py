@@ -8,7 +8,7 @@ from rulesets.core.character import Answers
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.questions import Choice, Number, Option, Pick, Picks, Place, Question, Ranks, Text
 from rulesets.core.repairs.holdings import held
-from rulesets.core.words import figure, join_words, quoted, signed
+from rulesets.core.words import figure, join_words, quoted
 
 MOST_NAMED = 4
 
@@ -71,7 +71,7 @@ def _changes(question: Question, now: Question | None, saved: Any, answer: Any) 
     elif isinstance(question, Place) and answer:
         for option in question.options:
             if option.id in answer and option.id not in question.answer:
-                yield Change("place", f"{(signed if question.signed else figure)(answer[option.id])} on {option.name}")
+                yield Change("place", f"{question.format_score(answer[option.id])} on {option.name}")
     elif isinstance(question, Text) and isinstance(answer, str):
         yield Change("shorten", f"{name} to {len(answer):,} characters")
 

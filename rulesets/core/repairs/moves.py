@@ -5,15 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from rulesets.core import limits
-from rulesets.core.asking import whole
 from rulesets.core.budget import Budget
-from rulesets.core.character import Answers, CharacterData
+from rulesets.core.character import Answers, CharacterData, as_whole_number
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Choice, Dice, Number, Option, Pick, Picks, Place, Question, Ranks, Text
 from rulesets.core.repairs.cuts import cuts
 from rulesets.core.repairs.holdings import floors, held, holding
-from rulesets.core.words import quoted
+from rulesets.core.values import strip_family
 
 Judge = Callable[[CharacterData, str | None], Evaluation]
 
@@ -25,11 +24,11 @@ PARTNERS = 3
 
 def moves(evaluation: Evaluation, problem: Problem, judge: Judge) -> Iterator[Answers]:
     question = evaluation.questions.get(problem.key)
-    if problem.key.partition(".")[0] == "rulings":
-        yield from _unruled(evaluation, problem)
+    if problem.code == "invalid-ruling":
+        yield from ({f"rulings.{key}": None} for key in problem.blame)
     elif question is None or isinstance(question, Dice) or question.locked:
         return
-    elif budget := _overspent(evaluation, problem):
+    elif budget := problem.budget:
         yield from _more_budget(evaluation, budget, judge)
         yield from cuts(evaluation, budget, problem.size)
     else:
@@ -42,13 +41,6 @@ def moves(evaluation: Evaluation, problem: Problem, judge: Judge) -> Iterator[An
             yield from _dropped(question, problem)
 
 
-def _unruled(evaluation: Evaluation, problem: Problem) -> Iterator[Answers]:
-    for key in evaluation.character.rulings:
-        unknown = key not in evaluation.game.ruling and quoted(key) in problem.message
-        if unknown or problem.key == f"rulings.{key}":
-            yield {f"rulings.{key}": None}
-
-
 def _readable(evaluation: Evaluation, question: Question) -> Iterator[Answers]:
     saved = evaluation.character.answer(question.key)
     if isinstance(question, Ranks | Picks | Pick):
@@ -59,7 +51,7 @@ def _readable(evaluation: Evaluation, question: Question) -> Iterator[Answers]:
     elif isinstance(question, Place) and isinstance(saved, dict):
         # The highest of the unused scores goes where the player aimed highest.
         unused = sorted((Counter(question.scores) - Counter(question.answer.values())).elements())
-        aims = {option.id: whole(saved.get(option.id)) for option in question.options if not option.chosen}
+        aims = {option.id: as_whole_number(saved.get(option.id)) for option in question.options if not option.chosen}
         wrong = sorted((aim, name) for name, aim in aims.items() if aim is not None)
         placed = {name: score for (_, name), score in zip(reversed(wrong), reversed(unused), strict=False)}
         yield {question.key: question.answer | placed or None}
@@ -67,13 +59,6 @@ def _readable(evaluation: Evaluation, question: Question) -> Iterator[Answers]:
         yield {question.key: question.answer[: limits.STORY if question.long else limits.LINE]}
     else:
         yield {question.key: question.answer or None}
-
-
-def _overspent(evaluation: Evaluation, problem: Problem) -> Budget | None:
-    for budget in evaluation.steps[problem.step].budgets:
-        if budget.left < 0 and problem.key in budget.charges and budget.summary in problem.message:
-            return budget
-    return None
 
 
 def _more_budget(evaluation: Evaluation, budget: Budget, judge: Judge) -> Iterator[Answers]:
@@ -126,12 +111,11 @@ def _qualified(evaluation: Evaluation, question: Choice, option: Option, judge: 
 def _raised(evaluation: Evaluation, beside: Question, key: str, short: int, judge: Judge) -> Iterator[Answers]:
     """Raises a value through the ranks of the same stage: creation, or one advance."""
     stage = next(step.advance for step in evaluation.steps.values() if any(beside is q for q in step.questions))
-    name = evaluation.library.label(key)
     for step in evaluation.steps.values():
         if step.advance == stage and any(isinstance(q, Ranks) and q.look != "shop" for q in step.questions):
             for question in judge(evaluation.character, step.key).steps[step.key].questions:
                 for option in question.options if isinstance(question, Ranks) else ():
-                    if option.name == name:
+                    if strip_family(option.id) == strip_family(key):
                         yield holding(question, {option.id: option.rank + short})
 
 

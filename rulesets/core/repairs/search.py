@@ -1,6 +1,8 @@
 """A bounded search from a problem to the few best ways out of it."""
 
 import json
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -11,7 +13,6 @@ from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Dice
 from rulesets.core.repairs.changes import changes, label, outdoes
-from rulesets.core.repairs.faults import Baseline, is_fault
 from rulesets.core.repairs.moves import moves
 from rulesets.core.words import Amount
 
@@ -46,7 +47,7 @@ class _Trial(NamedTuple):
 
 def repairs(evaluation: Evaluation, problem: Problem) -> list[Repair]:
     """Up to three fixes, least loss first. Each removes the problem, and brings no broken rule or ask."""
-    if not is_fault(problem):
+    if not problem.is_fault:
         return []
     offers = []
     for trial in _Search(evaluation, problem).solutions():
@@ -73,7 +74,8 @@ def _undone(before: Evaluation, evaluation: Evaluation) -> float:
 class _Search:
     def __init__(self, evaluation: Evaluation, problem: Problem) -> None:
         self._problem = problem
-        self._baseline = Baseline(evaluation, problem)
+        self._tolerated = sorted(_objections(evaluation), key=lambda other: other.size)
+        self._tolerated.remove(problem)
         self._start = _Trial({}, evaluation, [problem])
         self._seen = {"{}"}
         self._effort = 0
@@ -127,11 +129,34 @@ class _Search:
             return None
         self._seen.add(mark)
         evaluation = self._judge(character.with_answers(answers), None)
-        return _Trial(answers, evaluation, self._baseline.outstanding(evaluation))
+        return _Trial(answers, evaluation, self._outstanding(evaluation))
+
+    def _outstanding(self, evaluation: Evaluation) -> list[Problem]:
+        """Returns the problem to repair if it is still there, and every fault or ask that is new or has grown."""
+        unmatched: dict[object, list[Amount]] = defaultdict(list)
+        for problem in self._tolerated:
+            unmatched[_identity(problem)].append(problem.size)
+        outstanding = []
+        for problem in _objections(evaluation):
+            sizes = unmatched[_identity(problem)]
+            if sizes and sizes[-1] >= problem.size:
+                del sizes[bisect_left(sizes, problem.size)]
+            else:
+                outstanding.append(problem)
+        return outstanding
 
     def _judge(self, character: CharacterData, opened: str | None) -> Evaluation:
         self._effort += 1
         return evaluate(character, opened)
+
+
+def _objections(evaluation: Evaluation) -> list[Problem]:
+    return [problem for problem in evaluation.problems if problem.is_fault or problem.severity == "ask"]
+
+
+def _identity(problem: Problem) -> object:
+    """Returns what stays the same while a problem grows or shrinks."""
+    return problem.key, problem.code, problem.rule, problem.blame
 
 
 def _json(answer: Any) -> str:

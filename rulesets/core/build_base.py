@@ -1,7 +1,8 @@
-"""What a game's functions write down as they run: steps, values, budgets and problems."""
+"""The base of `Build`. It records steps, values, problems and budgets as a game's functions run."""
 
 import hashlib
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from rulesets.core.budget import Budget
@@ -16,14 +17,14 @@ from rulesets.core.values import Ledger, Term
 from rulesets.core.words import Amount, counted
 
 Q = TypeVar("Q", bound=Question)
-OUTCOMES: dict[bool | None, tuple[Severity, str]] = {
+CONSENT_OUTCOMES: dict[bool | None, tuple[Severity, str]] = {
     None: ("ask", "needs your GM's consent"),
     True: ("notice", "has your GM's consent"),
     False: ("error", "was refused by your GM"),
 }
 
 
-class Recorder:
+class BaseBuild:
     """Keys given to its methods are relative: in the third advance, "buy" means "advances.2.buy"."""
 
     def __init__(self, game: Game[Any], character: CharacterData, opened: str | None) -> None:
@@ -78,7 +79,7 @@ class Recorder:
         return question
 
     def options(self, key: str) -> list[Option]:
-        """The described options of a question already asked, for a rule that learns more about them later."""
+        """Returns the options of a question already asked, for a rule that learns more about them later."""
         question = self.questions[self.key(key)]
         return question.options if isinstance(question, Choice) else []
 
@@ -91,11 +92,10 @@ class Recorder:
     # Values
 
     def add(self, key: str, amount: Amount, label: str, ruling: str = "") -> None:
-        """`ruling` is the key of the ruling that decided the term."""
-        decided, unusual = "", False
-        if ruling:
-            about, decision = self.game.ruling[ruling], self.rulings[ruling]
-            decided, unusual = f"{about.label}: {about.named(decision)}", decision != about.default
+        """Adds a labelled term to a value. `ruling` is the key of the ruling that decided the term."""
+        about = self.game.ruling[ruling] if ruling else None
+        decided = f"{about.label}: {about.named(self.rulings[ruling])}" if about else ""
+        unusual = about is not None and self.rulings[ruling] != about.default
         self.values.add(key, Term(label, amount, decided, unusual, self.advance))
 
     def add_each(self, amounts: Mapping[str, int], label: str, prefix: str = "") -> None:
@@ -108,7 +108,7 @@ class Recorder:
         self.add(key, times * self[other], label if abs(times) == 1 else f"{times} × {label} {self[other]}")
 
     def __getitem__(self, key: str) -> int:
-        """A whole value as it stands. Money lives in budgets."""
+        """Returns a value's total so far, as a whole number. Money is kept in budgets."""
         return int(self.values.totals.get(key, 0))
 
     # Problems
@@ -119,41 +119,51 @@ class Recorder:
         severity: Severity,
         message: str,
         *,
+        code: str = "",
         todo: bool = False,
         size: Amount = 1,
         blame: tuple[str, ...] = (),
         rule: str = "",
-        **asked: str,
     ) -> None:
-        key = self.key(key)
-        step = self._step_of.get(key, self.steps[-1])
-        if severity == "error" and not self.holds(rule):
-            severity, message, todo, blame = "notice", f"{message} Your GM has waived this rule.", False, ()
-        step.problems.append(Problem(key, step.key, severity, message, todo, size, blame, rule, **asked))
+        """Records a problem with the question `key`. The keywords are the fields of `Problem`."""
+        self._record(Problem(key, "", severity, message, code, todo, size, blame, rule))
 
-    def error(self, key: str, message: str, *, size: Amount = 1, blame: tuple[str, ...] = (), rule: str = "") -> None:
-        self.problem(key, "error", message, size=size, blame=blame, rule=rule)
+    def error(
+        self, key: str, message: str, *, code: str = "", size: Amount = 1, blame: tuple[str, ...] = (), rule: str = ""
+    ) -> None:
+        self.problem(key, "error", message, code=code, size=size, blame=blame, rule=rule)
 
     def todo(self, key: str, message: str, size: Amount = 1, rule: str = "") -> None:
-        self.problem(key, "error", message, todo=True, size=size, rule=rule)
+        self.problem(key, "error", message, code="missing", todo=True, size=size, rule=rule)
+
+    def notice(self, key: str, message: str) -> None:
+        self.problem(key, "notice", message)
 
     def ask_gm(self, key: str, subject: str, detail: str = "", blame: tuple[str, ...] = ()) -> None:
-        """`subject` and `detail` are all that the GM agrees to: if either changes, it is a new ask."""
+        """Asks for the GM's consent to `subject` and `detail`. If either changes, it is a new ask."""
+        # Stored consents are keyed by this id, so it must be worked out the same way in every version.
         ask = hashlib.blake2s(ascii((subject, detail)).encode(), digest_size=8).hexdigest()
-        severity, outcome = OUTCOMES[self.campaign_rules.consents.get(ask)]
-        blame = blame if severity == "error" else ()
-        self.problem(key, severity, f"{subject} {outcome}.", blame=blame, ask=ask, subject=subject, detail=detail)
+        severity, outcome = CONSENT_OUTCOMES[self.campaign_rules.consents.get(ask)]
+        problem = Problem(key, "", severity, f"{subject} {outcome}.", code=":".join(("consent", *blame)))
+        self._record(replace(problem, blame=blame if problem.broken else (), ask=ask, subject=subject, detail=detail))
+
+    def _record(self, problem: Problem) -> None:
+        """Files a problem under its question's step. A broken rule that the GM has waived becomes a notice."""
+        key = self.key(problem.key)
+        step = self._step_of.get(key, self.steps[-1])
+        if problem.severity == "error" and not self.holds(problem.rule):
+            message = f"{problem.message} Your GM has waived this rule."
+            problem = replace(problem, severity="notice", message=message, todo=False, blame=())
+        step.problems.append(replace(problem, key=key, step=step.key))
 
     def holds(self, rule: str) -> bool:
-        """False where the GM has waived the rule for this character."""
+        """Whether a rule applies. It does not where the GM has waived it for this character."""
         return rule not in self.campaign_rules.waived
 
     def forbid(self, option: Option, rule: str, reason: str) -> None:
         if self.holds(rule):
-            option.closed, option.rule = reason, rule
-
-    def notice(self, key: str, message: str) -> None:
-        self.problem(key, "notice", message)
+            option.closed = reason
+            option.rule = rule
 
     # Budgets
 
@@ -171,6 +181,7 @@ class Recorder:
         left = budget.left
         at = max(reversed(budget.charges), key=lambda key: budget.charges[key] > 0)
         if left < 0 < budget.spent:
-            self.error(at, f"You have spent {budget.summary}.", size=min(-left, budget.spent), rule=budget.rule)
+            problem = Problem(at, "", "error", f"You have spent {budget.summary}.", "overspent", budget=budget)
+            self._record(replace(problem, size=min(-left, budget.spent), rule=budget.rule))
         elif left > 0 and budget.exact:
             self.todo(at, f"{counted(left, budget.unit)} left to spend.", size=left, rule=budget.rule)
