@@ -9,8 +9,8 @@ from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
 from rulesets.core.game import games
 from rulesets.core.generator import UnknownChoiceError, archetypes, fill, generate, tier_answers, tiers
-from rulesets.core.generator.guide import guide_of
-from rulesets.core.generator.writing import UNDECIDED
+from rulesets.core.generator.answers import UNDECIDED
+from rulesets.core.generator.config import load_config
 from rulesets.core.questions import Choice
 from rulesets.core.values import strip_family
 from tests.rulesets.judging import entry, numbers, varied
@@ -95,11 +95,11 @@ def test_an_archetype_gets_what_it_wants(game, archetype):
 
 @every_game
 def test_the_guide_names_only_questions_that_the_game_asks(game):
-    guide = guide_of(games()[game])
+    config = load_config(games()[game])
     smart = {"dice.int": [6, 6, 6], "dice.psi_check": [20]}
-    evaluations = [e for a in guide.archetypes for e in made(game, archetype=a.id, answers=smart)[:1]]
+    evaluations = [e for a in config.archetypes for e in made(game, archetype=a.id, answers=smart)[:1]]
     asked = {key for evaluation in evaluations for key in evaluation.questions}
-    assert {*guide.answers, *guide.shares, *guide.ranges, *filter(None, [guide.tiers])} <= asked
+    assert {*config.answers, *config.shares, *config.ranges, *filter(None, [config.tiers])} <= asked
 
 
 def test_a_medic_has_medicine_and_a_pirate_a_suit():

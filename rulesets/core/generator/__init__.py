@@ -1,7 +1,7 @@
 """Finishes a character, or makes a whole one. It reads questions and verdicts, and knows no game."""
 
-from rulesets.core.generator.filling import at_level, fill, generate
-from rulesets.core.generator.guide import Archetype, UnknownChoiceError, archetypes, find_game, tier_answers, tiers
+from rulesets.core.generator.config import Archetype, UnknownChoiceError, archetypes, find_game, tier_answers, tiers
+from rulesets.core.generator.steps import at_level, fill, generate
 
 __all__ = [
     "Archetype",

@@ -1,4 +1,4 @@
-"""The character being filled. It takes a change only where the rules find nothing more against it."""
+"""The character being filled, which takes a change only where the rules find nothing new against it."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -8,14 +8,15 @@ from typing import Any
 
 from rulesets.core.character import Answers, CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
-from rulesets.core.questions import Dice, Question
+from rulesets.core.generator.config import GeneratorConfig
+from rulesets.core.questions import Choice, Dice, Number, Question
 from rulesets.core.words import Amount
 
 CANDIDATES = 20
 
 
-def objections(evaluation: Evaluation, strict: str = "") -> dict[tuple[str, str], Amount]:
-    """The size of the broken rules and of the asks at each question. At `strict`, blamed todos count as well."""
+def objection_sizes(evaluation: Evaluation, strict: str = "") -> dict[tuple[str, str], Amount]:
+    """Sums the broken rules and the asks at each question. At the question `strict`, todos with blame count too."""
     sizes: dict[tuple[str, str], Amount] = defaultdict(int)
     for problem in evaluation.problems:
         blamed = problem.key == strict and problem.todo and problem.blame
@@ -24,11 +25,11 @@ def objections(evaluation: Evaluation, strict: str = "") -> dict[tuple[str, str]
     return sizes
 
 
-def wrongness(evaluation: Evaluation, strict: str = "") -> Amount:
-    return sum(size for (_, severity), size in objections(evaluation, strict).items() if severity == "error")
+def error_size(evaluation: Evaluation, strict: str = "") -> Amount:
+    return sum(size for (_, severity), size in objection_sizes(evaluation, strict).items() if severity == "error")
 
 
-class Draft:
+class CharacterDraft:
     def __init__(self, evaluation: Evaluation, given: Evaluation, chance: Random) -> None:
         """`given` is the character as the player left it."""
         self.evaluation = evaluation
@@ -43,12 +44,14 @@ class Draft:
         return self.evaluation.character
 
     def enter(self, step: str) -> None:
-        self.step, self._is_open = step, False
+        self.step = step
+        self._is_open = False
 
     def opened(self, key: str) -> Any:
-        """A question of the current step with all of its options. They are described only on demand."""
+        """Returns a question of the current step with all of its options, which are described only on demand."""
         if not self._is_open:
-            self.evaluation, self._is_open = evaluate(self.character, self.step), True
+            self.evaluation = evaluate(self.character, self.step)
+            self._is_open = True
         return self.evaluation.questions[key]
 
     def is_blank(self, question: Question) -> bool:
@@ -56,38 +59,43 @@ class Draft:
         return saved is None or (isinstance(saved, str) and not saved.strip())
 
     def adopt(self, evaluation: Evaluation) -> None:
-        self.evaluation, self._is_open = evaluation, False
+        self.evaluation = evaluation
+        self._is_open = False
 
     def trial(self, answers: Answers) -> Evaluation:
         return evaluate(self.character.with_answers(answers))
 
     def accepts(self, trial: Evaluation, strict: str = "") -> bool:
-        """A change may not break a rule, raise an ask, or put one of the player's answers out of use."""
-        allowed = objections(self.evaluation, strict)
-        return all(size <= allowed.get(at, 0) for at, size in objections(trial, strict).items()) and all(
+        """Whether a change breaks no rule, raises no ask, and puts none of the player's answers out of use."""
+        allowed = objection_sizes(self.evaluation, strict)
+        return all(size <= allowed.get(at, 0) for at, size in objection_sizes(trial, strict).items()) and all(
             key in trial.questions for key in self._answered if key in self.evaluation.questions
         )
 
     def take_first(self, candidates: Iterable[Answers]) -> bool:
-        """Takes the first that is accepted; or where a rule is broken already, the first that mends most."""
+        """Takes the first accepted candidate. Where a rule is already broken, it takes the one that fixes most."""
         best = None
         for answers in islice(candidates, CANDIDATES):
             trial = self.trial(answers)
-            if self.accepts(trial) and (best is None or wrongness(trial) < wrongness(best)):
+            if self.accepts(trial) and (best is None or error_size(trial) < error_size(best)):
                 best = trial
-                if not wrongness(best):
+                if not error_size(best):
                     break
         if best:
             self.adopt(best)
         return best is not None
 
-    def take_most(self, plan: list[str], answers: Callable[[list[str]], Answers], strict: str = "") -> int:
+    def take_plan(self, plan: list[str], answers: Callable[[list[str]], Answers], strict: str = "") -> int:
         """Takes a plan up to an addition that is not accepted, found by halving. Returns how many it took."""
-        best, good, bad, length = None, 0, len(plan) + 1, len(plan)
+        best = None
+        good = 0
+        length = len(plan)
+        bad = length + 1
         while length > good:
             trial = self.trial(answers(plan[:length]))
             if self.accepts(trial, strict):
-                best, good = trial, length
+                best = trial
+                good = length
             else:
                 bad = length
             length = (good + bad) // 2
@@ -96,7 +104,7 @@ class Draft:
         return good
 
     def throw(self, questions: Iterable[Dice]) -> None:
-        """Whatever the dice show stands, so this is the one change that is not judged first."""
+        """Rolls the missing dice. They always stand, so this is the one change that is not judged first."""
         thrown = {}
         for question in questions:
             faces = self.character.answer(question.key) or []
@@ -104,3 +112,18 @@ class Draft:
                 thrown[question.key] = question.completed(faces, self.chance)
         if thrown:
             self.adopt(self.trial(thrown))
+
+
+def budget_share(evaluation: Evaluation, question: Choice, config: GeneratorConfig) -> float:
+    """Returns what is left of a question's budget, less the shares of the questions that are still to come."""
+    budget = question.budget
+    if budget is None:
+        return float("inf")
+    keys = [key for key in budget.charges if not isinstance(evaluation.questions.get(key), Number)]
+    weights = {key: config.shares.get(key.rpartition(".")[2], 1) for key in keys}
+    place = keys.index(question.key)
+    # An earlier question has had its turn, unless it is empty and the rules remark on that.
+    remarked = {problem.key for problem in evaluation.problems}
+    waiting = [key for key in keys[:place] if key in remarked and not budget.charges[key]] + keys[place + 1 :]
+    each = float(budget.total) / sum(weights.values())
+    return float(budget.left) - sum(max(0, weights[key] * each - float(budget.charges[key])) for key in waiting)

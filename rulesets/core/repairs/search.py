@@ -12,27 +12,27 @@ from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Dice
-from rulesets.core.repairs.changes import changes, label, outdoes
-from rulesets.core.repairs.moves import moves
+from rulesets.core.repairs.candidates import candidates
+from rulesets.core.repairs.labels import is_superset, list_changes, write_label
 from rulesets.core.words import Amount
 
 OFFERED = 3
 FIRST_MOVES = 11
 LATER_MOVES = 7
 DEPTH = 8
-DETOUR = 2
+EXTRA_CHANGES = 2
 """How many more changes than the best repair another may make, and still be worth reading."""
 ENOUGH_EFFORT = 22
-"""Evaluations after which a search that has a repair stops looking for more."""
+"""A search that has a repair stops after this many evaluations."""
 MOST_EFFORT = 70
-"""Evaluations after which a search that has none gives up."""
+"""A search that has none gives up after this many."""
 
 
 @dataclass(frozen=True)
 class Repair:
     label: str
     answers: dict[str, Any]
-    """For `CharacterData.with_answers`."""
+    """Pass them to `CharacterData.with_answers`."""
 
 
 class _Trial(NamedTuple):
@@ -46,25 +46,25 @@ class _Trial(NamedTuple):
 
 
 def repairs(evaluation: Evaluation, problem: Problem) -> list[Repair]:
-    """Up to three fixes, least loss first. Each removes the problem, and brings no broken rule or ask."""
+    """Returns up to three fixes, least loss first. Each removes the problem, and brings no broken rule or ask."""
     if not problem.is_fault:
         return []
     offers = []
     for trial in _Search(evaluation, problem).solutions():
-        found = changes(evaluation, trial.evaluation, trial.answers)
-        loss = sum(change.loss for change in found) + _undone(evaluation, trial.evaluation)
-        offers.append((loss, found, Repair(label(found), trial.answers)))
+        found = list_changes(evaluation, trial.evaluation, trial.answers)
+        loss = sum(change.loss for change in found) + _side_effects(evaluation, trial.evaluation)
+        offers.append((loss, found, Repair(write_label(found), trial.answers)))
     offers.sort(key=lambda offer: offer[0])
-    lean: dict[str, Repair] = {}
+    by_label: dict[str, Repair] = {}
     for _, found, repair in offers:
-        roundabout = len(found) > len(offers[0][1]) + DETOUR
-        if not roundabout and not any(outdoes(found, other) for _, other, _ in offers):
-            lean.setdefault(repair.label, repair)
-    return list(lean.values())[:OFFERED]
+        roundabout = len(found) > len(offers[0][1]) + EXTRA_CHANGES
+        if not roundabout and not any(is_superset(found, other) for _, other, _ in offers):
+            by_label.setdefault(repair.label, repair)
+    return list(by_label.values())[:OFFERED]
 
 
-def _undone(before: Evaluation, evaluation: Evaluation) -> float:
-    """A repair's side effects: answers put out of use, questions left open, and the share of each budget now idle."""
+def _side_effects(before: Evaluation, evaluation: Evaluation) -> float:
+    """Weighs the answers that a repair puts out of use, the questions it leaves open, and the budget it leaves idle."""
     unused = sum(before.character.answer(key) is not None for key in before.questions.keys() - evaluation.questions)
     budgets = dict.fromkeys(budget for step in evaluation.steps.values() for budget in step.budgets)
     idle = sum(float(budget.left / budget.total) for budget in budgets if 0 < budget.left <= budget.total)
@@ -82,7 +82,7 @@ class _Search:
         self._solved: list[_Trial] = []
 
     def solutions(self) -> list[_Trial]:
-        first = list(islice(self._next(self._start), FIRST_MOVES))
+        first = list(islice(self._next_trials(self._start), FIRST_MOVES))
         self._solved += [trial for trial in first if not trial.outstanding]
         begun = [trial for trial in first if trial.outstanding and self._problem not in trial.outstanding]
         for trial in sorted(begun, key=lambda trial: trial.distance):
@@ -102,7 +102,7 @@ class _Search:
             if not trial.outstanding:
                 break
             tried = []
-            for following in islice(self._next(trial), LATER_MOVES):
+            for following in islice(self._next_trials(trial), LATER_MOVES):
                 if following.outstanding != trial.outstanding:
                     tried.append(following)
                 if following.distance < trial.distance:
@@ -113,15 +113,15 @@ class _Search:
         if not trial.outstanding:
             self._solved.append(trial)
 
-    def _next(self, trial: _Trial) -> Iterator[_Trial]:
-        for move in moves(trial.evaluation, trial.outstanding[0], self._judge):
+    def _next_trials(self, trial: _Trial) -> Iterator[_Trial]:
+        for move in candidates(trial.evaluation, trial.outstanding[0], self._judge):
             if self._effort >= (ENOUGH_EFFORT if self._solved else MOST_EFFORT):
                 return
             if following := self._try({**trial.answers, **move}):
                 yield following
 
     def _try(self, answers: dict[str, Any]) -> _Trial | None:
-        """None for a character that was tried before."""
+        """Evaluates the character with these answers, or returns None if they were tried before."""
         character = self._start.evaluation.character
         # Compared as JSON, in which true is not 1.
         answers = {key: answer for key, answer in answers.items() if _json(answer) != _json(character.answer(key))}

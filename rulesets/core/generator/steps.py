@@ -1,4 +1,4 @@
-"""Going through the steps in order, as a player would."""
+"""Fills a character by going through its steps in order, as a player would."""
 
 from collections.abc import Collection
 from random import Random
@@ -7,23 +7,14 @@ from typing import Any
 from rulesets.core.career import beyond_cap
 from rulesets.core.character import Answers, CharacterData
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
-from rulesets.core.generator import picking, ranking, shopping, writing
-from rulesets.core.generator.draft import Draft
-from rulesets.core.generator.guide import UnknownChoiceError, find_archetype, find_game, guide_of
-from rulesets.core.generator.inference import infer, is_touched
-from rulesets.core.generator.taste import Taste
+from rulesets.core.generator.answers import choose_answer, write_answer
+from rulesets.core.generator.config import UnknownChoiceError, find_archetype, find_game, load_config
+from rulesets.core.generator.draft import CharacterDraft
+from rulesets.core.generator.preferences import Preferences, infer_archetype
 from rulesets.core.questions import (
     Dice,
     Lines,
-    Number,
-    Pick,
-    Picks,
-    Place,
-    Question,
-    Ranks,
-    Shortcuts,
     Step,
-    Switch,
     Text,
 )
 from rulesets.core.words import Amount
@@ -31,7 +22,7 @@ from rulesets.core.words import Amount
 ATTEMPTS = 30
 """Early choices can lead to a dead end, most of all where Starter content is switched off."""
 FEW_ATTEMPTS = 5
-"""For the archetype that was asked for, and in all for a character that is broken already or slow to judge."""
+"""The archetype that was asked for gets this many, as does a character that is already broken or slow to judge."""
 MANY_ENTRIES = 500
 
 
@@ -43,7 +34,7 @@ def generate(
     answers: Answers | None = None,
     level: int | None = None,
 ) -> CharacterData:
-    """A whole character. `answers` are kept as a player's would be, and may hold rulings."""
+    """Makes a whole character. `answers` are kept as a player's would be, and may hold rulings."""
     character = CharacterData.blank(find_game(game_id).id).with_answers(answers or {})
     return fill(character if level is None else at_level(character, level), chance, archetype=archetype)
 
@@ -52,7 +43,8 @@ def at_level(character: CharacterData, level: int) -> CharacterData:
     game = find_game(character.game)
     if not (game.levelled and game.start):
         raise UnknownChoiceError(f"{game.name} has no levels.")
-    least, most = game.start.least, game.start.most
+    least = game.start.least
+    most = game.start.most
     raised = character.with_advances([{} for _ in range(min(level, most) - least)])
     if step := beyond_cap(evaluate(raised)):
         most = least + (step.advance or 0)
@@ -67,33 +59,36 @@ def fill(
 ) -> CharacterData:
     """Adds to the named steps, or to all that is open, and takes nothing away. The result is self-contained."""
     given = evaluate(character)
-    guide = guide_of(given.game)
+    config = load_config(given.game)
     asked_for = find_archetype(given.game, archetype) if archetype else None
     scope = _Scope(given, steps)
-    best, dice = given, character.dice
+    best = given
+    dice = character.dice
     slow = bool(character.advances) or len(character.content) > MANY_ENTRIES
     unpromising = slow or any(problem.broken for problem in given.errors)
     for attempt in range(FEW_ATTEMPTS if unpromising else ATTEMPTS):
         # Every attempt inherits the dice of those before it: only choices are tried again.
-        draft = Draft(evaluate(character.model_copy(update={"dice": dice})) if attempt else given, given, chance)
+        draft = CharacterDraft(
+            evaluate(character.model_copy(update={"dice": dice})) if attempt else given, given, chance
+        )
         if not asked_for or attempt >= FEW_ATTEMPTS:
             # Dice first, so that the archetype can suit them.
             questions = (q for step in given.steps.values() if scope.covers(step) for q in step.questions)
             draft.throw(question for question in questions if isinstance(question, Dice) and question.required)
-            taste = Taste(guide, infer(draft, guide), chance)
+            preferences = Preferences(config, infer_archetype(draft, config), chance)
         else:
-            taste = Taste(guide, asked_for, chance)
-        _walk(draft, taste, scope)
+            preferences = Preferences(config, asked_for, chance)
+        _fill_steps(draft, preferences, scope)
         dice = draft.character.dice
         if not attempt or scope.shortfall(draft.evaluation) < scope.shortfall(best):
             best = draft.evaluation
-        if scope.is_settled(best):
+        if scope.is_final(best):
             break
     return best.self_contained().model_copy(update={"dice": dice})
 
 
 class _Scope:
-    """The steps to fill. Left to itself it spares a finished past: spare points go into the latest advance."""
+    """The steps to fill. If none are named, finished ones are left alone and spare points go to the latest advance."""
 
     def __init__(self, given: Evaluation, steps: Collection[str] | None) -> None:
         self._given = given
@@ -103,83 +98,50 @@ class _Scope:
         self._creation = unfinished or self._latest < 0
 
     def covers(self, step: Step) -> bool:
-        if not self._named(step.key):
+        if not self._is_named(step.key):
             return False
         if self._steps is not None or any(problem.todo for problem in step.problems):
             return True
         return self._creation if step.advance is None else step.advance == self._latest
 
     def shortfall(self, evaluation: Evaluation) -> Amount:
-        return sum(problem.size for problem in evaluation.errors if self._named(problem.step))
+        return sum(problem.size for problem in evaluation.errors if self._is_named(problem.step))
 
-    def is_settled(self, evaluation: Evaluation) -> bool:
-        """Nothing is left that other choices could mend: any error is one that the player brought, unchanged."""
-        left = (problem for problem in evaluation.errors if self._named(problem.step))
+    def is_final(self, evaluation: Evaluation) -> bool:
+        """Whether no other choices could do better: every error left is one that the player brought."""
+        left = (problem for problem in evaluation.errors if self._is_named(problem.step))
         return all(problem.broken and problem in self._given.errors for problem in left)
 
-    def _named(self, step: str) -> bool:
+    def _is_named(self, step: str) -> bool:
         return step != RULINGS_STEP and (self._steps is None or step in self._steps)
 
 
-def _walk(draft: Draft, taste: Taste, scope: _Scope) -> None:
+def _fill_steps(draft: CharacterDraft, preferences: Preferences, scope: _Scope) -> None:
     # An answer can bring steps and questions into being, so the next one is looked up afresh each time.
     done: set[str] = set()
     while step := next((s for s in draft.evaluation.steps.values() if s.key not in done and scope.covers(s)), None):
         done.add(step.key)
         draft.enter(step.key)
-        _fill_step(draft, taste)
+        _fill_step(draft, preferences)
 
 
-def _fill_step(draft: Draft, taste: Taste) -> None:
+def _fill_step(draft: CharacterDraft, preferences: Preferences) -> None:
     done: set[str] = set()
     written: dict[str, Any] = {}
     while waiting := [q for q in draft.evaluation.steps[draft.step].questions if q.key not in done]:
         # The archetype's own answers come first, since they decide which shortcuts fit.
-        question = next((q for q in waiting if q.key in taste.answers), waiting[0])
+        question = next((q for q in waiting if q.key in preferences.answers), waiting[0])
         done.add(question.key)
         if isinstance(question, Text | Lines):
-            written |= _written(draft, taste, question)
+            written |= write_answer(draft, preferences, question)
         elif isinstance(question, Dice):
             draft.throw(other for other in waiting if isinstance(other, Dice) and _is_due(other))
         else:
-            _choose(draft, taste, question)
+            choose_answer(draft, preferences, question)
     if written:
         draft.take_first([written])
 
 
 def _is_due(dice: Dice) -> bool:
-    """Optional dice are thrown too, unless they stand in for a choice."""
+    """Whether to roll these dice. Optional ones are rolled too, unless they stand in for a choice."""
     return dice.required or not dice.resets
-
-
-def _written(draft: Draft, taste: Taste, question: Text | Lines) -> Answers:
-    saved = draft.character.answer(question.key)
-    if isinstance(question, Text):
-        text = draft.is_blank(question) and (taste.answers.get(question.key) or writing.text(question, taste))
-        return {question.key: text} if text else {}
-    rows = writing.rows(question, taste) if isinstance(saved, list | None) else []
-    return {question.key: [*(saved or []), *rows]} if rows else {}
-
-
-def _choose(draft: Draft, taste: Taste, question: Question) -> None:
-    key, blank = question.key, draft.is_blank(question)
-    if blank and key in taste.answers:
-        # In a step that the player has worked on, a switch that is off was left off.
-        left_off = isinstance(question, Switch) and is_touched(draft, key)
-        if left_off or draft.take_first([{key: taste.answers[key]}]):
-            return
-    match question:
-        case Number() if blank and question.answer is None:
-            picking.number(draft, taste, key)
-        case Pick() if blank and question.answer is None and (question.required or question.budget):
-            picking.pick(draft, taste, key)
-        case Picks() if question.most is None or len(question.answer) < question.most:
-            picking.picks(draft, taste, key)
-        case Place():
-            picking.place(draft, taste, question)
-        case Shortcuts():
-            picking.shortcut(draft, taste, key)
-        case Ranks(look="shop"):
-            shopping.shop(draft, taste, key)
-        case Ranks():
-            ranking.ranks(draft, taste, key)

@@ -1,4 +1,4 @@
-"""A game's optional archetypes.json: what makes a build sensible, as opposed to legal."""
+"""A game's optional archetypes.json, which says what makes a legal build a sensible one."""
 
 from dataclasses import replace
 from functools import cache
@@ -14,11 +14,11 @@ from rulesets.core.words import join_words, quoted
 
 
 class UnknownChoiceError(ValueError):
-    """No such game, archetype or tier. The message lists those that there are."""
+    """There is no such game, archetype or tier. The message lists those that exist."""
 
 
-class Leanings(BaseModel):
-    """What a game may say for all of its characters, and an archetype for its own."""
+class SharedConfig(BaseModel):
+    """The settings that a game has for all of its characters, and an archetype for its own."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -29,7 +29,7 @@ class Leanings(BaseModel):
     joiner: str = " "
 
 
-class Archetype(Leanings):
+class Archetype(SharedConfig):
     id: str
     name: str
     text: str = ""
@@ -38,7 +38,7 @@ class Archetype(Leanings):
     wants: tuple[str, ...] = ()
 
 
-class Guide(Leanings):
+class GeneratorConfig(SharedConfig):
     archetypes: tuple[Archetype, ...] = ()
     tiers: str = ""
     shares: dict[str, float] = {}
@@ -47,12 +47,12 @@ class Guide(Leanings):
 
 
 @cache
-def guide_of(game: Game[Any]) -> Guide:
-    return Guide.model_validate(game.data("archetypes"))
+def load_config(game: Game[Any]) -> GeneratorConfig:
+    return GeneratorConfig.model_validate(game.data("archetypes"))
 
 
 def archetypes(game: Game[Any]) -> list[Archetype]:
-    return list(guide_of(game).archetypes)
+    return list(load_config(game).archetypes)
 
 
 def find_game(name: str) -> Game[Any]:
@@ -69,8 +69,8 @@ def find_archetype(game: Game[Any], name: str) -> Archetype:
 
 
 def tiers(game: Game[Any]) -> list[Option]:
-    """Empty for most games. An id is the name as a slug, `chosen` marks the default, and `fills` holds the answers."""
-    key = guide_of(game).tiers
+    """Returns the game's tiers. An id is the name as a slug, `chosen` marks the default, and `fills` has answers."""
+    key = load_config(game).tiers
     if not key:
         return []
     blank = CharacterData.blank(game.id)
