@@ -12,6 +12,9 @@ from rulesets.core.game import games
 CASES = Path(__file__).parent / "rulesets" / "cases"
 FIFTH = Path(__file__).parent / "rulesets" / "fifth"
 
+SHIPPED = ("ad-astra", "ail", "cradle", "psi-morphs")
+"""Musterbook's own games, which are held to more than a game that somebody adds."""
+
 LAMPLIGHTER = {
     "format": 1,
     "game": "lamplighters",
@@ -23,7 +26,8 @@ LAMPLIGHTER = {
 
 def cases(game):
     """A game's cases, read afresh. Each has `case` (its name), `legal`, `values` and `character`."""
-    return [json.loads(line) for line in (CASES / f"{game}.jsonl").read_bytes().splitlines()]
+    path = CASES / f"{game}.jsonl"
+    return [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []
 
 
 def case(game, name_or_index=0):
@@ -35,9 +39,9 @@ def case(game, name_or_index=0):
 
 
 @pytest.fixture
-def fifth_game(monkeypatch):
-    """Lamplighters, found as if its folder stood in rulesets/."""
-    monkeypatch.setattr(rulesets, "__path__", [*rulesets.__path__, str(FIFTH)])
+def fifth_game(request, monkeypatch):
+    """Lamplighters, found as if its folder stood in rulesets/. A parameter names another folder that holds it."""
+    monkeypatch.setattr(rulesets, "__path__", [*rulesets.__path__, str(getattr(request, "param", FIFTH))])
     games.cache_clear()
     yield games()["lamplighters"]
     del sys.modules["rulesets.lamplighters"]

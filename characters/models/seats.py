@@ -12,9 +12,9 @@ from characters.models.campaigns import Campaign
 from characters.models.characters import Character, CreationRoll
 from characters.models.fields import OrderedJSONField
 from rulesets.core import limits
-from rulesets.core.asking import whole
 from rulesets.core.campaign_rules import CampaignRules
 from rulesets.core.career import awards_in_words
+from rulesets.core.character import as_whole_number
 from rulesets.core.words import counted
 
 
@@ -86,7 +86,7 @@ class Seat(models.Model):
             levels = len(advances) - campaign.opening_advances
             gained = counted(levels, "level|levels") if levels > 0 else ""
         else:
-            awards = {key: sum(whole(each.get(key)) or 0 for each in advances) for key in game.awards}
+            awards = {key: sum(as_whole_number(each.get(key)) or 0 for each in advances) for key in game.awards}
             gained = awards_in_words(game, awards)
         if gained:
             yield f"Arriving with {gained} gained elsewhere"

@@ -5,7 +5,7 @@ from rulesets.core.words import Amount, counted, figure, plural
 
 @dataclass(slots=True, eq=False)
 class Budget:
-    """A pool that one or more questions draw on. Read it after the evaluation, when all have."""
+    """Points or money that one or more questions draw on. Read it after the evaluation, when all of them have."""
 
     total: Amount
     unit: str
@@ -30,7 +30,7 @@ class Budget:
         return f"{figure(self.spent)} of {counted(self.total, self.unit)}"
 
     def refusal(self, price: Amount) -> str:
-        """Why one more thing at this price is out of reach, or ""."""
+        """Says why one more thing at this price is out of reach, or returns ""."""
         left = self.left
         if self.waived or price <= max(left, 0):
             return ""

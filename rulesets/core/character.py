@@ -14,11 +14,11 @@ FORMAT = 1
 SECTIONS = ("dice", "rulings", "advances")
 
 Answers = Mapping[str, Any]
-"""Question key to answer. None takes an answer away."""
+"""Answers by question key. None takes an answer away."""
 
 
 class Adjustment(BaseModel):
-    """One more labelled term on a value: how a GM gives what no rule does."""
+    """One more labelled term on a value, by which a GM gives what no rule does."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -33,7 +33,7 @@ def _list_games(schema: dict[str, Any]) -> None:
 
 
 class CharacterData(BaseModel):
-    """Answers are not typed here: a wrong one is kept, and the question that reads it reports it."""
+    """A character file. Answers are not typed here: a wrong one is kept, and the question that reads it reports it."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -61,15 +61,14 @@ class CharacterData(BaseModel):
         return self._campaign_rules
 
     def under(self, campaign_rules: CampaignRules) -> "CharacterData":
-        """The character as that table judges it. Copies made from it stay at the table."""
-        seated = self.model_copy(
-            update={} if campaign_rules.rulings is None else {"rulings": dict(campaign_rules.rulings)}
-        )
-        seated._campaign_rules = campaign_rules
-        return seated
+        """Returns the character as a campaign judges it. Copies made from the result keep those rules."""
+        rulings = campaign_rules.rulings
+        copy = self.model_copy(update={} if rulings is None else {"rulings": dict(rulings)})
+        copy._campaign_rules = campaign_rules
+        return copy
 
     def answer(self, key: str) -> Any:
-        section, *path = _path(key)
+        section, *path = _split_key(key)
         found = getattr(self, section)
         for part in path:
             if isinstance(found, dict):
@@ -83,13 +82,13 @@ class CharacterData(BaseModel):
     def with_answers(self, answers: Answers) -> "CharacterData":
         sections: dict[str, Any] = {}
         for key, answer in answers.items():
-            section, *path = _path(key)
+            section, *path = _split_key(key)
             current = sections.get(section, getattr(self, section))
             if section == "advances":
                 sections[section] = advances = list(current)
-                advances[int(path[0])] = _replaced(advances[int(path[0])], path[1:], answer)
+                advances[int(path[0])] = _replace_at(advances[int(path[0])], path[1:], answer)
             else:
-                sections[section] = _replaced(current, path, answer)
+                sections[section] = _replace_at(current, path, answer)
         return self.model_copy(update=sections)
 
     def with_content(self, content: list[Entry]) -> "CharacterData":
@@ -102,7 +101,7 @@ class CharacterData(BaseModel):
         return self.model_copy(update={"adjustments": adjustments})
 
     def as_own(self) -> "CharacterData":
-        """Away from its table. Its numbers stay, but what a GM gave is now the player's own claim."""
+        """Returns the character outside its campaign. Its numbers stay, but what a GM gave becomes custom content."""
         own = {"source": "custom"}
         content = [entry.model_copy(update=own) if entry.source == "campaign" else entry for entry in self.content]
         adjustments = [adjustment.model_copy(update=own) for adjustment in self.adjustments]
@@ -119,17 +118,17 @@ def as_whole_number(value: object) -> int | None:
     return value if type(value) is int else None
 
 
-def _path(key: str) -> list[str]:
-    """Keys read "age", "keyterms.empathy", "dice.str", "rulings.max_age" or "advances.0.buy"."""
+def _split_key(key: str) -> list[str]:
+    """Returns the path to a key such as "age", "keyterms.empathy", "dice.str" or "advances.0.buy"."""
     parts = key.split(".")
     return parts if parts[0] in SECTIONS else ["choices", *parts]
 
 
-def _replaced(mapping: object, path: list[str], answer: Any) -> dict[str, Any]:
-    """A copy with one answer changed. The original is shared and never altered."""
+def _replace_at(mapping: object, path: list[str], answer: Any) -> dict[str, Any]:
+    """Returns a copy with one answer changed. The original is shared and never altered."""
     copy = dict(mapping) if isinstance(mapping, dict) else {}
     first, *rest = path
-    value = (_replaced(copy.get(first), rest, answer) or None) if rest else answer
+    value = (_replace_at(copy.get(first), rest, answer) or None) if rest else answer
     if value is None:
         copy.pop(first, None)
     else:

@@ -33,7 +33,7 @@ class Difference(NamedTuple):
 
 
 def differences(before: Evaluation, after: Evaluation) -> list[Difference]:
-    found = (*_answers(before, after), *_rules(before, after), *number_differences(before, after))
+    found = (*_answer_differences(before, after), *_rule_differences(before, after), *number_differences(before, after))
     return [difference for difference in found if difference.before != difference.after]
 
 
@@ -42,11 +42,12 @@ def alters_build(found: list[Difference]) -> bool:
 
 
 def number_differences(before: Evaluation, after: Evaluation) -> list[Difference]:
-    old, new = before.values.totals, after.values.totals
+    old = before.values.totals
+    new = after.values.totals
     return [
         Difference(
             "number",
-            _name(after if key in new else before, key),
+            _value_name(after if key in new else before, key),
             *(figure(totals[key]) if key in totals else NOTHING for totals in (old, new)),
         )
         for key in dict.fromkeys((*new, *old))
@@ -54,16 +55,16 @@ def number_differences(before: Evaluation, after: Evaluation) -> list[Difference
     ]
 
 
-def _name(evaluation: Evaluation, key: str) -> str:
-    """A skill's number is not always its rank, and "Piloting 3" would read as one."""
+def _value_name(evaluation: Evaluation, key: str) -> str:
+    """Names a value. A skill's number is not always its rank, so it is "Piloting bonus" where it has a sign."""
     name = evaluation.library.label(key)
     lines = (line for section in evaluation.sheet.sections for line in section.lines) if ":" in key else ()
-    is_bonus = any(line.value and line.value.key == key and line.shown.startswith("+") for line in lines)
+    is_bonus = any(line.value and line.value.key == key and line.signed for line in lines)
     return f"{name} bonus" if is_bonus else name
 
 
 def said(question: Question | None) -> str:
-    """A question's answer as a player would say it."""
+    """Returns a question's answer as a player would say it."""
     if isinstance(question, Pick) and (chosen := [option.name for option in question.options if option.chosen]):
         return chosen[0]
     if question is None or (not question.answer and not isinstance(question, Number)):
@@ -88,7 +89,7 @@ def said(question: Question | None) -> str:
     return str(answer)
 
 
-def _answers(before: Evaluation, after: Evaluation) -> Iterator[Difference]:
+def _answer_differences(before: Evaluation, after: Evaluation) -> Iterator[Difference]:
     seen: set[str] = set()
     for evaluation in (after, before):
         for step in evaluation.steps.values():
@@ -96,12 +97,15 @@ def _answers(before: Evaluation, after: Evaluation) -> Iterator[Difference]:
             for question in step.questions if step.key != RULINGS_STEP else ():
                 if question.key not in seen and not isinstance(question, Shortcuts):
                     seen.add(question.key)
-                    old, new = before.questions.get(question.key), after.questions.get(question.key)
+                    old = before.questions.get(question.key)
+                    new = after.questions.get(question.key)
                     if ((old and old.answer) or None) != ((new and new.answer) or None):
-                        yield from _answer(question, prefix, old, new)
+                        yield from _question_differences(question, prefix, old, new)
 
 
-def _answer(question: Question, prefix: str, old: Question | None, new: Question | None) -> Iterator[Difference]:
+def _question_differences(
+    question: Question, prefix: str, old: Question | None, new: Question | None
+) -> Iterator[Difference]:
     label = prefix + question.label
     if isinstance(question, Ranks):
         was, now = ({o.id: o for o in q.options if o.chosen} if isinstance(q, Ranks) else {} for q in (old, new))
@@ -123,7 +127,7 @@ def _answer(question: Question, prefix: str, old: Question | None, new: Question
         yield Difference("choice", label, said(old), said(new))
 
 
-def _rules(before: Evaluation, after: Evaluation) -> Iterator[Difference]:
+def _rule_differences(before: Evaluation, after: Evaluation) -> Iterator[Difference]:
     for key, ruling in after.game.ruling.items():
         yield Difference("rule", ruling.label, ruling.named(before.rulings[key]), ruling.named(after.rulings[key]))
     for used, entry in after.used.items():
@@ -132,7 +136,8 @@ def _rules(before: Evaluation, after: Evaluation) -> Iterator[Difference]:
                 f"{each.name}: {side.library.in_words(each)}" for side, each in ((before, earlier), (after, entry))
             )
             yield Difference("rule", entry.name, *sides)
-    old, new = before.character.adjustments, after.character.adjustments
+    old = before.character.adjustments
+    new = after.character.adjustments
     for evaluation, side, other in ((after, new, old), (before, old, new)):
         others = {(each.key, each.amount, each.label) for each in other}
         for each in side:

@@ -1,4 +1,4 @@
-"""`evaluate`: the one place where a character is judged and its numbers are worked out."""
+"""The one place where a character is judged and its numbers are worked out."""
 
 import json
 from collections.abc import Mapping
@@ -12,6 +12,7 @@ from rulesets.core.entries import Entry
 from rulesets.core.game import Game, games
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Number, Option, Pick
+from rulesets.core.rulings import Decision, Ruling
 from rulesets.core.sheet import Sheet
 from rulesets.core.words import Amount, as_json_number, join_words, quoted, signed
 
@@ -37,18 +38,18 @@ class Evaluation:
 
     @property
     def broken(self) -> bool:
-        """Some rule is broken, as opposed to some answer merely missing."""
+        """Whether some rule is broken, as opposed to some answer merely missing."""
         return any(problem.broken for problem in self.errors)
 
     @property
     def open_choices(self) -> list[Problem]:
-        """What advances have brought and the player has yet to choose. A todo with blame is a rule half broken."""
+        """The choices that advances have brought and the player has yet to make. A todo with blame is a fault."""
         todos = (problem for problem in self.errors if problem.todo and not problem.blame)
         return [problem for problem in todos if self.steps[problem.step].advance is not None]
 
     @property
     def playable(self) -> bool:
-        """Legal, but for open choices: until they are made, the character merely lacks their benefit."""
+        """Whether it is legal but for open choices. Until they are made, the character merely lacks their benefit."""
         return len(self.open_choices) == len(self.errors)
 
     @cached_property
@@ -59,7 +60,7 @@ class Evaluation:
         return sheet
 
     def self_contained(self) -> CharacterData:
-        """The character with a copy of every entry that it uses and the book does not have."""
+        """Returns the character with a copy of every entry that it uses and the book does not have."""
         own = [entry for entry in self.character.content if self._must_stay(entry)]
         waiting = [*self.used.values(), *filter(None, map(self.library.entry_of, self.values)), *own]
         needed: dict[tuple[str, str], Entry] = {}
@@ -94,58 +95,57 @@ class Evaluation:
 
 
 def evaluate(character: CharacterData, opened: str | None = None) -> Evaluation:
-    """`opened` names the step whose options are wanted in full. It never changes a verdict or a number."""
+    """Runs the game's rules. The step `opened` lists all of its options, which changes no verdict or number."""
     game = games()[character.game]
     build = Build(game, character, opened)
     state = game.create(build)
 
-    def standing() -> Mapping[str, Amount]:
-        values, build.values = build.values, build.values.scratch()
+    def current_totals() -> Mapping[str, Amount]:
+        real = build.values
+        build.values = scratch = real.scratch()
         game.derive(build, state)
-        values, build.values = build.values, values
-        return values.totals
+        build.values = real
+        return scratch.totals
 
-    build.check_requirements(build.steps, standing)
+    build.check_requirements(build.steps, current_totals)
     if game.advance:
         for index in range(len(character.advances)):
-            build.advance, first = index, len(build.steps)
+            build.advance = index
+            first = len(build.steps)
             game.advance(build, state)
-            build.check_requirements(build.steps[first:], standing)
+            build.check_requirements(build.steps[first:], current_totals)
         build.advance = None
     build.adjust()
     build.values.deriving = True
     game.derive(build, state)
-    _rulings(build)
+    _add_rulings_step(build)
     return Evaluation(build, state)
 
 
-def _rulings(build: Build) -> None:
-    """The step that every game has. Faults of the file as a whole are reported here too."""
-    game, character = build.game, build.character
+def _ruling_question(ruling: Ruling, decision: Decision, locked: str) -> Number | Pick:
+    common: dict[str, Any] = {"key": f"rulings.{ruling.key}", "label": ruling.label, "help": ruling.why}
+    common |= {"answer": decision, "locked": locked}
+    if isinstance(ruling.options, range):
+        return Number(least=ruling.options[0], most=ruling.options[-1], default=int(ruling.default), **common)
+    stored = {str(option).lower(): option for option in ruling.options}
+    options = [Option(name, ruling.named(option), chosen=option == decision) for name, option in stored.items()]
+    return Pick(options=options, stored=stored, look="chips", **common)
+
+
+def _add_rulings_step(build: Build) -> None:
+    """Adds the step that every game has. Faults of the file as a whole are reported there too."""
+    game = build.game
+    character = build.character
     locked = "" if build.campaign_rules.rulings is None else "Your GM sets the rulings."
     help = f"Where the book is unclear, your table decides. {locked or 'The first option is the default.'}"
     step = build.step(RULINGS_STEP, "Rulings", help)
     for key, ruling in game.ruling.items():
-        decision, at = build.rulings[key], f"rulings.{key}"
         faulty = character.rulings.get(key) is not None and not ruling.allows(character.rulings[key])
         if faulty:
             message = f"The ruling {key} must be {ruling.allowed}, not {quoted(character.rulings[key])}."
-            build.error(at, message, code="invalid-ruling", blame=(key,))
-        if not (build.is_open or faulty):
-            continue
-        common: dict[str, Any] = {
-            "key": at,
-            "label": ruling.label,
-            "help": ruling.why,
-            "answer": decision,
-            "locked": locked,
-        }
-        if isinstance(ruling.options, range):
-            build.ask(Number(least=ruling.options[0], most=ruling.options[-1], default=int(ruling.default), **common))
-        else:
-            stored = {str(option).lower(): option for option in ruling.options}
-            options = [Option(name, ruling.named(option), chosen=option == decision) for name, option in stored.items()]
-            build.ask(Pick(options=options, stored=stored, look="chips", **common))
+            build.error(f"rulings.{key}", message, code="invalid-ruling", blame=(key,))
+        if build.is_open or faulty:
+            build.ask(_ruling_question(ruling, build.rulings[key], locked))
     if unknown := sorted(character.rulings.keys() - game.ruling.keys()):
         names = join_words(unknown, "or", show=quoted)
         message = f"{game.name} has no ruling {names}. It has {join_words(game.ruling)}."

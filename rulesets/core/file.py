@@ -1,4 +1,4 @@
-"""Reading a character file that anybody may have written."""
+"""Reads a character file that anybody may have written."""
 
 import json
 import math
@@ -35,7 +35,7 @@ PLAINER = {
 
 
 class UnreadableError(ValueError):
-    """Not a character file. The message names the cause."""
+    """The data is not a character file. The message names the cause."""
 
 
 def read_path(path: Path) -> CharacterData:
@@ -51,14 +51,14 @@ def read(data: bytes) -> CharacterData:
 
 
 def load(data: bytes) -> Any:
-    """The file's JSON, within the limits on size."""
+    """Returns the file's JSON, if it is within the limits on size."""
     most = limits.EXPORT_BYTES if f'"{RECORD}"'.encode() in data else limits.FILE_BYTES
     if len(data) > most:
         raise UnreadableError(f"The file is larger than {most // 1_000_000} MB.")
     if not data.strip():
         raise UnreadableError("The file is empty.")
     document = parse_json(data)
-    if len(data) > limits.FILE_BYTES and size_of(_proper(document)) > limits.FILE_BYTES:
+    if len(data) > limits.FILE_BYTES and size_of(_without_extras(document)) > limits.FILE_BYTES:
         raise UnreadableError(f"The file is larger than {limits.FILE_BYTES // 1_000_000} MB, its {RECORD} aside.")
     return document
 
@@ -67,8 +67,8 @@ def size_of(document: Any) -> int:
     return len(json.dumps(document, ensure_ascii=False).encode(errors="replace"))
 
 
-def _proper(document: Any) -> Any:
-    """Without the keys that no rule reads."""
+def _without_extras(document: Any) -> Any:
+    """Returns the document without the keys that no rule reads."""
     if not isinstance(document, dict):
         return document
     return {key: value for key, value in document.items() if key not in (RECORD, "$schema")}
@@ -76,7 +76,7 @@ def _proper(document: Any) -> Any:
 
 def parse_json(data: bytes | str) -> Any:
     try:
-        return json.loads(data, object_pairs_hook=_without_repeats, parse_float=_number)
+        return json.loads(data, object_pairs_hook=_refuse_repeated_keys, parse_float=_parse_number)
     except UnreadableError:
         raise
     except json.JSONDecodeError as error:
@@ -88,14 +88,11 @@ def parse_json(data: bytes | str) -> Any:
 
 
 def check_document(document: dict[str, Any], around: int = 0) -> None:
-    """What holds for every JSON file of ours: it can be stored, and is in a format that we know.
-
-    `around` levels of nesting do not count.
-    """
+    """Checks that a JSON file of ours can be stored and is in a known format. `around` levels of nesting are free."""
     version = document.get("format", FORMAT)
     if type(version) is int and version > FORMAT:
         raise UnreadableError(f"The file is in format {version}, from a newer Musterbook. Upgrade to open it.")
-    _inspect(document, (), limits.NESTING + around)
+    _check_storable(document, (), limits.NESTING + around)
     if version != FORMAT or version is True:
         raise UnreadableError(f"format must be {FORMAT}, not {quoted(version)}.")
 
@@ -103,7 +100,7 @@ def check_document(document: dict[str, Any], around: int = 0) -> None:
 def from_json(document: Any) -> CharacterData:
     if not isinstance(document, dict):
         raise UnreadableError("A character file is one JSON object, in { }.")
-    document = _proper(document)
+    document = _without_extras(document)
     check_document(document)
     try:
         character = CharacterData.model_validate(document)
@@ -125,24 +122,24 @@ def from_json(document: Any) -> CharacterData:
 
 def explain(error: ValidationError) -> list[str]:
     return [
-        f"{_place(fault['loc'])} {PLAINER[fault['type']]}."
+        f"{_format_path(fault['loc'])} {PLAINER[fault['type']]}."
         if fault["type"] in PLAINER
-        else f"{_place(fault['loc'])}: {fault['msg']}."
+        else f"{_format_path(fault['loc'])}: {fault['msg']}."
         for fault in error.errors(include_url=False, include_input=False)
     ]
 
 
-def _place(path: tuple[str | int, ...]) -> str:
+def _format_path(path: tuple[str | int, ...]) -> str:
     return ".".join(str(part)[:40] for part in path) or "The file"
 
 
-def _number(text: str) -> int | float:
-    """Some JSON writers spell 3 as 3.0."""
+def _parse_number(text: str) -> int | float:
+    """Reads 3.0 as 3, since some JSON writers spell whole numbers that way."""
     number = float(text)
     return int(number) if number.is_integer() and abs(number) <= limits.AMOUNT else number
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     mapping = dict(pairs)
     if len(mapping) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
@@ -150,18 +147,18 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return mapping
 
 
-def _inspect(value: Any, path: tuple[str | int, ...], deepest: int) -> None:
+def _check_storable(value: Any, path: tuple[str | int, ...], deepest: int) -> None:
     """Refuses what Python's parser lets through but a database or another JSON reader would not."""
     if len(path) > deepest:
-        raise UnreadableError(f"{_place(path)} is nested more than {limits.NESTING} deep.")
+        raise UnreadableError(f"{_format_path(path)} is nested more than {limits.NESTING} deep.")
     if isinstance(value, dict):
         for key, item in value.items():
-            _inspect(key, path, deepest)
-            _inspect(item, (*path, key), deepest)
+            _check_storable(key, path, deepest)
+            _check_storable(item, (*path, key), deepest)
     elif isinstance(value, list):
         for index, item in enumerate(value):
-            _inspect(item, (*path, index), deepest)
+            _check_storable(item, (*path, index), deepest)
     elif isinstance(value, float) and not math.isfinite(value):
-        raise UnreadableError(f"{_place(path)} is not a finite number.")
+        raise UnreadableError(f"{_format_path(path)} is not a finite number.")
     elif isinstance(value, str) and UNSTORABLE.search(value):
-        raise UnreadableError(f"{_place(path)} holds a null or half a Unicode character.")
+        raise UnreadableError(f"{_format_path(path)} holds a null or half a Unicode character.")

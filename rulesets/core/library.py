@@ -11,7 +11,7 @@ from rulesets.core.words import counted, join_words, quoted, signed
 
 
 class Library:
-    """The game's entries, then the table's, then the character's own copies on top: a copy always wins."""
+    """Holds the game's entries, then the campaign's, then the character's own copies on top: a copy always wins."""
 
     def __init__(
         self,
@@ -32,7 +32,7 @@ class Library:
         seen: set[tuple[str, str]] = set()
         admitted = []
         for entry in carried:
-            if fault := self._clash(entry, seen):
+            if fault := self._find_clash(entry, seen):
                 self.faults.append(f"{entry.name}: {fault}")
             else:
                 self._entries[entry.kind][entry.id] = entry
@@ -51,7 +51,7 @@ class Library:
         return self._entries[kind]
 
     def refusal(self, entry: Entry) -> str:
-        """Why this table does not use the entry, or ""."""
+        """Says why the campaign does not allow the entry, or returns ""."""
         campaign_rules = self._campaign_rules
         if "content" in campaign_rules.waived:
             return ""
@@ -63,13 +63,14 @@ class Library:
         return "Your table does not use it" if barred and f"{entry.kind}:{entry.id}" in barred else ""
 
     def mentioned(self, entry: Entry) -> Iterator[Entry]:
-        """The other entries that this one cannot be read without."""
+        """Returns the other entries that this one cannot be read without."""
         others = map(self.entry_of, (*entry.bonuses, *entry.requires))
         return filter(None, (*others, self._entries[entry.kind].get(entry.follows)))
 
     def in_words(self, entry: Entry) -> str:
-        """All that an entry says, but its name."""
-        kind, option = self.game.kind[entry.kind], self.option(entry)
+        """Describes an entry in one line, without its name. Stored consents depend on this text: see `ask_gm`."""
+        kind = self.game.kind[entry.kind]
+        option = self.option(entry)
         cost = "" if option.cost is None else counted(option.cost, kind.unit)
         sorts = [kind.named(entry, name) for name in ("group", "difficulty", "attribute")]
         needs = [f"Needs {self.label(key)} {least}" for key, least in sorted(entry.requires.items())]
@@ -78,7 +79,7 @@ class Library:
         return " · ".join(filter(None, (kind.name, cost, *sorts, *option.facts, *needs, after, entry.text)))
 
     def entry_of(self, key: str) -> Entry | None:
-        """The entry that a value such as "skill:stealth" is named after."""
+        """Returns the entry that a value such as "skill:stealth" is named after."""
         family, _, name = key.partition(":")
         return self._entries.get(self.game.families.get(family, ""), {}).get(name)
 
@@ -89,7 +90,7 @@ class Library:
         return entry.name if entry else key
 
     def expand(self, keys: Iterable[str]) -> list[str]:
-        """Value keys, with each family such as "skill:" written out."""
+        """Returns value keys, with each family such as "skill:" written out."""
         expanded = []
         for key in keys:
             if key.endswith(":"):
@@ -99,7 +100,7 @@ class Library:
         return expanded
 
     def menu(self, keys: tuple[str, ...]) -> Menu[str]:
-        """The values that `keys` expand to. Made once, since many entries may let the player choose among them."""
+        """Returns a menu of the values that `keys` expand to. It is cached, since many entries may offer it."""
         if keys not in self._menus:
             self._menus[keys] = menu_of({key: self.label(key) for key in self.expand(keys)})
         return self._menus[keys]
@@ -124,7 +125,7 @@ class Library:
         )
 
     def flaws(self, entry: Entry) -> Iterator[tuple[str, str]]:
-        """What its kind does not allow in an entry, as (field, message)."""
+        """Yields (field, message) for each thing in an entry that its kind does not allow."""
         kind = self.game.kind[entry.kind]
         for name, allowed in kind.options.items():
             value = getattr(entry, name)
@@ -135,23 +136,24 @@ class Library:
             yield "cost", "its cost must be a whole number."
         for key in entry.bonuses:
             if not self.among(key, kind.bonuses):
-                yield "bonuses", f"{_a(kind)} cannot give a bonus to {quoted(key)}."
+                yield "bonuses", f"{_with_article(kind)} cannot give a bonus to {quoted(key)}."
         for key in entry.requires:
             if key not in self.game.labels and not self.entry_of(key):
                 yield "requires", f"it requires {quoted(key)}, which is not a value in {self.game.name}."
         for family, count in entry.choose.items():
             if family not in kind.choose:
-                yield "choose", f"{_a(kind)} cannot give a bonus to a chosen {quoted(family)}."
+                yield "choose", f"{_with_article(kind)} cannot give a bonus to a chosen {quoted(family)}."
             elif count > len(self.menu(kind.choose[family]).items):
                 yield "choose", f"there are not {count} different {family}s to choose."
         if entry.follows and entry.follows not in self._entries[entry.kind]:
-            yield "follows", f"it follows {quoted(entry.follows)}, which is not {_a(kind)}."
+            yield "follows", f"it follows {quoted(entry.follows)}, which is not {_with_article(kind)}."
 
     def among(self, key: str, allowed: tuple[str, ...]) -> bool:
+        """Whether a value's key is one of `allowed`, in which "skill:" stands for every skill."""
         family, colon, _ = key.partition(":")
         return f"{family}:" in allowed and self.entry_of(key) is not None if colon else key in allowed
 
-    def _clash(self, entry: Entry, seen: set[tuple[str, str]]) -> str:
+    def _find_clash(self, entry: Entry, seen: set[tuple[str, str]]) -> str:
         if entry.kind not in self._entries:
             return f"its kind must be {join_words(self._entries, 'or')}, not {quoted(entry.kind)}."
         if (entry.kind, entry.id) in seen:
@@ -162,6 +164,6 @@ class Library:
         return ""
 
 
-def _a(kind: Kind) -> str:
+def _with_article(kind: Kind) -> str:
     name = kind.name.lower()
     return f"{'an' if name[0] in 'aeiou' else 'a'} {name} entry"

@@ -28,7 +28,7 @@ class Option:
     scores: Sequence[tuple[str, int, int]] = ()
     """The scores that it would give, as (name, score, change)."""
     odd: bool = False
-    """Legal but pointless, so never picked on the player's behalf."""
+    """It is legal but pointless, so it is never picked on the player's behalf."""
     closed: str = ""
     """Why the rules forbid it (for ranks: one more of it)."""
     rule: str = ""
@@ -63,7 +63,7 @@ class Menu(Generic[T]):
 
 
 def menu_of(names: Mapping[str, str], describe: Callable[[str], Option] | None = None) -> Menu[str]:
-    """A fixed list, from id to name."""
+    """Makes a menu of a fixed list, given from id to name."""
     return Menu({key: key for key in names}, describe or (lambda key: Option(key, names[key])))
 
 
@@ -111,7 +111,7 @@ class Lines(Question):
     unit: str = ""
     columns: Mapping[str, str] = field(default_factory=dict)
     offered: Sequence[str] = ()
-    """First cells of rows that the table wants the player to complete."""
+    """The first cells of rows that the campaign wants the player to complete."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -121,7 +121,7 @@ class Switch(Question):
 
 @dataclass(slots=True, kw_only=True)
 class Choice(Question):
-    """`options` is complete in the step that the evaluation opened. Elsewhere it holds the chosen ones."""
+    """A question with options. The opened step lists them all, and any other step only the chosen ones."""
 
     options: list[Option] = field(default_factory=list)
     budget: Budget | None = None
@@ -151,7 +151,7 @@ class Number(Choice):
 
 @dataclass(slots=True, kw_only=True)
 class Pick(Choice):
-    """One option. Looks: cards (the default), "select"."""
+    """One option. It looks like cards, or with "select" like a drop-down list."""
 
     required: bool = True
     written: bool = False
@@ -176,7 +176,7 @@ class Picks(Choice):
 
     @property
     def single(self) -> bool:
-        """It takes exactly one, so a new pick replaces the old."""
+        """Whether it takes exactly one, so that a new pick replaces the old."""
         return self.least == self.most == 1 and len(self.answer) <= 1 and not self.waived
 
     def refusal(self, option: Option) -> str:
@@ -187,15 +187,15 @@ class Picks(Choice):
 
 @dataclass(slots=True, kw_only=True)
 class Ranks(Choice):
-    """A number for each option. Looks: "pips", "ladder", "shop"."""
+    """A number for each option. Its looks are "pips", "ladder" and "shop"."""
 
     listed: bool = False
-    """Stored as a list of single raises, as in an advance."""
+    """The answer is a list of single raises, as in an advance."""
     price: Callable[[str, int], Amount]
     """The cost of raising an option from this rank by one."""
 
     def outlook(self, option: Option) -> str:
-        """Such as "Piloting 3 costs 24 XP: 21 more to go". Empty where no price would buy the next rank."""
+        """Returns a line such as "Piloting 3 costs 24 XP: 21 more to go", or "" where no price buys the next rank."""
         if option.closed or option.cost is None or self.budget is None:
             return ""
         short = f": {figure(option.cost - self.budget.left)} more to go" if self.budget.refusal(option.cost) else ""
@@ -207,7 +207,7 @@ class Ranks(Choice):
         return (refusal and self.listed and self.outlook(option)) or refusal
 
     def store(self, ranks: Mapping[str, int]) -> dict[str, int] | list[str]:
-        """The answer that gives these ranks."""
+        """Returns the answer that gives these ranks."""
         if not self.listed:
             return {key: rank for key, rank in ranks.items() if rank}
         floors = {option.id: option.floor for option in self.options}
@@ -236,7 +236,7 @@ class Place(Choice):
 
 @dataclass(slots=True, kw_only=True)
 class Dice(Question):
-    """Rules ask for dice and never roll them."""
+    """A throw of dice. The rules ask for dice and never roll them."""
 
     sides: int
     count: int
@@ -252,7 +252,7 @@ class Dice(Question):
     result: str = ""
 
     def used(self, faces: Sequence[int]) -> list[int]:
-        """The faces that count. Spare ones are kept in the file, and ignored."""
+        """Returns the faces that count. Spare ones are kept in the file, and ignored."""
         if not self.different:
             return list(faces[: self.count])
         used: list[int] = []
@@ -266,7 +266,7 @@ class Dice(Question):
         return max(0, self.count - len(set(faces) if self.different else faces))
 
     def completed(self, faces: Sequence[int], chance: Random) -> list[int]:
-        """The faces already thrown, and after them as many new ones as are missing."""
+        """Returns the faces already thrown, followed by as many new ones as are missing."""
         thrown = list(faces)
         while missing := self.missing(thrown):
             thrown += [chance.randint(1, self.sides) for _ in range(missing)]
@@ -296,4 +296,4 @@ class Step:
     advance: int | None = None
     """Its place among the advances. None in creation."""
     capped_by: str = ""
-    """Of the first level that is too high: the key of the ruling that sets the highest."""
+    """On the first level that is too high, this is the key of the ruling that sets the highest."""

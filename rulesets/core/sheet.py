@@ -11,7 +11,7 @@ from rulesets.core.values import Value
 from rulesets.core.words import figure, signed
 
 Style = Literal["scores", "numbers", "list", "facts", "prose"]
-"""Large tiles; rows with a number; named entries with their text; short labelled facts; paragraphs."""
+"""In that order: large tiles, rows with a number, named entries with their text, labelled facts, and paragraphs."""
 
 
 @dataclass(slots=True)
@@ -29,6 +29,7 @@ class Line:
     """It is spent in play, so paper needs a box for it."""
     ruling: str = ""
     """The rulings that made this number other than it is by default."""
+    signed: bool = False
 
 
 @dataclass(slots=True)
@@ -43,7 +44,7 @@ class Section:
 
 @dataclass(slots=True)
 class Sheet:
-    """A game's `lay_out` fills it in."""
+    """The sections and headline numbers of a sheet. A game's `lay_out` fills it in."""
 
     build: Build
     tags: list[str] = field(default_factory=list)
@@ -53,16 +54,16 @@ class Sheet:
     reminders: list[str] = field(default_factory=list)
     """How the game rolls, in a sentence or two."""
     _sections: list[Section] = field(default_factory=list)
-    _unread: list[tuple[Section, Iterable[Line | None]]] = field(default_factory=list)
+    _pending: list[tuple[Section, Iterable[Line | None]]] = field(default_factory=list)
 
     @property
     def sections(self) -> list[Section]:
-        """A roster wants only the key numbers, so lines that were given as generators are not made until now."""
-        for section, lines in self._unread:
+        """The sections that have lines. A roster needs none of them, so their lines are not made until now."""
+        for section, lines in self._pending:
             section.lines = [line for line in lines if line]
             if section.lines:
                 self._sections.append(section)
-        self._unread.clear()
+        self._pending.clear()
         return self._sections
 
     @property
@@ -79,7 +80,7 @@ class Sheet:
 
     @property
     def rulings(self) -> list[Line]:
-        """Those that differ from the default."""
+        """The rulings that differ from the default."""
         return [
             Line(ruling.label, ruling.named(decision))
             for key, ruling in self.build.game.ruling.items()
@@ -91,12 +92,12 @@ class Sheet:
         return str(question.answer) if isinstance(question, Text) else ""
 
     def section(self, title: str, style: Style, lines: Iterable[Line | None], *, private: bool = False) -> None:
-        self._unread.append((Section(title, style, [], private), lines))
+        self._pending.append((Section(title, style, [], private), lines))
 
     def number(
         self, key: str, short: str = "", *, sign: bool = False, unit: str = "", note: str = "", pool: bool = False
     ) -> Line | None:
-        """None where the character does not have the value."""
+        """Returns the line for a value, or None where the character does not have it."""
         if key not in self.build.values:
             return None
         value = self.build.values[key]
@@ -104,7 +105,7 @@ class Sheet:
         entry = self.build.library.entry_of(key)
         ruling = "; ".join(dict.fromkeys(term.ruling for term in value.terms if term.unusual))
         source = entry.source if entry else ""
-        return Line(value.label, shown, value, short, note, source=source, pool=pool, ruling=ruling)
+        return Line(value.label, shown, value, short, note, source=source, pool=pool, ruling=ruling, signed=sign)
 
     def headline(self, *lines: Line | None) -> None:
         self.key_numbers = [line for line in lines if line]
@@ -126,11 +127,11 @@ class Sheet:
         return [self.entry(item, count=count) for item, count in sorted(items, key=lambda pair: pair[0].name)]
 
     def facts(self, *keys: str) -> list[Line]:
-        """Short written answers, under their questions' labels."""
+        """Returns lines for short written answers, under their questions' labels."""
         return [Line(self.build.questions[key].label, text) for key in keys if (text := self.written(key))]
 
     def add_common_sections(self) -> None:
-        """What the GM adjusted or waived, and every long answer as a section of its own."""
+        """Adds a section for what the GM adjusted or waived, and one for each long answer."""
         build = self.build
         adjusted = [
             Line(each.label, note=f"{signed(each.amount)} {build.library.label(each.key)}")
@@ -141,4 +142,4 @@ class Sheet:
         for question in build.questions.values():
             if isinstance(question, Text) and question.long and question.answer:
                 section = Section(question.label, "prose", [], question.private, question.story)
-                self._unread.append((section, [Line("", text=question.answer)]))
+                self._pending.append((section, [Line("", text=question.answer)]))

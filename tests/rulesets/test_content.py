@@ -6,7 +6,9 @@ from rulesets.core.game import games
 from tests.rulesets.judging import asks, entry, errors, judge, numbers, said
 from tests.support import case
 
-GENTLEPAW, FLOATER, HERO = case("psi-morphs"), case("cradle"), case("ail")
+GENTLEPAW = case("psi-morphs")
+FLOATER = case("cradle")
+HERO = case("ail")
 
 
 def starter(game, kind):

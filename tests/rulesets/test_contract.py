@@ -14,7 +14,7 @@ from rulesets.core.game import games
 from rulesets.core.library import Library
 from rulesets.core.questions import Choice, Dice
 from tests.rulesets.judging import errors, judge, numbers
-from tests.support import CASES, LAMPLIGHTER, cases, fifth_game  # noqa: F401
+from tests.support import LAMPLIGHTER, cases, fifth_game  # noqa: F401
 
 WRONG = (True, 0, -1, 7, 1.5, 10**400, "", "x", [], [None], [[]], [{}], ["x"], {}, {"x": {}}, {"x": 1})
 quick = settings(
@@ -41,8 +41,7 @@ def samples(game):
         if isinstance(question, Dice) and question.missing(question.answer)
     }:
         lucky = lucky.with_answers(throws)
-    known = cases(game.id) if (CASES / f"{game.id}.jsonl").exists() else []
-    files = [each["character"] for each in known] + [LAMPLIGHTER] * (game.id == "lamplighters")
+    files = [each["character"] for each in cases(game.id)] + [LAMPLIGHTER] * (game.id == "lamplighters")
     return [blank, lucky, *map(from_json, files)]
 
 

@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from functools import cache
 from random import Random
 
 import pytest
@@ -15,11 +16,12 @@ from rulesets.core.questions import Choice
 from rulesets.core.values import strip_family
 from tests.rulesets.judging import entry, numbers, varied
 from tests.rulesets.test_repairs import spoiled
-from tests.support import case, cases, fifth_game  # noqa: F401
+from tests.support import SHIPPED, case, cases, fifth_game  # noqa: F401
 
 SEEDS = range(12)
 STATS = ("senses", "physique", "intellect", "aether")
 every_game = pytest.mark.parametrize("game", games())
+every_shipped_game = pytest.mark.parametrize("game", SHIPPED)
 
 
 def begun(game, **answers):
@@ -55,20 +57,30 @@ def assert_kept(before, after, key=""):
         assert after == before
 
 
+@cache
+def crowd(game):
+    chance = Random(1)
+    return [generate(game, chance) for _ in range(200)]
+
+
 @every_game
-def test_200_characters_are_whole_and_legal_and_180_differ_in_their_numbers(game):
-    chance, sheets = Random(1), set()
-    for _ in range(200):
-        character = generate(game, chance)
-        file = json.dumps(character.as_json())
-        evaluation = evaluate(from_json(json.loads(file)))
+def test_200_random_characters_are_whole_and_legal(game):
+    for character in crowd(game):
+        evaluation = evaluate(from_json(json.loads(json.dumps(character.as_json()))))
         assert evaluation.problems == []
         assert evaluation.self_contained() == character
         assert character.name
         assert evaluation.sheet.concept
-        assert UNDECIDED not in file
-        sheets.add(json.dumps(evaluation.as_json()["values"], sort_keys=True))
-    assert len(sheets) >= 180
+
+
+@every_shipped_game
+def test_180_of_200_random_characters_differ_in_their_numbers(game):
+    assert len({frozenset(evaluate(character).values.totals.items()) for character in crowd(game)}) >= 180
+
+
+@every_shipped_game
+def test_no_written_answer_of_a_random_character_is_a_placeholder(game):
+    assert not any(UNDECIDED in json.dumps(character.as_json()) for character in crowd(game))
 
 
 @pytest.mark.parametrize(
@@ -94,7 +106,7 @@ def test_an_archetype_gets_what_it_wants(game, archetype):
 
 
 @every_game
-def test_the_guide_names_only_questions_that_the_game_asks(game):
+def test_archetypes_json_names_only_questions_that_the_game_asks(game):
     config = load_config(games()[game])
     smart = {"dice.int": [6, 6, 6], "dice.psi_check": [20]}
     evaluations = [e for a in config.archetypes for e in made(game, archetype=a.id, answers=smart)[:1]]
@@ -128,9 +140,9 @@ def test_every_tier_is_really_reached_with_no_stat_at_0(tier, cp, hero_level):
 
 
 def test_only_one_game_has_tiers_and_its_default_is_marked():
-    assert {game.id: [tier.id for tier in tiers(game) if tier.chosen] for game in games().values() if tiers(game)} == {
-        "ail": ["local-hero"]
-    }
+    offered = {game: tiers(games()[game]) for game in SHIPPED}
+    assert [game for game in offered if offered[game]] == ["ail"]
+    assert [tier.id for tier in offered["ail"] if tier.chosen] == ["local-hero"]
 
 
 def test_an_unknown_archetype_is_refused_with_the_known_ones():
@@ -169,9 +181,12 @@ def test_filling_keeps_every_choice_and_die_even_unreadable_ones(game):
 @every_game
 def test_filling_step_by_step_touches_one_step_at_a_time_and_ends_legal(game):
     for seed in SEEDS:
-        character, chance, place = CharacterData.blank(game), Random(seed), 0
+        character = CharacterData.blank(game)
+        chance = Random(seed)
+        place = 0
         while place < len(steps := list(evaluate(character).steps)):
-            before, character = character, fill(character, chance, steps={steps[place]})
+            before = character
+            character = fill(character, chance, steps={steps[place]})
             for step in evaluate(character).steps.values():
                 changed = [q.key for q in step.questions if character.answer(q.key) != before.answer(q.key)]
                 assert step.key == steps[place] or not changed

@@ -167,7 +167,8 @@ def test_heroism_heals_2d6_and_2_up_to_the_maximum(soldier):
 
 
 def test_an_affinity_held_twice_rerolls_a_check_twice_and_never_an_attack():
-    pilot, key = Sitting("ad-astra", "affinity from race and class"), "rerolls:vehicle-piloting"
+    pilot = Sitting("ad-astra", "affinity from race and class")
+    key = "rerolls:vehicle-piloting"
     second = pilot.chance(pilot.chance(pilot.roll("dex+knowledge", 1), key, 2), key, 15)
     assert second.total == 15 + 2 + 4
     for spent in (second, pilot.roll("ranged", 1)):
@@ -234,7 +235,8 @@ def test_a_psionic_power_costs_two_hit_points_and_only_psions_have_one(soldier):
 
 
 def test_an_ail_roll_is_stat_and_skill_and_d10_or_d6_untrained(hero):
-    trained, untrained = hero.roll("intellect+tactics", 10), hero.roll("aether", 6)
+    trained = hero.roll("intellect+tactics", 10)
+    untrained = hero.roll("aether", 6)
     assert (str(trained.dice), trained.total, str(untrained.dice), untrained.total) == ("1d10", 19, "1d6", 10)
 
 
@@ -349,7 +351,8 @@ ACTS = st.one_of(
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(ACTS, max_size=15))
 def test_undoing_acts_in_turn_passes_back_through_every_state(acts):
-    soldier, trail = Sitting("ad-astra"), []
+    soldier = Sitting("ad-astra")
+    trail = []
     for act in acts:
         before = soldier.state
         try:

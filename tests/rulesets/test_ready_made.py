@@ -3,19 +3,23 @@ import pytest
 from rulesets.core.evaluation import evaluate
 from rulesets.core.game import games
 from rulesets.core.ready_made import book_examples, ready_made
-from tests.support import cases, fifth_game  # noqa: F401
+from tests.support import SHIPPED, cases, fifth_game  # noqa: F401
 
 
 @pytest.mark.parametrize("game", games().values(), ids=games())
-def test_each_game_has_four_finished_characters_with_a_story(game):
-    characters = ready_made(game)
-    assert len(characters) == 4
-    for character in characters.values():
+def test_every_ready_made_character_is_finished(game):
+    for character in ready_made(game).values():
         evaluation = evaluate(character)
         assert character.game == game.id
         assert evaluation.problems == []
         assert evaluation.self_contained() == character
-        assert all(character.answer(key) for key in ("concept", "appearance", "story"))
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_a_shipped_game_has_four_characters_with_a_story(game):
+    characters = ready_made(games()[game]).values()
+    assert len(characters) == 4
+    assert all(character.answer(key) for character in characters for key in ("concept", "appearance", "story"))
 
 
 @pytest.mark.parametrize(("game", "slug"), [("psi-morphs", "gentlepaw"), ("cradle", "ilse-kade")])
@@ -25,7 +29,7 @@ def test_the_chapters_examples_have_the_chapters_numbers(game, slug):
 
 
 def test_only_the_chapters_examples_are_marked_as_the_books():
-    assert {slug for game in games().values() for slug in book_examples(game)} == {"gentlepaw", "ilse-kade"}
+    assert {slug for game in SHIPPED for slug in book_examples(games()[game])} == {"gentlepaw", "ilse-kade"}
 
 
 def test_a_game_may_have_none(fifth_game):  # noqa: F811

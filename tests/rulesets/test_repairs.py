@@ -1,15 +1,17 @@
+from dataclasses import replace
 from random import Random
 
 import pytest
 
+from rulesets.core.build import Build
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
 from rulesets.core.game import games
-from rulesets.core.generator import generate
+from rulesets.core.generator import fill, generate
 from rulesets.core.questions import Choice, Dice, Number, Pick, Picks, Ranks
 from rulesets.core.repairs import repairs, search
 from tests.rulesets.judging import entry, judge, numbers
-from tests.support import LAMPLIGHTER, case, cases, fifth_game  # noqa: F401
+from tests.support import LAMPLIGHTER, SHIPPED, case, cases, fifth_game  # noqa: F401
 
 FLOATER, GENTLEPAW, HERO, SOLDIER = (case(game) for game in ("cradle", "psi-morphs", "ail", "ad-astra"))
 UNREADABLE = (True, -1, 10**400, 1.5, "x", "x" * 300, [None], ["x"], [{}], {"x": 1}, {"x": {}})
@@ -149,20 +151,46 @@ def test_every_broken_answer_in_the_cases_gets_a_sound_repair(game):
     evaluations = [evaluate(from_json(each["character"])) for each in cases(game)]
     # Dice, content entries and the number of advances are not answers that a repair may change.
     faults = [(e, p) for e in evaluations for p in broken(e) if p.key in e.questions and not p.key.startswith("dice.")]
-    assert len(faults) > 5
+    assert len(faults) > 5 or game not in SHIPPED
     for evaluation, problem in faults:
         assert_sound(evaluation, problem)
 
 
 @pytest.mark.parametrize("game", games())
 def test_every_repair_removes_its_problem_and_breaks_nothing(game):
-    chance, checked = Random(game), 0
+    chance = Random(game)
+    checked = 0
     for _ in range(80):
         evaluation = evaluate(spoiled(spoiled(generate(game, chance), chance), chance))
         for problem in broken(evaluation):
             assert_sound(evaluation, problem)
             checked += 1
-    assert checked > 40
+    assert checked > (40 if game in SHIPPED else 0)
+
+
+@pytest.mark.parametrize("game", games())
+def test_rewording_every_message_changes_no_repair_and_no_filled_character(game, monkeypatch):
+    chance = Random(game)
+    characters = [from_json(each["character"]) for each in cases(game)]
+    characters += [spoiled(spoiled(generate(game, chance), chance), chance) for _ in range(15)]
+    characters.append(characters[-1].with_answers({"rulings.luck": 1}))
+
+    def proposals():
+        evaluations = [evaluate(character) for character in characters]
+        fixes = [repairs(evaluation, problem) for evaluation in evaluations for problem in evaluation.errors]
+        return fixes, [fill(character, Random(1)) for character in characters]
+
+    before = proposals()
+    record = Build._record
+    monkeypatch.setattr(Build, "_record", lambda build, problem: record(build, replace(problem, message="No.")))
+    assert {problem.message for problem in evaluate(characters[-1]).errors} == {"No."}
+    assert proposals() == before
+
+
+def test_each_of_two_unknown_rulings_is_removed():
+    assert list(offered(judge(FLOATER, rulings={"luck": 1, "fate": 2}))) == [
+        'Remove the ruling "fate" and the ruling "luck"'
+    ]
 
 
 def test_a_fifth_game_needs_no_repairs_of_its_own(fifth_game):  # noqa: F811

@@ -1,1 +1,1 @@
-"""A character at the table: what it has spent, what it can roll, and what each act changes."""
+"""A character in play: what it has spent, what it can roll, and what each action changes."""

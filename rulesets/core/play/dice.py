@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from rulesets.core import limits
-from rulesets.core.play.state import Data, Disallowed
+from rulesets.core.play.state import Disallowed, PlayModel
 from rulesets.core.words import quoted, signed
 
 MOST_DICE = 100
@@ -41,7 +41,7 @@ class Dice(NamedTuple):
 
     @classmethod
     def within(cls, text: str) -> "Dice | None":
-        """Those of a stat line such as "9mm, 2d6"."""
+        """Finds the dice in a stat line such as "9mm, 2d6"."""
         match = WRITTEN.search(text)
         try:
             return cls.read(match[0]) if match else None
@@ -90,7 +90,7 @@ class Roll:
         return replace(self, cost={**self.cost, pool: self.cost.get(pool, 0) + amount})
 
 
-class Result(Data):
+class Result(PlayModel):
     label: str
     dice: Dice
     faces: list[int]

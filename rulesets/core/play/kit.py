@@ -11,7 +11,7 @@ from rulesets.core.play.state import PlayState
 from rulesets.core.words import Amount, figure, signed
 
 SMALL_POOL = 15
-"""A larger one gets a box for the amount."""
+"""A larger pool gets a box for the amount."""
 
 
 @dataclass(slots=True)
@@ -136,7 +136,8 @@ class Carried(NamedTuple):
 
 class Kit:
     def __init__(self, evaluation: Evaluation, state: PlayState) -> None:
-        self.evaluation, self.state = evaluation, state
+        self.evaluation = evaluation
+        self.state = state
         self.game = game = evaluation.game
         self.account = next((account for account in game.accounts if account.money), None)
         self.pools: dict[str, Pool] = {}
@@ -157,7 +158,7 @@ class Kit:
         if game.play:
             game.play(self, evaluation.state)
         else:
-            self._pools_of_the_sheet()
+            self._add_sheet_pools()
         for key, own in state.pools.items():
             self.pools[key] = Pool(key, own.name, own.size, state.spent.get(key, 0), own=True)
 
@@ -201,7 +202,7 @@ class Kit:
         return self.evaluation.library[self.gear_kind].values() if self.gear_kind else ()
 
     def weapons(self, terms: Terms = ()) -> list[Roll]:
-        """Damage for whatever is carried and has dice in its stat line."""
+        """Returns a damage roll for each carried item that has dice in its stat line."""
         return [
             Roll(f"damage:{item.key}", f"{item.name} damage", dice, terms, short=item.name)
             for item in self.items.values()
@@ -222,7 +223,7 @@ class Kit:
         urgent = (roll for alert in self.alerts for roll in alert.rolls)
         yield from ((roll, []) for roll in (*self.bonuses, *self.healing, *urgent))
 
-    def _pools_of_the_sheet(self) -> None:
+    def _add_sheet_pools(self) -> None:
         money = self.account.outgo if self.account else ""
         for section in self.evaluation.sheet.sections:
             for line in section.lines:

@@ -1,4 +1,4 @@
-"""What each act would do to a character as it stands. Nothing here changes anything."""
+"""Works out what each action in play would do to a character. Nothing here changes anything."""
 
 from collections.abc import Collection, Mapping
 from decimal import Decimal
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rulesets.core import limits
 from rulesets.core.play.dice import Dice, Result, Roll
 from rulesets.core.play.kit import Chance, Kit, Pool
-from rulesets.core.play.state import Data, Disallowed, Effect, Item, OwnPool, Payment, Remark, checked
+from rulesets.core.play.state import Disallowed, Effect, Item, OwnPool, Payment, PlayModel, Remark, checked
 from rulesets.core.words import counted, figure, join_words, quoted, signed
 
 NOTHING = Effect()
@@ -21,18 +21,18 @@ class Outcome(NamedTuple):
     payment: Payment | None = None
 
 
-class Purpose(Data):
+class RollLabel(PlayModel):
     label: Remark
 
 
 def change_pool(kit: Kit, key: str, amount: int, *, awards: bool = False) -> Outcome:
-    """A gain stops at the pool's size, unless the pool takes awards and this is one."""
-    pool = _pool(kit, key)
+    """Adds to a pool or takes from it. A gain stops at the pool's size, unless the GM awards it and the pool allows."""
+    pool = _get_pool(kit, key)
     _check_amount(amount)
     if amount < 0:
         return _pay(kit, {key: -amount})
     gain = amount if pool.awarded and awards else min(amount, max(pool.size - pool.current, 0))
-    return Outcome(_told(pool, gain), Effect(spent=_moved(pool, gain))) if gain else Outcome()
+    return Outcome(_describe_change(pool, gain), Effect(spent=_spent_change(pool, gain))) if gain else Outcome()
 
 
 def reset(kit: Kit, key: str) -> Outcome:
@@ -60,7 +60,7 @@ def add_pool(kit: Kit, name: str, size: int) -> Outcome:
 
 
 def remove_pool(kit: Kit, key: str) -> Outcome:
-    pool = _pool(kit, key)
+    pool = _get_pool(kit, key)
     if not pool.own:
         raise Disallowed(f"{pool.label} is part of the game, and cannot be removed.")
     return Outcome(f"Removed {pool.label}", Effect(spent={key: -pool.spent}, removed={key: kit.state.pools[key]}))
@@ -78,7 +78,7 @@ def change_money(kit: Kit, amount: Decimal, label: str) -> Outcome:
 
 
 def add_item(kit: Kit, name: str, count: int = 1, detail: str = "") -> Outcome:
-    """A name that is carried already, or that the game's gear list has, means that item."""
+    """Adds an item. A name that is carried already, or that the game's gear list has, means that item."""
     item = checked(Item, name=name, detail=detail, count=count)
     if not 1 <= count <= limits.AMOUNT:
         raise Disallowed(f"The count must be from 1 to {limits.AMOUNT:,}.")
@@ -103,12 +103,12 @@ def change_item(kit: Kit, key: str, count: int) -> Outcome:
 
 
 def plain_roll(chance: Random, dice: str, label: str = "") -> Outcome:
-    label = checked(Purpose, label=label).label
+    label = checked(RollLabel, label=label).label
     return Outcome(result=_throw(Roll("", label or "Roll", None), chance, dice))
 
 
 def roll(kit: Kit, chance: Random, key: str, extras: Collection[str] = (), dice: str = "") -> Outcome:
-    """`dice` counts only where the rules leave them to the player."""
+    """Makes one of the kit's rolls. `dice` counts only where the rules leave them to the player."""
     if not (found := next((each for each in kit.offered() if each[0].key == key), None)):
         raise Disallowed("That roll does not apply to this character now.")
     chosen, offered = found
@@ -126,7 +126,8 @@ def roll(kit: Kit, chance: Random, key: str, extras: Collection[str] = (), dice:
     result = _throw(chosen, chance, dice)
     if chosen.heals:
         healed = change_pool(kit, chosen.heals, result.total)
-        text, effect = f"{text}; {healed.text}", Effect(spent=effect.spent | healed.effect.spent, marks=effect.marks)
+        text = f"{text}; {healed.text}"
+        effect = Effect(spent=effect.spent | healed.effect.spent, marks=effect.marks)
     return Outcome(text, effect, result)
 
 
@@ -149,7 +150,7 @@ def take_chance(kit: Kit, chance: Random, result: Result, key: str) -> Outcome:
 
 
 def undoing(kit: Kit, effect: Effect) -> Effect:
-    """The opposite, short of filling a pool past its size: it may have been healed since."""
+    """Returns the opposite of an effect, short of filling a pool past its size: it may have been healed since."""
     back = effect.opposite()
     spent = {
         key: amount if key in kit.pools and kit.pools[key].awarded else max(amount, -kit.state.spent.get(key, 0))
@@ -179,22 +180,22 @@ def _pay(kit: Kit, cost: Mapping[str, int]) -> Outcome:
         pool = kit.pools[key]
         if not kit.affords({key: amount}):
             raise Disallowed(f"That takes {figure(amount)} {pool.label}, with {figure(pool.current)} left.")
-        texts.append(_told(pool, -amount))
-        spent |= _moved(pool, -amount)
+        texts.append(_describe_change(pool, -amount))
+        spent |= _spent_change(pool, -amount)
         marks |= {mark: False for mark in pool.clears if mark in kit.state.marks}
     return Outcome("; ".join(texts), Effect(spent=spent, marks=marks))
 
 
-def _moved(pool: Pool, amount: int) -> dict[str, int]:
+def _spent_change(pool: Pool, amount: int) -> dict[str, int]:
     # Counted from what the pool shows: after its size has shrunk, more may be spent than it now holds.
     return {pool.key: pool.size - (pool.current + amount) - pool.spent}
 
 
-def _told(pool: Pool, amount: int) -> str:
+def _describe_change(pool: Pool, amount: int) -> str:
     return f"{pool.label} {signed(amount)}, to {figure(pool.current + amount)}"
 
 
-def _pool(kit: Kit, key: str) -> Pool:
+def _get_pool(kit: Kit, key: str) -> Pool:
     if key not in kit.pools:
         raise Disallowed(f"This character has no pool {quoted(key)}.")
     return kit.pools[key]

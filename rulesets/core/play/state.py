@@ -9,7 +9,7 @@ from rulesets.core import limits
 from rulesets.core.entries import Line, Name
 
 MOST_POOLS = 30
-"""Of the player's own."""
+"""This counts only the pools that the player adds."""
 MOST_ITEMS = 300
 MOST_MONEY = 1_000 * limits.AMOUNT
 
@@ -17,7 +17,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 class Disallowed(Exception):
-    """The message tells the player why."""
+    """An action in play is not allowed. The message tells the player why."""
 
 
 def _storable(text: str) -> str:
@@ -30,11 +30,11 @@ STORABLE = AfterValidator(_storable)
 Label = Annotated[Name, STORABLE]
 Remark = Annotated[Line, STORABLE]
 Key = Annotated[str, Field(min_length=1, max_length=4 * limits.LINE), STORABLE]
-Change = Annotated[int, Strict(), Field(ge=-2 * limits.AMOUNT, le=2 * limits.AMOUNT)]
+Delta = Annotated[int, Strict(), Field(ge=-2 * limits.AMOUNT, le=2 * limits.AMOUNT)]
 Money = Annotated[Decimal, Field(ge=-MOST_MONEY, le=MOST_MONEY, decimal_places=4)]
 
 
-class Data(BaseModel):
+class PlayModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     def as_json(self) -> dict[str, Any]:
@@ -42,6 +42,7 @@ class Data(BaseModel):
 
 
 def checked(model: type[Model], **fields: Any) -> Model:
+    """Makes a model from a player's input, or raises an error that names the field at fault."""
     try:
         return model(**fields)
     except ValidationError as error:
@@ -49,33 +50,33 @@ def checked(model: type[Model], **fields: Any) -> Model:
         raise Disallowed(f"{str(fault['loc'][0]).capitalize()}: {fault['msg']}.") from None
 
 
-class OwnPool(Data):
+class OwnPool(PlayModel):
     name: Label
     size: Annotated[int, Strict(), Field(ge=1, le=limits.AMOUNT)]
 
 
-class Item(Data):
+class Item(PlayModel):
     name: Label
     detail: Remark = ""
-    count: Change
+    count: Delta
     """How many more, or fewer, than the character started with."""
 
 
-class Payment(Data):
+class Payment(PlayModel):
     label: Label
     amount: Money
 
 
-class Notes(Data):
+class Notes(PlayModel):
     notes: Annotated[str, Field(max_length=limits.STORY), STORABLE] = ""
 
 
-class Effect(Data):
-    """What one act adds to the state. It is relative, so that acts from several people all count."""
+class Effect(PlayModel):
+    """What one action adds to the state. It is relative, so that actions from several people all count."""
 
     spent: dict[str, int] = {}
     marks: dict[str, bool] = {}
-    """Only those that it flips."""
+    """It holds only the marks that the action flips."""
     money: Decimal = Decimal(0)
     items: dict[str, Item] = {}
     added: dict[str, OwnPool] = {}
@@ -92,12 +93,12 @@ class Effect(Data):
         )
 
 
-class PlayState(Data):
-    spent: Annotated[dict[Key, Change], Field(max_length=200)] = {}
+class PlayState(PlayModel):
+    spent: Annotated[dict[Key, Delta], Field(max_length=200)] = {}
     """Damage taken or points spent, by pool. Below 0 for points awarded above a pool's size."""
     marks: Annotated[list[Key], Field(max_length=limits.LINES)] = []
     money: Money = Decimal(0)
-    """Gained less spent."""
+    """The money gained in play, less the money spent."""
     items: Annotated[dict[Key, Item], Field(max_length=MOST_ITEMS)] = {}
     pools: Annotated[dict[Annotated[Key, Field(pattern="^own:")], OwnPool], Field(max_length=MOST_POOLS)] = {}
 
