@@ -37,7 +37,7 @@ from characters.sheets.paper import Paper
 from characters.sheets.printing.pdfs import character_pdf
 from rulesets.core import limits
 from rulesets.core.file import from_json
-from rulesets.core.questions import Dice
+from rulesets.core.questions import DiceQuestion
 from rulesets.core.words import join_words, quoted
 
 router = Router(tags=["Characters"])
@@ -133,7 +133,7 @@ def roll_dice(request: HttpRequest, pk: UUID, name: str, revision: Revision, aga
     """`name` is a key of the file's `dice`. Only missing faces are thrown, unless `again` asks for a reroll."""
     access = lock_at_revision(request, pk, "edit", revision)
     character = access.character
-    asked = {key: each for key, each in character.evaluation.questions.items() if isinstance(each, Dice)}
+    asked = {key: each for key, each in character.evaluation.questions.items() if isinstance(each, DiceQuestion)}
     question = asked.get(f"dice.{name}")
     if question is None:
         names = join_words((key.removeprefix("dice.") for key in asked), most=20) or "none"

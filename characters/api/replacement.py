@@ -35,7 +35,7 @@ def rewritten(access: Access, sent: CharacterData) -> Change:
         return given.pop(given.index(claim)) if claim in given else adjustment
 
     content, adjustments = list(map(known, sent.content)), list(map(as_given, sent.adjustments))
-    document = sent.with_content(content).with_adjustments(adjustments).under(saved.campaign_rules)
+    document = sent.with_content(content).with_adjustments(adjustments).with_rules(saved.campaign_rules)
     require_fixable(document, had={problem.message for problem in access.character.evaluation.errors})
     asked = evaluate(document).questions
     for name, faces in saved.dice.items():

@@ -45,7 +45,7 @@ class NewCharacterForm(forms.Form):
         level: int | None = self.cleaned_data["level"]
         try:
             if level is not None:
-                at_level(CharacterData.blank(self.game.id).under(self._table), level)
+                at_level(CharacterData.blank(self.game.id).with_rules(self._table), level)
         except UnknownChoiceError as error:
             raise forms.ValidationError(str(error)) from error
         return level

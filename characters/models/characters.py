@@ -84,7 +84,7 @@ class Character(models.Model):
     @cached_property
     def document(self) -> CharacterData:
         """The parsed file, under the rules of its campaign."""
-        return CharacterData.model_validate(self.file).under(self.campaign_rules)
+        return CharacterData.model_validate(self.file).with_rules(self.campaign_rules)
 
     @cached_property
     def evaluation(self) -> Evaluation:

@@ -57,7 +57,7 @@ def find_step_to_spend_in(character: Character) -> Step | None:
     evaluation, advances = character.evaluation, character.document.advances
     if choices := evaluation.open_choices:
         return evaluation.steps[choices[0].step]
-    unspent = character.game.awards and advances and not career.spending(character.game, advances[-1])
+    unspent = character.game.awards and advances and not career.chosen_part(character.game, advances[-1])
     return career.steps(evaluation)[-1] if unspent else None
 
 
@@ -74,7 +74,7 @@ def begin_spending(character: Character, by: User) -> Step:
 def find_latest_spending(character: Character) -> Step | None:
     advances = character.document.advances
     steps = reversed(career.steps(character.evaluation))
-    return next((step for step in steps if career.spending(character.game, advances[step.advance or 0])), None)
+    return next((step for step in steps if career.chosen_part(character.game, advances[step.advance or 0])), None)
 
 
 def undo_spending(character: Character, by: User, *, request: str = "") -> None:
@@ -84,7 +84,7 @@ def undo_spending(character: Character, by: User, *, request: str = "") -> None:
     step, game, advances = find_latest_spending(character), character.game, list(character.document.advances)
     if step is None or step.advance is None:
         raise Refused("Nothing has been spent in play.")
-    advances[step.advance] = career.gift(game, advances[step.advance])
+    advances[step.advance] = career.granted_part(game, advances[step.advance])
     while len(advances) > step.advance and not career.is_given(game, advances[-1]):
         advances.pop()
     document = character.document.with_advances(advances)

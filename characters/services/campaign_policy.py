@@ -4,23 +4,25 @@ from collections.abc import Iterable
 
 from characters.common.errors import Refused
 from characters.models import Campaign, CampaignRoll, CreationRoll, Seat
-from rulesets.core.career import OPENING, gift, is_given
+from rulesets.core.career import HEAD_START, granted_part, is_given
 from rulesets.core.character import CharacterData
 
 
 def raise_to_starting_level(document: CharacterData, campaign: Campaign) -> CharacterData:
     """Raises a character to the starting level. Lowering it takes back only levels that came this way."""
     wanted, advances = campaign.opening_advances, list(document.advances)
-    while len(advances) > wanted and advances[-1].get(OPENING):
+    while len(advances) > wanted and advances[-1].get(HEAD_START):
         advances.pop()
-    return document.with_advances(advances + [{OPENING: True} for _ in range(wanted - len(advances))])
+    return document.with_advances(advances + [{HEAD_START: True} for _ in range(wanted - len(advances))])
 
 
 def check_grants(before: CharacterData, after: CharacterData, campaign: Campaign) -> None:
     """A player spends what the GM gave, and can neither add to it nor give it back."""
 
     def given(document: CharacterData) -> object:
-        return [gift(campaign.game, advance) for advance in document.advances if is_given(campaign.game, advance)]
+        return [
+            granted_part(campaign.game, advance) for advance in document.advances if is_given(campaign.game, advance)
+        ]
 
     if given(before) != given(after) or before.adjustments != after.adjustments:
         raise Refused("In a campaign, only the GM gives or takes back levels, awards and adjustments.")

@@ -94,7 +94,7 @@ def store_character(
     character.game_id = document.game
     throws = _logged_throws(arrival, character)
     character.revision = max(len(throws), *(past.revision for past, _ in arrival.history), 0)
-    evaluation = evaluate(document.under(character.campaign_rules))
+    evaluation = evaluate(document.with_rules(character.campaign_rules))
     if record.finished or (arrival.bare and evaluation.legal):
         # Its status still follows from the rules: one that breaks any "needs fixing", as it did where it came from.
         character.finished_at = timezone.now()

@@ -6,7 +6,7 @@ from random import SystemRandom
 
 from characters.common.errors import Refused
 from characters.models import Character, CreationRoll
-from rulesets.core.questions import Dice
+from rulesets.core.questions import DiceQuestion
 from rulesets.core.words import counted
 
 RANDOM = SystemRandom()
@@ -34,7 +34,7 @@ class DiceLog:
         return _mark(set().union(*self._sources.values()), self._again.total())
 
 
-def check_reroll(character: Character, question: Dice, *, by_server: bool) -> None:
+def check_reroll(character: Character, question: DiceQuestion, *, by_server: bool) -> None:
     """Of dice that the rules allow once, typed faces can be corrected. What the server rolled stands."""
     if question.once and (by_server or DiceLog(character.thrown).rolled_here(question.key)):
         raise Refused(f"{question.label} is rolled only once.")

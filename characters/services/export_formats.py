@@ -9,8 +9,8 @@ from characters.services.seats import MOST_SEATS
 from rulesets.core import limits
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Line, Name
-from rulesets.core.file import UnreadableError, check_document, explain
-from rulesets.core.play.state import Notes, Payment, PlayState
+from rulesets.core.file import UnreadableError, check_document, describe_errors
+from rulesets.core.play.state import Payment, PlayNotes, PlayState
 
 MOST_PAYMENTS = 20_000
 MOST_HISTORY = 5_000
@@ -28,7 +28,7 @@ class ExportedPayment(Payment):
     at: AwareDatetime
 
 
-class ExportedPlay(Notes):
+class ExportedPlay(PlayNotes):
     state: PlayState = PlayState()
     ledger: Annotated[list[ExportedPayment], Field(max_length=MOST_PAYMENTS)] = []
 
@@ -134,4 +134,4 @@ def validate_json(model: type[Model], data: Any, where: str, *, around: int = 0)
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        raise UnreadableError(f"In {where}: {' '.join(explain(error)[:3])}") from error
+        raise UnreadableError(f"In {where}: {' '.join(describe_errors(error)[:3])}") from error

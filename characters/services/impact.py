@@ -55,4 +55,4 @@ def _under(character: Character, proposed: Campaign) -> CharacterData:
     # Only a change of the starting level moves anybody's: the GM may have taken a level back since.
     if proposed.start_least != seat.campaign.start_least and seat.standing == Seat.Standing.ACTIVE and not seat.npc:
         document = raise_to_starting_level(document, proposed)
-    return document.under(character.seat.build_rules(proposed))
+    return document.with_rules(character.seat.build_rules(proposed))

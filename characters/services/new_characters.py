@@ -34,7 +34,9 @@ def make_once(request: HttpRequest, character: Character, change: Change, number
 
 def ready_change(character: Character, ready: CharacterData) -> Change:
     opening = starting_document(character)
-    document = ready.with_advances(opening.advances).under(opening.campaign_rules) if character.current_seat else ready
+    document = (
+        ready.with_advances(opening.advances).with_rules(opening.campaign_rules) if character.current_seat else ready
+    )
     finish = evaluate(document).legal
     return Change(
         document, by=character.owner, event="Taken ready-made", dice=CreationRoll.Source.IMPORTED, finish=finish

@@ -22,7 +22,7 @@ from rulesets.core import limits
 from rulesets.core.play import outcomes
 from rulesets.core.play.kit import Kit
 from rulesets.core.play.outcomes import NOTHING, Outcome
-from rulesets.core.play.state import Disallowed, Effect, Notes, checked
+from rulesets.core.play.state import Effect, PlayError, PlayNotes, validate_fields
 
 
 class NotesClash(Stale):
@@ -115,14 +115,14 @@ def undo(access: Access, token: str, act: int, *, latest_only: bool = True) -> P
             raise Refused("Only the GM can undo that.")
         kit = build_kit(access.character, play)
         PlayEvent.objects.filter(pk__in=[act, *_dependent_events(access, target)]).update(undone=True)
-        outcome = Outcome(f"Undone: {target}", outcomes.undoing(kit, Effect.model_validate(target.effect)))
+        outcome = Outcome(f"Undone: {target}", outcomes.reverse_effect(kit, Effect.model_validate(target.effect)))
         return _record(access, token, play, kit, outcome, secret=target.secret, effect=None)
 
 
 def save_notes(access: Access, notes: str, seen: str) -> str:
     """`seen` is the digest of the notes that the writer started from. Returns that of the new ones."""
     with _locked(access) as play:
-        notes = checked(Notes, notes=notes.replace("\r\n", "\n")).notes
+        notes = validate_fields(PlayNotes, notes=notes.replace("\r\n", "\n")).notes
         if notes != play.notes:
             if seen != fingerprint(play.notes):
                 raise NotesClash(play.notes)
@@ -137,7 +137,7 @@ def refusing() -> Iterator[None]:
     try:
         with transaction.atomic():
             yield
-    except Disallowed as error:
+    except PlayError as error:
         raise Refused(str(error)) from None
 
 

@@ -14,7 +14,7 @@ from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.game import Game
-from rulesets.core.questions import Dice
+from rulesets.core.questions import DiceQuestion
 from rulesets.core.words import join_words
 
 
@@ -29,14 +29,14 @@ class Restoration:
 
     def __post_init__(self) -> None:
         now, old = self.character.document, self.then.character
-        document = old if self.character.current_seat else old.as_own()
+        document = old if self.character.current_seat else old.without_campaign()
         document = self._with_dice(document.with_content([self._entry(entry) for entry in document.content]))
         if now.campaign_rules.grants:
             advances = _respent(self.character.game, old.advances, now.advances)
             if advances != old.advances or old.adjustments != now.adjustments:
                 self.kept.append("The GM's grants and adjustments stay as they are today.")
             document = document.with_advances(advances).with_adjustments(now.adjustments)
-        self.evaluation = evaluate(document.under(now.campaign_rules))
+        self.evaluation = evaluate(document.with_rules(now.campaign_rules))
         if self.evaluation.rulings != self.then.rulings:
             self.kept.append("The table's rulings stay in force.")
 
@@ -64,7 +64,7 @@ class Restoration:
                 continue
             key = f"dice.{name}"
             question = self.then.questions.get(key) or self.character.evaluation.questions.get(key)
-            if not isinstance(question, Dice):
+            if not isinstance(question, DiceQuestion):
                 continue
             if free and not question.once:
                 dice[name] = faces
@@ -78,13 +78,13 @@ class Restoration:
 
 def _respent(game: Game[Any], old: list[dict[str, Any]], now: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Today's grants with the old spending, up to the first grant that is not the same."""
-    gifts = [career.gift(game, advance) for advance in reversed(now) if career.is_given(game, advance)]
+    gifts = [career.granted_part(game, advance) for advance in reversed(now) if career.is_given(game, advance)]
     advances = []
     for advance in old:
         if not career.is_given(game, advance):
             advances.append(advance)
-        elif gifts and (game.levelled or gifts[-1] == career.gift(game, advance)):
-            advances.append(gifts.pop() | career.spending(game, advance))
+        elif gifts and (game.levelled or gifts[-1] == career.granted_part(game, advance)):
+            advances.append(gifts.pop() | career.chosen_part(game, advance))
         else:
             break
     return advances + gifts[::-1]

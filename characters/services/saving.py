@@ -19,7 +19,7 @@ from rulesets.core import limits
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.file import size_of
-from rulesets.core.questions import Dice
+from rulesets.core.questions import DiceQuestion
 
 REMEMBERED_REQUESTS = 20
 
@@ -58,7 +58,7 @@ def write(character: Character, change: Change, opened: str | None = None, **als
     A campaign's rules bind here, and every new die face is logged here, so no path can get round either.
     `also` sets other columns in the same write.
     """
-    evaluation = evaluate(change.document.under(character.campaign_rules), opened)
+    evaluation = evaluate(change.document.with_rules(character.campaign_rules), opened)
     document = evaluation.self_contained()
     file = document.as_json()
     if size_of(file) > limits.FILE_BYTES or len(document.content) > limits.ENTRIES:
@@ -130,7 +130,7 @@ def require_legal(evaluation: Evaluation) -> None:
 
 def _check_single_throws(character: Character, throws: list[CreationRoll], evaluation: Evaluation) -> None:
     for throw in throws:
-        if throw.again and isinstance(question := evaluation.questions.get(throw.key), Dice):
+        if throw.again and isinstance(question := evaluation.questions.get(throw.key), DiceQuestion):
             check_reroll(character, question, by_server=throw.source == CreationRoll.Source.SERVER)
 
 

@@ -10,7 +10,7 @@ from characters.common.locks import lock_rows
 from characters.models import Campaign, CampaignRoll, Character, CreationRoll, Member, Seat, User
 from characters.services.campaign_policy import log_campaign_rolls, raise_to_starting_level
 from characters.services.saving import Change, write
-from rulesets.core.career import OPENING
+from rulesets.core.career import HEAD_START
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 
@@ -39,7 +39,7 @@ def require_room(campaign: Campaign, wanted: int = 1) -> None:
 def starting_document(character: Character) -> CharacterData:
     """The blank file that a character starts from, at the table of its seat if it has one."""
     document, seat = (
-        CharacterData.blank(character.game_id).under(character.campaign_rules),
+        CharacterData.blank(character.game_id).with_rules(character.campaign_rules),
         character.current_seat,
     )
     if seat is None or seat.npc:
@@ -56,8 +56,8 @@ def seat_tentatively(character: Character, campaign: Campaign) -> CharacterData:
     document = character.document
     character.seat = Seat(campaign=campaign, brought_advances=len(document.advances))
     # Levels that another table's start gave are this character's own by now.
-    earned = [{key: value for key, value in each.items() if key != OPENING} for each in document.advances]
-    return raise_to_starting_level(document.with_advances(earned), campaign).under(character.campaign_rules)
+    earned = [{key: value for key, value in each.items() if key != HEAD_START} for each in document.advances]
+    return raise_to_starting_level(document.with_advances(earned), campaign).with_rules(character.campaign_rules)
 
 
 @transaction.atomic
@@ -80,7 +80,7 @@ def bring_character(character: Character, campaign: Campaign, by: User) -> None:
 def release_characters(characters: Iterable[Character], by: User | None) -> None:
     """Each keeps its numbers: the table's rulings and the entries that it uses stay in its file."""
     for character in characters:
-        document = character.evaluation.self_contained().as_own()
+        document = character.evaluation.self_contained().without_campaign()
         CampaignRoll.objects.filter(campaign=character.seat.campaign, character=character).update(
             character_name=character.name
         )

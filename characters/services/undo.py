@@ -44,4 +44,4 @@ def apply_last(document: CharacterData, stack: Stack) -> CharacterData:
             file[section] = {key: value for key, value in (file.get(section, {}) | was).items() if value is not None}
         else:
             file[section] = was
-    return CharacterData.model_validate(file).under(document.campaign_rules)
+    return CharacterData.model_validate(file).with_rules(document.campaign_rules)

@@ -111,6 +111,6 @@ class RulesForm(forms.Form):
         newcomer = raise_to_starting_level(CharacterData.blank(campaign.game_id), campaign).with_answers(
             {start.key: campaign.start_least}
         )
-        for problem in evaluate(newcomer.under(CampaignRules(rulings=campaign.rulings))).errors:
+        for problem in evaluate(newcomer.with_rules(CampaignRules(rulings=campaign.rulings))).errors:
             if problem.broken:
                 self.add_error("start_least", f"The rulings do not allow it. {problem.message}")

@@ -13,9 +13,9 @@ from characters.services.campaign_policy import may_reroll, may_type_dice
 from characters.services.dice import DiceLog
 from characters.wizard.entry_editor import EntryEditor
 from characters.wizard.fields import LinesField, QuestionField
-from rulesets.core.differences import said
+from rulesets.core.differences import format_answer
 from rulesets.core.entries import Kind
-from rulesets.core.questions import Dice, Lines, Number, Option, Place
+from rulesets.core.questions import DiceQuestion, Lines, Number, Option, Place
 from rulesets.core.words import figure, signed
 
 
@@ -40,7 +40,7 @@ class Control:
     def __post_init__(self) -> None:
         self.question = self.reader.question
         self.key = self.question.key
-        self.type = type(self.question).__name__.lower()
+        self.type = type(self.question).__name__.removesuffix("Question").lower()
 
     @property
     def drawn_as(self) -> str:
@@ -94,14 +94,14 @@ class LockedControl(Control):
 
     @property
     def answer(self) -> str:
-        return said(self.question)
+        return format_answer(self.question)
 
 
 class DiceControl(Control):
     @property
     def dice(self) -> list[tuple[int | None, str, bool]]:
         """Each die as (face, caption, whether it is dropped). None is a die still to throw."""
-        question: Dice = self.question
+        question: DiceQuestion = self.question
         faces = [*question.answer, *[None] * question.missing(question.answer)]
         captioned = zip_longest(faces, question.captions)
         return [(face, caption or "", place == question.dropped) for place, (face, caption) in enumerate(captioned)]

@@ -8,12 +8,12 @@ from characters.services.campaign_policy import may_reroll
 from characters.services.dice import RANDOM, check_reroll
 from characters.wizard.edit import OUT_OF_DATE, Edit
 from characters.wizard.fields import DiceField
-from rulesets.core.questions import Dice, Place
+from rulesets.core.questions import DiceQuestion, Place
 
 
 def roll(edit: Edit) -> None:
     """Only missing dice are thrown, so pressing it twice changes nothing."""
-    for question in [edit.question(key, Dice) for key in dict.fromkeys(edit.argument.split())]:
+    for question in [edit.question(key, DiceQuestion) for key in dict.fromkeys(edit.argument.split())]:
         if question.missing(question.answer):
             _throw(edit, question, question.completed(question.answer, RANDOM), again=False)
             edit.posted.errors.pop(question.key, None)
@@ -21,13 +21,13 @@ def roll(edit: Edit) -> None:
 
 def reroll(edit: Edit) -> None:
     key, _, throws_seen = edit.argument.partition(" ")
-    question = edit.question(key, Dice)
+    question = edit.question(key, DiceQuestion)
     if throws_seen == str(sum(throw.key == key for throw in edit.character.thrown)):
         _throw(edit, question, question.completed([], RANDOM), again=True)
 
 
 def ask_reroll(edit: Edit) -> None:
-    question, seat = edit.question(edit.argument, Dice), edit.character.current_seat
+    question, seat = edit.question(edit.argument, DiceQuestion), edit.character.current_seat
     if question.once or seat is None or seat.campaign.rerolls != Campaign.Rerolls.REQUEST:
         raise Refused(OUT_OF_DATE)
     if not may_reroll(seat, question.key):
@@ -36,13 +36,13 @@ def ask_reroll(edit: Edit) -> None:
 
 
 def take_typed(edit: Edit, key: str, faces: list[int]) -> None:
-    question = edit.question(key, Dice)
+    question = edit.question(key, DiceQuestion)
     again = not DiceField(question).completes(question.answer, faces)
     edit.change.typed.add(key)
     _throw(edit, question, faces if again else [*question.answer, *faces], again=again)
 
 
-def _throw(edit: Edit, question: Dice, faces: list[int], *, again: bool) -> None:
+def _throw(edit: Edit, question: DiceQuestion, faces: list[int], *, again: bool) -> None:
     if again:
         # Asked here as well as in the write, so that the answers which came with it are still saved.
         check_reroll(edit.character, question, by_server=question.key not in edit.change.typed)

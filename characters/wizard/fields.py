@@ -11,7 +11,7 @@ from django.http import QueryDict
 
 from characters.common.hashing import fingerprint
 from rulesets.core import limits
-from rulesets.core.questions import Choice, Dice, Lines, Number, Pick, Picks, Question, Ranks, Switch, Text
+from rulesets.core.questions import Choice, DiceQuestion, Lines, Number, Pick, Picks, Question, Ranks, Switch, Text
 from rulesets.core.words import counted, quoted
 
 Q = TypeVar("Q", bound=Question)
@@ -166,7 +166,7 @@ class RanksField(ChoiceField[Ranks]):
         return self._ranks(answer)
 
 
-class DiceField(QuestionField[Dice]):
+class DiceField(QuestionField[DiceQuestion]):
     """Its input is for real dice. It starts empty, and holds the faces to add or to put in place of all."""
 
     def read(self, data: QueryDict) -> list[int] | None:
@@ -197,7 +197,7 @@ FIELDS: dict[type[Question], type[QuestionField[Any]]] = {
     Pick: PickField,
     Picks: PicksField,
     Ranks: RanksField,
-    Dice: DiceField,
+    DiceQuestion: DiceField,
 }
 
 

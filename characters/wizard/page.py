@@ -17,10 +17,10 @@ from characters.wizard.forms import PostedAnswers, StepForm
 from characters.wizard.level_cap import list_remedies
 from characters.wizard.list_controls import ListControl
 from rulesets.core import career
-from rulesets.core.differences import Difference, said
+from rulesets.core.differences import Difference, format_answer
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
 from rulesets.core.problems import Problem
-from rulesets.core.questions import Dice, Lines, Number, Pick, Picks, Place, Question, Ranks, Shortcuts, Step
+from rulesets.core.questions import DiceQuestion, Lines, Number, Pick, Picks, Place, Question, Ranks, Shortcuts, Step
 from rulesets.core.repairs import Repair, repairs
 from rulesets.core.values import Value
 
@@ -31,7 +31,7 @@ CONTROLS: dict[type[Question], type[Control]] = {
     Picks: ListControl,
     Ranks: ListControl,
     Shortcuts: ListControl,
-    Dice: DiceControl,
+    DiceQuestion: DiceControl,
     Place: PlaceControl,
 }
 MOST_REPAIRED = 3
@@ -151,7 +151,7 @@ class WizardPage:
 
     @cached_property
     def unthrown(self) -> list[str]:
-        dice = [question for question in self.step.questions if isinstance(question, Dice)]
+        dice = [question for question in self.step.questions if isinstance(question, DiceQuestion)]
         return [question.key for question in dice if question.required and question.missing(question.answer)]
 
     @property
@@ -164,7 +164,7 @@ class WizardPage:
         controls: dict[str, Control] = {}
         for key, reader in form.questions.items():
             clash = (
-                (said(self.evaluation.questions.get(key)), said(reader.question))
+                (format_answer(self.evaluation.questions.get(key)), format_answer(reader.question))
                 if key in self.posted.clashes
                 else None
             )

@@ -69,7 +69,7 @@ class Build(BuildWithMenus):
             return
         self._adjusted = True
         for each in self.character.adjustments:
-            if self.library.among(each.key, self.game.adjustable):
+            if self.library.is_among(each.key, self.game.adjustable):
                 self.add(each.key, each.amount, f"{each.label} (adjustment)")
 
     def identity(self, name_label: str = "Name", example: str = "") -> str:

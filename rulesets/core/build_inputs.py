@@ -11,7 +11,7 @@ from rulesets.core import limits
 from rulesets.core.budget import Budget
 from rulesets.core.build_base import BaseBuild
 from rulesets.core.character import as_whole_number
-from rulesets.core.questions import Dice, Display, Lines, Number, Option, Place, Question, Switch, Text
+from rulesets.core.questions import DiceQuestion, Display, Lines, Number, Option, Place, Question, Switch, Text
 from rulesets.core.words import counted, figure, join_words, quoted
 
 
@@ -171,13 +171,13 @@ class BuildWithInputs(BaseBuild):
         resets: tuple[str, ...] = (),
         captions: Sequence[str] = (),
         **display: Unpack[Display],
-    ) -> Dice:
+    ) -> DiceQuestion:
         """Asks for a throw. The result's `answer` holds the faces that count, and may be short of `count`.
 
         `different` throws until `count` different faces show, and `once` forbids a second throw. A new throw clears
         the answers in `resets`. `captions` names each die.
         """
-        question = Dice(
+        question = DiceQuestion(
             key=f"dice.{key}",
             label=label,
             count=count,

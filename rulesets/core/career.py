@@ -14,23 +14,23 @@ from rulesets.core.words import Amount, counted, join_words
 
 Advance = Mapping[str, Any]
 
-OPENING = "opening"
+HEAD_START = "opening"
 """Marks an advance that only brings a character up to a table's starting level."""
 
 
-def gift(game: Game[Any], advance: Advance) -> dict[str, Any]:
+def granted_part(game: Game[Any], advance: Advance) -> dict[str, Any]:
     """The part of an advance that the GM gives."""
-    return {key: value for key, value in advance.items() if value and (key in game.awards or key == OPENING)}
+    return {key: value for key, value in advance.items() if value and (key in game.awards or key == HEAD_START)}
 
 
-def spending(game: Game[Any], advance: Advance) -> dict[str, Any]:
+def chosen_part(game: Game[Any], advance: Advance) -> dict[str, Any]:
     """The part that the player chooses."""
-    return {key: value for key, value in advance.items() if value and key not in game.awards and key != OPENING}
+    return {key: value for key, value in advance.items() if value and key not in game.awards and key != HEAD_START}
 
 
 def is_given(game: Game[Any], advance: Advance) -> bool:
     """False for one that only spends from the bank."""
-    return game.levelled or bool(gift(game, advance))
+    return game.levelled or bool(granted_part(game, advance))
 
 
 def awards_in_words(game: Game[Any], awards: Mapping[str, Amount]) -> str:
@@ -69,7 +69,8 @@ def waiting(evaluation: Evaluation) -> str:
         return f"{counted(len(choices), 'choice|choices')} to make"
     game, fresh = evaluation.game, Counter[str]()
     for step in takewhile(
-        lambda step: not spending(game, evaluation.character.advances[step.advance or 0]), reversed(steps(evaluation))
+        lambda step: not chosen_part(game, evaluation.character.advances[step.advance or 0]),
+        reversed(steps(evaluation)),
     ):
         fresh.update({key: evaluation.questions[f"advances.{step.advance}.{key}"].answer or 0 for key in game.awards})
     bank = banked(evaluation)

@@ -60,7 +60,7 @@ class CharacterData(BaseModel):
     def campaign_rules(self) -> CampaignRules:
         return self._campaign_rules
 
-    def under(self, campaign_rules: CampaignRules) -> "CharacterData":
+    def with_rules(self, campaign_rules: CampaignRules) -> "CharacterData":
         """Returns the character as a campaign judges it. Copies made from the result keep those rules."""
         rulings = campaign_rules.rulings
         copy = self.model_copy(update={} if rulings is None else {"rulings": dict(rulings)})
@@ -100,12 +100,12 @@ class CharacterData(BaseModel):
     def with_adjustments(self, adjustments: list[Adjustment]) -> "CharacterData":
         return self.model_copy(update={"adjustments": adjustments})
 
-    def as_own(self) -> "CharacterData":
+    def without_campaign(self) -> "CharacterData":
         """Returns the character outside its campaign. Its numbers stay, but what a GM gave becomes custom content."""
         own = {"source": "custom"}
         content = [entry.model_copy(update=own) if entry.source == "campaign" else entry for entry in self.content]
         adjustments = [adjustment.model_copy(update=own) for adjustment in self.adjustments]
-        return self.with_content(content).with_adjustments(adjustments).under(NO_CAMPAIGN)
+        return self.with_content(content).with_adjustments(adjustments).with_rules(NO_CAMPAIGN)
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation
 from rulesets.core.questions import (
     Choice,
-    Dice,
+    DiceQuestion,
     Lines,
     Number,
     Pick,
@@ -63,7 +63,7 @@ def _value_name(evaluation: Evaluation, key: str) -> str:
     return f"{name} bonus" if is_bonus else name
 
 
-def said(question: Question | None) -> str:
+def format_answer(question: Question | None) -> str:
     """Returns a question's answer as a player would say it."""
     if isinstance(question, Pick) and (chosen := [option.name for option in question.options if option.chosen]):
         return chosen[0]
@@ -76,7 +76,7 @@ def said(question: Question | None) -> str:
             return "yes"
         case Number():
             return NOTHING if answer is None else figure(answer)
-        case Dice():
+        case DiceQuestion():
             return " ".join(map(str, answer))
         case Lines():
             return "; ".join(": ".join(row.values()) if question.columns else row for row in answer)
@@ -119,12 +119,12 @@ def _question_differences(
     elif isinstance(question, Text | Lines):
         # A keyterm is the one piece of writing that a rule acts on.
         kind: Literal["choice", "words"] = "choice" if question.about and question.look != "aside" else "words"
-        texts = said(old), said(new)
+        texts = format_answer(old), format_answer(new)
         if max(map(len, texts)) > EXCERPT:
             texts = (NOTHING if texts[0] == NOTHING else "as it was", "rewritten" if texts[1] != NOTHING else NOTHING)
         yield Difference(kind, label, *texts)
     else:
-        yield Difference("choice", label, said(old), said(new))
+        yield Difference("choice", label, format_answer(old), format_answer(new))
 
 
 def _rule_differences(before: Evaluation, after: Evaluation) -> Iterator[Difference]:

@@ -153,7 +153,7 @@ def _add_rulings_step(build: Build) -> None:
     for fault in build.library.faults[: limits.LINES]:
         build.error("content", fault, code="faulty-entry")
     for each in character.adjustments:
-        if not build.library.among(each.key, game.adjustable):
+        if not build.library.is_among(each.key, game.adjustable):
             message = f"{each.label}: {quoted(each.key)} is not a value that can be adjusted."
             build.error("adjustments", message, code="unknown")
         elif each.source == "custom":

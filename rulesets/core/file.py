@@ -105,7 +105,7 @@ def from_json(document: Any) -> CharacterData:
     try:
         character = CharacterData.model_validate(document)
     except ValidationError as error:
-        raise UnreadableError(" ".join(explain(error)[:3])) from error
+        raise UnreadableError(" ".join(describe_errors(error)[:3])) from error
     game = games().get(character.game)
     if game is None:
         raise UnreadableError(f"game must be {join_words(games(), 'or')}, not {quoted(character.game)}.")
@@ -117,10 +117,10 @@ def from_json(document: Any) -> CharacterData:
         claimed = entry.model_copy(update={"source": "starter"})
         ours = game.shipped.get(entry.kind, {}).get(entry.id) == claimed
         content.append(claimed if ours else entry.model_copy(update={"source": "custom"}))
-    return character.with_content(content).as_own()
+    return character.with_content(content).without_campaign()
 
 
-def explain(error: ValidationError) -> list[str]:
+def describe_errors(error: ValidationError) -> list[str]:
     return [
         f"{_format_path(fault['loc'])} {PLAINER[fault['type']]}."
         if fault["type"] in PLAINER

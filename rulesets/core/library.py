@@ -135,7 +135,7 @@ class Library:
         if entry.cost is not None and kind.unit and entry.cost != kind.price(entry):
             yield "cost", "its cost must be a whole number."
         for key in entry.bonuses:
-            if not self.among(key, kind.bonuses):
+            if not self.is_among(key, kind.bonuses):
                 yield "bonuses", f"{_with_article(kind)} cannot give a bonus to {quoted(key)}."
         for key in entry.requires:
             if key not in self.game.labels and not self.entry_of(key):
@@ -148,7 +148,7 @@ class Library:
         if entry.follows and entry.follows not in self._entries[entry.kind]:
             yield "follows", f"it follows {quoted(entry.follows)}, which is not {_with_article(kind)}."
 
-    def among(self, key: str, allowed: tuple[str, ...]) -> bool:
+    def is_among(self, key: str, allowed: tuple[str, ...]) -> bool:
         """Whether a value's key is one of `allowed`, in which "skill:" stands for every skill."""
         family, colon, _ = key.partition(":")
         return f"{family}:" in allowed and self.entry_of(key) is not None if colon else key in allowed

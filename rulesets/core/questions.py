@@ -235,7 +235,7 @@ class Place(Choice):
 
 
 @dataclass(slots=True, kw_only=True)
-class Dice(Question):
+class DiceQuestion(Question):
     """A throw of dice. The rules ask for dice and never roll them."""
 
     sides: int

@@ -59,6 +59,6 @@ def _change(question, inputs):
             return {"do": f"use {key} {other.id}"}
         case questions.Place():
             return {"do": f"place {key} {min(question.answer, key=question.answer.get)} {max(question.scores)}"}
-        case questions.Dice() if not question.once:
+        case questions.DiceQuestion() if not question.once:
             return {"do": f"reroll {key}"}
     return None

@@ -12,7 +12,7 @@ from rulesets.core.evaluation import evaluate
 from rulesets.core.file import UnreadableError, from_json
 from rulesets.core.game import games
 from rulesets.core.library import Library
-from rulesets.core.questions import Choice, Dice
+from rulesets.core.questions import Choice, DiceQuestion
 from tests.rulesets.judging import errors, judge, numbers
 from tests.support import LAMPLIGHTER, cases, fifth_game  # noqa: F401
 
@@ -38,7 +38,7 @@ def samples(game):
     while throws := {
         question.key: question.completed([question.sides] * question.count, Random(1))
         for question in evaluate(lucky).questions.values()
-        if isinstance(question, Dice) and question.missing(question.answer)
+        if isinstance(question, DiceQuestion) and question.missing(question.answer)
     }:
         lucky = lucky.with_answers(throws)
     files = [each["character"] for each in cases(game.id)] + [LAMPLIGHTER] * (game.id == "lamplighters")

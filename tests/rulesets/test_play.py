@@ -13,7 +13,7 @@ from rulesets.core.file import from_json
 from rulesets.core.play import outcomes
 from rulesets.core.play.dice import Dice
 from rulesets.core.play.kit import Kit
-from rulesets.core.play.state import MOST_POOLS, Disallowed, PlayState
+from rulesets.core.play.state import MOST_POOLS, PlayError, PlayState
 from tests.support import LAMPLIGHTER, case
 
 
@@ -129,7 +129,7 @@ def test_a_pool_that_shrank_below_what_was_spent_regains_from_nothing(hero):
 def test_healing_stops_at_the_maximum_and_points_stop_at_nothing(soldier):
     soldier.change("hp", -3)
     soldier.change("hp", 50, awards=True)
-    with pytest.raises(Disallowed, match="takes 4 Heroism, with 3 left"):
+    with pytest.raises(PlayError, match="takes 4 Heroism, with 3 left"):
         soldier.change("heroism", -4)
     assert (soldier.pools["hp"], soldier.pools["heroism"]) == (12, 3)
 
@@ -153,7 +153,7 @@ def test_a_check_is_d20_and_stat_and_skill(soldier):
 def test_heroism_adds_ten_to_a_d20_roll_once(soldier):
     boosted = soldier.chance(soldier.roll("melee", 3), "heroism")
     assert (boosted.total, soldier.pools["heroism"]) == (17, 2)
-    with pytest.raises(Disallowed):
+    with pytest.raises(PlayError):
         soldier.chance(boosted, "heroism")
 
 
@@ -172,7 +172,7 @@ def test_an_affinity_held_twice_rerolls_a_check_twice_and_never_an_attack():
     second = pilot.chance(pilot.chance(pilot.roll("dex+knowledge", 1), key, 2), key, 15)
     assert second.total == 15 + 2 + 4
     for spent in (second, pilot.roll("ranged", 1)):
-        with pytest.raises(Disallowed):
+        with pytest.raises(PlayError):
             pilot.chance(spent, key, 20)
 
 
@@ -217,7 +217,7 @@ def test_damage_is_the_weapons_dice_and_the_class_bonus_that_fits(soldier):
     soldier.do(outcomes.add_item, "radium PISTOL")
     assert soldier.roll("damage:radium-pistol", 3, 4).total == 8
     soldier.do(outcomes.change_item, "radium-pistol", -1)
-    with pytest.raises(Disallowed):
+    with pytest.raises(PlayError):
         soldier.roll("damage:radium-pistol", 3, 4)
 
     scoundrel = Sitting("ad-astra", "Scoundrel")
@@ -230,7 +230,7 @@ def test_a_psionic_power_costs_two_hit_points_and_only_psions_have_one(soldier):
     wizard = Sitting("ad-astra", "Space Wizard")
     wizard.do(outcomes.make_move, "power")
     assert wizard.state.spent == {"hp": 2}
-    with pytest.raises(Disallowed):
+    with pytest.raises(PlayError):
         soldier.do(outcomes.make_move, "power")
 
 
@@ -249,7 +249,7 @@ def test_a_surge_keeps_the_better_die_for_one_exploit_and_adds_both_for_three(he
     assert hero.roll("senses+firearms", 3, 8, extras=["surge"]).total == 8 + 10
     assert hero.roll("senses+firearms", 3, 8, extras=["great-surge"]).total == 11 + 10
     assert hero.state.spent == {"focus": 4}
-    with pytest.raises(Disallowed, match="takes 2 Focus, with 1 left"):
+    with pytest.raises(PlayError, match="takes 2 Focus, with 1 left"):
         hero.roll("senses+firearms", extras=["surge", "edge"])
 
 
@@ -265,7 +265,7 @@ def test_a_surge_is_charged_to_the_skills_own_pool_or_else_the_stats(hero):
     ("key", "extras"), [("senses+alertness", ["surge"]), ("senses+firearms", ["surge", "great-surge"])]
 )
 def test_only_a_heroic_skill_surges_and_only_once(hero, key, extras):
-    with pytest.raises(Disallowed):
+    with pytest.raises(PlayError):
         hero.roll(key, extras=extras)
 
 
@@ -280,7 +280,7 @@ def test_the_end_of_a_scene_refills_exploits_and_not_ammunition(hero):
 def test_the_cradle_fills_in_the_bonus_and_leaves_the_dice_to_the_player():
     floater = Sitting("cradle")
     assert floater.roll("bonus:skill:ranged-combat", 2, 5, dice="2d10").total == 7 + 3
-    with pytest.raises(Disallowed, match="Write the dice"):
+    with pytest.raises(PlayError, match="Write the dice"):
         floater.roll("bonus:skill:ranged-combat")
 
 
@@ -295,7 +295,7 @@ def test_starting_gear_can_be_used_up_and_no_further():
     floater = Sitting("cradle")
     floater.do(outcomes.change_item, "holdout-pistol", -1)
     assert floater.kit.items["holdout-pistol"].number == 0
-    with pytest.raises(Disallowed, match="0 left"):
+    with pytest.raises(PlayError, match="0 left"):
         floater.do(outcomes.change_item, "holdout-pistol", -1)
 
 
@@ -310,7 +310,7 @@ def test_dice_are_read_as_players_write_them(text, dice):
     "text", ["", "20", "0d6", "101d6", "d1", "d1001", "d6+1000", "d6+d4", "٣d6", "9" * 5000 + "d6"]
 )
 def test_other_dice_are_refused(text):
-    with pytest.raises(Disallowed):
+    with pytest.raises(PlayError):
         Dice.read(text)
 
 
@@ -357,8 +357,8 @@ def test_undoing_acts_in_turn_passes_back_through_every_state(acts):
         before = soldier.state
         try:
             trail.append((before, soldier.do(*act).effect))
-        except Disallowed:
+        except PlayError:
             assert soldier.state == before
     for before, effect in reversed(trail):
-        soldier.state = soldier.state.after(outcomes.undoing(soldier.kit, effect))
+        soldier.state = soldier.state.after(outcomes.reverse_effect(soldier.kit, effect))
         assert PlayState.model_validate(soldier.state.as_json()) == before

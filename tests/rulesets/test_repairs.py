@@ -8,7 +8,7 @@ from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
 from rulesets.core.game import games
 from rulesets.core.generator import fill, generate
-from rulesets.core.questions import Choice, Dice, Number, Pick, Picks, Ranks
+from rulesets.core.questions import Choice, DiceQuestion, Number, Pick, Picks, Ranks
 from rulesets.core.repairs import repairs, search
 from tests.rulesets.judging import entry, judge, numbers
 from tests.support import LAMPLIGHTER, SHIPPED, case, cases, fifth_game  # noqa: F401
@@ -47,7 +47,7 @@ def assert_sound(evaluation, problem):
 def spoiled(character, chance):
     """One answer changed at random, as a player might, or as a hand-written file might."""
     step = chance.choice([step for step in evaluate(character).steps.values() if step.questions])
-    questions = [q for q in evaluate(character, step.key).steps[step.key].questions if not isinstance(q, Dice)]
+    questions = [q for q in evaluate(character, step.key).steps[step.key].questions if not isinstance(q, DiceQuestion)]
     if not questions:
         return character
     question = chance.choice([q for q in questions if isinstance(q, Choice)] or questions)

@@ -28,9 +28,9 @@ def offering(*entries, **more):
 
 
 def test_the_tables_rulings_replace_the_files_and_stay_when_the_character_leaves():
-    core = sample("cradle", "Neuro-Core", **{"rulings.core_per": 0}).under(CampaignRules(rulings={"core_per": -4}))
+    core = sample("cradle", "Neuro-Core", **{"rulings.core_per": 0}).with_rules(CampaignRules(rulings={"core_per": -4}))
     assert evaluate(core).values["per"].total == 9 - 4
-    assert evaluate(core.as_own()).values["per"].total == 9 - 4
+    assert evaluate(core.without_campaign()).values["per"].total == 9 - 4
 
 
 def test_an_unusual_ruling_is_shown_beside_its_number_even_when_it_makes_the_term_0():
@@ -66,29 +66,29 @@ BROKEN = [
 def test_a_waiver_lifts_its_own_rule_only_moves_no_number_and_shows_on_the_sheet(game, name, rule):
     character = sample(game, name)
     others = frozenset(games()[game].rules) - {rule}
-    assert not evaluate(character.under(CampaignRules(waived=others))).legal
+    assert not evaluate(character.with_rules(CampaignRules(waived=others))).legal
 
-    waived = evaluate(character.under(CampaignRules(waived=frozenset({rule}))))
+    waived = evaluate(character.with_rules(CampaignRules(waived=frozenset({rule}))))
     assert waived.legal
     assert waived.values.totals == evaluate(character).values.totals
     assert games()[game].rules[rule] in [line.name for section in waived.sheet.sections for line in section.lines]
 
 
 def test_a_waived_budget_closes_no_option():
-    spent = sample("cradle").under(CampaignRules(waived=frozenset({"xp"})))
+    spent = sample("cradle").with_rules(CampaignRules(waived=frozenset({"xp"})))
     skills = evaluate(spent, "skills").questions["skills"]
     assert not any(skills.refusal(option) for option in skills.options)
 
 
 @pytest.mark.parametrize(("age", "legal"), [(24, False), (25, True), (26, False)])
 def test_the_starting_range_binds(age, legal):
-    floater = sample("cradle", "Hopper", age=age, **{"dice.income": [1] * 8}).under(CampaignRules(start=(25, 25)))
+    floater = sample("cradle", "Hopper", age=age, **{"dice.income": [1] * 8}).with_rules(CampaignRules(start=(25, 25)))
     assert evaluate(floater).legal == legal
     assert evaluate(floater).values["xp_total"].total == 6 * (age - 15)
 
 
 def test_no_repair_raises_a_number_that_the_gm_fixed():
-    over = evaluate(sample("ail", "101 CP spent of 100").under(CampaignRules(start=(100, 100))))
+    over = evaluate(sample("ail", "101 CP spent of 100").with_rules(CampaignRules(start=(100, 100))))
     offered = repairs(over, over.errors[0])
     assert offered
     assert not any("cp" in repair.answers for repair in offered)
@@ -96,19 +96,19 @@ def test_no_repair_raises_a_number_that_the_gm_fixed():
 
 def test_barred_content_is_an_error_that_keeps_its_numbers_and_is_not_offered_to_others():
     table = CampaignRules(barred=frozenset({"body:balanced"}))
-    gentlepaw = evaluate(sample("psi-morphs").under(table))
+    gentlepaw = evaluate(sample("psi-morphs").with_rules(table))
     assert [problem.key for problem in gentlepaw.errors] == ["body"]
     assert gentlepaw.values["hp"].total == 25
-    offered = evaluate(CharacterData.blank("psi-morphs").under(table), "form").questions["body"].options
+    offered = evaluate(CharacterData.blank("psi-morphs").with_rules(table), "form").questions["body"].options
     assert "balanced" not in [option.id for option in offered]
 
 
 def test_consent_is_given_to_one_version_of_a_custom_entry():
     mule = sample("psi-morphs", "bonuses may break the limit")
     asks = {problem.ask for problem in evaluate(mule).problems if problem.severity == "ask"}
-    allowed = mule.under(CampaignRules(consents=dict.fromkeys(asks, True)))
+    allowed = mule.with_rules(CampaignRules(consents=dict.fromkeys(asks, True)))
     assert not [problem for problem in evaluate(allowed).problems if problem.severity == "ask"]
-    assert not evaluate(mule.under(CampaignRules(consents=dict.fromkeys(asks, False)))).legal
+    assert not evaluate(mule.with_rules(CampaignRules(consents=dict.fromkeys(asks, False)))).legal
 
     stronger = [entry.model_copy(update={"bonuses": {"willpower": 9}}) for entry in allowed.content[:1]]
     again = evaluate(allowed.with_content([*stronger, *allowed.content[1:]]))
@@ -123,7 +123,7 @@ def test_a_campaign_trait_comes_along_with_the_campaign_skill_that_it_mentions()
         {"kind": "trait", "id": "salt", "name": "Salt", "bonuses": {"skill:sailing": 2}},
         {"kind": "trait", "id": "unused", "name": "Unused"},
     )
-    carried = evaluate(sample("ail", traits=["salt"]).under(table)).self_contained()
+    carried = evaluate(sample("ail", traits=["salt"]).with_rules(table)).self_contained()
     assert {entry.id for entry in carried.content if entry.source == "campaign"} == {"salt", "sailing"}
     elsewhere = evaluate(from_json(carried.as_json()))
     assert elsewhere.legal
@@ -134,7 +134,9 @@ def test_a_campaign_trait_comes_along_with_the_campaign_skill_that_it_mentions()
 def test_the_generator_builds_from_the_tables_content_when_starter_content_is_off():
     table = offering({"kind": "ancestry", "id": "islander", "name": "Islander"}, rulings={"starter_content": False})
     book = frozenset(f"ancestry:{key}" for key in games()["ail"].shipped["ancestry"])
-    hero = fill(CharacterData.blank("ail").under(CampaignRules(table.rulings, table.entries, barred=book)), Random(1))
+    hero = fill(
+        CharacterData.blank("ail").with_rules(CampaignRules(table.rulings, table.entries, barred=book)), Random(1)
+    )
     assert evaluate(hero).legal
     assert hero.choices["ancestry"] == "islander"
 

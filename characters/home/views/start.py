@@ -63,7 +63,7 @@ def _start_page(request: HttpRequest, game: Game[Any], campaign: Campaign | None
 def copy(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
     """The copy stands outside any campaign, and brings along the log of its dice."""
     original = get_access(request, pk, "own").character
-    document = original.document.as_own().with_answers({"name": f"{str(original)[: limits.LINE - 7]} (copy)"})
+    document = original.document.without_campaign().with_answers({"name": f"{str(original)[: limits.LINE - 7]} (copy)"})
     finish = original.finished_at is not None and evaluate(document).legal
     # Its log of dice goes on from the original's, so its revisions have to as well.
     new = Character(owner=original.owner, revision=original.revision, step=original.step, visited=original.visited)

@@ -9,8 +9,6 @@ from rulesets.core.evaluation import Evaluation
 from rulesets.core.sheet import Section
 
 Size = Literal["a4", "letter"]
-STORY = ("appearance", "story")
-"""The questions that a sheet without a story leaves out. Other long answers, such as equipment, are needed in play."""
 
 
 @dataclass(frozen=True)
@@ -49,11 +47,10 @@ class Printed:
 
     def chosen_sections(self, paper: Paper) -> list[Section]:
         """The one place that decides whether stories and secrets leave the program."""
-        story = {self.evaluation.questions[key].label for key in STORY if key in self.evaluation.questions}
         return [
             section
             for section in (*self.evaluation.sheet.sections, *self.sections)
-            if (paper.secrets if section.private else paper.story or section.title not in story)
+            if (paper.secrets if section.private else paper.story or not section.story)
         ]
 
 

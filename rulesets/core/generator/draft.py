@@ -9,7 +9,7 @@ from typing import Any
 from rulesets.core.character import Answers, CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.generator.config import GeneratorConfig
-from rulesets.core.questions import Choice, Dice, Number, Question
+from rulesets.core.questions import Choice, DiceQuestion, Number, Question
 from rulesets.core.words import Amount
 
 CANDIDATES = 20
@@ -103,7 +103,7 @@ class CharacterDraft:
             self.adopt(best)
         return good
 
-    def throw(self, questions: Iterable[Dice]) -> None:
+    def throw(self, questions: Iterable[DiceQuestion]) -> None:
         """Rolls the missing dice. They always stand, so this is the one change that is not judged first."""
         thrown = {}
         for question in questions:

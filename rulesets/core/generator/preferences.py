@@ -9,7 +9,7 @@ from typing import Any
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.generator.config import Archetype, GeneratorConfig
 from rulesets.core.generator.draft import CharacterDraft
-from rulesets.core.questions import Choice, Dice, Option, Place, Question, Ranks, Switch
+from rulesets.core.questions import Choice, DiceQuestion, Option, Place, Question, Ranks, Switch
 from rulesets.core.values import strip_family
 
 NO_ARCHETYPE = Archetype(id="", name="")
@@ -113,7 +113,7 @@ def _is_contradicted(draft: CharacterDraft, key: str, answer: object) -> bool:
 
 def _hints(question: Question) -> Iterator[tuple[str, float]]:
     """Yields the options that an answer points to, each with a strength of about 1 at most."""
-    if isinstance(question, Dice):
+    if isinstance(question, DiceQuestion):
         # Dice that are named after a score, such as "dice.int", speak for it when they are high.
         if question.answer:
             middle = question.count * (question.sides + 1) / 2

@@ -11,12 +11,7 @@ from rulesets.core.generator.answers import choose_answer, write_answer
 from rulesets.core.generator.config import UnknownChoiceError, find_archetype, find_game, load_config
 from rulesets.core.generator.draft import CharacterDraft
 from rulesets.core.generator.preferences import Preferences, infer_archetype
-from rulesets.core.questions import (
-    Dice,
-    Lines,
-    Step,
-    Text,
-)
+from rulesets.core.questions import DiceQuestion, Lines, Step, Text
 from rulesets.core.words import Amount
 
 ATTEMPTS = 30
@@ -74,7 +69,7 @@ def fill(
         if not asked_for or attempt >= FEW_ATTEMPTS:
             # Dice first, so that the archetype can suit them.
             questions = (q for step in given.steps.values() if scope.covers(step) for q in step.questions)
-            draft.throw(question for question in questions if isinstance(question, Dice) and question.required)
+            draft.throw(question for question in questions if isinstance(question, DiceQuestion) and question.required)
             preferences = Preferences(config, infer_archetype(draft, config), chance)
         else:
             preferences = Preferences(config, asked_for, chance)
@@ -134,14 +129,14 @@ def _fill_step(draft: CharacterDraft, preferences: Preferences) -> None:
         done.add(question.key)
         if isinstance(question, Text | Lines):
             written |= write_answer(draft, preferences, question)
-        elif isinstance(question, Dice):
-            draft.throw(other for other in waiting if isinstance(other, Dice) and _is_due(other))
+        elif isinstance(question, DiceQuestion):
+            draft.throw(other for other in waiting if isinstance(other, DiceQuestion) and _is_due(other))
         else:
             choose_answer(draft, preferences, question)
     if written:
         draft.take_first([written])
 
 
-def _is_due(dice: Dice) -> bool:
+def _is_due(dice: DiceQuestion) -> bool:
     """Whether to roll these dice. Optional ones are rolled too, unless they stand in for a choice."""
     return dice.required or not dice.resets

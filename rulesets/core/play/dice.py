@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from rulesets.core import limits
-from rulesets.core.play.state import Disallowed, PlayModel
+from rulesets.core.play.state import PlayError, PlayModel
 from rulesets.core.words import quoted, signed
 
 MOST_DICE = 100
@@ -31,10 +31,10 @@ class Dice(NamedTuple):
     def read(cls, text: str) -> "Dice":
         if not (match := WRITTEN.fullmatch(text.strip())):
             given = f", not {quoted(text)}" if text.strip() else ""
-            raise Disallowed(f"Write the dice like d20, 3d6 or 2d8+1{given}.")
+            raise PlayError(f"Write the dice like d20, 3d6 or 2d8+1{given}.")
         dice = cls(int(match[1] or 1), int(match[2]), int(match[3] + match[4]) if match[3] else 0)
         if not (1 <= dice.number <= MOST_DICE and 2 <= dice.sides <= MOST_SIDES and abs(dice.plus) <= limits.COUNT):
-            raise Disallowed(
+            raise PlayError(
                 f"A roll has 1 to {MOST_DICE} dice of 2 to {MOST_SIDES:,} sides, and adds at most {limits.COUNT}."
             )
         return dice
@@ -45,7 +45,7 @@ class Dice(NamedTuple):
         match = WRITTEN.search(text)
         try:
             return cls.read(match[0]) if match else None
-        except Disallowed:
+        except PlayError:
             return None
 
     def thrown(self, chance: Random) -> list[int]:

@@ -16,7 +16,7 @@ MOST_MONEY = 1_000 * limits.AMOUNT
 Model = TypeVar("Model", bound=BaseModel)
 
 
-class Disallowed(Exception):
+class PlayError(Exception):
     """An action in play is not allowed. The message tells the player why."""
 
 
@@ -41,13 +41,13 @@ class PlayModel(BaseModel):
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
-def checked(model: type[Model], **fields: Any) -> Model:
+def validate_fields(model: type[Model], **fields: Any) -> Model:
     """Makes a model from a player's input, or raises an error that names the field at fault."""
     try:
         return model(**fields)
     except ValidationError as error:
         fault = error.errors()[0]
-        raise Disallowed(f"{str(fault['loc'][0]).capitalize()}: {fault['msg']}.") from None
+        raise PlayError(f"{str(fault['loc'][0]).capitalize()}: {fault['msg']}.") from None
 
 
 class OwnPool(PlayModel):
@@ -67,7 +67,7 @@ class Payment(PlayModel):
     amount: Money
 
 
-class Notes(PlayModel):
+class PlayNotes(PlayModel):
     notes: Annotated[str, Field(max_length=limits.STORY), STORABLE] = ""
 
 
@@ -107,7 +107,7 @@ class PlayState(PlayModel):
         items = dict(self.items)
         for key, item in effect.items.items():
             items[key] = item.model_copy(update={"count": item.count + (items[key].count if key in items else 0)})
-        return checked(
+        return validate_fields(
             PlayState,
             spent={key: amount for key, amount in spent.items() if amount},
             marks=[key for key, on in (dict.fromkeys(self.marks, True) | effect.marks).items() if on],

@@ -12,7 +12,7 @@ from rulesets.core.budget import Budget
 from rulesets.core.character import Answers, CharacterData, as_whole_number
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.problems import Problem
-from rulesets.core.questions import Choice, Dice, Number, Option, Pick, Picks, Place, Question, Ranks, Text
+from rulesets.core.questions import Choice, DiceQuestion, Number, Option, Pick, Picks, Place, Question, Ranks, Text
 from rulesets.core.values import strip_family
 from rulesets.core.words import Amount
 
@@ -32,7 +32,7 @@ def candidates(evaluation: Evaluation, problem: Problem, judge: Judge) -> Iterat
     question = evaluation.questions.get(problem.key)
     if problem.code == "invalid-ruling":
         yield from ({f"rulings.{key}": None} for key in problem.blame)
-    elif question is None or isinstance(question, Dice) or question.locked:
+    elif question is None or isinstance(question, DiceQuestion) or question.locked:
         return
     elif budget := problem.budget:
         yield from _raise_budget(evaluation, budget, judge)

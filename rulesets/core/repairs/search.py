@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.problems import Problem
-from rulesets.core.questions import Dice
+from rulesets.core.questions import DiceQuestion
 from rulesets.core.repairs.candidates import candidates
 from rulesets.core.repairs.labels import is_superset, list_changes, write_label
 from rulesets.core.words import Amount
@@ -89,7 +89,7 @@ class _Search:
             if len(self._solved) < OFFERED:
                 self._descend(trial)
         question = self._start.evaluation.questions.get(self._problem.key)
-        if not self._solved and question and not isinstance(question, Dice):
+        if not self._solved and question and not isinstance(question, DiceQuestion):
             # The last resort is to start the question again, and it has effort of its own.
             self._effort = min(self._effort, MOST_EFFORT - ENOUGH_EFFORT)
             if cleared := self._try({question.key: None}):
