@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from characters.campaigns.views import campaigns, invitations, people, review, roster, rules, themes
+from characters.campaigns.views import campaigns, invitations, people, review, roster, rules, shared_list
 
 one_campaign = [
     path("", roster.roster, name="roster"),
@@ -8,7 +8,7 @@ one_campaign = [
     path("add/<uuid:character_pk>/", invitations.bring, name="bring"),
     path("rules/", rules.rules, name="rules"),
     path("dice/", campaigns.creation_dice, name="creation_dice"),
-    path("themes/", themes.themes, name="themes"),
+    path("themes/", shared_list.shared_list, name="shared_list"),
     path("people/", people.people, name="people"),
     path("people/<int:member_pk>/", people.change_member, name="member"),
     path("notes/delete/", people.delete_notes, name="delete_notes"),

@@ -39,6 +39,7 @@ class Campaign(models.Model):
     barred = models.JSONField(default=list, help_text='Entries that may not be taken, as "<kind>:<id>".')
     typed_dice = models.BooleanField(default=True)
     rerolls = models.CharField(max_length=8, choices=Rerolls, default=Rerolls.REQUEST)
+    # The items of the game's `SharedList`, under the name that databases and archives store.
     themes = models.JSONField(
         default=list, help_text='Each {"name", "by"}, where "by" is a user id, or null for the GM.'
     )

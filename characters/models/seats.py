@@ -70,7 +70,7 @@ class Seat(models.Model):
             barred=frozenset(campaign.barred),
             custom_entries=campaign.custom_entries,
             start=campaign.start_range,
-            themes=tuple(theme["name"] for theme in campaign.themes),
+            shared_items=tuple(item["name"] for item in campaign.themes),
             grants=True,
             asks=tuple(self._arrival_asks(campaign)),
         )

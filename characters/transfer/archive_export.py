@@ -64,7 +64,7 @@ def _add_campaign(archive: zipfile.ZipFile, me: Member, number: int) -> Exported
     folder = f"campaigns/{number}-{make_file_stem(campaign.name)}"
     saved = ExportedCampaign(
         game=campaign.game_id,
-        themes=[theme["name"] for theme in campaign.themes],
+        themes=[item["name"] for item in campaign.themes],
         **{name: getattr(campaign, name) for name in SETTINGS},
     )
     saved.kept_notes += [ExportedNotes(name=notes.name, text=notes.text) for notes in campaign.kept_notes.all()]

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from rulesets.ad_astra import play, rules, sheet, terms
+from rulesets.ad_astra import data, play, rules, sheet
 from rulesets.core.game import Account, Game, Start
 
 GAME = Game(
@@ -9,13 +9,13 @@ GAME = Game(
     pitch="Light d20 space opera. Mix your own race and class, or take a sample and go.",
     credit="Ad Astra belongs to its author at the Dark Heritage blog (2017). Musterbook is unofficial.",
     folder=Path(__file__).parent,
-    labels=terms.LABELS,
+    labels=data.LABELS,
     families={"rerolls": "affinity"},
-    kinds=terms.KINDS,
-    rulings=terms.RULINGS,
-    waivable=terms.WAIVABLE,
-    adjustable=(*terms.STATS, *terms.SKILLS, *terms.TO_HIT, "hp", "ac", "damage_bonus", "rerolls:"),
-    compared=(*terms.STATS, "hp", "ac", *terms.TO_HIT, *terms.SKILLS, "rerolls:"),
+    kinds=data.KINDS,
+    rulings=data.RULINGS,
+    waivable=data.WAIVABLE,
+    adjustable=(*data.STATS, *data.SKILLS, *data.TO_HIT, "hp", "ac", "damage_bonus", "rerolls:"),
+    compared=(*data.STATS, "hp", "ac", *data.TO_HIT, *data.SKILLS, "rerolls:"),
     start=Start("level", "Level", 1, 100),
     accounts=(Account("credit|credits", "credits_start", "credits_left", money=True),),
     create=rules.create,

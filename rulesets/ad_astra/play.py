@@ -1,26 +1,33 @@
 """Ad Astra at the table."""
 
+from rulesets.ad_astra.data import SKILLS, STATS
 from rulesets.ad_astra.rules import Spacer
-from rulesets.ad_astra.terms import SKILLS, STATS, TO_HIT
 from rulesets.core.play.dice import Dice, Roll, Target, Terms
 from rulesets.core.play.kit import Alert, Chance, Extra, Kit, Move, Reset, Row, Tray
 
 D20 = Dice(1, 20)
-ANY_D20, CHECK = "d20", "check"
+ANY_D20 = "d20"
+CHECK = "check"
 STABLE = "stable"
 LOWEST_STAT = -5
 GUARD = 4
+ATTACKS = (
+    ("melee", "Melee", "str"),
+    ("ranged", "Ranged", "dex"),
+    ("psionic_to_hit", "Psionic", "mnd"),
+    ("psionic_weapon_to_hit", "Psionic weapon", "str"),
+)
 RUINED = {"str": "Dead", "dex": "Immobile", "mnd": "Out of play"}
 
 
 def play(kit: Kit, spacer: Spacer) -> None:
     kit.carry("gear", spacer.gear)
-    _pools(kit)
-    _alerts(kit)
-    _attacks(kit, spacer)
-    _checks(kit, spacer)
-    _damage(kit)
-    if "psionic-abilities" in spacer.abilities:
+    add_pools(kit)
+    add_alerts(kit)
+    add_attacks(kit, spacer)
+    add_checks(kit, spacer)
+    add_damage(kit)
+    if "psionic-abilities" in spacer.class_abilities:
         kit.moves.append(Move("power", "Use a power (2 HP)", cost={"hp": 2}))
 
     if not kit.pools["hp"].full and kit.affords({"heroism": 1}):
@@ -32,34 +39,34 @@ def play(kit: Kit, spacer: Spacer) -> None:
     kit.resets.append(Reset("session", "Start game session", "Heroism returns to 3.", ("heroism",)))
 
 
-def _pools(kit: Kit) -> None:
+def add_pools(kit: Kit) -> None:
     hp = kit.pool("hp", harm=True)
     kit.pool("heroism").awarded = True
     for stat in STATS:
         kit.pool(stat, harm=True).score = True
     hp.clears = kit.pools["str"].clears = (STABLE,)
     # The formulas read the score, so its damage reaches them too.
-    hp.size -= _lost(kit, "str")
-    kit.facts.append(("AC", str(_ac(kit))))
+    hp.size -= points_lost(kit, "str")
+    kit.facts.append(("AC", str(current_ac(kit))))
 
 
-def _ac(kit: Kit) -> int:
-    return kit.total("ac") - _lost(kit, "dex")
+def current_ac(kit: Kit) -> int:
+    return kit.total("ac") - points_lost(kit, "dex")
 
 
-def _lost(kit: Kit, stat: str) -> int:
+def points_lost(kit: Kit, stat: str) -> int:
     return kit.total(stat) - kit.pools[stat].current
 
 
-def _hurt(kit: Kit, stat: str) -> Terms:
-    return ((f"{STATS[stat]} damage", -lost),) if (lost := _lost(kit, stat)) else ()
+def damage_terms(kit: Kit, stat: str) -> Terms:
+    return ((f"{STATS[stat]} damage", -lost),) if (lost := points_lost(kit, stat)) else ()
 
 
-def _stat(kit: Kit, stat: str) -> Terms:
-    return (kit.term(stat), *_hurt(kit, stat))
+def stat_terms(kit: Kit, stat: str) -> Terms:
+    return (kit.term(stat), *damage_terms(kit, stat))
 
 
-def _alerts(kit: Kit) -> None:
+def add_alerts(kit: Kit) -> None:
     ruined = [stat for stat in STATS if kit.pools[stat].current <= LOWEST_STAT]
     kit.alerts += [Alert(RUINED[stat], f"{STATS[stat]} has fallen to {kit.pools[stat].current}.") for stat in ruined]
     if kit.pools["hp"].current > 0 or "str" in ruined:
@@ -67,7 +74,8 @@ def _alerts(kit: Kit) -> None:
     if STABLE in kit.state.marks:
         kit.alerts.append(Alert("Stable", "Unconscious, but not dying. More damage starts it again.", "warning"))
         return
-    terms, target = (*_stat(kit, "str"), kit.term("level")), Target(20, "holds on", "dies")
+    terms = (*stat_terms(kit, "str"), kit.term("level"))
+    target = Target(20, "holds on", "dies")
     kit.alerts.append(
         Alert(
             "Dying",
@@ -78,32 +86,29 @@ def _alerts(kit: Kit) -> None:
     )
 
 
-def _attacks(kit: Kit, spacer: Spacer) -> None:
-    stats = TO_HIT | {"psionic_weapon_to_hit": "str"}
-    if "psionic-abilities" not in spacer.abilities:
-        del stats["psionic_to_hit"]
+def add_attacks(kit: Kit, spacer: Spacer) -> None:
     rolls = [
-        Roll(key, f"{name} attack", D20, (kit.term(key), *_hurt(kit, stat)), short=name, tags=(ANY_D20,))
-        for key, stat in stats.items()
-        if kit.has(key) and (name := kit.label(key).removesuffix(" to hit"))
+        Roll(key, f"{name} attack", D20, (kit.term(key), *damage_terms(kit, stat)), short=name, tags=(ANY_D20,))
+        for key, name, stat in ATTACKS
+        if kit.has(key) and (key != "psionic_to_hit" or "psionic-abilities" in spacer.class_abilities)
     ]
     help = ""
-    if "psionic-weapons" in spacer.abilities:
-        terms = (kit.term("ranged"), *_hurt(kit, "dex"))
+    if "psionic-weapons" in spacer.class_abilities:
+        terms = (kit.term("ranged"), *damage_terms(kit, "dex"))
         rolls.append(Roll("deflect", "Send a shot back", D20, terms, tags=(ANY_D20,)))
         help = (
             "In place of an attack, a psionic weapon sends back a shot that missed you. "
-            f"While you do nothing else, your AC against ranged attacks is {_ac(kit) + GUARD}."
+            f"While you do nothing else, your AC against ranged attacks is {current_ac(kit) + GUARD}."
         )
     kit.trays.append(Tray("attacks", "Attacks", rolls, help=help))
 
 
-def _checks(kit: Kit, spacer: Spacer) -> None:
+def add_checks(kit: Kit, spacer: Spacer) -> None:
     def check(stat: str, skill: str) -> Roll:
-        terms = (*_stat(kit, stat), kit.term(skill))
+        terms = (*stat_terms(kit, stat), kit.term(skill))
         return Roll(f"{stat}+{skill}", f"{stat.upper()} + {SKILLS[skill]}", D20, terms, tags=(ANY_D20, CHECK))
 
-    notes = {} if "psionic-abilities" in spacer.abilities else {"psionics": "to resist only"}
+    notes = {} if "psionic-abilities" in spacer.class_abilities else {"psionics": "to resist only"}
     rows = [
         Row(name, [check(stat, skill) for stat in STATS], notes.get(skill, ""))
         for skill, name in SKILLS.items()
@@ -114,7 +119,7 @@ def _checks(kit: Kit, spacer: Spacer) -> None:
     kit.trays.append(Tray("checks", "Checks", [aid], [stat.upper() for stat in STATS], rows))
 
 
-def _damage(kit: Kit) -> None:
+def add_damage(kit: Kit) -> None:
     rolls = kit.weapons((kit.term("damage_bonus"),) if kit.total("damage_bonus") else ())
     if kit.has("psionic_weapon_damage"):
         own_bonus = (kit.term("psionic_weapon_damage"),)

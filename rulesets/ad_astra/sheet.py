@@ -1,6 +1,8 @@
-from rulesets.ad_astra import classes
+"""The sections of the character sheet, on the web and on paper."""
+
+from rulesets.ad_astra import options
+from rulesets.ad_astra.data import CLASS_ABILITIES, SKILLS, STATS, TO_HIT
 from rulesets.ad_astra.rules import Spacer
-from rulesets.ad_astra.terms import SKILLS, STATS, TO_HIT
 from rulesets.core.sheet import Line, Sheet
 
 ROBOT = (
@@ -11,36 +13,39 @@ ROBOT = (
 
 
 def lay_out(sheet: Sheet, spacer: Spacer) -> None:
-    build, race = sheet.build, spacer.race
-    people = f"{race.name} (robot)" if race.robot and race.name else "Robot" if race.robot else race.name
-    sheet.tags = [people, classes.class_name(spacer.abilities), f"Level {build['level']}"]
+    build = sheet.build
+    race = spacer.race_name
+    if spacer.robot:
+        race = f"{race} (robot)" if race else "Robot"
+    sheet.tags = [race, options.class_name(spacer.class_abilities), f"Level {build['level']}"]
 
-    hp, ac = sheet.number("hp", "HP", pool=True), sheet.number("ac", "AC")
+    hp = sheet.number("hp", "HP", pool=True)
+    ac = sheet.number("ac", "AC")
     sheet.headline(hp, ac, sheet.number("melee", "Melee", sign=True), sheet.number("ranged", "Ranged", sign=True))
     sheet.section("Stats", "scores", (sheet.number(stat, stat.upper(), sign=True) for stat in STATS))
     credits = sheet.number("credits_left", pool=True)
     sheet.section("Condition", "numbers", [hp, ac, sheet.number("heroism", pool=True), sheet.number("level"), credits])
     attacks = (*TO_HIT, "damage_bonus", "psionic_weapon_to_hit", "psionic_weapon_damage", "sneak_damage")
     sheet.section("Attacks", "numbers", (sheet.number(key, sign=True) for key in attacks))
-    resists = {} if "psionic-abilities" in spacer.abilities else {"psionics": "to resist only"}
+    resists = {} if "psionic-abilities" in spacer.class_abilities else {"psionics": "to resist only"}
     sheet.section("Skills", "numbers", (sheet.number(key, sign=True, note=resists.get(key, "")) for key in SKILLS))
     sheet.section(
         "Affinity rerolls", "numbers", (sheet.number(key) for key in build.values if key.startswith("rerolls:"))
     )
 
-    abilities = [classes.ABILITIES[key] for key in spacer.abilities if key in classes.ABILITIES]
+    abilities = [CLASS_ABILITIES[key] for key in spacer.class_abilities if key in CLASS_ABILITIES]
     sheet.section(
         "Abilities",
         "list",
         [
             *(Line(name, note="Class", text=text) for name, text in abilities),
-            *(sheet.entry(ability, "Race") for ability in race.abilities),
-            Line("Drawback", note="Race", text=race.written_drawback) if race.written_drawback else None,
+            *(sheet.entry(ability, "Race") for ability in spacer.race_abilities),
+            Line("Drawback", note="Race", text=spacer.written_drawback) if spacer.written_drawback else None,
         ],
     )
-    if race.robot:
+    if spacer.robot:
         sheet.section("Robot", "list", (Line(name, text=text) for name, text in ROBOT))
-    weapon = Line("Psionic weapon", note="2d8") if "psionic-weapons" in spacer.abilities else None
+    weapon = Line("Psionic weapon", note="2d8") if "psionic-weapons" in spacer.class_abilities else None
     armor = sheet.entry(spacer.armor) if spacer.armor else None
     sheet.section("Equipment", "list", [weapon, armor, *sheet.inventory("gear", spacer.gear)])
     sheet.section("Details", "facts", sheet.facts("age"))

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from rulesets.ail import play, rules, sheet, terms
+from rulesets.ail import advancement, data, play, rules, sheet
 from rulesets.core import limits
 from rulesets.core.game import Account, Game, Start
 
@@ -10,19 +10,19 @@ GAME = Game(
     pitch="Ascension Isle: Legacy. Buy your way from Mook to Legendary Hero, point by point.",
     credit="Ascension Isle: Legacy v0.40 belongs to its authors at the Sphere wiki. Musterbook is unofficial.",
     folder=Path(__file__).parent,
-    labels=terms.LABELS,
+    labels=data.LABELS,
     families={"skill": "skill"},
-    kinds=terms.KINDS,
-    rulings=terms.RULINGS,
-    waivable=terms.WAIVABLE,
-    adjustable=(*terms.STATS, *terms.POOLS, "skill:", "trait_points", "quirk_points"),
-    compared=(*terms.STATS, "skill:"),
+    kinds=data.KINDS,
+    rulings=data.RULINGS,
+    waivable=data.WAIVABLE,
+    adjustable=(*data.STATS, *data.POOLS, "skill:", "trait_points", "quirk_points"),
+    compared=(*data.STATS, "skill:"),
     start=Start("cp", "Character Points", 0, limits.AMOUNT),
     awards={"cp": "CP", "quirk_award": "quirk point|quirk points"},
     accounts=(Account("CP", "cp_total", "cp_spent"),),
-    themes="themes",
+    shared_list=data.THEMES,
     create=rules.create,
-    advance=rules.advance,
+    advance=advancement.advance,
     derive=rules.derive,
     lay_out=sheet.lay_out,
     play=play.play,

@@ -1,142 +1,293 @@
-"""Ascension Isle: Legacy, v0.40. Creation, advancement and derived values."""
+"""AI:L's character creation, v0.40. Each step is headed with its section of the chapter, and advances reuse them."""
 
-from rulesets.ail import hero as shared
-from rulesets.ail.hero import Hero
-from rulesets.ail.terms import FROM_THE_WIKI, LOCAL_HERO, POOL_OF, STATS, TIERS
+from collections import Counter
+from dataclasses import dataclass, field
+
+from rulesets.ail import data, options
+from rulesets.ail.data import FROM_THE_WIKI, LOCAL_HERO, MOOK, MORTAL_LIMIT, POOL_OF, STATS, THEMES, TIERS, Tier
 from rulesets.core import limits
 from rulesets.core.budget import Budget
 from rulesets.core.build import Build
-from rulesets.core.questions import Menu, Meter, Option
-from rulesets.core.words import figure, join_words, quoted
+from rulesets.core.entries import Entry
+from rulesets.core.questions import Meter, Step
+from rulesets.core.words import counted, figure, join_words, quoted
+
+
+@dataclass
+class Hero:
+    """What the later steps, the advances, the sheet and play need to know of the choices."""
+
+    tier: Tier = MOOK
+    bought: Counter[str] = field(default_factory=Counter)
+    """The levels paid for, by value key."""
+    priced: Counter[str] = field(default_factory=Counter)
+    """The level that the next raise is priced from, by `raise_id`."""
+    buyable: dict[str, str] = field(default_factory=dict)
+    """The value key of each stat and skill, by `raise_id`."""
+    heroic: list[str] = field(default_factory=list)
+    ancestry: Entry | None = None
+    traits: dict[str, Entry] = field(default_factory=dict)
+    quirks: dict[str, Entry] = field(default_factory=dict)
+    trait_points_spent: int = 0
+    quirk_points_spent: int = 0
+    converted: int = 0
+    quirk_awards: int = 0
+    features: list[str] = field(default_factory=list)
+    themes: list[dict[str, str]] = field(default_factory=list)
 
 
 def create(build: Build) -> Hero:
-    hero = Hero(buyable={shared.raise_id(key): key for key in build.library.expand((*STATS, "skill:"))})
-    step = build.step("concept", "Concept", "Who are you, and how large do you loom in the story?")
-    step.summary = build.identity(example="Ace pilot, grounded for insolence")
-    help = "Your GM sets this. Most players start as Local Heroes."
-    total = build.number("cp", "Character Points", most=limits.AMOUNT, default=LOCAL_HERO.cp, suggest=_tiers, help=help)
-    build.add("cp_total", total, "At creation")
-    build.add_each(dict.fromkeys(("cp_spent", "hero_level", *STATS), 0), "")
-    _stats_and_skills(build, hero, Budget(total, "CP", source="cp", rule="cp"))
+    hero = Hero(buyable={raise_id(key): key for key in build.library.expand((*STATS, "skill:"))})
+    cp = choose_budget(build)
+    buy_stats_and_skills(build, hero, cp)
 
     step = build.step("ascent", "Heroic Ascent", "Each Hero level brings a free stat point and a Heroic skill.")
-    if not shared.ascend(build, hero):
+    if not ascend(build, hero):
         build.note(f"You are a {hero.tier.name}, so there is nothing to do here. Heroes start at {LOCAL_HERO.cp} CP.")
     step.summary = hero.tier.name
 
-    build.adjust()  # Before traits, whose points and requirements it may change.
+    build.adjust()  # Adjustments come before traits, whose points and requirements they may change.
     step = build.step("traits", "Ancestry and traits", "One ancestry and any traits, all paid in trait points.")
-    trait_points = shared.trait_budget(build, hero)
-    hero.ancestry = build.pick(
-        "ancestry", "Ancestry", build.content("ancestry"), budget=trait_points, help=FROM_THE_WIKI
-    )
-    build.grant(hero.ancestry, at="ancestry")
-    shared.choose_traits(build, hero, trait_points)
+    trait_points = choose_traits(build, hero)
     step.summary = trait_points.summary
 
     step = build.step("quirks", "Quirks", "Habits, looks and leanings that your GM rewards you for playing.")
-    quirk_points = shared.choose_quirks(build, hero, trait_points)
+    quirk_points = choose_quirks(build, hero, trait_points)
     step.summary = quirk_points.summary
     step.budgets.reverse()
-    shared.note_loose_ends(build, hero, trait_points, quirk_points)
+    note_loose_ends(build, hero, trait_points, quirk_points)
 
     build.step("details", "Features and themes", "What makes you stand out in a crowd, and what you stand for.")
-    hero.features = build.lines(
-        "features",
-        "Distinguishing features",
-        rule="features",
-        least=3,
-        unit="feature|features",
-        help="How you look, dress or talk.",
+    write_features(build, hero)
+    state_themes(build, hero)
+    build.story()
+    return hero
+
+
+def choose_budget(build: Build) -> Budget:
+    """Asks for a concept, and returns the Character Points to build it with."""
+    step = build.step("concept", "Concept", "Who are you, and how large do you loom in the story?")
+    step.summary = build.identity(example="Ace pilot, grounded for insolence")
+    help = "Your GM sets this. Most players start as Local Heroes."
+    total = build.number(
+        "cp", "Character Points", most=limits.AMOUNT, default=LOCAL_HERO.cp, suggest=options.suggest_tiers, help=help
     )
-    hero.themes = build.lines(
-        "themes",
-        "Themes",
-        columns={"theme": "Theme", "stance": "Your stance"},
-        help="The GM names the first theme and each player adds one. Say where you stand on each. Optional alone.",
-        offered=build.campaign_rules.themes,
+    build.add("cp_total", total, "At creation")
+    build.add_each(dict.fromkeys(("cp_spent", "hero_level", *STATS), 0), "")
+    return Budget(total, "CP", source="cp", rule="cp")
+
+
+def buy_stats_and_skills(build: Build, hero: Hero, cp: Budget) -> None:
+    """Character Creation Basics: buy stats and skills up from 0."""
+    stats = {key: key for key in STATS}
+    stat_step = build.step("stats", "Stats", "Natural talent. A raise costs twice the current level, and at least 2.")
+    buy_levels(build, hero, stat_step, stats, cp)
+    skills = {key: f"skill:{key}" for key in build.library["skill"]}
+    skill_step = build.step("skills", "Skills", "Training. A raise costs the current level, and at least 1.")
+    buy_levels(build, hero, skill_step, skills, cp, help=FROM_THE_WIKI)
+    # The tier follows the CP spent in both steps, so neither can be judged before now.
+    for step, keys in ((stat_step, stats), (skill_step, skills)):
+        step.meters.append(tier_meter(build))
+        check_mortal_limit(build, hero, step.key, keys)
+    build.settle(cp)
+
+
+def buy_levels(build: Build, hero: Hero, step: Step, keys: dict[str, str], cp: Budget, help: str = "") -> None:
+    menu = options.level_menu(build, keys, custom_skills=step.key == "skills")
+    levels = build.ranks(step.key, step.title, menu, budget=cp, cost=level_cost, look="ladder", help=help)
+    for name, level in levels.items():
+        raise_level(build, hero, keys[name], level, "Bought")
+    step.summary = f"{figure(cp.charges[step.key])} CP" if levels else ""
+
+
+def level_cost(key: str, level: int) -> int:
+    """Returns the CP for all levels up to this one. Past the book's table, the price of a raise goes on growing."""
+    costs = data.STAT_COSTS if key in STATS else data.SKILL_COSTS
+    if level <= 10:
+        return costs[level]
+    return costs[10] + sum(range(10, level)) * (2 if key in STATS else 1)
+
+
+def raise_id(key: str) -> str:
+    """Returns the id under which an advance buys a stat or skill."""
+    return f"stat:{key}" if key in STATS else key
+
+
+def raise_level(build: Build, hero: Hero, key: str, level: int, label: str) -> None:
+    before = hero.priced[raise_id(key)]
+    hero.priced[raise_id(key)] = level
+    hero.bought[key] += level - before
+    build.add(key, level - before, label)
+    ruling = "free_point_prices" if build.advance is not None and key in STATS else ""
+    price = level_cost(key, level) - level_cost(key, before)
+    build.add("cp_spent", price, f"{build.library.label(key)} {level}", ruling)
+
+
+def check_mortal_limit(build: Build, hero: Hero, at: str, keys: dict[str, str]) -> None:
+    """Only a Hero may buy above 5. `keys` maps the question's option ids to value keys."""
+    if tier_at(tier_cp(build)).hero_level:
+        return
+    reason = f"Only a Hero, at {LOCAL_HERO.cp} CP, may buy above {MORTAL_LIMIT}"
+    # With enough CP still unspent, going on with the step is all the fix that is needed.
+    reachable = build["cp_total"] >= LOCAL_HERO.cp
+    for option in build.options(at):
+        over = hero.bought[keys[option.id]] - MORTAL_LIMIT
+        if over > 0 and option.rank > option.floor:
+            message = f"{option.name} is {figure(option.rank)}. {reason}, and you are at {tier_cp(build)} CP."
+            build.problem(at, "error", message, todo=reachable, size=over, blame=(option.id,), rule="mortal")
+        if over >= 0 and not reachable and build.holds("mortal"):
+            option.closed = option.closed or reason
+
+
+def ascend(build: Build, hero: Hero) -> int:
+    """Heroic Ascent: move to the tier that the CP give, and take its gifts. Returns the Hero levels gained."""
+    tier = tier_at(tier_cp(build))
+    gained = tier.hero_level - hero.tier.hero_level
+    hero.tier = tier
+    if gained:
+        build.add("hero_level", gained, f"{tier.name}, from {figure(tier.cp)} CP", ruling="tier_from")
+        choose_free_stats(build, hero, gained)
+        choose_heroic_skills(build, hero, gained)
+    return gained
+
+
+def tier_cp(build: Build) -> int:
+    return build["cp_total" if build.rulings["tier_from"] == "budget" else "cp_spent"]
+
+
+def tier_at(cp: int) -> Tier:
+    return next((tier for tier in reversed(TIERS) if cp >= tier.cp), MOOK)
+
+
+def tier_after(tier: Tier) -> Tier | None:
+    return next((later for later in TIERS if later.cp > tier.cp), None)
+
+
+def tier_meter(build: Build) -> Meter:
+    tier = tier_at(tier_cp(build))
+    return options.describe_progress(tier_cp(build), tier, tier_after(tier))
+
+
+def choose_free_stats(build: Build, hero: Hero, count: int) -> None:
+    menu = options.free_stat_menu(build)
+    unit = "free point|free points"
+    help = "Each goes on top of what you bought, and costs no CP."
+    stats = build.picks(
+        "free_stats", "Free stat points", menu, least=count, most=count, repeats=True, unit=unit, help=help
     )
+    for stat in stats:
+        if build.rulings["free_point_prices"] == "current":
+            hero.priced[raise_id(stat)] += 1
+        build.add(stat, 1, "Heroic Ascent")
+
+
+def choose_heroic_skills(build: Build, hero: Hero, count: int) -> None:
+    menu = options.heroic_skill_menu(build, hero.heroic)
+    unit = "Heroic skill|Heroic skills"
+    help = "On a Heroic skill you may spend Exploits to roll 2d10: a Heroic Surge."
+    skills = build.picks(
+        "heroic_skills", "Heroic skills", menu, least=count, most=count, unit=unit, look="chips", help=help
+    )
+    build.options("heroic_skills").sort(key=lambda option: option.odd)
+    hero.heroic += [skill.id for skill in skills]
+
+
+def choose_traits(build: Build, hero: Hero) -> Budget:
+    """Traits: spend trait points on traits, and at creation on one ancestry. Returns their budget."""
+    earned = hero.tier.trait_points + gradual_trait_points(build, hero.tier) + build["trait_points"]
+    points = Budget(earned - hero.converted - hero.trait_points_spent, "trait point|trait points", rule="traits")
+    if build.advance is None:
+        hero.ancestry = build.pick("ancestry", "Ancestry", build.content("ancestry"), budget=points, help=FROM_THE_WIKI)
+        build.grant(hero.ancestry, at="ancestry")
+    choose_new_entries(build, "trait", hero.traits, points, help=FROM_THE_WIKI)
+    hero.trait_points_spent += int(points.spent)
+    return points
+
+
+def gradual_trait_points(build: Build, tier: Tier) -> int:
+    """Returns the share of the next tier's trait points that the ruling gives early."""
+    following = tier_after(tier)
+    if not (build.rulings["gradual_traits"] and tier.hero_level and following):
+        return 0
+    return (following.trait_points - tier.trait_points) * (tier_cp(build) - tier.cp) // (following.cp - tier.cp)
+
+
+def choose_quirks(build: Build, hero: Hero, trait_points: Budget) -> Budget:
+    """Quirks: turn trait points into quirk points, and spend those on quirks. Returns their budget."""
+    label = "Trait points to turn into quirk points"
+    hero.converted += build.number("converted", label, help="One for one.", budget=trait_points)
+    earned = hero.tier.quirk_points + hero.converted + hero.quirk_awards + build["quirk_points"]
+    unspent = earned - hero.quirk_points_spent
+    points = Budget(unspent, "quirk point|quirk points", source=build.key("converted"), rule="quirks")
+    quirks = choose_new_entries(build, "quirk", hero.quirks, points)
+    hero.quirk_points_spent += int(points.spent)
+    if hero.tier is MOOK and hero.quirks:
+        build.close("quirks", lambda _: "A Mook holds only one quirk", "quirks")
+        if quirks and (held := len(hero.quirks)) > 1:
+            message = f"You have {counted(held, 'quirk|quirks')}, and a Mook holds only one."
+            build.error("quirks", message, size=held - 1, rule="quirks")
+    build.settle(trait_points)
+    build.settle(points)
+    return points
+
+
+def choose_new_entries(build: Build, kind: str, held: dict[str, Entry], points: Budget, help: str = "") -> list[Entry]:
+    """Asks for traits or quirks that are not `held` yet, and adds them to it."""
+    key = f"{kind}s"
+    menu = options.new_entry_menu(build, kind, held)
+    chosen = build.picks(key, key.title(), menu, budget=points, unit=f"{kind}|{kind}s", look="list", help=help)
+    for entry in chosen:
+        build.grant(entry, at=key)
+        held[entry.id] = entry
+    return chosen
+
+
+def note_loose_ends(build: Build, hero: Hero, trait_points: Budget, quirk_points: Budget) -> None:
+    """Points out what is unspent or at 0. Only the latest advance does so, since a later one may mend any of it."""
+    done = 0 if build.advance is None else build.advance + 1
+    if done < len(build.character.advances):
+        return
+    for stat, name in STATS.items():
+        if not build[stat]:
+            build.notice("buy" if done else "stats", f"{name} is still 0.")
+    for at, points in (("traits", trait_points), ("quirks", quirk_points)):
+        if points.left > 0:
+            build.notice(at, f"You have {counted(points.left, points.unit)} unspent.")
+    for key in hero.heroic:
+        if not build[f"skill:{key}"]:
+            build.notice("heroic_skills", f"{build.library['skill'][key].name} is Heroic, but at level 0.")
+
+
+def write_features(build: Build, hero: Hero) -> None:
+    """Distinguishing Features: write at least three."""
+    label = "Distinguishing features"
+    help = "How you look, dress or talk."
+    hero.features = build.lines("features", label, rule="features", least=3, unit="feature|features", help=help)
+
+
+def state_themes(build: Build, hero: Hero) -> None:
+    """Themes: state where the character stands on each theme in play."""
+    in_play = build.campaign_rules.shared_items
+    help = "The GM names the first theme and each player adds one. Say where you stand on each. Optional alone."
+    hero.themes = build.lines(THEMES.key, THEMES.title, columns=THEMES.columns, help=help, offered=in_play)
     stated = {row["theme"] for row in hero.themes}
-    if unstated := [theme for theme in build.campaign_rules.themes if theme not in stated]:
+    if unstated := [theme for theme in in_play if theme not in stated]:
         build.notice("themes", f"You have not said where you stand on {join_words(unstated)}.")
     for row in hero.themes:
         if not row["stance"]:
             build.todo("themes", f"Say where you stand on {row['theme']}.")
         elif not row["theme"]:
             build.todo("themes", f"Name the theme for your stance {quoted(row['stance'])}.")
-    build.story()
-    return hero
-
-
-def _tiers() -> list[Option]:
-    return [Option(str(tier.cp), tier.name, facts=[f"{figure(tier.cp)} CP"]) for tier in TIERS]
-
-
-def _stats_and_skills(build: Build, hero: Hero, cp: Budget) -> None:
-    menus = {
-        "stats": ("Natural talent. A raise costs twice the current level, and at least 2.", "", tuple(STATS)),
-        "skills": ("Training. A raise costs the current level, and at least 1.", "skill:", ("skill:",)),
-    }
-    steps, keys = [], {}
-    for at, (help, prefix, family) in menus.items():
-        steps.append(build.step(at, at.title(), help))
-        keys[at] = {key.removeprefix(prefix): key for key in build.library.expand(family)}
-        kinds = (build.game.kind["skill"],) if prefix else ()
-        menu = Menu(keys[at], lambda key: shared.describe(build, key, key.rpartition(":")[2]), kinds)
-        source = FROM_THE_WIKI if prefix else ""
-        levels = build.ranks(at, at.title(), menu, budget=cp, cost=shared.level_cost, look="ladder", help=source)
-        for name, level in levels.items():
-            shared.buy(build, hero, keys[at][name], 0, level, "Bought")
-        steps[-1].summary = f"{figure(cp.charges[at])} CP" if levels else ""
-    for step in steps:
-        step.meters.append(Meter(*shared.tier_meter(build)))
-        shared.check_mortal_limit(build, hero, step.key, keys[step.key])
-    build.settle(cp)
-
-
-def advance(build: Build, hero: Hero) -> None:
-    step = build.advance_step("Spend your CP. Reaching a new tier brings its gifts at once.")
-    award = build.number("cp", "CP awarded", most=limits.AMOUNT)
-    hero.quirk_awards += build.number("quirk_award", "Quirk points awarded")
-    build.add("cp_total", award, step.title)
-    cp = Budget(build["cp_total"] - build["cp_spent"], "CP", rule="cp")
-
-    menu = Menu(
-        hero.buyable,
-        lambda key: shared.describe(build, key, shared.raise_id(key)),
-        (build.game.kind["skill"],),
-        prefixed=True,
-    )
-    raised = build.ranks(
-        "buy", "Raises", menu, budget=cp, cost=shared.level_cost, held=hero.priced, listed=True, look="ladder"
-    )
-    for name, level in raised.items():
-        shared.buy(build, hero, hero.buyable[name], hero.priced[name], level, step.title)
-    shared.check_mortal_limit(build, hero, "buy", hero.buyable)
-    build.settle(cp)
-    build.meter(*shared.tier_meter(build))
-
-    before = hero.tier
-    gained = shared.ascend(build, hero)
-    if hero.tier is not before:
-        gifts = "a free stat point, a Heroic skill and more trait points" if gained else "more trait points"
-        each = f" for each of {gained} Hero levels" if gained > 1 else ""
-        build.note(f"This makes you a {hero.tier.name}. Below the raises, it brings {gifts}{each}.")
-    trait_points = shared.trait_budget(build, hero)
-    shared.choose_traits(build, hero, trait_points)
-    quirk_points = shared.choose_quirks(build, hero, trait_points)
-    shared.note_loose_ends(build, hero, trait_points, quirk_points)
-    step.summary = f"+{award} CP, {cp.spent} spent" + ("" if hero.tier is before else f": {hero.tier.name}")
 
 
 def derive(build: Build, hero: Hero) -> None:
+    """Exploits: size each pool by its stat. The totals of CP, trait points and quirk points follow."""
     for stat, pool in POOL_OF.items():
         build.add_value(pool, stat)
     build.add_value("cp_left", "cp_total")
     build.add_value("cp_left", "cp_spent", times=-1)
     build.add("trait_points", hero.tier.trait_points, hero.tier.name)
-    build.add("trait_points", shared.gradual_trait_points(build, hero.tier), "Toward the next level", "gradual_traits")
+    build.add("trait_points", gradual_trait_points(build, hero.tier), "Toward the next level", "gradual_traits")
     build.add("trait_points", -hero.converted, "Turned into quirk points")
     build.add("quirk_points", hero.tier.quirk_points, hero.tier.name)
     build.add("quirk_points", hero.converted, "From trait points")

@@ -1,7 +1,9 @@
+"""The sections of the character sheet, on the web and on paper."""
+
 from collections.abc import Iterator
 
-from rulesets.ail.hero import Hero
-from rulesets.ail.terms import POOL_OF, STATS
+from rulesets.ail.data import POOL_OF, STATS
+from rulesets.ail.rules import Hero
 from rulesets.core.sheet import Line, Sheet
 
 
@@ -14,7 +16,7 @@ def lay_out(sheet: Sheet, hero: Hero) -> None:
         "Exploits", "numbers", (sheet.number(pool, note=STATS[stat], pool=True) for stat, pool in POOL_OF.items())
     )
 
-    sheet.section("Skills", "numbers", _skills(sheet, hero))
+    sheet.section("Skills", "numbers", skill_lines(sheet, hero))
     sheet.section(
         "Ascent",
         "numbers",
@@ -37,8 +39,9 @@ def lay_out(sheet: Sheet, hero: Hero) -> None:
     ]
 
 
-def _skills(sheet: Sheet, hero: Hero) -> Iterator[Line | None]:
+def skill_lines(sheet: Sheet, hero: Hero) -> Iterator[Line | None]:
     for skill in sorted(sheet.build.library["skill"].values(), key=lambda skill: skill.name):
-        key, heroic = f"skill:{skill.id}", "Heroic" if skill.id in hero.heroic else ""
+        key = f"skill:{skill.id}"
+        heroic = "Heroic" if skill.id in hero.heroic else ""
         note = " · ".join(filter(None, (heroic, STATS.get(skill.attribute))))
         yield sheet.number(key, note=note) or (Line(skill.name, "0", note=note) if heroic else None)

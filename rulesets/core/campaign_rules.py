@@ -25,7 +25,8 @@ class CampaignRules:
     custom_entries: bool = True
     start: tuple[int, int] | None = None
     """The least and most of the game's starting number."""
-    themes: tuple[str, ...] = ()
+    shared_items: tuple[str, ...] = ()
+    """What the GM and the players have put on the game's `SharedList`."""
     grants: bool = False
     """The GM makes the awards and adjustments, and the player only spends."""
     asks: tuple[str, ...] = ()

@@ -42,6 +42,22 @@ class Account(NamedTuple):
     """It is also spent in play, outside advances."""
 
 
+class SharedList(NamedTuple):
+    """A list that a campaign's GM starts and each player adds one item to. Every character responds to each item."""
+
+    key: str
+    """The key of the `lines` question that holds a character's responses."""
+    title: str
+    item: str
+    response: str
+    """`item` and `response` are the nouns that the pages use, and the keys of a row in the character file."""
+    help: str = ""
+
+    @property
+    def columns(self) -> dict[str, str]:
+        return {self.item: self.item.capitalize(), self.response: f"Your {self.response}"}
+
+
 @dataclass(frozen=True, eq=False)
 class Game(Generic[State]):
     """`create` returns whatever the game's other functions need to know of the choices."""
@@ -73,8 +89,7 @@ class Game(Generic[State]):
     awards: Mapping[str, str] = field(default_factory=dict)
     """The numbers in an advance that the GM gives, from key to unit. Without any, the advance is itself the gift."""
     accounts: tuple[Account, ...] = ()
-    themes: str = ""
-    """The key of the question that holds stances on a table's themes, in a game that has them."""
+    shared_list: SharedList | None = None
 
     @property
     def levelled(self) -> bool:

@@ -1,16 +1,15 @@
-"""Spending banked and awarded XP in play."""
+"""Spending banked and awarded XP in play. The chapter gives no prices for it, so those of creation apply."""
 
 from collections import ChainMap
 
 from rulesets.core import limits
 from rulesets.core.budget import Budget
 from rulesets.core.build import Build
-from rulesets.core.questions import Menu, Option
-from rulesets.cradle import training
-from rulesets.cradle.training import RAISE_XP, TOP_RANK, Pirate
+from rulesets.cradle import options, rules
+from rulesets.cradle.data import RAISE_XP, TOP_RANK
 
 
-def advance(build: Build, pirate: Pirate) -> None:
+def advance(build: Build, pirate: rules.Pirate) -> None:
     step = build.advance_step("Spend what you were awarded and what you had banked. Prices are as in creation.")
     award = build.number("xp", "XP awarded", most=limits.AMOUNT)
     build.add("xp_total", award, step.title)
@@ -21,39 +20,26 @@ def advance(build: Build, pirate: Pirate) -> None:
         families = ("skill:", "talent:") if "psi" in build.values else ("skill:",)
         pirate.buyable = {key: key for key in build.library.expand((*families, *attributes))}
 
-    def describe(key: str) -> Option:
-        entry = build.library.entry_of(key)
-        if entry is None:
-            return Option(key, pirate.attributes[attributes[key]], "Needs your GM's consent.", "Attributes")
-        option = training.describe(build, entry)
-        option.id, option.group = key, option.group or "Talents"
-        return option
-
     def cost(key: str, rank: int) -> int:
         entry = build.library.entry_of(key)
-        return training.rank_cost(entry, rank) if entry else RAISE_XP * rank
+        return rules.rank_cost(entry, rank) if entry else RAISE_XP * rank
+
+    def top_rank(key: str) -> int:
+        return limits.COUNT if key in attributes else TOP_RANK
 
     held = ChainMap(pirate.ranks, {key: max(0, build[attribute]) for key, attribute in attributes.items()})
-    menu = Menu(pirate.buyable, describe, (build.game.kind["skill"],), prefixed=True)
+    menu = options.advance_menu(build, pirate.buyable)
     ranks = build.ranks(
-        "buy",
-        "Raises",
-        menu,
-        budget=xp,
-        cost=cost,
-        held=held,
-        most=lambda key: limits.COUNT if key in attributes else TOP_RANK,
-        listed=True,
-        look="ladder",
+        "buy", "Raises", menu, budget=xp, cost=cost, held=held, most=top_rank, listed=True, look="ladder"
     )
     talents = pirate.talent_count
     for key, rank in ranks.items():
         if entry := build.library.entry_of(key):
-            training.train(build, pirate, entry, rank)
+            rules.train(build, pirate, entry, rank)
         else:
-            training.raise_attribute(build, attributes[key], rank - held[key])
+            rules.raise_attribute(build, attributes[key], rank - held[key])
             build.ask_gm("buy", f"Raising {pirate.attributes[attributes[key]]} to {rank} in play", blame=(key,))
     if pirate.talent_count > talents:
-        training.check_talent_limit(build, pirate, "buy")
+        rules.check_talent_limit(build, pirate, "buy")
     build.settle(xp)
     step.summary = f"+{award} XP, {xp.spent} spent"

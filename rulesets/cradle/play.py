@@ -2,7 +2,7 @@
 
 from rulesets.core.play.dice import Roll
 from rulesets.core.play.kit import Kit, Tray
-from rulesets.cradle.training import Pirate
+from rulesets.cradle.rules import Pirate
 
 VESSEL = {"str": ("Vessel's Strength", 5), "agl": ("Vessel's Agility", 4)}
 

@@ -1,58 +1,73 @@
-"""The Cradle, in the chapter's order, but for the body: it replaces other steps, so it comes first."""
+"""The Cradle's character creation. Steps are numbered as in the chapter, and `create` gives the order of asking."""
+
+from dataclasses import dataclass, field
 
 from rulesets.core.budget import Budget
 from rulesets.core.build import Build
-from rulesets.core.questions import Option, menu_of
+from rulesets.core.entries import Entry
+from rulesets.core.questions import Option
 from rulesets.core.words import figure, signed
-from rulesets.cradle import psionics, training
-from rulesets.cradle.terms import ATTRIBUTES, CORE_ATTRIBUTES, GRAVITIES
-from rulesets.cradle.training import RAISE_XP, TOP_RANK, Pirate
+from rulesets.cradle import data, options
+from rulesets.cradle.data import ADULT_AGE, DEBT_AGE, GRAVITIES, PSIONIC_INT, RAISE_XP, TOP_RANK
 
-ADULT = 18
-FIRST_DEBT = 30
-BASE_GOLD = 25
-BODIES = {
-    "standard": ("Flesh and bone", "Five attributes, shaped by the gravity that you grew up in."),
-    "neuro-core": ("Living Neuro-Core", "A brain in a jar that drives a walker mech. Only INT and PER are your own."),
-}
+
+@dataclass
+class Pirate:
+    """What the later steps, the advances, the sheet and play need to know of the choices."""
+
+    neuro_core: bool = False
+    gravity: data.Gravity | None = None
+    age: int = 0
+    ranks: dict[str, int] = field(default_factory=dict)
+    """The ranks held, by value key, such as "skill:piloting" or "talent:empathy"."""
+    talent_count: int = 0
+    gear: dict[str, int] = field(default_factory=dict)
+    buyable: dict[str, str] = field(default_factory=dict)
+    """All that an advance may raise. The first advance lists it."""
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        return data.CORE_ATTRIBUTES if self.neuro_core else data.ATTRIBUTES
 
 
 def create(build: Build) -> Pirate:
     pirate = Pirate()
-    step = build.step("concept", "Concept", "You are a void pirate. Start with a name, and what is left of your body.")
-    step.summary = build.identity(example="Salvage gunner with a debt")
-    body = build.pick("body", "Body", menu_of(dict.fromkeys(BODIES, ""), lambda key: Option(key, *BODIES[key])))
-    pirate.neuro_core = body == "neuro-core"
-    pirate.attributes = CORE_ATTRIBUTES if pirate.neuro_core else ATTRIBUTES
-
-    _attributes(build, pirate)
+    choose_body(build, pirate)
+    roll_attributes(build, pirate)
     if pirate.neuro_core:
         build.add("int", 2, "Neuro-Core")
         build.add("per", int(build.rulings["core_per"]), "Neuro-Core", ruling="core_per")
     else:
-        _gravity(build, pirate)
-    xp = _age(build, pirate)
-    _raises(build, pirate, xp)
-    _skills(build, pirate, xp)
-    _gear(build, pirate)
-    psionics.create(build, pirate, xp)
+        choose_gravity(build, pirate)
+    xp = choose_age(build, pirate)
+    roll_money(build, pirate)
+    buy_raises(build, pirate, xp)
+    buy_skills(build, pirate, xp)
+    buy_gear(build, pirate)
+    if check_psionic_potential(build):
+        learn_talents(build, pirate, xp)
     build.settle(xp)
-
     build.step("details", "Finishing touches", "All optional. Whatever you write goes on the sheet.")
     build.story()
     return pirate
 
 
-def _attributes(build: Build, pirate: Pirate) -> None:
+def choose_body(build: Build, pirate: Pirate) -> None:
+    """Step 8: a standard body or a Living Neuro-Core. It is asked first, because it replaces other steps."""
+    step = build.step("concept", "Concept", "You are a void pirate. Start with a name, and what is left of your body.")
+    step.summary = build.identity(example="Salvage gunner with a debt")
+    pirate.neuro_core = build.pick("body", "Body", options.body_menu()) == "neuro-core"
+
+
+def roll_attributes(build: Build, pirate: Pirate) -> None:
+    """Step 1: roll 3d6 for each attribute."""
     arranged = bool(build.rulings["arrange_rolls"])
-    step = build.step(
-        "attributes", "Attributes", f"Roll 3d6 for each{', then place them' if arranged else ', in order'}."
-    )
-    throws = {key: build.dice(key, name, 3, 6) for key, name in pirate.attributes.items()}
+    order = "then place them" if arranged else "in order"
+    step = build.step("attributes", "Attributes", f"Roll 3d6 for each, {order}.")
+    throws = {key: build.dice(key, name, 3, 6, resets=("arranged",)) for key, name in pirate.attributes.items()}
     scores = {key: sum(throw.answer) for key, throw in throws.items()}
     for key, throw in throws.items():
         throw.result = str(scores[key]) if throw.answer else ""
-        throw.resets = ("arranged",)
     if not any(throw.missing(throw.answer) for throw in throws.values()):
         if arranged:
             scores = build.place("arranged", "Arrangement", pirate.attributes, list(scores.values()), in_order=True)
@@ -61,18 +76,13 @@ def _attributes(build: Build, pirate: Pirate) -> None:
         build.add(key, scores.get(key, 0), "Rolled", ruling="arrange_rolls" if arranged else "")
 
 
-def _gravity(build: Build, pirate: Pirate) -> None:
+def choose_gravity(build: Build, pirate: Pirate) -> None:
+    """Step 2: choose a Gravity Rating or roll a d4 for it, and apply its modifiers."""
     step = build.step("gravity", "Gravity", "The pull that you grew up under shaped you for good. Choose it, or roll.")
-
-    def describe(key: str) -> Option:
-        gravity = GRAVITIES[key]
-        scores = {name: (build[name] + (change := gravity.modifiers.get(name, 0)), change) for name in ATTRIBUTES}
-        return Option(key, gravity.name, gravity.text, scores=[(name.upper(), *pair) for name, pair in scores.items()])
-
     die = build.dice("gravity", "Leave it to a d4", 1, 4, required=False, resets=("gravity",))
     rolled = list(GRAVITIES)[die.answer[0] - 1] if die.answer else None
     die.result = GRAVITIES[rolled].name if rolled else ""
-    chosen = build.pick("gravity", "Gravity rating", menu_of(dict.fromkeys(GRAVITIES, ""), describe), default=rolled)
+    chosen = build.pick("gravity", "Gravity rating", options.gravity_menu(build), default=rolled)
     # The cards are the main control, so they go above the die that they had to wait for.
     step.questions.reverse()
     if chosen:
@@ -81,87 +91,114 @@ def _gravity(build: Build, pirate: Pirate) -> None:
         step.summary = pirate.gravity.name
 
 
-def backstory_xp(age: int) -> int:
-    return 6 * (age - 15)
-
-
-def _money_years(build: Build, age: int) -> tuple[range, range]:
-    """The years that each bring a d4 of income, and those that each bring a d4 of debt."""
-    last_income = age if build.rulings["income_after_29"] else min(age, FIRST_DEBT - 1)
-    return range(ADULT + 1, last_income + 1), range(FIRST_DEBT, age + 1)
-
-
-def _age(build: Build, pirate: Pirate) -> Budget:
+def choose_age(build: Build, pirate: Pirate) -> Budget:
+    """Step 3: choose an age. Returns the Backstory XP, which pay for raises, skills and talents."""
     step = build.step("age", "Age", "Every year brings 6 XP and some gold. From 30, every year brings debt as well.")
     oldest = int(build.rulings["max_age"])
 
-    def prospects(age: int) -> list[str]:
-        income, debt = (len(years) for years in _money_years(build, age))
-        gold = f"{BASE_GOLD}{f' + {income}d4' if income else ''}{f' - {debt}d4' if debt else ''} oz"
-        return [f"{backstory_xp(age)} XP", gold]
-
     def suggest() -> list[Option]:
-        return [Option(str(age), str(age), facts=prospects(age)) for age in (18, 21, 25, 29, 35, 45) if age <= oldest]
+        return [options.describe_age(age, backstory_xp(age), *money_years(build, age)) for age in options.USUAL_AGES]
 
-    pirate.age = age = build.number("age", "Age", least=ADULT, most=oldest, default=None, suggest=suggest)
-    build.add("xp_total", backstory_xp(age), f"6 a year, from 15 to {age}")
+    pirate.age = build.number("age", "Age", least=ADULT_AGE, most=oldest, default=None, suggest=suggest)
+    build.add("xp_total", backstory_xp(pirate.age), f"6 a year, from 15 to {pirate.age}")
     build.add("xp_spent", 0, "")
-    build.add("gold_start", BASE_GOLD, f"At {ADULT}")
-    for (key, label, sign), years in zip(
-        (("income", "Income", 1), ("debt", "Debt", -1)), _money_years(build, age), strict=True
-    ):
-        if years:
-            throw = build.dice(key, label, len(years), 4, captions=[str(year) for year in years])
-            throw.result = f"{signed(sign * sum(throw.answer))} oz" if throw.answer else ""
-            ruling = "income_after_29" if key == "income" and age >= FIRST_DEBT else ""
-            build.add("gold_start", sign * sum(throw.answer), f"{label}, {len(years)}d4", ruling)
     if build.questions["age"].answer is not None:
-        step.summary = f"{age} years, {build['xp_total']} XP"
+        step.summary = f"{pirate.age} years, {build['xp_total']} XP"
         step.working = ("xp_total", "gold_start")
     return Budget(build["xp_total"], "XP", source="age", rule="xp")
 
 
-def _raises(build: Build, pirate: Pirate, xp: Budget) -> None:
-    step = build.step(
-        "raises", "Raises", f"Optional: +1 to up to two attributes, {RAISE_XP} XP each. Skills use the same XP."
-    )
+def backstory_xp(age: int) -> int:
+    return 6 * (age - 15)
 
-    def describe(key: str) -> Option:
-        closed = "" if key in pirate.attributes else "A Neuro-Core has only Intellect and Personality"
-        facts = [] if closed else [f"{build[key]} to {build[key] + 1}"]
-        if key == "int" and build[key] + 1 == psionics.LEAST_INT:
-            facts.append("Opens the psionic check")
-        return Option(key, ATTRIBUTES[key], facts=facts, closed=closed, cost=RAISE_XP)
 
-    raised = build.picks(
-        "raises", "Raises", menu_of(ATTRIBUTES, describe), most=2, unit="raise|raises", budget=xp, rule="raises"
-    )
+def buy_raises(build: Build, pirate: Pirate, xp: Budget) -> None:
+    """Step 3, continued: spend XP on +1 to at most two attributes."""
+    help = f"Optional: +1 to up to two attributes, {RAISE_XP} XP each. Skills use the same XP."
+    step = build.step("raises", "Raises", help)
+    menu = options.raise_menu(build, pirate.attributes)
+    raised = build.picks("raises", "Raises", menu, most=2, unit="raise|raises", budget=xp, rule="raises")
     for key in raised:
-        training.raise_attribute(build, key)
+        raise_attribute(build, key)
     step.summary = ", ".join(f"{key.upper()} +1" for key in raised)
 
 
-def _skills(build: Build, pirate: Pirate, xp: Budget) -> None:
-    step = build.step(
-        "skills",
-        "Skills",
-        "An Average skill gives +1 a rank. A Difficult one costs double and gives +1, +3, +5, +7, +9.",
-    )
-    menu = build.content("skill", lambda skill: training.describe(build, skill))
-    ranks = build.ranks("skills", "Skills", menu, budget=xp, cost=training.rank_cost, most=TOP_RANK, look="ladder")
+def raise_attribute(build: Build, key: str, times: int = 1) -> None:
+    build.add(key, times, "Raised with XP")
+    build.add("xp_spent", RAISE_XP * times, f"{build.library.label(key)} {signed(times)}")
+
+
+def buy_skills(build: Build, pirate: Pirate, xp: Budget) -> None:
+    """Step 5: spend the remaining XP on skills."""
+    help = "An Average skill gives +1 a rank. A Difficult one costs double and gives +1, +3, +5, +7, +9."
+    step = build.step("skills", "Skills", help)
+    menu = build.content("skill", lambda skill: options.describe_skill(build, skill))
+    ranks = build.ranks("skills", "Skills", menu, budget=xp, cost=rank_cost, most=TOP_RANK, look="ladder")
     for key, rank in ranks.items():
-        training.train(build, pirate, menu.items[key], rank)
+        train(build, pirate, menu.items[key], rank)
     step.summary = ", ".join(f"{menu.items[key].name} {rank}" for key, rank in ranks.items())
 
 
-def _gear(build: Build, pirate: Pirate) -> None:
+def is_difficult(entry: Entry) -> bool:
+    return entry.kind == "talent" or entry.difficulty == "difficult"
+
+
+def rank_cost(entry: Entry, rank: int) -> int:
+    """Returns the XP for all ranks up to this one."""
+    costs = data.DIFFICULT_COSTS if is_difficult(entry) else data.AVERAGE_COSTS
+    return sum(costs[:rank])
+
+
+def rank_bonus(entry: Entry, rank: int) -> int:
+    bonuses = data.DIFFICULT_BONUSES if is_difficult(entry) else data.AVERAGE_BONUSES
+    return bonuses[rank - 1] if rank else 0
+
+
+def train(build: Build, pirate: Pirate, entry: Entry, rank: int, free: bool = False) -> None:
+    """Brings a skill or talent up to a rank, and pays for it unless it is free."""
+    key = f"{entry.kind}:{entry.id}"
+    before = pirate.ranks.get(key, 0)
+    if rank <= before:
+        return
+    pirate.ranks[key] = rank
+    if entry.kind == "talent" and not before:
+        pirate.talent_count += 1
+    bonus = rank_bonus(entry, rank) - rank_bonus(entry, before)
+    if free:
+        build.add(key, bonus, f"Free at rank {rank}")
+    else:
+        build.add(key, bonus, f"Rank {rank}" if rank == before + 1 else f"Ranks {before + 1} to {rank}")
+        build.add("xp_spent", rank_cost(entry, rank) - rank_cost(entry, before), f"{entry.name} {rank}")
+
+
+def roll_money(build: Build, pirate: Pirate) -> None:
+    """Step 6: roll for starting money. The dice are asked beside the age, which sets their number."""
+    income, debt = money_years(build, pirate.age)
+    build.add("gold_start", data.BASE_GOLD, f"At {ADULT_AGE}")
+    for key, label, years, sign in (("income", "Income", income, 1), ("debt", "Debt", debt, -1)):
+        if years:
+            throw = build.dice(key, label, len(years), 4, captions=[str(year) for year in years])
+            gold = sign * sum(throw.answer)
+            throw.result = f"{signed(gold)} oz" if throw.answer else ""
+            ruling = "income_after_29" if key == "income" and debt else ""
+            build.add("gold_start", gold, f"{label}, {len(years)}d4", ruling)
+
+
+def money_years(build: Build, age: int) -> tuple[range, range]:
+    """Returns the years that each bring a d4 of income, and those that each bring a d4 of debt."""
+    last_income = age if build.rulings["income_after_29"] else min(age, DEBT_AGE - 1)
+    return range(ADULT_AGE + 1, last_income + 1), range(DEBT_AGE, age + 1)
+
+
+def buy_gear(build: Build, pirate: Pirate) -> None:
+    """Step 6, continued: buy starting gear."""
     step = build.step("gear", "Gear", "Spend what you like of your gold. The rest stays in your pocket.")
     purse = Budget(build["gold_start"], "oz", rule="gold")
     pirate.gear = build.shop("gear", "Gear", "gear", purse, "gold_left")
+    # The jar's 5 HP are fixed, and only a Neuro-Core has a vessel.
+    useless = "hp" if pirate.neuro_core else "vessel_hp"
     for key, count in pirate.gear.items():
         item = build.library["gear"][key]
-        # The jar's 5 HP are fixed, and only a Neuro-Core has a vessel.
-        useless = "hp" if pirate.neuro_core else "vessel_hp"
         build.grant(item, at="gear", times=count, skip=useless)
         if useless in item.bonuses:
             build.notice("gear", f"{item.name} adds no {build.library.label(useless)} to this body.")
@@ -173,7 +210,71 @@ def _gear(build: Build, pirate: Pirate) -> None:
     step.summary = f"{figure(purse.left)} oz left" if pirate.gear else ""
 
 
+def check_psionic_potential(build: Build) -> bool:
+    """Step 7: make the optional check for psionic potential. Returns whether it succeeded."""
+    help = f"A rare gift. With Intellect {PSIONIC_INT} or more, you may roll for it once."
+    step = build.step("psionics", "Psionics", help)
+    if build["int"] < PSIONIC_INT:
+        step.summary = f"Needs INT {PSIONIC_INT}"
+        build.note(f"Your Intellect is {build['int']}, so there is nothing to do here.")
+        return False
+    if not build.switch("psionics", "Test for psionic potential", help="You need a 19 or 20 on a d20."):
+        return False
+    check = build.dice("psi_check", "Psionic check", 1, 20, once=True)
+    has_potential = check.answer in ([19], [20])
+    if has_potential:
+        check.result = "Potential!"
+    elif check.answer:
+        check.result = step.summary = "No potential"
+    return has_potential
+
+
+def learn_talents(build: Build, pirate: Pirate, xp: Budget) -> None:
+    """Step 7, continued: roll Psionic Strength, take two free talents, and buy more."""
+    strength = build.dice("psi", "Psionic Strength", 3, 6)
+    psi = sum(strength.answer)
+    if strength.answer:
+        strength.result = str(psi)
+        build.steps[-1].summary = f"PSI {psi}"
+    build.add("psi", psi, "Rolled")
+    build.add("talent_limit", 2, "Free talents")
+    build.add("talent_limit", data.EXTRA_TALENTS.get(psi, 0), f"PSI {psi}: one more at each of 12, 14, 16 and 18")
+
+    free = take_free_talents(build)
+    for talent in free:
+        train(build, pirate, talent, 1, free=True)
+    if len(free) < 2 or strength.missing(strength.answer):
+        return
+    menu = build.content("talent")
+    held = {talent.id: 1 for talent in free}
+    ranks = build.ranks("talents", "Talents", menu, budget=xp, cost=rank_cost, held=held, most=TOP_RANK, look="ladder")
+    for key, rank in ranks.items():
+        train(build, pirate, menu.items[key], rank)
+    check_talent_limit(build, pirate, "talents")
+    if pirate.talent_count >= build["talent_limit"]:
+        build.close("talents", lambda _: f"PSI {psi} allows {build['talent_limit']} talents", "talents")
+
+
+def take_free_talents(build: Build) -> list[Entry]:
+    if build.rulings["free_talents"] == "choose":
+        menu = build.content("talent")
+        picks = build.picks("free_talents", "Free talents", menu, least=2, most=2, unit="talent|talents", look="chips")
+        return picks[:2]
+    throw = build.dice("talents", "Free talents", 2, 10, different=True)
+    talents = [build.library["talent"][data.TALENT_TABLE[face - 1]] for face in dict.fromkeys(throw.answer)]
+    throw.result = ", ".join(talent.name for talent in talents)
+    return talents
+
+
+def check_talent_limit(build: Build, pirate: Pirate, at: str) -> None:
+    limit = build["talent_limit"]
+    if pirate.talent_count > limit:
+        message = f"You have {pirate.talent_count} talents, and PSI {build['psi']} allows {limit}."
+        build.error(at, message, size=pirate.talent_count - limit, rule="talents")
+
+
 def derive(build: Build, pirate: Pirate) -> None:
+    """Step 4: calculate Health Points, and with them the other numbers that follow from the final scores."""
     if pirate.neuro_core:
         build.add("hp", 5, "A brain in a jar")
         build.add("vessel_hp", 100, "Light Scout Walker Mech")

@@ -1,8 +1,10 @@
+"""The sections of the character sheet, on the web and on paper."""
+
 from collections.abc import Iterator
 
 from rulesets.core.sheet import Line, Sheet
 from rulesets.core.words import signed
-from rulesets.cradle.training import Pirate
+from rulesets.cradle.rules import Pirate
 
 NEURO_CORE = (
     ("Light Scout Walker Mech", "STR 15 [+5] · AGL 12 [+4] · AV 10/4", "Use its scores for anything physical."),
@@ -24,7 +26,8 @@ def lay_out(sheet: Sheet, pirate: Pirate) -> None:
         "Attributes", "scores", (sheet.number(key, key.upper(), note=modifier(key)) for key in pirate.attributes)
     )
     hp = sheet.number("hp", "HP", pool=True, note="brain" if pirate.neuro_core else "")
-    xp, gold = sheet.number("xp_left", "XP left"), sheet.number("gold_left", "Gold", unit="oz", pool=True)
+    xp = sheet.number("xp_left", "XP left")
+    gold = sheet.number("gold_left", "Gold", unit="oz", pool=True)
     sheet.headline(hp, xp, gold)
     sheet.section(
         "Condition", "numbers", [hp, sheet.number("vessel_hp", pool=True), gold, xp, sheet.number("xp_total")]

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from rulesets.core.game import Game
-from rulesets.psi_morphs import play, rules, sheet, terms
+from rulesets.psi_morphs import data, play, rules, sheet
 
 GAME = Game(
     id="psi-morphs",
@@ -9,12 +9,12 @@ GAME = Game(
     pitch="Psionic heroes in animal form. Spend your points and pick your sciences; no dice needed.",
     credit="Psi Morphs belongs to its author, who published it on the web. Musterbook is unofficial.",
     folder=Path(__file__).parent,
-    labels=terms.LABELS,
-    kinds=terms.KINDS,
-    rulings=terms.RULINGS,
-    waivable=terms.WAIVABLE,
-    adjustable=tuple(terms.LABELS),
-    compared=(*terms.ATTRIBUTES, *terms.GROUPS, "hp", "pa_fp", "pe_fp"),
+    labels=data.LABELS,
+    kinds=data.KINDS,
+    rulings=data.RULINGS,
+    waivable=data.WAIVABLE,
+    adjustable=tuple(data.LABELS),
+    compared=(*data.ATTRIBUTES, *data.GROUPS, "hp", "pa_fp", "pe_fp"),
     create=rules.create,
     derive=rules.derive,
     lay_out=sheet.lay_out,

@@ -1,8 +1,8 @@
 """Psi Morphs at the table. The chapter has no dice, and does not say when a pool refills."""
 
 from rulesets.core.play.kit import Kit
+from rulesets.psi_morphs.data import ATTRIBUTES, GROUPS, POOLS
 from rulesets.psi_morphs.rules import Morph
-from rulesets.psi_morphs.terms import ATTRIBUTES, GROUPS, POOLS
 
 
 def play(kit: Kit, morph: Morph) -> None:

@@ -1,4 +1,4 @@
-"""Psi Morphs, in the chapter's eight steps."""
+"""Psi Morphs' character creation, in the chapter's eight steps."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -7,22 +7,16 @@ from dataclasses import dataclass, field
 from rulesets.core.budget import Budget
 from rulesets.core.build import Build
 from rulesets.core.entries import Entry
-from rulesets.core.questions import Menu, Option, menu_of
+from rulesets.core.questions import Option
 from rulesets.core.words import counted, join_words
-from rulesets.psi_morphs.terms import ATTRIBUTES, GROUPS, HINTS, MAIN_GROUPS, MISC_GROUPS, POOLS
-
-DETAILS = {
-    "real_name": "Real name",
-    "personality": "Personality",
-    "age": "Age",
-    "gender": "Gender",
-    "height": "Height",
-    "weight": "Weight",
-}
+from rulesets.psi_morphs import options
+from rulesets.psi_morphs.data import ATTRIBUTES, DETAILS, GROUPS, HP_THRESHOLDS, MAIN_GROUPS, MISC_GROUPS, POOLS
 
 
 @dataclass
 class Morph:
+    """What the sheet needs to know of the choices."""
+
     species: Entry | None = None
     body: Entry | None = None
     master_ranks: dict[str, int] = field(default_factory=dict)
@@ -31,161 +25,141 @@ class Morph:
 
 def create(build: Build) -> Morph:
     morph = Morph()
+    choose_concept(build)
+    buy_attributes(build)
+    choose_species_and_body(build, morph)
+    buy_group_ranks(build, morph)
+    buy_misc_ranks(build)
+    # The game has no advancement, so growth is an adjustment, and a new rank should bring its science.
+    build.adjust()
+    choose_sciences(build, morph)
+    step = build.step("numbers", "Your numbers", "Nothing to choose here: this is how your pools were worked out.")
+    step.working = tuple(POOLS)
+    write_details(build)
+    return morph
+
+
+def choose_concept(build: Build) -> None:
+    """Step 1: choose a concept."""
     step = build.step("concept", "Concept", "You are a psionic hero in animal form. Who were you, and who are you now?")
     step.summary = build.identity("Code name", example="Otter field medic")
 
-    _attributes(build)
 
-    step = build.step(
-        "form", "Species and body", "Both add to your attributes, and may take them past the doubling limit."
-    )
+def buy_attributes(build: Build) -> None:
+    """Step 2: share out the attribute points, with at least 1 on each attribute."""
+    points = Budget(int(build.rulings["attribute_points"]), "point|points", exact=True, rule="points")
+    help = f"Share out {points.total} points. Each of your top two may be at most double the one below it."
+    step = build.step("attributes", "Attributes", help)
+    bought = build.ranks("attributes", "Attributes", options.rank_menu(ATTRIBUTES), budget=points, least=1, look="pips")
+    house_rule = points.total != build.game.ruling["attribute_points"].default
+    for key in ATTRIBUTES:
+        build.add(key, bought.get(key, 0), "Bought", ruling="attribute_points" if house_rule else "")
+    step.summary = points.summary
+    check_doubling_limit(build, points)
+    build.settle(points)
+
+
+def check_doubling_limit(build: Build, points: Budget) -> None:
+    """The highest attribute may be at most twice the second, and the second at most twice the third."""
+    ranked = sorted(build.options("attributes"), key=lambda option: -option.rank)
+    first, second, third = ranked[:3]
+    for option, below in ((first, second), (second, third)):
+        limit = 2 * below.rank
+        if (over := option.rank - limit) > 0:
+            message = (
+                f"{option.name} {option.rank} is more than twice {below.name} {below.rank}. "
+                f"With these scores it can be {limit} at most."
+            )
+            todo = points.left >= over
+            build.problem("attributes", "error", message, todo=todo, size=over, blame=(option.id,), rule="doubling")
+    if build.holds("doubling"):
+        options.show_ceilings(ranked)
+
+
+def choose_species_and_body(build: Build, morph: Morph) -> None:
+    """Step 3: choose a species type and a body type, and gain their bonuses."""
+    help = "Both add to your attributes, and may take them past the doubling limit."
+    step = build.step("form", "Species and body", help)
     morph.species = build.pick("species", "Species", build.content("species"))
     build.grant(morph.species, at="species")
     morph.body = build.pick("body", "Body", build.content("body"))
     build.grant(morph.body, at="body")
     step.summary = " · ".join(entry.name for entry in (morph.species, morph.body) if entry)
 
-    step = build.step(
-        "groups", "Group skills", "Each rank here, normal or master, brings a science of its group and 2 ISPs."
-    )
-    _group_ranks(
-        build,
-        "normal_ranks",
-        "Normal ranks",
-        MAIN_GROUPS,
-        Budget(4, "normal rank|normal ranks", exact=True, rule="ranks"),
-    )
-    masters = Budget(2, "master rank|master ranks", exact=True, rule="ranks")
-    morph.master_ranks = _group_ranks(build, "master_ranks", "Master ranks", MAIN_GROUPS, masters)
+
+def buy_group_ranks(build: Build, morph: Morph) -> None:
+    """Step 4: buy 4 normal ranks and 2 master ranks in the skill groups."""
+    help = "Each rank here, normal or master, brings a science of its group and 2 ISPs."
+    step = build.step("groups", "Group skills", help)
+    buy_ranks(build, "normal_ranks", "Normal ranks", MAIN_GROUPS, 4, "normal rank|normal ranks")
+    morph.master_ranks = buy_ranks(build, "master_ranks", "Master ranks", MAIN_GROUPS, 2, "master rank|master ranks")
     step.summary = ", ".join(f"{name} {build[group]}" for group, name in MAIN_GROUPS.items() if build[group])
 
+
+def buy_misc_ranks(build: Build) -> None:
+    """Step 5: buy 4 ranks in the miscellaneous groups."""
     step = build.step("misc", "Other skills", "Split four ranks between everything that the skill groups leave out.")
-    _group_ranks(
-        build, "misc_ranks", "Miscellaneous ranks", MISC_GROUPS, Budget(4, "rank|ranks", exact=True, rule="ranks")
-    )
+    buy_ranks(build, "misc_ranks", "Miscellaneous ranks", MISC_GROUPS, 4, "rank|ranks")
     step.summary = step.budgets[0].summary
 
-    # The game has no advancement, so growth is an adjustment, and a new rank should bring its science.
-    build.adjust()
-    morph.sciences = _sciences(build)
 
-    step = build.step("numbers", "Your numbers", "Nothing to choose here: this is how your pools were worked out.")
-    step.working = tuple(POOLS)
-
-    build.step("details", "Finishing touches", "All optional. Whatever you write goes on the sheet.")
-    for key, label in DETAILS.items():
-        build.text(key, label, numeric=True, look="half")
-    build.text("equipment", "Weapons and equipment", long=True)
-    build.story()
-    return morph
-
-
-def _hinted(names: Mapping[str, str]) -> Menu[str]:
-    return menu_of(names, lambda key: Option(key, names[key], HINTS[key]))
-
-
-def _attributes(build: Build) -> None:
-    points = Budget(int(build.rulings["attribute_points"]), "point|points", exact=True, rule="points")
-    step = build.step(
-        "attributes",
-        "Attributes",
-        f"Share out {points.total} points. Each of your top two may be at most double the one below it.",
-    )
-    bought = build.ranks("attributes", "Attributes", _hinted(ATTRIBUTES), budget=points, least=1, look="pips")
-    house_rule = points.total != build.game.ruling["attribute_points"].default
-    for key in ATTRIBUTES:
-        build.add(key, bought.get(key, 0), "Bought", ruling="attribute_points" if house_rule else "")
-    step.summary = points.summary
-
-    ranked = sorted(build.options("attributes"), key=lambda option: -option.rank)
-    for place, option in enumerate(ranked):
-        # The highest answers to the runner-up. Any other answers to whichever would be third, were it second.
-        below = [other for other in ranked if other is not option][min(place, 1)]
-        option.ceiling = 2 * below.rank
-        if option.rank > option.ceiling:
-            build.problem(
-                "attributes",
-                "error",
-                f"{option.name} {option.rank} is more than twice {below.name} {below.rank}. "
-                f"With these scores it can be {option.ceiling} at most.",
-                todo=points.left >= option.rank - option.ceiling,
-                size=option.rank - option.ceiling,
-                blame=(option.id,),
-                rule="doubling",
-            )
-        elif place and ranked[0].rank <= option.ceiling:
-            option.ceiling = 2 * ranked[0].rank  # It has room to overtake the highest.
-        if not build.holds("doubling"):
-            option.ceiling = None
-    build.settle(points)
-
-
-def _group_ranks(build: Build, key: str, label: str, groups: Mapping[str, str], budget: Budget) -> dict[str, int]:
-    ranks = build.ranks(key, label, _hinted(groups), budget=budget, look="pips")
+def buy_ranks(build: Build, key: str, label: str, groups: Mapping[str, str], count: int, unit: str) -> dict[str, int]:
+    budget = Budget(count, unit, exact=True, rule="ranks")
+    ranks = build.ranks(key, label, options.rank_menu(groups), budget=budget, look="pips")
     build.add_each({group: ranks.get(group, 0) for group in groups}, label)
     build.settle(budget)
     return ranks
 
 
-def _sciences(build: Build) -> list[Entry]:
-    step = build.step(
-        "sciences",
-        "Sciences",
-        "Your powers and talents: one from a group for each rank in it, and bonus ones from any.",
-    )
+def choose_sciences(build: Build, morph: Morph) -> None:
+    """Step 6: choose a basic science for each rank in a group, and bonus sciences from any group."""
+    help = "Your powers and talents: one from a group for each rank in it, and bonus ones from any."
+    step = build.step("sciences", "Sciences", help)
     intelligence = build["intelligence"]
-    build.add("bonus_sciences", max(0, -(-intelligence // 2)), f"Half of Intelligence {intelligence}, rounded up")
+    build.add("bonus_sciences", max(0, (intelligence + 1) // 2), f"Half of Intelligence {intelligence}, rounded up")
     bonus = max(0, build["bonus_sciences"])
     slots = {group: build[group] for group in (GROUPS if build.rulings["misc_sciences"] else MAIN_GROUPS)}
     total = sum(slots.values()) + bonus
 
-    def describe(science: Entry) -> Option:
+    def allow_only_basic(science: Entry) -> Option:
         option = build.library.option(science)
         if science.difficulty == "advanced":
             build.forbid(option, "basic", "Only basic sciences can be taken at creation")
         return option
 
-    menu = build.content("science", describe)
-    sciences = build.picks(
+    menu = build.content("science", allow_only_basic)
+    morph.sciences = build.picks(
         "sciences", "Sciences", menu, least=total, most=total, unit="science|sciences", look="list", rule="sciences"
     )
-    step.summary = f"{len(sciences)} of {total} chosen"
+    step.summary = f"{len(morph.sciences)} of {total} chosen"
+    check_science_slots(build, morph.sciences, slots, bonus)
+    check_science_order(build, morph.sciences)
+    options.sort_sciences(build, slots)
+    for science in morph.sciences:
+        build.grant(science, at="sciences")
+        build.text(f"looks.{science.id}", f"How {science.name} looks", about=("sciences", science.id), look="aside")
 
-    # A group's picks fill its own slots first, and the rest spill into the bonus ones.
+
+def check_science_slots(build: Build, sciences: list[Entry], slots: Mapping[str, int], bonus: int) -> None:
+    """A group's sciences fill its own slots first, and the rest spill into the bonus slots."""
     taken = Counter(science.group for science in sciences)
     spilled = {group: count - slots.get(group, 0) for group, count in taken.items() if count > slots.get(group, 0)}
     unfilled = {group: ranks - taken[group] for group, ranks in slots.items() if ranks > taken[group]}
+    options.show_slots(build, slots, taken, sum(spilled.values()), bonus)
     over = sum(spilled.values()) - bonus
+    if over < 0 or not unfilled:
+        return
     wanted = join_words(f"{count} more {GROUPS[group]}" for group, count in unfilled.items())
-    if over > 0 and unfilled:
-        build.error(
-            "sciences",
-            f"Your ranks call for {wanted}, and only {counted(bonus, 'science|sciences')} may be from any group.",
-            size=over,
-            blame=tuple(science.id for science in sciences if science.group in spilled),
-            rule="sciences",
-        )
-    for group, ranks in slots.items():
-        if ranks:
-            build.meter(GROUPS[group], min(ranks, taken[group]), ranks)
-    build.meter("Any group", sum(spilled.values()), bonus)
-    if over >= 0 and unfilled:
-        only = f"Your bonus sciences are taken: choose {wanted}"
-        build.close(
-            "sciences", lambda option: "" if option.entry and option.entry.group in unfilled else only, "sciences"
-        )
-    if build.is_open:
-        ranked_first = sorted(GROUPS, key=lambda group: -slots.get(group, 0))
-        build.options("sciences").sort(key=lambda option: ranked_first.index(option.entry.group) if option.entry else 0)
-
-    _science_order(build, sciences)
-    for science in sciences:
-        build.grant(science, at="sciences")
-        build.text(f"looks.{science.id}", f"How {science.name} looks", about=("sciences", science.id), look="aside")
-    return sciences
+    if over:
+        message = f"Your ranks call for {wanted}, and only {counted(bonus, 'science|sciences')} may be from any group."
+        blame = tuple(science.id for science in sciences if science.group in spilled)
+        build.error("sciences", message, size=over, blame=blame, rule="sciences")
+    full = f"Your bonus sciences are taken: choose {wanted}"
+    build.close("sciences", lambda option: "" if option.entry and option.entry.group in unfilled else full, "sciences")
 
 
-def _science_order(build: Build, sciences: list[Entry]) -> None:
+def check_science_order(build: Build, sciences: list[Entry]) -> None:
+    """A science's II without its I is a notice or an error, as the ruling says."""
     held = {science.id for science in sciences}
     required = build.rulings["science_order"] == "required"
 
@@ -204,8 +178,9 @@ def _science_order(build: Build, sciences: list[Entry]) -> None:
 
 
 def derive(build: Build, morph: Morph) -> None:
+    """Step 7: work out hit points, Force Points and Inner Strength Points."""
     build.add("hp", 20, "Base")
-    for attribute, above in (("resilience", 1), ("strength", 3), ("willpower", 5)):
+    for attribute, above in HP_THRESHOLDS.items():
         if build[attribute] > above:
             build.add("hp", build[attribute] - above, f"{ATTRIBUTES[attribute]} {build[attribute]}, above {above}")
     for pool, group in (("pa_fp", "psi_atom"), ("pe_fp", "psi_energy")):
@@ -215,3 +190,12 @@ def derive(build: Build, morph: Morph) -> None:
     build.add_value("isp_general", "willpower")
     for group in GROUPS:
         build.add_value(f"isp_{group}", group, times=2)
+
+
+def write_details(build: Build) -> None:
+    """Step 8: round out the character."""
+    build.step("details", "Finishing touches", "All optional. Whatever you write goes on the sheet.")
+    for key, label in DETAILS.items():
+        build.text(key, label, numeric=True, look="half")
+    build.text("equipment", "Weapons and equipment", long=True)
+    build.story()

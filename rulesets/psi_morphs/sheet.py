@@ -1,6 +1,8 @@
+"""The sections of the character sheet, on the web and on paper."""
+
 from rulesets.core.sheet import Sheet
-from rulesets.psi_morphs.rules import DETAILS, Morph
-from rulesets.psi_morphs.terms import ATTRIBUTES, GROUPS, ISPS
+from rulesets.psi_morphs.data import ATTRIBUTES, DETAILS, GROUPS, ISPS
+from rulesets.psi_morphs.rules import Morph
 
 
 def lay_out(sheet: Sheet, morph: Morph) -> None:

@@ -89,7 +89,7 @@ PAGES = {
     ),
     # One campaign
     **dict.fromkeys(("roster", "roster_csv", "content", "rolls"), (["campaign"], PARTY, None)),
-    **dict.fromkeys(("add_character", "themes"), (["campaign"], PARTY, PARTY)),
+    **dict.fromkeys(("add_character", "shared_list"), (["campaign"], PARTY, PARTY)),
     **dict.fromkeys(("rules", "people"), (["campaign"], PARTY, {GM})),
     "leave": (["campaign"], None, PARTY),
     "bring": (["campaign", "free"], None, {OWNER}),

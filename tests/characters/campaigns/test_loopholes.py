@@ -189,11 +189,11 @@ def test_an_old_rules_page_does_not_silently_undo_a_co_gms_rules(table_for):
 def test_an_old_themes_page_wipes_no_stance(table_for):
     table = table_for("ail")
     for _ in range(2):
-        assert "callout error" not in table.gm.post(table.url("themes"), {"name": "Debt"}, follow=True).text
+        assert "callout error" not in table.gm.post(table.url("shared_list"), {"name": "Debt"}, follow=True).text
     hero = table.seat(table.ann)
-    old = form_of(table.ann.get(table.url("themes")), "stance")
-    table.ann.post(table.url("themes"), old | {"stance": "Pay it"})
-    table.ann.post(table.url("themes"), old)
+    old = form_of(table.ann.get(table.url("shared_list")), "response")
+    table.ann.post(table.url("shared_list"), old | {"response": "Pay it"})
+    table.ann.post(table.url("shared_list"), old)
     assert {"theme": "Debt", "stance": "Pay it"} in fresh(hero).document.answer("themes")
 
 

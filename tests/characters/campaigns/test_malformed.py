@@ -42,9 +42,9 @@ def forms_of(table):
     for entry in character.document.content:
         if entry.source == "custom":
             pages.append((table.gm, table.url("adopt_entry", character.pk, entry.kind, entry.id)))
-    if game.themes:
-        table.gm.post(table.url("themes"), {"name": "Debt"})
-        pages.append((table.ann, table.url("themes")))
+    if game.shared_list:
+        table.gm.post(table.url("shared_list"), {"name": "Debt"})
+        pages.append((table.ann, table.url("shared_list")))
     return [
         (client, button.get("formaction", form["action"]), form["fields"] | pressed)
         for client, path in pages

@@ -1,4 +1,4 @@
-"""The game's fixed lists, content kinds and rulings."""
+"""The book's tables and lists, and the game's content kinds and rulings."""
 
 from rulesets.core.entries import Kind
 from rulesets.core.rulings import Ruling
@@ -18,19 +18,16 @@ ISPS = {"isp_general": "General ISPs"} | {f"isp_{group}": f"{name} ISPs" for gro
 POOLS = {"hp": "Hit points", "pa_fp": "Psi Atom FP", "pe_fp": "Psi Energy FP"} | ISPS
 LABELS = ATTRIBUTES | GROUPS | POOLS | {"bonus_sciences": "Bonus sciences"}
 
-HINTS = {
-    "agility": "Speed and footwork",
-    "dexterity": "Aim and fine work",
-    "resilience": "Each point above 1 is a hit point",
-    "strength": "Each point above 3 is a hit point",
-    "intelligence": "Feeds Force Points and bonus sciences",
-    "willpower": "Feeds Force Points, ISPs and hit points",
-    "combat": "Weapons and dodging",
-    "negotiating": "Winning people over",
-    "psi_atom": "Forces that work on psi atoms",
-    "psi_energy": "Forces that shape energy",
-    "misc_mental": "Any other work of the mind",
-    "misc_physical": "Any other work of the body",
+HP_THRESHOLDS = {"resilience": 1, "strength": 3, "willpower": 5}
+"""Each point of these attributes above its threshold gives a hit point."""
+
+DETAILS = {
+    "real_name": "Real name",
+    "personality": "Personality",
+    "age": "Age",
+    "gender": "Gender",
+    "height": "Height",
+    "weight": "Weight",
 }
 
 _FORM = (*ATTRIBUTES, *POOLS, "bonus_sciences")

@@ -1,4 +1,4 @@
-"""The game's fixed lists, content kinds and rulings."""
+"""The book's tables and lists, and the game's content kinds and rulings."""
 
 from typing import NamedTuple
 
@@ -36,7 +36,24 @@ GRAVITIES = {
     "brick": Gravity("Brick", "0.8-1.2g. Built much as Earth built people.", {"per": 2}),
     "stomper": Gravity("Stomper", "1.6g and up. Everywhere else feels flimsy.", {"str": 2, "agl": -1, "hlth": 1}),
 }
-"""In the order of the d4."""
+"""The Gravity Ratings, in the order of the d4."""
+
+ADULT_AGE = 18
+DEBT_AGE = 30
+BASE_GOLD = 25
+RAISE_XP = 12
+
+# The XP and the bonus for each of ranks 1 to 5.
+AVERAGE_COSTS = (6, 9, 12, 15, 18)
+AVERAGE_BONUSES = (1, 2, 3, 4, 5)
+DIFFICULT_COSTS = (12, 18, 24, 30, 36)
+DIFFICULT_BONUSES = (1, 3, 5, 7, 9)
+TOP_RANK = 5
+
+PSIONIC_INT = 16
+"""The least Intellect that may check for psionic potential."""
+EXTRA_TALENTS = {12: 1, 13: 1, 14: 2, 15: 2, 16: 3, 17: 3, 18: 4}
+"""How many talents each PSI score allows beyond the two free ones."""
 
 TALENT_TABLE = (
     "telepathy",
@@ -50,7 +67,7 @@ TALENT_TABLE = (
     "energy-manipulation",
     "mind-shield",
 )
-"""In the order of the d10."""
+"""The talents, in the order of the d10."""
 
 KINDS = (
     Kind(

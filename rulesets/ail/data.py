@@ -1,8 +1,9 @@
-"""The game's fixed lists, content kinds and rulings."""
+"""The book's tables and lists, and the game's content kinds and rulings."""
 
 from typing import NamedTuple
 
 from rulesets.core.entries import Kind
+from rulesets.core.game import SharedList
 from rulesets.core.rulings import Ruling
 
 STATS = {"senses": "Senses", "physique": "Physique", "intellect": "Intellect", "aether": "Aether"}
@@ -40,7 +41,22 @@ TIERS = (
     Tier(600, "Renowned Hero", 4, 25, 3),
     Tier(1000, "Legendary Hero", 5, 30, 3),
 )
-MOOK, LOCAL_HERO = TIERS[0], TIERS[3]
+MOOK = TIERS[0]
+LOCAL_HERO = TIERS[3]
+MORTAL_LIMIT = 5
+
+# The CP to buy each of levels 0 to 10 from nothing.
+STAT_COSTS = (0, 2, 4, 8, 14, 22, 32, 44, 58, 74, 92)
+SKILL_COSTS = (0, 1, 2, 4, 7, 11, 16, 22, 29, 37, 46)
+
+THEMES = SharedList(
+    key="themes",
+    title="Themes",
+    item="theme",
+    response="stance",
+    help="What this story is about: a person, an event, an idea. The GM names the first, and each player adds one. "
+    "Any bonus for playing to one is the GM's adjustment.",
+)
 
 FROM_THE_WIKI = "Book entries here come from other pages and revisions of the game's wiki, and the list is partial."
 

@@ -1,0 +1,71 @@
+"""How AI:L's choices look in the wizard, and which of them are closed."""
+
+from collections.abc import Container
+
+from rulesets.ail.data import POOL_OF, POOLS, STATS, TIERS, Tier
+from rulesets.core.build import Build
+from rulesets.core.entries import Entry
+from rulesets.core.questions import Menu, Meter, Option, menu_of
+from rulesets.core.words import figure
+
+
+def suggest_tiers() -> list[Option]:
+    return [Option(str(tier.cp), tier.name, facts=[f"{figure(tier.cp)} CP"]) for tier in TIERS]
+
+
+def describe_progress(cp: int, tier: Tier, following: Tier | None) -> Meter:
+    if following:
+        return Meter(tier.name, cp, following.cp, f"{figure(following.cp - cp)} CP more to {following.name}")
+    return Meter(tier.name, tier.cp, tier.cp, "The highest tier")
+
+
+def describe_new_tier(tier: Tier, levels_gained: int) -> str:
+    gifts = "a free stat point, a Heroic skill and more trait points" if levels_gained else "more trait points"
+    each = f" for each of {levels_gained} Hero levels" if levels_gained > 1 else ""
+    return f"This makes you a {tier.name}. Below the raises, it brings {gifts}{each}."
+
+
+def describe_stat_or_skill(build: Build, key: str, prefixed: bool = False) -> Option:
+    """`key` is a value key. An advance lists stats and skills together, so there the ids are `prefixed`."""
+    skill = build.library.entry_of(key)
+    if skill is None:
+        text = f"Also the size of your {POOLS[POOL_OF[key]]} pool"
+        return Option(f"stat:{key}" if prefixed else key, STATS[key], text, group="Stats")
+    option = build.library.option(skill, prefix="skill:" if prefixed else "")
+    option.facts = [STATS[skill.attribute]] if skill.attribute else []
+    return option
+
+
+def level_menu(build: Build, keys: dict[str, str], custom_skills: bool) -> Menu[str]:
+    kinds = (build.game.kind["skill"],) if custom_skills else ()
+    return Menu(keys, lambda key: describe_stat_or_skill(build, key), kinds)
+
+
+def advance_menu(build: Build, keys: dict[str, str]) -> Menu[str]:
+    kinds = (build.game.kind["skill"],)
+    return Menu(keys, lambda key: describe_stat_or_skill(build, key, prefixed=True), kinds, prefixed=True)
+
+
+def free_stat_menu(build: Build) -> Menu[str]:
+    return menu_of(STATS, lambda key: Option(key, STATS[key], facts=[f"from {build[key]}"]))
+
+
+def heroic_skill_menu(build: Build, heroic: Container[str]) -> Menu[Entry]:
+    def describe(skill: Entry) -> Option:
+        closed = "It is Heroic already" if skill.id in heroic else ""
+        if level := build[f"skill:{skill.id}"]:
+            return Option(skill.id, f"{skill.name} {level}", group="Your skills", closed=closed, entry=skill)
+        return Option(skill.id, skill.name, group="Untrained", closed=closed, entry=skill, odd=True)
+
+    return Menu(build.library["skill"], describe)
+
+
+def new_entry_menu(build: Build, kind: str, held: Container[str]) -> Menu[Entry]:
+    def describe(entry: Entry) -> Option:
+        option = build.library.option(entry)
+        if entry.id in held:
+            option.closed = "You have it already"
+            option.rule = ""  # No waiver opens it.
+        return option
+
+    return build.content(kind, describe)
