@@ -14,8 +14,8 @@ from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.game import Game
 from rulesets.core.packs import PACK_BYTES
-from rulesets.core.packs.identity import Register
-from rulesets.core.packs.names import folded
+from rulesets.core.packs.cells import fold_name
+from rulesets.core.packs.names import EntryIndex
 
 
 class PackImportForm(forms.Form):
@@ -29,7 +29,7 @@ class PackImportForm(forms.Form):
     )
     file = forms.FileField(
         label="Or choose a file",
-        help_text=f"CSV, XLSX or a JSON pack, up to {PACK_BYTES // 1_000_000} MB.",
+        help_text=f"CSV, XLSX, XLS, ODS or a JSON pack, up to {PACK_BYTES // 1_000_000} MB.",
         required=False,
     )
 
@@ -54,7 +54,7 @@ class AdoptionForm(forms.Form):
     def __init__(self, campaign: Campaign, character: Character, entry: Entry, data: Any) -> None:
         super().__init__(data)
         self.character, self.table = character, campaign_library(campaign)
-        self.known = Register(each for kind in campaign.game.kind for each in self.table[kind].values())
+        self.known = EntryIndex(each for kind in campaign.game.kind for each in self.table[kind].values())
         self.entries, seen = [entry], {entry_key(entry)}
         for each in self.entries:  # It grows as we go.
             for other in character.evaluation.library.mentioned(each):
@@ -78,9 +78,9 @@ class AdoptionForm(forms.Form):
 
     def clean(self) -> None:
         given = {field: (self.new[field].kind, name) for field, name in self.cleaned_data.items()}
-        times = Counter((kind, folded(name)) for kind, name in given.values())
+        times = Counter((kind, fold_name(name)) for kind, name in given.values())
         for field, (kind, name) in given.items():
-            if self.known.find(kind, "name", name) or times[kind, folded(name)] > 1:
+            if self.known.find(kind, "name", name) or times[kind, fold_name(name)] > 1:
                 self.add_error(field, f"Another entry is called {name}. Give this one a name of its own.")
 
     def adopted(self) -> tuple[CharacterData, list[Entry]]:

@@ -10,8 +10,8 @@ from characters.models import Campaign, Member
 from characters.services.content import campaign_library, fingerprint_entries
 from rulesets.core.differences import Difference
 from rulesets.core.entries import Entry
-from rulesets.core.packs import Reading, read_pack, read_pasted
-from rulesets.core.packs.vocabulary import Vocabulary
+from rulesets.core.packs import PackResult, read_pack, read_pasted
+from rulesets.core.packs.names import PackLibrary
 
 KEPT_SECONDS = 24 * 60 * 60
 
@@ -39,7 +39,7 @@ class PendingImport:
     given: str | bytes
 
     @cached_property
-    def reading(self) -> Reading:
+    def reading(self) -> PackResult:
         game, known = self.campaign.game, self.campaign.all_entries()
         if isinstance(self.given, bytes):
             return read_pack(game, self.kind_id, self.given, known)
@@ -49,7 +49,7 @@ class PendingImport:
     def rows(self) -> list[PreviewRow]:
         """Updates first, since they are the ones that overwrite something."""
         was = campaign_library(self.campaign)
-        now = Vocabulary(self.campaign.game, [*self.campaign.all_entries(), *self.reading.entries])
+        now = PackLibrary(self.campaign.game, [*self.campaign.all_entries(), *self.reading.entries])
         pairs = ((was[entry.kind].get(entry.id), entry) for entry in self.reading.entries)
         rows = [PreviewRow(EntryDisplay(old, was) if old else None, EntryDisplay(new, now)) for old, new in pairs]
         return sorted(rows, key=lambda row: ("updated", "new", "unchanged").index(row.fate))

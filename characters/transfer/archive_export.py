@@ -13,7 +13,7 @@ from characters.services.character_export import export_character
 from characters.services.export_formats import ExportedCampaign, ExportedNotes, ExportedSeat, Manifest
 from characters.services.play_state import campaign_rolls
 from characters.services.seats import campaign_characters
-from rulesets.core.packs import pack_json, write_csv
+from rulesets.core.packs import pack_to_json, write_csv
 
 MANIFEST = "musterbook.json"
 SETTINGS = (
@@ -70,7 +70,7 @@ def _add_campaign(archive: zipfile.ZipFile, me: Member, number: int) -> Exported
     saved.kept_notes += [ExportedNotes(name=notes.name, text=notes.text) for notes in campaign.kept_notes.all()]
     if entries := campaign.all_entries():
         saved.content = f"{folder}/content.json"
-        archive.writestr(saved.content, json.dumps(pack_json(campaign.game, entries), ensure_ascii=False))
+        archive.writestr(saved.content, json.dumps(pack_to_json(campaign.game, entries), ensure_ascii=False))
     for place, character in enumerate(campaign_characters(campaign).iterator(50), 1):
         seat = character.seat
         path = _add_character(archive, Access(character, me.user, me.role), f"{folder}/characters", place)

@@ -12,7 +12,8 @@ from django.forms.utils import ErrorDict
 from rulesets.core import limits
 from rulesets.core.entries import Entry, Kind, Source
 from rulesets.core.library import Library
-from rulesets.core.packs.names import folded, slug
+from rulesets.core.packs.cells import fold_name
+from rulesets.core.packs.names import make_id
 from rulesets.core.words import plural
 
 PAIRS = {"bonuses": ("Bonus to", "Amount", 3), "requires": ("Requires", "At least", 2)}
@@ -114,7 +115,7 @@ class EntryForm(forms.Form):
         for other in self.library[self.kind.id].values():
             # A table may well give the real figures for something that we could only make up.
             rival = other.source in ("book", self.source) and not (self.editing and other.id == self.editing.id)
-            if rival and folded(other.name) == folded(name):
+            if rival and fold_name(other.name) == fold_name(name):
                 raise forms.ValidationError(f"There is already a {other.source} entry called {other.name}.")
         return name
 
@@ -157,12 +158,12 @@ class EntryForm(forms.Form):
         """As in an import, a table's entry takes the place of the Starter entry that has its name."""
         others = self.library[self.kind.id]
         for other in others.values() if self.source == "campaign" else ():
-            if other.source == "starter" and folded(other.name) == folded(name):
+            if other.source == "starter" and fold_name(other.name) == fold_name(name):
                 return other.id
         return make_free_id(name, others)
 
 
 def make_free_id(name: str, taken: Iterable[str]) -> str:
-    stem, used = slug(name)[:80], set(map(folded, taken))
+    stem, used = make_id(name)[:80], set(map(fold_name, taken))
     candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    return next(candidate for candidate in candidates if folded(candidate) not in used)
+    return next(candidate for candidate in candidates if fold_name(candidate) not in used)

@@ -134,7 +134,7 @@ def pack(
 ) -> None:
     """Turn a spreadsheet into a content pack. The pack is printed as JSON."""
     from rulesets.core.generator import UnknownChoiceError, find_game
-    from rulesets.core.packs import PACK_BYTES, pack_json, read_pack
+    from rulesets.core.packs import PACK_BYTES, pack_to_json, read_pack
 
     try:
         game = find_game(game_id)
@@ -153,7 +153,7 @@ def pack(
     if not reading.ok:
         raise Exit(FAULTY)
     # It is printed as bytes, because a pack is UTF-8 whatever the terminal's encoding is.
-    echo(json.dumps(pack_json(game, reading.entries), ensure_ascii=False, indent=2).encode())
+    echo(json.dumps(pack_to_json(game, reading.entries), ensure_ascii=False, indent=2).encode())
 
 
 def _print_safely(line: str, *, err: bool = False) -> None:

@@ -23,7 +23,7 @@ from characters.transfer.archive_import import ARCHIVE_BYTES, UNPACKED_BYTES
 from config import settings as shipped
 from config.commands import files
 from rulesets.core import limits
-from rulesets.core.packs import reading
+from rulesets.core.packs import report
 from rulesets.core.play import dice, state
 
 MB, DAY = 1_000_000, 24 * 60 * 60
@@ -73,7 +73,7 @@ def test_the_table_has_the_figures_of_the_source():
             MOST_CHARACTERS,
             MOST_CAMPAIGNS,
         ],
-        "A content pack": [reading.PACK_BYTES, reading.COLUMNS, reading.HEADER_WITHIN],
+        "A content pack": [report.PACK_BYTES, report.MAX_FILLED_CELLS, report.HEADER_WITHIN],
         "A campaign": [MOST_MEMBERS, MOST_SEATS],
         "NPCs generated at once": [MOST_NPCS_AT_ONCE],
         "`musterbook random --count`": [files.MOST_RANDOM_CHARACTERS],

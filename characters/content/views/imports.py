@@ -18,7 +18,7 @@ from characters.models import Member
 from characters.services.access import get_member
 from characters.services.content import save_entries
 from characters.ui.pages import render_campaign_page
-from rulesets.core.packs import columns
+from rulesets.core.packs import list_columns
 from rulesets.core.words import counted
 
 PER_PAGE = 50
@@ -42,7 +42,7 @@ def import_content(request: HttpRequest, pk: UUID) -> HttpResponse:
         if "again" in request.GET and (earlier := load_pending(me)):
             initial = {"kind": earlier.kind_id, "pasted": earlier.given if isinstance(earlier.given, str) else ""}
         form = PackImportForm(game, initial=initial)
-    guides = [(kind, columns(game, kind.id)) for kind in game.kinds]
+    guides = [(kind, list_columns(game, kind.id)) for kind in game.kinds]
     status = 400 if form.is_bound else 200
     return render_campaign_page(request, me, "content/import.html", status, form=form, reading=faulty, guides=guides)
 

@@ -21,7 +21,7 @@ from characters.services.content import SOURCES, campaign_library, entry_key, ge
 from characters.services.impact import preview_impacts, save_campaign_rules
 from characters.ui.pages import render_campaign_page
 from rulesets.core.library import Library
-from rulesets.core.packs import TableFormat, pack_json, pack_table, template
+from rulesets.core.packs import TableFormat, pack_to_json, write_table, write_template
 from rulesets.core.words import counted
 
 PER_PAGE = 40
@@ -99,7 +99,7 @@ def _read_ticks(request: HttpRequest, library: Library) -> tuple[set[str], set[s
 @require_safe
 def download_pack(request: HttpRequest, pk: UUID) -> HttpResponse:
     campaign = get_member(request, pk, "gm").campaign
-    text = json.dumps(pack_json(campaign.game, campaign.all_entries()), ensure_ascii=False, indent=1)
+    text = json.dumps(pack_to_json(campaign.game, campaign.all_entries()), ensure_ascii=False, indent=1)
     return download_response(text, "application/json", f"{campaign.name} content", "json")
 
 
@@ -113,7 +113,9 @@ def download_table(
     if form not in TYPES:
         raise Http404
     if blank:
-        return download_response(template(game, kind.id, form), TYPES[form], f"{game.name} {kind.id} template", form)
+        return download_response(
+            write_template(game, kind.id, form), TYPES[form], f"{game.name} {kind.id} template", form
+        )
     return download_response(
-        pack_table(game, kind.id, campaign.all_entries(), form), TYPES[form], f"{campaign} {kind.id}", form
+        write_table(game, kind.id, campaign.all_entries(), form), TYPES[form], f"{campaign} {kind.id}", form
     )

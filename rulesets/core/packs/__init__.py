@@ -1,22 +1,22 @@
-"""Content packs: a table's own entries, read from and written to spreadsheets and JSON."""
+"""Content packs are a table's own entries, read from and written to spreadsheets and JSON.
 
-from rulesets.core.packs.columns import Column, columns
-from rulesets.core.packs.delimited import write_csv
+`files` turns bytes into rows, `tables` finds the headings among them, and `reader` makes entries of what is below.
+"""
+
+from rulesets.core.packs.columns import list_columns
 from rulesets.core.packs.reader import read_pack, read_pasted
-from rulesets.core.packs.reading import PACK_BYTES, Fault, Reading
-from rulesets.core.packs.writers import TableFormat, pack_json, pack_table, template
+from rulesets.core.packs.report import PACK_BYTES, PackResult
+from rulesets.core.packs.writer import TableFormat, pack_to_json, write_csv, write_table, write_template
 
 __all__ = [
     "PACK_BYTES",
-    "Column",
-    "Fault",
-    "Reading",
+    "PackResult",
     "TableFormat",
-    "columns",
-    "pack_json",
-    "pack_table",
+    "list_columns",
+    "pack_to_json",
     "read_pack",
     "read_pasted",
-    "template",
     "write_csv",
+    "write_table",
+    "write_template",
 ]

@@ -1,104 +1,223 @@
-"""Reading a pack, whichever form it comes in."""
+"""Reads a pack into entries, which the model and the library check as they do any other."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
-import chardet
+from pydantic import ValidationError
 
 from rulesets.core import limits
 from rulesets.core.entries import Entry, Kind
-from rulesets.core.file import UNSTORABLE
+from rulesets.core.file import PLAINER
 from rulesets.core.game import Game
-from rulesets.core.packs import delimited
-from rulesets.core.packs.documents import LOOKS_LIKE_JSON, json_records
-from rulesets.core.packs.judging import judge
-from rulesets.core.packs.names import kind_named
-from rulesets.core.packs.reading import PACK_BYTES, TOO_LARGE, TOO_MANY, Reading, Record, RefusedError, Report
-from rulesets.core.packs.tables import table_records
+from rulesets.core.packs import cells
+from rulesets.core.packs.cells import CellError, CostParser, fold_name
+from rulesets.core.packs.columns import PAIR_FIELDS, list_columns
+from rulesets.core.packs.files import read_raw_entries
+from rulesets.core.packs.names import EntryIndex, PackLibrary, expand_abbreviation, find_kind, make_id
+from rulesets.core.packs.report import TOO_MANY, PackError, PackReport, PackResult
+from rulesets.core.packs.tables import RawEntry
 from rulesets.core.words import join_words, quoted
 
-ZIP = b"PK\x03\x04"
-ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *(
-        "cp1250",
-        "cp1251",
-        "cp1252",
-        "cp1253",
-        "cp1254",
-        "cp1255",
-        "cp1256",
-        "cp874",
-        "cp932",
-        "cp949",
-        "gb18030",
-        "big5",
-    ),
-)
-"""Those that spreadsheets save in. A short list has few accents to go by, so each further one costs wrong guesses."""
-NOT_TEXT = (
-    "The file is not CSV, XLSX or JSON, or has control characters in it. "
-    "Save it as XLSX without a password, or as CSV UTF-8, and try again."
-)
-FENCE = re.compile(r"\A\s*+```\w*|```\s*+\Z")
-"""Around text that was copied from a chat."""
+IDENTITY_FIELDS = ("kind", "id", "name")
+BOUND_MESSAGES = {
+    "string_too_long": "may have at most {max_length:,} characters",
+    "greater_than_equal": "must be at least {ge:,}",
+    "less_than_equal": "may be at most {le:,}",
+    "decimal_max_places": "may have at most {decimal_places} decimals",
+}
 
 
-def read_pack(game: Game[Any], kind_id: str | None, data: bytes, known: Sequence[Entry] = ()) -> Reading:
-    """`kind_id` is the kind of each entry that names none. `known` may be referred to, and updated."""
+def read_pack(game: Game[Any], kind_id: str | None, data: bytes, known: Sequence[Entry] = ()) -> PackResult:
+    """Reads a file. `kind_id` is the kind of each entry that names none. Rows may mention or update `known` entries."""
     return _read(game, kind_id, data, known)
 
 
-def read_pasted(game: Game[Any], kind_id: str | None, text: str, known: Sequence[Entry] = ()) -> Reading:
+def read_pasted(game: Game[Any], kind_id: str | None, text: str, known: Sequence[Entry] = ()) -> PackResult:
+    """Reads pasted rows or JSON, as `read_pack` reads a file."""
     return _read(game, kind_id, text, known)
 
 
-def _read(game: Game[Any], kind_id: str | None, given: bytes | str, known: Sequence[Entry]) -> Reading:
-    report = Report()
+def _read(game: Game[Any], kind_id: str | None, source: bytes | str, known: Sequence[Entry]) -> PackResult:
+    report = PackReport()
     try:
-        kind = kind_named(game.kinds, kind_id) if kind_id else None
+        kind = find_kind(game.kinds, kind_id) if kind_id else None
         if kind_id and kind is None:
-            raise RefusedError(f"{game.name} has no kind {quoted(kind_id)}. Choose {join_words(game.kind, 'or')}.")
-        records = _records(game, kind, given, report)
-        if len(records) > limits.ENTRIES:
-            raise RefusedError(TOO_MANY)
-        if not records and not report.faults:
-            raise RefusedError("There are no entries in it.")
-        return report.reading(judge(game, kind, records, known, report))
-    except RefusedError as error:
-        report.fault(error.row, "", error.message)
-        return report.reading({})
+            raise PackError(f"{game.name} has no kind {quoted(kind_id)}. Choose {join_words(game.kind, 'or')}.")
+        raw_entries = read_raw_entries(game, kind, source, report)
+        if len(raw_entries) > limits.ENTRIES:
+            raise PackError(TOO_MANY)
+        if not raw_entries and not report.faults:
+            raise PackError("There are no entries in it.")
+        return report.build_result(_build_entries(game, kind, raw_entries, known, report))
+    except PackError as error:
+        report.add_fault(error.row, "", str(error))
+        return report.build_result({})
 
 
-def _records(game: Game[Any], kind: Kind | None, given: bytes | str, report: Report) -> list[Record]:
-    if len(given if isinstance(given, bytes) else given.encode(errors="replace")) > PACK_BYTES:
-        raise RefusedError(f"{TOO_LARGE}.")
-    if isinstance(given, bytes) and given.startswith(ZIP):
-        # openpyxl takes longer to load than most packs take to read.
-        from rulesets.core.packs import workbook
+def _build_entries(
+    game: Game[Any], kind: Kind | None, raw_entries: Sequence[RawEntry], known: Sequence[Entry], report: PackReport
+) -> dict[int, Entry]:
+    """Returns the entries by row. Rows may name one another in any order, so all get their ids first."""
+    if kind is None and raw_entries and all(raw.values.get("kind") is None for raw in raw_entries):
+        raise PackError(f"Choose the kind of these entries, or add a kind column: {join_words(game.kind, 'or')}.")
+    identifier = EntryIdentifier(game, known, report)
+    stubs = [(raw, stub) for raw in raw_entries if (stub := identifier.make_stub(raw, kind))]
+    before = {(entry.kind, entry.id): entry for entry in known}
+    if len(before.keys() | {(stub.kind, stub.id) for _, stub in stubs}) > limits.ENTRIES:
+        raise PackError(f"With these, the table would have more than {limits.ENTRIES:,} entries.")
 
-        return table_records(workbook.read_rows(given, kind, report), report)
-    text = (_decoded(given, report) if isinstance(given, bytes) else given).lstrip("\ufeff")
-    if FENCE.match(text):
-        text = FENCE.sub("", text)
-    if UNSTORABLE.search(text):
-        raise RefusedError(NOT_TEXT)
-    if LOOKS_LIKE_JSON.match(text):
-        return json_records(game, text, report)
-    return table_records(delimited.read_rows(text), report)
+    library = PackLibrary(game, [*known, *(stub for _, stub in stubs)])
+    for raw, stub in stubs:
+        if (given_id := cells.parse_line(raw.values.get("id"))) and given_id != stub.id:
+            library.renamed[stub.kind][given_id] = stub.id
+    costs = CostParser(((game.kind[stub.kind], raw.values.get("cost")) for raw, stub in stubs), report)
+    reader = EntryReader(library, costs, report)
+    return {raw.row: reader.read_entry(raw, stub, before.get((stub.kind, stub.id))) for raw, stub in stubs}
 
 
-def _decoded(data: bytes, report: Report) -> str:
-    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=PACK_BYTES, compat_names=False)["encoding"]
-    if encoding is None:
-        raise RefusedError(NOT_TEXT)
+class EntryIdentifier:
+    """Decides which entry each row is: a new one, one that the table has, or a Starter entry's replacement."""
+
+    def __init__(self, game: Game[Any], known: Sequence[Entry], report: PackReport) -> None:
+        shipped = [entry for entries in game.shipped.values() for entry in entries.values()]
+        self.game = game
+        self.report = report
+        self.book = EntryIndex(entry for entry in shipped if entry.source == "book")
+        self.starter = EntryIndex(entry for entry in shipped if entry.source == "starter")
+        self.known = EntryIndex(known)
+        self.first_rows: dict[tuple[str, str, str], int] = {}
+
+    def make_stub(self, raw: RawEntry, kind: Kind | None) -> Entry | None:
+        """Returns an entry with only its kind, id and name, or None if one of them cannot be read."""
+        given = {}
+        for field in IDENTITY_FIELDS:
+            try:
+                given[field] = cells.parse_line(raw.values.get(field))
+            except CellError as error:
+                self.report.add_fault(raw.row, field, str(error))
+                return None
+        name = given["name"]
+        if not name:
+            self.report.add_fault(raw.row, "name", "The name is missing.")
+            return None
+        if given["kind"] or kind is None:
+            kind = self.game.kind.get(given["kind"]) or find_kind(self.game.kinds, given["kind"])
+        if kind is None:
+            kinds = join_words(self.game.kind, "or")
+            self.report.add_fault(raw.row, "kind", f"Its kind must be {kinds}, not {quoted(given['kind'])}.")
+            return None
+        if not _validate(raw.row, {"kind": kind.id, "id": given["id"] or kind.id, "name": name}, self.report):
+            return None
+        entry_id = self._find_existing_id(raw.row, kind.id, given["id"], name) or given["id"] or make_id(name)
+        self._check_unique(raw.row, kind.id, given["id"], entry_id, name)
+        return _validate(raw.row, {"kind": kind.id, "id": entry_id, "name": name}, self.report)
+
+    def _find_existing_id(self, row: int, kind: str, given_id: str, name: str) -> str:
+        with_id = self.known.find(kind, "id", given_id)
+        with_name = self.known.find(kind, "name", name)
+        if with_id and with_name and fold_name(with_id.name) != fold_name(name):
+            clash = f"Its id is that of {quoted(with_id.name)}, but another of the table's entries has this name."
+            self.report.add_fault(row, "name", clash)
+        if match := with_id or with_name:
+            return match.id
+        if given_id:
+            match = self.starter.find(kind, "id", given_id)
+        elif match := self.known.find(kind, "id", make_id(name)):
+            note = f"{quoted(name)} updates {quoted(match.name)}, since both have the id {quoted(match.id)}."
+            self.report.add_note(note)
+        else:
+            match = self.starter.find(kind, "name", name)
+        return match.id if match else ""
+
+    def _check_unique(self, row: int, kind: str, given_id: str, entry_id: str, name: str) -> None:
+        """Reports an id or name that belongs to a Book entry or to an earlier row."""
+
+        def first_row(field: str, value: str) -> int:
+            return self.first_rows.setdefault((kind, field, fold_name(value)), row)
+
+        fault = self.report.add_fault
+        label = self.report.row_label.lower()
+        id_column = "id" if given_id else "name"
+        if book := self.book.find(kind, "name", name):
+            fault(row, "name", f"{book.name} is in the book, and cannot be redefined. Rename it or remove it.")
+        elif book := self.book.find(kind, "id", given_id or entry_id):
+            fault(row, id_column, f"The id {quoted(book.id)} belongs to the book's {book.name}. Give it another id.")
+        elif (first := first_row("name", name)) != row:
+            fault(row, "name", f"{quoted(name)} is already in {label} {first}.")
+        elif (first := min(first_row("id", entry_id), first_row("id", given_id or entry_id))) != row:
+            fault(row, id_column, f"It has the same id as {label} {first}. Give each an id of its own.")
+
+
+class EntryReader:
+    """Fills in the rest of an entry from its row, and reports what is wrong with it."""
+
+    def __init__(self, library: PackLibrary, costs: CostParser, report: PackReport) -> None:
+        self.library = library
+        self.costs = costs
+        self.report = report
+        game = library.game
+        self.columns = {kind: {column.name: column for column in list_columns(game, kind)} for kind in game.kind}
+
+    def read_entry(self, raw: RawEntry, stub: Entry, before: Entry | None) -> Entry:
+        """Returns the row's entry. A field that the file has no column for stays as it was `before`."""
+        kind = self.library.game.kind[stub.kind]
+        fields = dict(before or stub) | {"name": stub.name, "source": "campaign"}
+        for name, value in raw.values.items():
+            if name not in IDENTITY_FIELDS:
+                try:
+                    fields[name] = self._read_field(kind, name, value)
+                except CellError as error:
+                    self.report.add_fault(raw.row, name, str(error))
+        # A browser ends lines in its own way, which is no reason to offer everyone an update.
+        if before and before.text.splitlines() == fields["text"].splitlines():
+            fields["text"] = before.text
+        entry = _validate(raw.row, fields, self.report)
+        if entry is None:
+            sound = {name: value for name, value in fields.items() if (raw.row, name) not in self.report.faults}
+            entry = Entry(**dict(stub) | sound)
+        for name, message in self.library.flaws(entry):
+            column = self.columns[kind.id].get(name)
+            advice = f" {column.help}" if column and name in PAIR_FIELDS else ""
+            self.report.add_fault(raw.row, name, message[0].upper() + message[1:] + advice)
+        for name in ("cost", "difficulty", "attribute"):
+            if getattr(entry, name) and name not in self.columns[kind.id]:
+                self.report.add_note(f"The rules give {kind.name.lower()} entries no {name}, so it has no effect.")
+        return entry
+
+    def _read_field(self, kind: Kind, name: str, value: Any) -> Any:
+        cells.check_intact(value)
+        if value is None:
+            return {} if name in PAIR_FIELDS else Entry.model_fields[name].default
+        if name == "text":
+            return cells.parse_text(value)
+        if name == "cost":
+            return self.costs.parse(value, kind)
+        if name == "keyterm":
+            return cells.parse_yes_no(value)
+        if name in PAIR_FIELDS:
+            column = self.columns[kind.id].get(name)
+            example = quoted(column.example if column else "name 1")
+            return cells.parse_pairs(value, self.library.get_lookup(kind.id, name), example)
+        line = cells.parse_line(value)
+        if not line or (name != "follows" and name not in kind.options):
+            return line
+        key = self.library.get_lookup(kind.id, name)(line)
+        if key is None and (key := expand_abbreviation(line, kind.options.get(name, {}))):
+            self.report.add_note(f"Read {quoted(line)} as {kind.options[name][key]}.")
+        return key or ("" if cells.is_blank(line) else line)
+
+
+def _validate(row: int, fields: dict[str, Any], report: PackReport) -> Entry | None:
+    """Returns the entry, or reports in plain words why the fields make none."""
     try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        raise RefusedError(NOT_TEXT) from error
-    if not text.isascii() and not encoding.startswith("utf"):
-        report.note(
-            f"The file is not Unicode, and was read as {encoding}. If letters look wrong, save it as CSV UTF-8."
-        )
-    return text
+        return Entry(**fields)
+    except ValidationError as error:
+        for detail in error.errors(include_url=False):
+            name, *inside = detail["loc"]
+            subject = f"The {name}"
+            if inside:
+                subject = "A name in it" if "[key]" in inside else f"The number for {inside[0]}"
+            bound = BOUND_MESSAGES.get(detail["type"], "is not allowed").format(**detail.get("ctx", {}))
+            rule = PLAINER.get(detail["type"], bound)
+            report.add_fault(row, str(name), f"{subject} {rule}: {quoted(str(detail['input']))}.")
+        return None

@@ -1,5 +1,6 @@
 import io
 import zipfile
+from pathlib import Path
 
 from openpyxl import Workbook
 
@@ -47,13 +48,18 @@ def workbook(**sheets):
     return out.getvalue()
 
 
+def saved(name):
+    """A workbook as LibreOffice saved it."""
+    return (Path(__file__).parent / "workbooks" / name).read_bytes()
+
+
 def altered(data, old, new):
-    """A workbook with a change to its first sheet's XML."""
+    """An XLSX or ODS file with a change to its first sheet's XML."""
     out = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as given, zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as made:
         for name in given.namelist():
             part = given.read(name)
-            if name.endswith("sheet1.xml"):
+            if name.endswith(("sheet1.xml", "content.xml")):
                 assert old in part
                 part = part.replace(old, new)
             made.writestr(name, part)

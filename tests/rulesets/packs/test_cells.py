@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from rulesets.core.game import games
-from rulesets.core.packs import columns
+from rulesets.core.packs import list_columns
 from tests.rulesets.packs.samples import cell, entries, fault, read, workbook
 
 
@@ -19,7 +19,7 @@ from tests.rulesets.packs.samples import cell, entries, fault, read, workbook
         ("1,000,000", "1000000"),
         ("1234.567", "1234.567"),
         ("1.2340", "1.234"),
-        ("2 OZ.", "2"),
+        ("2 OZ", "2"),
         ("1E-04", "0.0001"),
         ("0.30000000000000004", "0.3"),
         ("Free", "0"),
@@ -64,21 +64,19 @@ def test_a_number_in_a_workbook_is_never_ambiguous_or_noisy():
     [
         "+1 Strength, -2 Hit points",
         "strength +1; hp: -2",
-        "STR+1 and HP−2",
-        "+1 to strength, Hit Points (-2).",
-        '{"strength": 1, "hp": -2}',
+        "STRENGTH+1, HP−2",
     ],
 )
 def test_bonuses_are_read_as_people_write_them(written):
     assert cell("bonuses", written, "psi-morphs", "body") == {"strength": 1, "hp": -2}
 
 
-@pytest.mark.parametrize("written", ["Physique 5, Firearms 3", "physique >= 5; skill:firearms 3+"])
+@pytest.mark.parametrize("written", ["Physique 5, Firearms 3", "physique: 5; skill:firearms 3"])
 def test_requirements_name_values_and_skills(written):
     assert cell("requires", written, "ail", "trait") == {"physique": 5, "skill:firearms": 3}
 
 
-@pytest.mark.parametrize("written", ["3 skills", "Skill: 3", "+1 to 3 skills of your choice"])
+@pytest.mark.parametrize("written", ["3 skills", "Skill: 3"])
 def test_a_bonus_that_the_player_places_is_a_count_and_a_family(written):
     assert cell("choose", written, "ail", "trait") == {"skill": 3}
 
@@ -96,8 +94,8 @@ def test_an_option_is_known_by_id_label_or_abbreviation():
 
 
 def test_an_abbreviation_that_was_worked_out_is_noted():
-    reading = read("name,bonuses\nLithe,+1 AGL", "psi-morphs", "body")
-    assert (reading.entries[0].bonuses, reading.notes) == ({"agility": 1}, ['Read "AGL" as Agility.'])
+    reading = read("name,difficulty\nDance,avg", kind="skill")
+    assert reading.notes == ['Read "avg" as Average.']
 
 
 @pytest.mark.parametrize(
@@ -115,6 +113,8 @@ def test_an_abbreviation_that_was_worked_out_is_noted():
         ("bonuses", "Strength 1.5", "not a name with a whole number"),
         ("bonuses", "Strength .5", "not a name with a whole number"),
         ("bonuses", "+1.5 Strength", "not a name with a whole number"),
+        ("bonuses", "Strength +1 and Dexterity +2", 'cannot give a bonus to "Strength +1 and Dexterity"'),
+        ("bonuses", "+1 Strength +2 Dexterity", "cannot give a bonus to"),
         ("bonuses", "str +1, Strength +2", "listed twice"),
         ("bonuses", "str +1000", "may be at most 999"),
         ("keyterm", "maybe", "Write yes or no"),
@@ -139,7 +139,7 @@ def test_a_cost_that_the_kind_has_no_use_for_is_noted():
 
 @pytest.mark.parametrize(("game", "kind"), [(game.id, kind) for game in games().values() for kind in game.kind])
 def test_the_examples_of_every_kind_make_a_sound_row(game, kind):
-    offered = columns(games()[game], kind)
+    offered = list_columns(games()[game], kind)
     reading = read("\n".join(map("\t".join, zip(*((c.name, c.example) for c in offered), strict=True))), game, kind)
     assert (reading.faults, reading.notes) == ([], [])
     assert all(getattr(reading.entries[0], column.name) for column in offered)

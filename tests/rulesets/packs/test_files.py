@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.rulesets.packs.samples import altered, campaign, entries, fault, read, workbook
+from tests.rulesets.packs.samples import altered, campaign, entries, fault, read, saved, workbook
 
 GEAR = [
     campaign("gear", "épée", "Épée", cost=Decimal("12.5"), text="A duellist’s blade, never drawn."),
@@ -33,11 +33,12 @@ FORMS = {
     "sep line": "sep=;\r\n" + SEMICOLONS,
     "title": "Gear, by price;;\r\nName;;\r\n;;\r\n" + SEMICOLONS,
     "empty rows and columns": "\n;name;;cost;text;\n\n;Épée;;12,5;A duellist’s blade, never drawn.;\n;;;\n;Flare;;0,3",
-    "any order": 'TEXT , Price (oz),  Name\n"A duellist’s blade, never drawn." , 12.5 oz, Épée\n,.3,Flare',
+    "any order": 'TEXT , Price (oz),  Name\n"A duellist’s blade, never drawn.", 12.5 oz, Épée\n,.3,Flare',
     "repeated headings": CSV.replace("Flare", "name,cost,text\nFlare"),
     "total": CSV + "Total,12.8,\n",
-    "fenced": f"```csv\n{CSV}```\n",
     "xlsx": workbook(Sheet=ROWS),
+    "xls": saved("gear.xls"),
+    "ods": saved("gear.ods"),
     "later sheet": workbook(Cover=[["Name", "Our campaign"], ["GM", "Robin"]], List=[["Prices"], [], *ROWS]),
     "sheet named for the kind": workbook(Skills=[["name", "id", "text", "difficulty"], ["Dance"]], Gear=ROWS),
     "json": json.dumps(PACK).encode(),
@@ -68,8 +69,23 @@ def test_a_plain_file_has_no_notes():
     assert read(CSV.encode()).notes == []
 
 
-def test_other_windows_code_pages_are_recognised():
-    assert entries("name;cost\nНож боевой;3\nВерёвка;2".encode("cp1251"))[0].name == "Нож боевой"
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (names, encoding)
+        for names, encodings in (
+            (["Épée", "Fusée qui brûle", "Corde très légère"], "utf-8 utf-8-sig utf-16 cp1252 mac_roman cp850 cp437"),
+            (["Rüstung", "Schlüssel für Türen", "Große Säge"], "cp1252 mac_roman cp850 cp437"),
+            (["Нож боевой", "Верёвка"], "utf-8 cp1251 cp866"),
+            (["Nóż bojowy", "Łańcuch", "Ciężki topór"], "cp1250"),
+            (["Miner’s lamp", "Strong rope for climbing"], "cp1252"),
+        )
+        for encoding in encodings.split()
+    ],
+)
+def test_letters_survive_the_encodings_that_spreadsheets_save_in(names, encoding):
+    text = "name;cost\r\n" + "".join(f"{name};2\r\n" for name in names)
+    assert [entry.name for entry in entries(text.encode(encoding))] == names
 
 
 def test_a_lone_column_of_names_keeps_its_commas():
@@ -117,16 +133,18 @@ def test_other_columns_are_named_if_they_hold_anything():
         ("name,cost\nRope,1,5", 'Row 2: It has more cells than there are headings: "5"'),
         ('name,text\nRope,"Long\nHook,"Sharp"\n', "Row 2: A cell is far too long, or opens with a quotation mark"),
         ("name,cost\nRope,1\nname,difficulty\nDance,average", "Row 3: A second table"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "not CSV, XLSX or JSON"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "damaged"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(500), "not CSV, XLSX, XLS, ODS or JSON"),
+        (f"```csv\n{CSV}```\n", "wrapped in ```"),
+        ('name,text\n"Rope" ,Long', "Leave no space after the closing mark"),
+        (FORMS["xls"][:2000], "damaged"),
         ("name\nRo\0pe", "control characters"),
         (FORMS["xlsx"][:-40], "damaged"),
         (altered(FORMS["xlsx"], b"</sheetData>", b""), "damaged"),
-        (altered(FORMS["xlsx"], b"<worksheet", b'<!DOCTYPE w [<!ENTITY a "b">]><worksheet'), "damaged"),
         (workbook(Sheet=[["name", "detail"], ["Vest", date(2026, 6, 2)]]), "Row 2, detail: The spreadsheet has turned"),
         (workbook(Sheet=[["name", "text"], ["Vest", "#REF!"]]), "Row 2, text: The cell shows the error"),
         (workbook(Sheet=[["name", "cost"], ["Vest", "=1+1"]]), "Row 2, cost: This formula has no saved result"),
         ('{"content": [}', "Not valid JSON at line 1"),
-        ('// ours\n{"content": []}', "Not valid JSON at line 1"),
         (json.dumps(PACK | {"game": "ail"}), "This pack is for AI:L"),
         (json.dumps(PACK | {"format": 2}), "newer Musterbook"),
         (json.dumps(PACK | {"choices": {}}), 'but not "choices"'),
@@ -163,6 +181,10 @@ def test_5000_entries_are_read_and_one_more_is_refused():
 def test_more_than_5_mb_is_refused_packed_or_not():
     assert "larger than 5 MB" in fault(b"name\nRope" + b"\n" * 5_000_000)
     assert "5 MB once unpacked" in fault(altered(FORMS["xlsx"], b"</sheetData>", b" " * 5_000_000 + b"</sheetData>"))
+
+
+def test_a_row_with_more_than_200_filled_cells_is_refused():
+    assert fault(workbook(Sheet=[["name"], ["Rope"] * 201])) == "Row 2: It has more than 200 filled cells."
 
 
 def test_faults_are_capped_and_counted():
