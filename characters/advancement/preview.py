@@ -18,21 +18,21 @@ class AdvancePreview:
 
     @cached_property
     def _ahead(self) -> Evaluation:
-        character = career.with_another(self.evaluation.character)
+        character = career.append_advance(self.evaluation.character)
         return evaluate(character, f"advance-{len(character.advances)}")
 
     @property
     def step(self) -> Step:
         """The next advance, with nothing chosen in it."""
-        return career.steps(self._ahead)[-1]
+        return career.list_steps(self._ahead)[-1]
 
     @property
     def capped(self) -> bool:
-        return career.beyond_cap(self._ahead) is not None
+        return career.find_step_over_cap(self._ahead) is not None
 
     @property
     def bank(self) -> list[str]:
-        return [counted(left, unit) for unit, left in career.banked(self.evaluation).items()]
+        return [counted(left, unit) for unit, left in career.count_banked(self.evaluation).items()]
 
     @property
     def reminders(self) -> list[str]:

@@ -43,15 +43,15 @@ def advance(request: HttpRequest, pk: UUID) -> HttpResponse:
             refusal = f"Nothing was changed. {error}"
     access = get_access(request, pk, "trusted")
     character, evaluation = access.character, access.character.evaluation
-    steps = career.steps(evaluation)
+    steps = career.list_steps(evaluation)
     context: dict[str, Any] = {"refusal": refusal}
     if character.game.advance:
         context |= {
             "form": GrantForm(character.game, request.POST if request.POST.get("do") == "grant" else None),
             "prospects": AdvancePreview(evaluation),
-            "waiting": career.waiting(evaluation),
+            "waiting": career.describe_unspent(evaluation),
             "latest": steps[-1] if steps else None,
-            "changes": career.changes(evaluation, len(steps) - 1) if steps else [],
+            "changes": career.list_changes(evaluation, len(steps) - 1) if steps else [],
             "to_undo": advancement.find_latest_advance(character) if access.grants else None,
             "to_unspend": advancement.find_latest_spending(character) if access.edits else None,
             "items": Paginator(steps[::-1], PAGE).get_page(request.GET.get("page")),
@@ -74,7 +74,7 @@ def _save_advance(request: HttpRequest, access: Access) -> HttpResponse:
         if not form.is_valid():
             raise Refused(describe_first_error(form))
         advancement.grant_advance(character, access.user, form.awards, reason=form.cleaned_data["reason"], request=once)
-        if access.edits and (steps := career.steps(character.evaluation)):
+        if access.edits and (steps := career.list_steps(character.evaluation)):
             return redirect("step", character.pk, (advancement.find_step_to_spend_in(character) or steps[-1]).key)
         messages.success(request, "Granted.")
     else:
@@ -122,7 +122,7 @@ def _grant_to_party(request: HttpRequest, me: Member, form: GrantForm) -> str:
     grant_advance_to_all(
         chosen, me.user, form.awards, reason=form.cleaned_data["reason"], request=request_id(request.POST)
     )
-    return f"Granted {career.awards_in_words(form.game, form.awards) or 'a level'} to {join_words(chosen)}."
+    return f"Granted {career.describe_awards(form.game, form.awards) or 'a level'} to {join_words(chosen)}."
 
 
 @require_POST

@@ -8,7 +8,7 @@ from django.utils.dateformat import format as format_date
 from characters.services.access import Access
 from characters.services.history import visible_since
 from characters.services.play_state import money_entries
-from rulesets.core.career import Booking, bookings
+from rulesets.core.career import Booking, list_bookings
 from rulesets.core.game import Account
 from rulesets.core.words import Amount
 
@@ -37,7 +37,7 @@ def build_statements(access: Access) -> list[Statement]:
 
 
 def _statement(access: Access, account: Account) -> Statement:
-    booked = bookings(access.character.evaluation, account) + (_in_play(access) if account.money else [])
+    booked = list_bookings(access.character.evaluation, account) + (_in_play(access) if account.money else [])
     balances = accumulate(each.amount for each in booked)
     lines = [LedgerLine(*each, balance) for each, balance in zip(booked, balances, strict=True)]
     return Statement(account.income, account.unit, lines)

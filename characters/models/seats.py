@@ -13,7 +13,7 @@ from characters.models.characters import Character, CreationRoll
 from characters.models.fields import OrderedJSONField
 from rulesets.core import limits
 from rulesets.core.campaign_rules import CampaignRules
-from rulesets.core.career import awards_in_words
+from rulesets.core.career import describe_awards
 from rulesets.core.character import as_whole_number
 from rulesets.core.words import counted
 
@@ -87,7 +87,7 @@ class Seat(models.Model):
             gained = counted(levels, "level|levels") if levels > 0 else ""
         else:
             awards = {key: sum(as_whole_number(each.get(key)) or 0 for each in advances) for key in game.awards}
-            gained = awards_in_words(game, awards)
+            gained = describe_awards(game, awards)
         if gained:
             yield f"Arriving with {gained} gained elsewhere"
         if "typed" in self.brought_dice and not campaign.typed_dice:

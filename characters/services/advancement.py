@@ -29,14 +29,14 @@ def grant_advance(
     if game.awards and not given:
         raise Refused(f"Say how many {join_words(map(plural, game.awards.values()), 'or')} to award.")
     after = evaluate(_extended(character, given))
-    step = career.steps(after)[-1]
-    if capped := career.beyond_cap(after):
+    step = career.list_steps(after)[-1]
+    if capped := career.find_step_over_cap(after):
         highest = after.rulings[capped.capped_by]
         raise Refused(f"The highest level is {highest}, by the ruling “{game.ruling[capped.capped_by].label}”.")
     for problem in step.problems:
         if problem.key.rpartition(".")[2] in game.awards:
             raise Refused(problem.message)
-    event = f"Granted {career.awards_in_words(game, given) or step.title}"
+    event = f"Granted {career.describe_awards(game, given) or step.title}"
     write(character, Change(after.character, by=by, as_gm=True, event=f"{event}: {reason}" if reason else event))
     mark_done(character, request)
 
@@ -58,7 +58,7 @@ def find_step_to_spend_in(character: Character) -> Step | None:
     if choices := evaluation.open_choices:
         return evaluation.steps[choices[0].step]
     unspent = character.game.awards and advances and not career.chosen_part(character.game, advances[-1])
-    return career.steps(evaluation)[-1] if unspent else None
+    return career.list_steps(evaluation)[-1] if unspent else None
 
 
 def begin_spending(character: Character, by: User) -> Step:
@@ -68,12 +68,12 @@ def begin_spending(character: Character, by: User) -> Step:
     if not character.game.awards:
         raise Refused("There is nothing to spend.")
     change = Change(_extended(character, {}), by=by, event="Began to spend from the bank")
-    return career.steps(write(character, change, undo=[]))[-1]
+    return career.list_steps(write(character, change, undo=[]))[-1]
 
 
 def find_latest_spending(character: Character) -> Step | None:
     advances = character.document.advances
-    steps = reversed(career.steps(character.evaluation))
+    steps = reversed(career.list_steps(character.evaluation))
     return next((step for step in steps if career.chosen_part(character.game, advances[step.advance or 0])), None)
 
 
@@ -95,7 +95,7 @@ def undo_spending(character: Character, by: User, *, request: str = "") -> None:
 
 def find_latest_advance(character: Character) -> Step | None:
     """None also where it is a level that the table starts at, which only a change of its rules takes back."""
-    steps, seat = career.steps(character.evaluation), character.current_seat
+    steps, seat = career.list_steps(character.evaluation), character.current_seat
     start = character.document.campaign_rules.start if seat and character.game.levelled else None
     return steps[-1] if len(steps) > (start[0] - 1 if start else 0) else None
 
@@ -118,7 +118,7 @@ def _extended(character: Character, advance: career.Advance) -> CharacterData:
         raise Refused(f"{character.game.name} has no advancement. Use a labelled adjustment.")
     if len(character.document.advances) >= limits.ADVANCES:
         raise Refused(f"A character holds at most {limits.ADVANCES:,} advances.")
-    return career.with_another(character.document, advance)
+    return career.append_advance(character.document, advance)
 
 
 def _forget_brought(character: Character, document: CharacterData) -> None:

@@ -83,7 +83,7 @@ def custom_entries(character: Character) -> list[Entry]:
 
 @register.filter
 def to_spend(character: Character) -> str:
-    return career.waiting(character.evaluation)
+    return career.describe_unspent(character.evaluation)
 
 
 @register.filter

@@ -3,7 +3,7 @@
 from characters.common.errors import Refused
 from characters.services.steps import REVIEW
 from characters.wizard.edit import OUT_OF_DATE, Edit
-from rulesets.core.career import beyond_cap
+from rulesets.core.career import find_step_over_cap
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Step
@@ -33,7 +33,7 @@ def _level(evaluation: Evaluation) -> int:
 
 
 def _offered(edit: Edit) -> tuple[Step, str]:
-    step = beyond_cap(edit.evaluation)
+    step = find_step_over_cap(edit.evaluation)
     if step is None or (label := _offers(edit.evaluation, step).get(edit.verb)) is None:
         raise Refused(OUT_OF_DATE)
     return step, label

@@ -99,7 +99,7 @@ class WizardPage:
 
     @cached_property
     def changes(self) -> list[Difference]:
-        return [] if self.step.advance is None else career.changes(self.evaluation, self.step.advance)
+        return [] if self.step.advance is None else career.list_changes(self.evaluation, self.step.advance)
 
     @property
     def changes_aside(self) -> bool:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 from rulesets.core.character import CharacterData
@@ -15,38 +14,38 @@ from rulesets.core.words import Amount, counted, join_words
 Advance = Mapping[str, Any]
 
 HEAD_START = "opening"
-"""Marks an advance that only brings a character up to a table's starting level."""
+"""This key marks an advance that only brings a character up to a table's starting level."""
 
 
 def granted_part(game: Game[Any], advance: Advance) -> dict[str, Any]:
-    """The part of an advance that the GM gives."""
+    """Returns the part of an advance that the GM gives."""
     return {key: value for key, value in advance.items() if value and (key in game.awards or key == HEAD_START)}
 
 
 def chosen_part(game: Game[Any], advance: Advance) -> dict[str, Any]:
-    """The part that the player chooses."""
+    """Returns the part of an advance that the player chooses."""
     return {key: value for key, value in advance.items() if value and key not in game.awards and key != HEAD_START}
 
 
 def is_given(game: Game[Any], advance: Advance) -> bool:
-    """False for one that only spends from the bank."""
+    """Returns whether the GM gave this advance, which is false if it only spends from the bank."""
     return game.levelled or bool(granted_part(game, advance))
 
 
-def awards_in_words(game: Game[Any], awards: Mapping[str, Amount]) -> str:
+def describe_awards(game: Game[Any], awards: Mapping[str, Amount]) -> str:
     return join_words(counted(awards[key], unit) for key, unit in game.awards.items() if awards.get(key))
 
 
-def steps(evaluation: Evaluation) -> list[Step]:
+def list_steps(evaluation: Evaluation) -> list[Step]:
     return [step for step in evaluation.steps.values() if step.advance is not None]
 
 
-def with_another(character: CharacterData, advance: Advance | None = None) -> CharacterData:
+def append_advance(character: CharacterData, advance: Advance | None = None) -> CharacterData:
     return character.with_advances([*character.advances, dict(advance or {})])
 
 
-def changes(evaluation: Evaluation, index: int) -> list[Difference]:
-    """The numbers that one advance moved, from what they were just before it."""
+def list_changes(evaluation: Evaluation, index: int) -> list[Difference]:
+    """Returns the numbers that one advance changed."""
     character = evaluation.character
 
     def after(count: int) -> Evaluation:
@@ -56,26 +55,26 @@ def changes(evaluation: Evaluation, index: int) -> list[Difference]:
     return number_differences(after(index), after(index + 1))
 
 
-def banked(evaluation: Evaluation) -> dict[str, Amount]:
-    """What is left to spend on advances, by unit."""
+def count_banked(evaluation: Evaluation) -> dict[str, Amount]:
+    """Returns what is left to spend on advances, by unit."""
     totals = evaluation.values.totals
     accounts = (account for account in evaluation.game.accounts if not account.money)
     return {account.unit: totals.get(account.income, 0) - totals.get(account.outgo, 0) for account in accounts}
 
 
-def waiting(evaluation: Evaluation) -> str:
-    """What a grant has left for the player to do, in a few words. Savings that they chose to keep are no news."""
+def describe_unspent(evaluation: Evaluation) -> str:
+    """Says what a grant has left for the player to do. Savings that they chose to keep are not mentioned."""
     if choices := evaluation.open_choices:
         return f"{counted(len(choices), 'choice|choices')} to make"
-    game, fresh = evaluation.game, Counter[str]()
-    for step in takewhile(
-        lambda step: not chosen_part(game, evaluation.character.advances[step.advance or 0]),
-        reversed(steps(evaluation)),
-    ):
-        fresh.update({key: evaluation.questions[f"advances.{step.advance}.{key}"].answer or 0 for key in game.awards})
-    bank = banked(evaluation)
+    game = evaluation.game
+    fresh = Counter[str]()
+    for index, advance in reversed(list(enumerate(evaluation.character.advances if game.advance else ()))):
+        if chosen_part(game, advance):
+            break
+        fresh.update({key: evaluation.questions[f"advances.{index}.{key}"].answer or 0 for key in game.awards})
+    bank = count_banked(evaluation)
     left = {key: max(0, bank.get(game.awards[key], amount)) for key, amount in fresh.items() if amount}
-    return f"{words} to spend" if (words := awards_in_words(game, left)) else ""
+    return f"{words} to spend" if (words := describe_awards(game, left)) else ""
 
 
 def award_reminders(evaluation: Evaluation) -> list[str]:
@@ -84,24 +83,26 @@ def award_reminders(evaluation: Evaluation) -> list[str]:
     return [f"{entry.name}: {entry.text}" for entry in entries if "each award" in entry.text]
 
 
-def beyond_cap(evaluation: Evaluation) -> Step | None:
-    """The first level that the rulings do not allow."""
+def find_step_over_cap(evaluation: Evaluation) -> Step | None:
+    """Returns the first level that the rulings do not allow."""
     return next((step for step in evaluation.steps.values() if step.capped_by), None)
 
 
 class Booking(NamedTuple):
+    """One line of an account's ledger."""
+
     when: str
     what: str
     amount: Amount
 
 
-def bookings(evaluation: Evaluation, account: Account) -> list[Booking]:
-    """In the order of events. Within creation or an advance, income comes first."""
+def list_bookings(evaluation: Evaluation, account: Account) -> list[Booking]:
+    """Returns an account's ledger in the order of events. Within creation or an advance, income comes first."""
     # A purchase of gear is a negative term of the money left, and a raise a positive one of the points spent.
     sides = ((account.income, 1), (account.outgo, 1 if account.money else -1))
     terms = [(term, sign) for key, sign in sides for term in evaluation.values.entries(key) if term.amount]
     terms.sort(key=lambda pair: -1 if pair[0].advance is None else pair[0].advance)
-    titles = {step.advance: step.title for step in steps(evaluation)} | {None: "Creation"}
+    titles = {step.advance: step.title for step in list_steps(evaluation)} | {None: "Creation"}
     return [
         Booking(when := titles[term.advance], "Awarded" if term.label == when else term.label, sign * term.amount)
         for term, sign in terms

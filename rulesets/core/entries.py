@@ -21,7 +21,7 @@ Minimum = Annotated[int, Strict(), Field(ge=-limits.AMOUNT, le=limits.AMOUNT)]
 
 
 class Entry(BaseModel):
-    """Plain data, never a formula."""
+    """One piece of content. It is plain data, and never holds a formula."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -38,7 +38,7 @@ class Entry(BaseModel):
     bonuses: dict[Line, Bonus] = {}
     requires: dict[Line, Minimum] = {}
     choose: dict[Id, Annotated[int, Field(ge=1, le=limits.LINES)]] = {}
-    """+1 to this many different values of a family, placed by the player."""
+    """The player gives +1 to this many different values of a family."""
     keyterm: bool = False
     follows: Line = ""
     source: Source = "custom"
@@ -46,7 +46,7 @@ class Entry(BaseModel):
 
 @dataclass(frozen=True)
 class Kind:
-    """Which of an entry's fields a kind uses, and what they may hold.
+    """A kind of entry, which says which fields its entries use and what those may hold.
 
     A value key that ends in ":" stands for a family: "skill:" is every skill.
     """

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from random import Random
 from typing import Any
 
-from rulesets.core.career import beyond_cap
+from rulesets.core.career import find_step_over_cap
 from rulesets.core.character import Answers, CharacterData
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
 from rulesets.core.generator.answers import choose_answer, write_answer
@@ -41,7 +41,7 @@ def at_level(character: CharacterData, level: int) -> CharacterData:
     least = game.start.least
     most = game.start.most
     raised = character.with_advances([{} for _ in range(min(level, most) - least)])
-    if step := beyond_cap(evaluate(raised)):
+    if step := find_step_over_cap(evaluate(raised)):
         most = least + (step.advance or 0)
     if not least <= level <= most:
         bound = f"start at {least}" if level < least else f"end at {most}"
