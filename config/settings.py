@@ -122,7 +122,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "characters.accounts.mail.context",
+                "characters.accounts.context_processors.mail",
             ]
         },
     }
@@ -180,16 +180,34 @@ ACCOUNT_FORMS = {
     "signup": "characters.accounts.forms.SignUpForm",
     "login": "characters.accounts.forms.SignInForm",
     "change_password": "characters.accounts.forms.ChangePasswordForm",
+    "reset_password": "characters.accounts.forms.ForgottenPasswordForm",
+    "reset_password_from_key": "characters.accounts.forms.NewPasswordForm",
+    "user_token": "characters.accounts.forms.PasswordLinkForm",
 }
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_UNIQUE_EMAIL = False  # A parent's address may serve a child's account too.
+ACCOUNT_CONFIRM_EMAIL_ON_GET = True
+ACCOUNT_EMAIL_CONFIRMATION_EXPIRE_DAYS = 3
+ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "email_address"
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 SIGN_UP_IS_OPEN = environment.read_choice("MUSTERBOOK_SIGN_UP", "open", "invitation") == "open"
 
 RATES_APPLY = environment.read_choice("MUSTERBOOK_RATES", "on", "off") == "on"
 # A whole table of players may share one address, and each of them may mistype.
-ACCOUNT_RATE_LIMITS = RATES_APPLY and {"signup": "30/m/ip", "login": "60/m/ip", "login_failed": "30/m/ip,10/5m/key"}
+ACCOUNT_RATE_LIMITS = RATES_APPLY and {
+    "signup": "30/m/ip",
+    "login": "60/m/ip",
+    "login_failed": "30/m/ip,10/5m/key",
+    # RATES has the limits on mail.
+    "confirm_email": None,
+    "reset_password": None,
+}
 # So many in so many seconds, for each account, or for each address when signed out.
 RATES = {
     "pdf": (60, 60),

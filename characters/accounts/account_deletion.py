@@ -1,4 +1,4 @@
-"""Deleting an account, without taking anything from anybody else."""
+"""Deletes an account without taking anything from anybody else."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,8 @@ from characters.services.members import disband_campaign, remove_member
 
 @dataclass
 class Departure:
+    """A campaign that the user would leave."""
+
     member: Member
     heir: Member | None
     """The co-GM of longest standing, who takes over a campaign that the user runs."""
@@ -28,14 +30,16 @@ def list_departures(user: User) -> list[Departure]:
 @transaction.atomic
 def delete_account(user: User) -> None:
     lock_rows(Campaign.objects.filter(members__user=user))
-    for parting in list_departures(user):
-        member, heir = parting.member, parting.heir
+    for departure in list_departures(user):
+        member = departure.member
+        heir = departure.heir
         if member.is_owner and heir is None:
             disband_campaign(member)
             continue
         if heir:
-            member.role, heir.role = Member.Role.GM, Member.Role.OWNER
+            member.role = Member.Role.GM
             member.save()
+            heir.role = Member.Role.OWNER
             heir.save()
         remove_member(member)
     CampaignRoll.objects.filter(player=str(user)).update(player="A former player")

@@ -3,7 +3,6 @@ from typing import Any
 from allauth.account import forms as allauth
 from allauth.account.adapter import get_adapter
 from django import forms
-from django.contrib.auth.forms import SetPasswordForm
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
@@ -19,7 +18,8 @@ def _reword(form: Any, **wording: tuple[str, str]) -> None:
     """Give a library's fields our labels and help, without the placeholders that repeat its own."""
     for name, (label, help_text) in wording.items():
         field = form.fields[name]
-        field.label, field.help_text = label, help_text
+        field.label = label
+        field.help_text = help_text
         field.widget.attrs.pop("placeholder", None)
     next(iter(form.fields.values())).widget.attrs["autofocus"] = True
 
@@ -62,32 +62,58 @@ class ChangePasswordForm(allauth.ChangePasswordForm):
         )
 
 
-class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]  # It is generic only in the stubs.
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        _reword(self, new_password1=("New password", PASSWORD_HELP), new_password2=("New password again", ""))
-
-
-class ForgottenPasswordForm(forms.Form):
+class ForgottenPasswordForm(allauth.ResetPasswordForm):
     email = forms.EmailField(label="The email address on your account")
 
+    def clean_email(self) -> str:
+        return str(super().clean_email()).lower()
 
-class EmailForm(forms.Form):
-    email = forms.EmailField(
-        label="New address", required=False, max_length=254, help_text="Leave it empty to have no address."
-    )
-    # The address can reset the password, so a borrowed browser must not be enough to change it.
+
+class PasswordLinkForm(allauth.UserTokenForm):
+    """Checks the token in a password link."""
+
+    def clean(self) -> None:
+        super().clean()
+        if not self.reset_user.is_active:
+            raise ValidationError("This account is deactivated.")
+
+
+class NewPasswordForm(allauth.ResetPasswordKeyForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _reword(self, password1=("New password", PASSWORD_HELP), password2=("New password again", ""))
+
+
+class CurrentPasswordForm(forms.Form):
+    """Asks for the password before a change for which a borrowed browser must not be enough."""
+
     password = forms.CharField(
         label="Your password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
     )
 
-    def __init__(self, user: User, data: Any) -> None:
-        super().__init__(data)
-        self.user = user
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request.POST if request.method == "POST" else None)
+        self.request = request
+        self.user = get_user(request)
 
     def clean_password(self) -> None:
-        if not self.user.check_password(self.cleaned_data["password"]):
+        # This is the sign-in's own check, so its limit on wrong guesses holds here too.
+        password = self.cleaned_data["password"]
+        if not get_adapter().authenticate(self.request, username=self.user.folded_name, password=password):
             raise ValidationError("That is not your password.")
+
+
+class EmailForm(CurrentPasswordForm):
+    email = forms.EmailField(
+        label="New address", required=False, max_length=254, help_text="Leave it empty to have no address."
+    )
+    field_order = ("email", "password")
+
+    def clean_email(self) -> str:
+        address: str = self.cleaned_data["email"].lower()
+        if address and address == self.user.email:
+            raise ValidationError("That is your address already.")
+        return address
 
 
 class SearchForm(forms.Form):
@@ -96,23 +122,3 @@ class SearchForm(forms.Form):
 
 class TokenForm(forms.Form):
     name = forms.CharField(label="What it is for", max_length=limits.LINE)
-
-
-class DeleteAccountForm(forms.Form):
-    password = forms.CharField(
-        label="Your password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
-    )
-
-    def __init__(self, request: HttpRequest) -> None:
-        super().__init__(request.POST if request.method == "POST" else None)
-        self.request = request
-
-    def clean_password(self) -> Any:
-        # Through the sign-in's own check, so that its limit on wrong guesses holds here too.
-        user, password = get_user(self.request), self.cleaned_data["password"]
-        if (
-            get_adapter(self.request).authenticate(self.request, username=user.get_username(), password=password)
-            != user
-        ):
-            raise forms.ValidationError("That is not your password.")
-        return password

@@ -20,12 +20,12 @@ JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 
 
 def tidy_name(name: str) -> str:
-    """The name as it is shown: its own case, single spaces, and one encoding for each letter."""
+    """Return the name as it is shown, with its own case, single spaces and one encoding for each letter."""
     return " ".join(unicodedata.normalize("NFKC", name).split())
 
 
 def fold_name(name: str) -> str:
-    """The name as it is compared. SQLite could only ignore case in ASCII."""
+    """Return the name as it is compared. SQLite could only ignore case in ASCII."""
     # Phones type a curly apostrophe where keyboards type a straight one.
     return tidy_name(name.translate(str.maketrans("’", "'", JOINERS))).casefold()
 
@@ -44,7 +44,7 @@ class UserManager(auth.UserManager["User"]):
         return self.filter(folded_name=fold_name(name))
 
     def clean_name(self, name: str) -> str:
-        """The name as it would be stored, or a ValidationError."""
+        """Return the name as it would be stored, or raise ValidationError."""
         return str(self.model._meta.get_field("username").clean(tidy_name(name), None))
 
     def get_by_natural_key(self, username: str | None) -> "User":
@@ -68,7 +68,7 @@ class User(auth.AbstractUser):
 
 
 class SignUpLink(models.Model):
-    """Admits one person, and is deleted as it does. Only a digest of its token is kept."""
+    """A link that lets one person sign up, and is then deleted. Only a digest of its token is kept."""
 
     digest = models.CharField(max_length=64, primary_key=True)
     expires_at = models.DateTimeField()
@@ -96,7 +96,7 @@ class ApiToken(models.Model):
 
     @classmethod
     def issue(cls, user: User, name: str) -> str:
-        """Returns the secret, which is stored nowhere."""
+        """Make a token and return its secret, which is stored nowhere."""
         secret = f"mb_{secrets.token_urlsafe(32)}"
         cls.objects.create(user=user, name=name, digest=hash_secret(secret))
         return secret

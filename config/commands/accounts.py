@@ -44,12 +44,12 @@ def admin(
 def invite(cancel: Annotated[bool, Option("--cancel", description="Cancel all unused links instead.")] = False) -> None:
     """Print a link that lets one person sign up."""
     start_with_database()
-    from characters.accounts.sign_up_links import LINK_DAYS, cancel_links, new_link
+    from characters.accounts.sign_up_links import LINK_DAYS, cancel_links, create_link
 
     if cancel:
         print(f"Unused links cancelled: {cancel_links()}")
     else:
-        _print_link(f"This link lets one person sign up, within {LINK_DAYS} days:", new_link())
+        _print_link(f"This link lets one person sign up, within {LINK_DAYS} days:", create_link())
 
 
 @app.command()
@@ -86,9 +86,9 @@ def _find_account(name: str) -> "User":
 
 
 def _print_reset_link(user: "User") -> None:
-    from characters.accounts.views.password_reset import LINK_DAYS, reset_link
+    from characters.accounts.adapter import RESET_LINK_DAYS, build_reset_path
 
-    _print_link(f"This link sets a password for {user}, once, within {LINK_DAYS} days:", reset_link(user))
+    _print_link(f"This link sets a password for {user}, once, within {RESET_LINK_DAYS} days:", build_reset_path(user))
 
 
 def _print_link(heading: str, path: str) -> None:

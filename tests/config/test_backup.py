@@ -17,11 +17,11 @@ from tests.server import environment, musterbook, query, serving
 
 NAMES = "SELECT username FROM accounts_user ORDER BY id"
 FUTURE = "INSERT INTO django_migrations (app, name, applied) VALUES ('characters', '9999_later', '2040-01-01')"
-# allauth's tables are empty, and no other app's migrations wait on them.
+# allauth's tables are empty, and only one migration of ours waits on them.
 UNDO_A_MIGRATION = [
     "DROP TABLE account_emailconfirmation",
     "DROP TABLE account_emailaddress",
-    "DELETE FROM django_migrations WHERE app = 'account'",
+    "DELETE FROM django_migrations WHERE app = 'account' OR name = '0004_email_addresses'",
 ]
 
 

@@ -6,9 +6,8 @@ from pathlib import Path
 from django.conf import settings
 
 from characters.accounts import sign_up_links
-from characters.accounts.views import password_reset
+from characters.accounts.adapter import RESET_LINK_DAYS
 from characters.accounts.views.api_tokens import MOST_TOKENS
-from characters.accounts.views.email import LINK_DAYS
 from characters.api import play as api_play
 from characters.api import schemas
 from characters.campaigns.views.invitations import MOST_MEMBERS
@@ -90,8 +89,8 @@ def test_the_table_has_the_figures_of_the_source():
         "An account's name": [LONGEST_NAME],
         "A sign-in": [shipped.SESSION_COOKIE_AGE // DAY],
         "A sign-up link": [sign_up_links.LINK_DAYS],
-        "A password link": [password_reset.LINK_DAYS],
-        "A link that confirms an email address": [LINK_DAYS],
+        "A password link": [RESET_LINK_DAYS],
+        "A link that confirms an email address": [shipped.ACCOUNT_EMAIL_CONFIRMATION_EXPIRE_DAYS],
         "Sign-ups from one address": sign_in_rate("signup", "ip"),
         "Sign-ins from one address": sign_in_rate("login", "ip"),
         "Wrong passwords from one address": sign_in_rate("login_failed", "ip"),

@@ -14,8 +14,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from characters.accounts import sign_up_links
+from characters.accounts.adapter import RESET_LINK_DAYS, build_reset_path
 from characters.accounts.forms import SearchForm
-from characters.accounts.views import password_reset
 from characters.common.http import build_public_url
 from characters.models import User
 from characters.models.accounts import fold_name
@@ -29,23 +29,23 @@ logger = logging.getLogger(__name__)
 @never_cache
 @require_safe
 def accounts(request: HttpRequest) -> HttpResponse:
-    _administrator(request)
+    _require_administrator(request)
     form = SearchForm(request.GET)
-    listed = User.objects.none()
+    matches = User.objects.none()
     if form.is_valid():
-        listed = User.objects.filter(folded_name__contains=fold_name(form.cleaned_data["q"]))
+        matches = User.objects.filter(folded_name__contains=fold_name(form.cleaned_data["q"]))
     context = {
-        "accounts": Paginator(listed.order_by("folded_name"), PAGE_SIZE).get_page(request.GET.get("page")),
+        "accounts": Paginator(matches.order_by("folded_name"), PAGE_SIZE).get_page(request.GET.get("page")),
         "query": form.cleaned_data.get("q", ""),
         "sign_up_is_open": settings.SIGN_UP_IS_OPEN,
-        "unused_links": sign_up_links.unused_links().count(),
+        "unused_links": sign_up_links.find_unused_links().count(),
     }
     return render(request, "account/administration.html", context)
 
 
 @require_POST
 def set_active(request: HttpRequest, pk: int, active: bool) -> HttpResponse:
-    account = _ordinary_account(request, pk)
+    account = _get_ordinary_account(request, pk)
     User.objects.filter(pk=pk).update(is_active=active)
     done = "reactivated" if active else "deactivated"
     logger.info("Administrator %d %s account %d", request.user.pk, done, pk)
@@ -56,42 +56,41 @@ def set_active(request: HttpRequest, pk: int, active: bool) -> HttpResponse:
 @never_cache
 @require_POST
 def make_reset_link(request: HttpRequest, pk: int) -> HttpResponse:
-    account = _ordinary_account(request, pk)
+    account = _get_ordinary_account(request, pk)
     logger.info("Administrator %d made a password link for account %d", request.user.pk, pk)
-    about = f"Whoever follows it can set a new password for {account}, once, within {password_reset.LINK_DAYS} days."
-    return _show_link(request, "Password link", about, password_reset.reset_link(account))
+    about = f"Whoever follows it can set a new password for {account}, once, within {RESET_LINK_DAYS} days."
+    return _show_link(request, "Password link", about, build_reset_path(account))
 
 
 @never_cache
 @require_POST
 def make_sign_up_link(request: HttpRequest) -> HttpResponse:
-    logger.info("Administrator %d made a sign-up link", _administrator(request).pk)
+    logger.info("Administrator %d made a sign-up link", _require_administrator(request).pk)
     about = f"It lets one person sign up, within {sign_up_links.LINK_DAYS} days."
-    return _show_link(request, "Sign-up link", about, sign_up_links.new_link())
+    return _show_link(request, "Sign-up link", about, sign_up_links.create_link())
 
 
 @require_POST
 def cancel_sign_up_links(request: HttpRequest) -> HttpResponse:
-    logger.info("Administrator %d cancelled the sign-up links", _administrator(request).pk)
+    logger.info("Administrator %d cancelled the sign-up links", _require_administrator(request).pk)
     sign_up_links.cancel_links()
     messages.success(request, "The unused sign-up links are cancelled.")
     return redirect("administration")
 
 
 def _show_link(request: HttpRequest, title: str, about: str, path: str) -> HttpResponse:
-    return render(
-        request, "account/link.html", {"title": title, "about": about, "link": build_public_url(request, path)}
-    )
+    context = {"title": title, "about": about, "link": build_public_url(request, path)}
+    return render(request, "account/link.html", context)
 
 
-def _administrator(request: HttpRequest) -> User:
+def _require_administrator(request: HttpRequest) -> User:
     user = get_user(request)
     if not user.is_superuser:
         raise PermissionDenied
     return user
 
 
-def _ordinary_account(request: HttpRequest, pk: int) -> User:
-    """Only a command touches an administrator, so none can lock out another, or themselves."""
-    _administrator(request)
+def _get_ordinary_account(request: HttpRequest, pk: int) -> User:
+    """Return an account that is no administrator's, so that administrators cannot lock each other out."""
+    _require_administrator(request)
     return get_object_or_404(User, pk=pk, is_superuser=False)

@@ -15,7 +15,8 @@ MOST_TOKENS = 50
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def tokens(request: HttpRequest) -> HttpResponse:
-    user, secret = get_user(request), ""
+    user = get_user(request)
+    secret = ""
     form = TokenForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         if user.tokens.count() >= MOST_TOKENS:
@@ -23,13 +24,14 @@ def tokens(request: HttpRequest) -> HttpResponse:
         elif user.tokens.filter(name=form.cleaned_data["name"]).exists():
             form.add_error("name", "You have a token of that name. If you have lost it, revoke it and make another.")
         else:
-            # Shown in this answer and never again: a redirect would have to store it in the session.
-            secret, form = ApiToken.issue(user, form.cleaned_data["name"]), TokenForm()
+            # The secret is shown in this response, as a redirect would have to store it in the session.
+            secret = ApiToken.issue(user, form.cleaned_data["name"])
+            form = TokenForm()
     context = {"form": form, "secret": secret, "tokens": user.tokens.order_by("-created_at")}
     return render(request, "api/tokens.html", context, status=400 if form.is_bound else 200)
 
 
 @require_POST
-def revoke(request: HttpRequest, token_pk: int) -> HttpResponse:
+def revoke_token(request: HttpRequest, token_pk: int) -> HttpResponse:
     get_object_or_404(get_user(request).tokens, pk=token_pk).delete()
     return redirect("tokens")

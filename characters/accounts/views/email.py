@@ -1,70 +1,65 @@
-"""An account's email address. `User.email` is set only by following a link sent there, so it is always verified."""
+"""An account's email address. allauth copies it to `User.email` once it is confirmed, and not before."""
 
-from datetime import timedelta
+from typing import Any
 
+from allauth.account import views as allauth
+from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.contrib import messages
-from django.core import signing
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods
 
-from characters.accounts import mail
 from characters.accounts.forms import EmailForm
 from characters.models import User
 from characters.services import rates
 from characters.services.access import get_user
-
-LINK_DAYS = 3
 
 
 @never_cache
 @sensitive_post_parameters("password")
 @require_http_methods(["GET", "HEAD", "POST"])
 def email_address(request: HttpRequest) -> HttpResponse:
-    user = _user_with_mail(request)
-    posted = request.method == "POST"
-    if posted and not rates.allow(user, "mail"):
+    """Change or remove the address. allauth's own page would do so without the password just after a sign-in."""
+    if not settings.SENDS_MAIL:
+        raise Http404
+    user = get_user(request)
+    form = EmailForm(request)
+    if form.is_bound and not rates.allow(user, "mail"):
         return rates.too_many(request, "mail")
-    form = EmailForm(user, request.POST if posted else None)
     if form.is_valid():
-        address = form.cleaned_data["email"]
-        if not address:
+        if not form.cleaned_data["email"]:
+            EmailAddress.objects.filter(user=user).delete()
             User.objects.filter(pk=user.pk).update(email="")
             messages.success(request, "Your account has no email address now.")
             return redirect("email_address")
-        link = reverse("confirm_email", args=[signing.dumps(address, salt=_salt(user))])
-        if mail.send_link(request, user, address, "Confirm your address for Musterbook", "confirm", link, LINK_DAYS):
-            messages.success(request, f"Follow the link that is on its way to {address}.")
+        try:
+            EmailAddress.objects.add_new_email(request, user, form.cleaned_data["email"])
             return redirect("email_address")
-        form.add_error(None, "The mail could not be sent. Check the address, or try again later.")
+        except OSError:
+            form.add_error(None, "The mail could not be sent. Check the address, or try again later.")
     return render(request, "account/email_address.html", {"form": form})
 
 
-@never_cache
-@require_safe
-def confirm_email(request: HttpRequest, token: str) -> HttpResponse:
-    """It needs the account's own sign-in, so a mail scanner that follows the link confirms nothing."""
-    user = _user_with_mail(request)
-    try:
-        address = signing.loads(token, salt=_salt(user), max_age=timedelta(days=LINK_DAYS))
-    except signing.BadSignature:
-        messages.error(request, "That link is used, too old, or for another account.")
-    else:
-        User.objects.filter(pk=user.pk).update(email=address)
-        messages.success(request, f"{address} is confirmed.")
-    return redirect("email_address")
+class ConfirmEmailView(allauth.ConfirmEmailView):
+    """Confirms an address for its own signed-in account only, so a mail scanner that follows the link does nothing."""
 
+    http_method_names = ("get",)
 
-def _user_with_mail(request: HttpRequest) -> User:
-    if not settings.SENDS_MAIL:
-        raise Http404
-    return get_user(request)
+    def dispatch(self, request: HttpRequest, key: str) -> Any:
+        # Without allauth's `login_not_required` on this method, the middleware asks for a sign-in.
+        if not settings.SENDS_MAIL:
+            raise Http404
+        return super().dispatch(request, key=key)
 
+    def get_object(self) -> Any:
+        confirmation = super().get_object()
+        if confirmation.email_address.user != self.request.user:
+            raise Http404
+        return confirmation
 
-def _salt(user: User) -> str:
-    """A change of password or address ends the links that were sent before it."""
-    return f"email address {user.pk} {user.password} {user.email}"
+    def render_to_response(self, context: dict[str, Any]) -> HttpResponse:
+        messages.error(self.request, "That link is used, too old, or for another account.")
+        return redirect("email_address")

@@ -1,4 +1,4 @@
-"""Signing up."""
+"""The pages on which a visitor signs up."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ from characters.models.accounts import NAME_TAKEN
 
 class SignUpView(SignupView):
     def is_open(self) -> bool:
-        return sign_up_links.needs_no_link(self.request) or sign_up_links.presented_link(self.request).exists()
+        return sign_up_links.needs_no_link(self.request) or sign_up_links.find_remembered_link(self.request).exists()
 
     def closed(self) -> HttpResponse:
         return render(self.request, "account/signup_closed.html", status=403)
@@ -29,7 +29,7 @@ class SignUpView(SignupView):
                 return super().form_valid(form)
             with transaction.atomic():
                 # Of two people with one link, only one deletes it.
-                used, _ = sign_up_links.presented_link(self.request).delete()
+                used, _ = sign_up_links.find_remembered_link(self.request).delete()
                 return super().form_valid(form) if used else self.closed()
         except IntegrityError:
             # Hashing the password takes long enough for a double click to claim the name after the form checked it.
@@ -41,11 +41,11 @@ class SignUpView(SignupView):
 @never_cache
 @require_safe
 def sign_up_link(request: HttpRequest, token: str) -> HttpResponse:
-    if sign_up_links.present_link(request, token):
+    if sign_up_links.remember_link(request, token):
         return redirect("account_signup")
     return render(request, "account/signup_closed.html", {"link_is_gone": True}, status=404)
 
 
-def no_password(request: HttpRequest) -> HttpResponse:
-    """allauth sends an account that has no password here; `musterbook reset-password` gives it one."""
+def refuse_set_password(request: HttpRequest) -> HttpResponse:
+    """Refuse an account with no password, which allauth sends here. `musterbook reset-password` gives it one."""
     raise PermissionDenied

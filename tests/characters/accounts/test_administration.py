@@ -3,7 +3,7 @@ from django.test import Client
 from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains
 
-from characters.accounts.urls import administering
+from characters.accounts.urls import administration_patterns
 from characters.models import User
 from tests.characters.support import make
 
@@ -16,7 +16,7 @@ def administrator(other_user):
     return client
 
 
-@pytest.mark.parametrize("pattern", administering, ids=lambda pattern: pattern.name)
+@pytest.mark.parametrize("pattern", administration_patterns, ids=lambda pattern: pattern.name)
 def test_nobody_else_gets_in_and_only_a_post_acts(client, player, user, administrator, pattern):
     address = reverse(pattern.name, args=[user.pk] * len(pattern.pattern.converters))
     right, wrong = ("GET", "POST") if pattern.name == "administration" else ("POST", "GET")

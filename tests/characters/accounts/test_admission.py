@@ -27,7 +27,7 @@ def test_a_stranger_is_told_to_ask_for_an_invitation(client):
 
 
 def test_a_link_admits_one_of_those_who_follow_it_and_gives_no_rights():
-    link, first, second = sign_up_links.new_link(), Client(), Client()
+    link, first, second = sign_up_links.create_link(), Client(), Client()
     assert first.get(link).url == second.get(link).url == reverse("account_signup")
     assert not sign_up(first, "<a slip>")
     assert sign_up(first)
@@ -37,13 +37,13 @@ def test_a_link_admits_one_of_those_who_follow_it_and_gives_no_rights():
 
 
 def test_an_old_link_admits_nobody(client):
-    client.get(sign_up_links.new_link())
+    client.get(sign_up_links.create_link())
     SignUpLink.objects.update(expires_at=timezone.now())
     assert not sign_up(client)
 
 
 def test_a_links_token_is_not_stored():
-    assert sign_up_links.new_link().split("/")[-2] not in str(SignUpLink.objects.values())
+    assert sign_up_links.create_link().split("/")[-2] not in str(SignUpLink.objects.values())
 
 
 def test_a_campaigns_invitation_admits_until_it_is_revoked(user):

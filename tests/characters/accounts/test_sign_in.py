@@ -38,9 +38,11 @@ def test_a_wrong_name_or_password_is_refused(client, user, name, password):
     assert get_user(client).is_anonymous
 
 
-def test_a_deactivated_account_cannot_sign_in(client):
+@pytest.mark.parametrize(("password", "message"), [(PASSWORD, "is deactivated"), ("wrong", "do not match")])
+def test_a_deactivated_account_is_told_so_only_with_its_password(client, password, message):
     User.objects.create_user("Robin", password=PASSWORD, is_active=False)
-    assertContains(sign_in(client, "Robin"), "do not match")
+    assertContains(sign_in(client, "Robin", password), message)
+    assert get_user(client).is_anonymous
 
 
 def test_ten_wrong_passwords_lock_every_spelling_of_that_name_but_not_the_table(client, user, other_user):
