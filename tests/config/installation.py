@@ -8,7 +8,7 @@ from tests.server import PATIENCE, environment
 FILL = """
 from django.contrib.auth.models import Group
 from django.test import Client
-from characters.accounts.models import User
+from characters.models import User
 from characters.models import Character, Portrait
 from characters.shelf.demo import fill_empty_installation
 
