@@ -21,6 +21,8 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/djlint templates --lint
+	$(BIN)/djlint templates --lint --extension jinja --profile jinja
+	! LC_ALL=C.UTF-8 grep -rnE '.{121}' templates --exclude-dir=account --exclude-dir=api --exclude-dir=paper --exclude-dir=printing
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 
