@@ -7,7 +7,7 @@ from characters.models.accounts import ApiToken, SignUpLink, User
 from characters.models.campaigns import Campaign, CampaignContent, Member
 from characters.models.characters import Character, CharacterVersion, CreationRoll, Portrait
 from characters.models.play import PlayEvent, PlayRecord
-from characters.models.printing import Copy, PrintJob, PrintPreference
+from characters.models.printing import PrintJob, PrintPreference
 from characters.models.seats import CampaignRoll, KeptNotes, Seat
 
 __all__ = [
@@ -17,7 +17,6 @@ __all__ = [
     "CampaignRoll",
     "Character",
     "CharacterVersion",
-    "Copy",
     "CreationRoll",
     "KeptNotes",
     "Member",

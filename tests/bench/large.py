@@ -16,7 +16,7 @@ from tests.bench.cast import Party, save
 from tests.bench.changes import changes_in
 from tests.bench.chores import importing, pack_import, ruling_preview
 from tests.bench.everyday import page, poll, pool_tap
-from tests.bench.printing import forget_pdfs, is_pdf, new_pdf
+from tests.bench.printing import is_pdf, new_pdf
 from tests.bench.rows import compared, grown, row
 from tests.bench.timing import Case
 from tests.bench.visitor import Visitor
@@ -126,7 +126,7 @@ def party_pdf(run, size):
             time.sleep(0.1)
         return party.gm.get(url("print_job_pdf", party.campaign, "party"))
 
-    yield Case("asking to download", printed, forget_pdfs, is_pdf)
+    yield Case("asking to download", printed, after=is_pdf)
 
 
 def _in_a_copy():

@@ -4,7 +4,6 @@ from functools import partial
 
 from weasyprint import HTML
 
-from characters.models import Copy
 from tests.bench import peer
 from tests.bench.cast import seated_characters
 from tests.bench.rows import timed
@@ -18,12 +17,8 @@ def is_pdf(reply):
     assert reply.content.startswith(b"%PDF"), f"{reply.path} gave no PDF"
 
 
-def forget_pdfs():
-    Copy.objects.all().delete()
-
-
 def new_pdf(label, visitor, character):
-    return Case(label, partial(visitor.get, url("pdf", character)), forget_pdfs, is_pdf)
+    return Case(label, partial(visitor.get, url("pdf", character)), after=is_pdf)
 
 
 @timed("A new PDF of a starting character", (0.5, peer.NAME), patience=8)
@@ -39,10 +34,3 @@ def pdf_new(run):
     else:
         yield peer.NAME, Case(peer.NAME, peer.warm_process())
     yield "bare WeasyPrint", Case("bare", lambda: HTML(string=BARE_PAGE).write_pdf())
-
-
-@timed("The same PDF again", 3)
-def pdf_again(run):
-    for label, visitor, character in seated_characters(run.chance):
-        visitor.get(url("pdf", character))
-        yield Case(label, partial(visitor.get, url("pdf", character)), after=is_pdf)

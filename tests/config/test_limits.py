@@ -13,11 +13,12 @@ from characters.api import schemas
 from characters.campaigns.views.invitations import MOST_MEMBERS
 from characters.common.http import LARGEST_REQUEST
 from characters.home.forms import MOST_NPCS_AT_ONCE
+from characters.models import PrintJob
 from characters.models.accounts import LONGEST_NAME
 from characters.services import portraits, undo
 from characters.services.export_formats import MOST_CAMPAIGNS, MOST_CHARACTERS, MOST_HISTORY, MOST_PAYMENTS, MOST_THROWS
 from characters.services.seats import MOST_SEATS
-from characters.sheets.printing import copies, jobs
+from characters.sheets.printing import jobs
 from characters.transfer.archive_import import ARCHIVE_BYTES, UNPACKED_BYTES
 from config import settings as shipped
 from config.commands import files
@@ -76,9 +77,9 @@ def test_the_table_has_the_figures_of_the_source():
         "A campaign": [MOST_MEMBERS, MOST_SEATS],
         "NPCs generated at once": [MOST_NPCS_AT_ONCE],
         "`musterbook random --count`": [files.MOST_RANDOM_CHARACTERS],
-        "A GM's print job": [jobs.MOST_CHARACTERS, jobs.LONGEST.seconds // 60],
+        "A GM's print job": [jobs.MOST_CHARACTERS, jobs.TIME_LIMIT.seconds // 60],
         "Print jobs at once": [jobs.SLOTS],
-        "Kept PDFs": [copies.MOST_BYTES, copies.LIFE.days],
+        "A print job's finished PDF": [PrintJob.LIFETIME.days],
         "Any request": [LARGEST_REQUEST],
         "A form, its uploads aside": [
             shipped.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20,

@@ -1,1 +1,1 @@
-"""The web side of printing: choices, who gets what on paper, the cache, and the long jobs of a GM."""
+"""The web side of printing: the print options, what each reader may have on paper, and a GM's print jobs."""

@@ -1,6 +1,5 @@
 """The PDFs that are quick enough to make within a request."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpRequest
@@ -11,8 +10,6 @@ from characters.services import rates
 from characters.services.access import Access
 from characters.sheets import pango
 from characters.sheets.paper import Paper, Pdf, render, render_blank
-from characters.sheets.printing import copies
-from characters.sheets.printing.keys import key_of
 from characters.sheets.printing.particulars import allowed, particulars
 from rulesets.core.game import Game
 
@@ -36,26 +33,19 @@ def visitor_pdf(request: HttpRequest, character: Character, paper: Paper) -> Pdf
 
 
 def blank_pdf(request: HttpRequest, game: Game[Any], paper: Paper) -> Pdf:
-    return _once(request, key_of("blank", game, [], paper), lambda: render_blank(game, paper))
+    before_rendering(request)
+    return render_blank(game, paper)
 
 
 def before_rendering(request: HttpRequest) -> None:
-    """Raises NoPango or TooMany. A copy from the cache costs nothing, so it is never counted."""
+    """Raises NoPango or TooMany."""
     if advice := pango.missing():
         raise NoPango(advice)
     if not rates.allow(request, "pdf"):
-        raise TooMany("That is too many new PDFs at once. Wait a minute, and try again.")
+        raise TooMany("That is too many PDFs at once. Wait a minute, and try again.")
 
 
 def _sheet(request: HttpRequest, character: Character, access: Access | None, paper: Paper) -> Pdf:
+    before_rendering(request)
     paper = allowed(paper, access)
-    printed = [particulars(request, character, access, paper)]
-    return _once(request, key_of("sheet", character.game, printed, paper), lambda: render(printed, paper), character)
-
-
-def _once(request: HttpRequest, key: str, make: Callable[[], Pdf], character: Character | None = None) -> Pdf:
-    if (pdf := copies.find(key)) is None:
-        before_rendering(request)
-        pdf = make()
-        copies.keep(key, pdf, character=character)
-    return pdf
+    return render([particulars(request, character, access, paper)], paper)

@@ -14,7 +14,7 @@ from characters.common.http import download_response, live
 from characters.models import Character, Member, PrintJob, Seat
 from characters.services.access import get_member
 from characters.services.seats import campaign_characters
-from characters.sheets.printing import copies, jobs
+from characters.sheets.printing import jobs
 from characters.sheets.printing.answers import explained, lacking
 from characters.sheets.printing.choices import EVERY, PaperForm, remember, remembered
 from characters.sheets.printing.pdfs import NoPango, TooMany
@@ -33,7 +33,7 @@ def campaign_print(request: HttpRequest, pk: UUID) -> HttpResponse:
     if posted:
         try:
             kind, paper = request.POST.get("kind", ""), form.paper()
-            jobs.start(request, me, kind, _ticked(request, me, kind), paper)
+            jobs.start_job(request, me, kind, _ticked(request, me, kind), paper)
         except (NoPango, TooMany):
             raise
         except Refused as refusal:
@@ -62,7 +62,7 @@ def _ticked(request: HttpRequest, me: Member, kind: str) -> list[Character]:
     here = campaign_characters(me.campaign).filter(seat__npc=kind == PrintJob.Kind.CARDS)
     wanted = [pk for pk in here.values_list("pk", flat=True) if str(pk) in ticked]
     if len(wanted) < len(ticked):
-        raise Refused("One of those characters is no longer in the campaign. Check the list, and try again.")
+        raise Refused(jobs.CHARACTER_GONE)
     if not wanted:
         raise Refused("Tick at least one character.")
     return list(here.filter(pk__in=wanted).defer("undo", "requests").prefetch_related("creation_rolls"))
@@ -72,7 +72,7 @@ def _job(request: HttpRequest, pk: UUID, kind: str) -> tuple[Member, PrintJob | 
     me = get_member(request, pk, "gm")
     if kind not in PrintJob.Kind.values:
         raise Http404
-    return me, PrintJob.objects.filter(member=me, kind=kind).first()
+    return me, PrintJob.objects.current().filter(member=me, kind=kind).first()
 
 
 @never_cache
@@ -80,14 +80,13 @@ def _job(request: HttpRequest, pk: UUID, kind: str) -> tuple[Member, PrintJob | 
 def print_job(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
     """A post stops it."""
     me, job = _job(request, pk, kind)
-    if job and request.method == "POST":
-        job.delete()
-    if job is None or request.method == "POST":
+    if request.method == "POST":
+        if job:
+            job.delete()
         return redirect("campaign_print", pk)
-    copy = copies.kept(job.key).defer("data").first() if job.finished else None
-    context: dict[str, Any] = {"job": job, "copy": copy, **lacking(copy.undrawable if copy else "")}
+    context: dict[str, Any] = {"job": job, "title": PrintJob.Kind(kind).label, **lacking(job.undrawable if job else "")}
     if "poll" in request.GET:
-        status = 200 if job.running else STOP_POLLING
+        status = 200 if job and job.running else STOP_POLLING
         return live(render_campaign_page(request, me, "printing/progress.html", status, **context))
     return render_campaign_page(request, me, "printing/job.html", **context)
 
@@ -96,6 +95,6 @@ def print_job(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
 @require_safe
 def print_job_pdf(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
     me, job = _job(request, pk, kind)
-    if job and (pdf := copies.find(job.key)):
-        return download_response(pdf.data, "application/pdf", f"{me.campaign} {job}", "pdf")
+    if job and (pdf := PrintJob.objects.filter(pk=job.pk).values_list("pdf", flat=True).first()):
+        return download_response(bytes(pdf), "application/pdf", f"{me.campaign} {job}", "pdf")
     return redirect("print_job", pk, kind)

@@ -4,7 +4,6 @@ import pytest
 from django.test import Client
 
 from characters.models import Campaign, Character, Member, Seat
-from characters.sheets.paper import press
 from tests.characters.support import fresh, make
 
 
@@ -26,11 +25,3 @@ def table(user, player, django_user_model):
     return SimpleNamespace(
         campaign=campaign, character=fresh(character), npc=fresh(npc), owner=player, visitor=Client(), **clients
     )
-
-
-@pytest.fixture
-def renders(monkeypatch):
-    """The titles of the PDFs that this process has really made."""
-    titles, bind = [], press.bind
-    monkeypatch.setattr(press, "bind", lambda parts, title: titles.append(title) or bind(parts, title))
-    return titles

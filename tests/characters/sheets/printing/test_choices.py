@@ -100,13 +100,12 @@ def test_malformed_choices_are_refused_by_name(table, choices, cause):
     assert not PrintPreference.objects.exists()
 
 
-def test_a_letter_that_no_font_has_is_reported_before_the_download(player, user, renders):
+def test_a_letter_that_no_font_has_is_reported_before_the_download(player, user):
     address = url("pdf", make(user, "cradle", {"name": f"Ilse {NO_GLYPH}"}))
     page = player.get(address, {"size": "letter"}).text
     assert "U+10FFFD" in page
     assert 'href="?size=letter&amp;anyway=on"' in page
     assert "Ilse" in pdf_text(player.get(f"{address}?size=letter&anyway=on").content)
-    assert len(renders) == 1
 
 
 def test_stat_blocks_are_brief_and_keep_markup_as_text(player, user):

@@ -1,16 +1,16 @@
-import sys
+import multiprocessing
 from datetime import timedelta
 
 import pytest
 from django.db.models import F
 from django.urls import reverse
 
-from characters.models import Campaign, Character, Copy, Member, PrintJob, Seat
-from characters.services.history import record_event
-from characters.sheets.paper import Paper, Pdf, Printed, apart
+from characters.accounts.account_deletion import delete_account
+from characters.models import Campaign, Character, Member, PrintJob, Seat
+from characters.sheets.paper import Pdf
 from characters.sheets.printing import jobs
+from tests.characters.sheets.paper import renderers
 from tests.characters.sheets.paper.reading import Reading
-from tests.characters.sheets.paper.samples import small
 from tests.characters.support import text_of, url
 
 
@@ -18,7 +18,7 @@ from tests.characters.support import text_of, url
 def waiting(monkeypatch):
     """Jobs that are started but not yet run. A thread could not see this test's transaction."""
     works = []
-    monkeypatch.setattr(jobs, "in_background", works.append)
+    monkeypatch.setattr(jobs, "run_in_thread", works.append)
     return works
 
 
@@ -35,7 +35,7 @@ def result(table, kind="party", reader="gm"):
     return getattr(table, reader).get(url("print_job_pdf", table.campaign, kind))
 
 
-def test_the_party_comes_behind_its_roster_and_again_from_the_cache(table, waiting, renders):
+def test_the_party_comes_behind_its_roster(table, waiting):
     Campaign.objects.update(rulings={"core_per": 0})
     page = start(table)
     assert "0 of 1 laid out" in page.text
@@ -48,12 +48,6 @@ def test_the_party_comes_behind_its_roster_and_again_from_the_cache(table, waiti
     assert all(words in roster for words in ("Long Dark", "Ilse Kade", "Robin"))
     assert "Rulings in force" in sheet
     assert not any(words in roster + sheet for words in ("Villain", "Informer", "token"))
-    assert renders == []  # It was made in another process.
-
-    assert "Your file is ready" in start(table).text
-    assert result(table, reader="co_gm").status_code == 302
-    Campaign.objects.update(name="Short Light")
-    assert "0 of 1 laid out" in start(table).text
 
 
 def test_cards_have_secrets_on_request_and_report_missing_letters(table, waiting):
@@ -103,14 +97,15 @@ def test_a_job_whose_worker_was_killed_says_so_and_gives_up_its_slot(table, monk
     assert "0 of 1 laid out" in start(table, reader="co_gm").text
 
 
-@pytest.mark.parametrize("program", ["raise SystemExit(1)", "import time; time.sleep(600)"])
-def test_a_process_that_dies_or_overruns_ends_the_job(table, waiting, monkeypatch, program):
-    monkeypatch.setattr(apart, "COMMAND", [sys.executable, "-c", program])
-    monkeypatch.setattr(jobs, "LONGEST", timedelta(seconds=1))
+@pytest.mark.parametrize("render", [renderers.die, renderers.hang])
+def test_a_process_that_dies_or_overruns_ends_the_job(table, waiting, monkeypatch, render):
+    monkeypatch.setitem(jobs.RENDERERS, "party", render)
+    monkeypatch.setattr(jobs, "TIME_LIMIT", timedelta(seconds=1))
     start(table)
     waiting.pop()()
     assert "Printing stopped" in progress(table).text
     assert PrintJob.objects.get().slot is None
+    assert multiprocessing.active_children() == []
 
 
 def test_a_job_that_is_stopped_or_replaced_makes_nothing(table, waiting):
@@ -120,35 +115,72 @@ def test_a_job_that_is_stopped_or_replaced_makes_nothing(table, waiting):
     assert PrintJob.objects.get().running
     table.gm.post(url("print_job", table.campaign, "party"))
     waiting.pop()()
-    assert (PrintJob.objects.count(), Copy.objects.count()) == (0, 0)
+    assert not PrintJob.objects.exists()
 
 
-@pytest.mark.parametrize("when", ["while it prints", "afterwards", "with the account, after leaving"])
-def test_no_file_outlives_a_character_in_it(table, waiting, monkeypatch, when):
-    monkeypatch.setattr(jobs, "render_apart", lambda *order: Pdf(b"The party"))
+@pytest.fixture
+def instant(monkeypatch):
+    """Jobs finish without a worker."""
+    monkeypatch.setattr(jobs, "render_in_worker", lambda *arguments: Pdf(b"The file"))
+
+
+@pytest.fixture
+def printed(table, waiting, instant):
+    """The GM has a finished file of each kind."""
+    for kind in ("party", "cards"):
+        start(table, kind)
+        waiting.pop()()
+
+
+def kept_files():
+    return sorted(PrintJob.objects.filter(finished=True).values_list("kind", flat=True))
+
+
+def test_a_file_is_only_for_the_gm_who_asked(table, printed):
+    assert result(table).content == b"The file"
+    assert result(table, reader="co_gm").status_code == 302
+
+
+def test_erasing_a_character_erases_only_the_files_that_show_it(table, printed):
+    table.character.delete()
+    assert kept_files() == ["cards"]
+
+
+def test_erasing_a_character_while_it_prints_leaves_no_file(table, waiting, instant):
     start(table)
-    if when == "while it prints":
-        table.character.delete()
+    table.character.delete()
     waiting.pop()()
-    assert Copy.objects.exists() is (when != "while it prints")
-    if when == "afterwards":
-        table.character.delete()
-    elif when != "while it prints":
-        record_event(table.character, None, "Joined")
-        Seat.objects.filter(character=table.character).delete()
-        table.character.owner.delete()
-    assert not Copy.objects.exists()
-    assert "no longer kept" in progress(table).text
+    assert not PrintJob.objects.exists()
 
 
-def test_a_file_that_left_the_cache_can_be_made_again(table):
-    start(table)
-    PrintJob.objects.update(finished=True, slot=None)
+def test_deleting_a_former_players_account_erases_the_files_that_show_their_character(table, printed):
+    Seat.objects.filter(character=table.character).delete()
+    Member.objects.filter(user=table.character.owner).delete()
+    delete_account(table.character.owner)
+    assert kept_files() == ["cards"]
+
+
+def test_deleting_a_gms_account_erases_their_files(table, printed):
+    delete_account(table.npc.owner)
+    assert kept_files() == []
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_character_erased_just_before_the_job_is_saved_is_refused(table, monkeypatch):
+    def erase_meanwhile(*arguments):
+        Character.objects.filter(pk=table.character.pk).delete()
+
+    monkeypatch.setattr(jobs, "particulars", erase_meanwhile)
+    assert "no longer in the campaign" in start(table).text
+    assert not PrintJob.objects.exists()
+
+
+def test_a_file_is_not_handed_out_after_a_day(table, printed):
+    PrintJob.objects.update(started_at=F("started_at") - timedelta(days=1))
     assert "no longer kept" in table.gm.get(result(table).url).text
 
 
-def test_the_process_reports_how_far_it_is(monkeypatch):
-    monkeypatch.setattr(apart, "BEAT", 0.005)
-    told = []
-    pdf = apart.render_apart("party", [Printed(small("ail"))] * 2, Paper(), "Two", lambda done: not told.append(done))
-    assert (told[0], told[-1], len(Reading(pdf).pages)) == (0, 2, 3)
+def test_a_new_job_deletes_the_expired_files(table, printed):
+    PrintJob.objects.filter(kind="cards").update(started_at=F("started_at") - timedelta(days=1))
+    start(table, reader="co_gm")
+    assert kept_files() == ["party"]

@@ -1,15 +1,12 @@
-import shutil
-from datetime import timedelta
-
 import pytest
-from django.db.models import F
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from characters.models import Campaign, Character, Copy, CreationRoll, PlayRecord, Seat, User
+from characters.models import Campaign, Character, CreationRoll, PlayRecord, Seat, User
 from characters.services import portraits
 from characters.services.access import Access
 from characters.services.saving import Change, write
-from characters.sheets.paper import Paper, Pdf
-from characters.sheets.printing import copies, keys
+from characters.sheets.paper import Paper
 from characters.sheets.printing.pdfs import character_pdf
 from tests.characters.files import pdf_text, picture
 from tests.characters.sheets.paper.reading import Reading
@@ -43,11 +40,11 @@ CHANGES = {
 }
 
 
-def test_a_repeated_download_is_not_rendered_again(table, renders, django_assert_max_num_queries):
-    first = download(table)
-    with django_assert_max_num_queries(7):
-        assert download(table) == first
-    assert len(renders) == 1
+def test_a_download_writes_nothing_but_its_count_against_the_rate(table, settings):
+    settings.RATES_APPLY = False
+    with CaptureQueriesContext(connection) as queries:
+        assert download(table).startswith(b"%PDF")
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
 
 
 @pytest.mark.parametrize("what", CHANGES)
@@ -58,12 +55,10 @@ def test_a_change_is_on_the_next_download(table, what):
     assert words in pdf_text(download(table))
 
 
-def test_a_new_portrait_is_on_the_next_download(table, renders):
-    assert Reading(download(table)).images == 1
-    for size in ((40, 20), (20, 40)):
-        portraits.save_portrait(table.character, picture(size).read())
-        assert Reading(download(table)).images == 2
-    assert len(renders) == 3
+def test_the_portrait_is_printed(table):
+    without = Reading(download(table)).images
+    portraits.save_portrait(table.character, picture((40, 20)).read())
+    assert Reading(download(table)).images == without + 1
 
 
 def test_a_fillable_sheet_follows_play_for_the_owner_and_gms_only(table):
@@ -102,25 +97,6 @@ def test_a_fillable_sheet_has_stat_damage_and_money_that_came_only_in_play(playe
     assert all(words in text for words in ("FROM PLAY", "Dexterity -2 damaged, from +1", "Money credits", " 425 "))
 
 
-def test_each_choice_makes_another_copy(table, renders):
-    download(table, size="a4")
-    download(table, size="letter")
-    for choice in ("ink_saving", "fillable", "story", "secrets", "working"):
-        download(table, size="a4", **{choice: "on"})
-    assert len(renders) == 7
-
-
-def test_another_version_of_a_template_makes_another_copy(table, renders, tmp_path, monkeypatch):
-    templates = keys.TEMPLATES / "paper"
-    assert templates in keys.PROGRAM
-    monkeypatch.setattr(keys, "PROGRAM", [shutil.copytree(templates, tmp_path / "paper")])
-    monkeypatch.setattr(keys, "edition", keys.edition.__wrapped__)
-    download(table)
-    (tmp_path / "paper" / "front.html").write_text("Another")
-    download(table)
-    assert len(renders) == 2
-
-
 def test_the_function_itself_withholds_secrets(table, rf):
     request = rf.get("/")
     request.user = fellow = User.objects.get(username="fellow")
@@ -129,35 +105,6 @@ def test_the_function_itself_withholds_secrets(table, rf):
         assert ("Informer" in pdf_text(pdf.data)) is told
 
 
-def test_only_real_renders_count_against_the_rate(table, settings):
-    settings.RATES = settings.RATES | {"pdf": (1, 60)}
-    address = url("pdf", table.character)
-    assert [table.owner.get(address).status_code for _ in range(3)] == [200] * 3
-    assert table.owner.get(address, {"size": "letter"}).status_code == 429
-    assert table.owner.get(address).status_code == 200
-
-
-def test_an_erased_character_leaves_no_copy(table):
-    download(table)
-    table.character.delete()
-    assert not Copy.objects.exists()
-
-
-@pytest.mark.django_db
-def test_the_oldest_copies_make_room(monkeypatch):
-    monkeypatch.setattr(copies, "MOST_BYTES", 25)
-    for key in "abcc":
-        copies.keep(key, Pdf(b"0123456789"))
-    assert [copies.find(key) is not None for key in "ac"] == [False, True]
-    assert Copy.objects.count() == 2
-
-
-@pytest.mark.django_db
-def test_copies_expire_and_those_with_boxes_sooner():
-    copies.keep("whole", Pdf(b"1"))
-    copies.keep("boxes", Pdf(b"2", "?"))
-    Copy.objects.update(made_at=F("made_at") - timedelta(hours=1))
-    assert (copies.find("whole"), copies.find("boxes")) == (Pdf(b"1"), None)
-    Copy.objects.update(made_at=F("made_at") - timedelta(days=1))
-    copies.keep("new", Pdf(b"3"))
-    assert [copy.key for copy in Copy.objects.all()] == ["new"]
+def test_every_download_counts_against_the_rate(table, settings):
+    settings.RATES = settings.RATES | {"pdf": (2, 60)}
+    assert [table.owner.get(url("pdf", table.character)).status_code for _ in range(3)] == [200, 200, 429]
