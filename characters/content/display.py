@@ -32,6 +32,7 @@ class EntryDisplay:
             "Player's choice": ", ".join(f"+1 to {counted(n, f'{of}|{of}s')}" for of, n in entry.choose.items()),
             "Requires": ", ".join(f"{label(key)} {least}" for key, least in sorted(entry.requires.items())),
             "Keyterm": "yes" if entry.keyterm else "",
+            "Award reminder": "yes" if entry.award_reminder else "",
             "Comes after": earlier.name if earlier else entry.follows,
         }
         return {name: fact for name, fact in facts.items() if fact}

@@ -82,6 +82,8 @@ class EntryForm(forms.Form):
             )
         if "keyterm" in kind.extras:
             fields["keyterm"] = forms.BooleanField(label="Takes a keyterm", required=False)
+        if self.library.game.awards:
+            fields["award_reminder"] = forms.BooleanField(label="Remind the GM of it at each award", required=False)
         return fields
 
     def _pair_rows(self, name: str) -> list[Div]:

@@ -78,9 +78,9 @@ def describe_unspent(evaluation: Evaluation) -> str:
 
 
 def award_reminders(evaluation: Evaluation) -> list[str]:
-    """What the character's own entries say about awards. They are words for the GM, and add nothing by themselves."""
+    """Returns what the character's entries say about awards. These are words for the GM, and add nothing."""
     entries = evaluation.used.values() if evaluation.game.awards else ()
-    return [f"{entry.name}: {entry.text}" for entry in entries if "each award" in entry.text]
+    return [f"{entry.name}: {entry.text}" if entry.text else entry.name for entry in entries if entry.award_reminder]
 
 
 def find_step_over_cap(evaluation: Evaluation) -> Step | None:

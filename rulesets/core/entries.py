@@ -41,6 +41,8 @@ class Entry(BaseModel):
     """The player gives +1 to this many different values of a family."""
     keyterm: bool = False
     follows: Line = ""
+    award_reminder: bool = False
+    """The GM is shown the entry's text whenever they make an award to a character who has it."""
     source: Source = "custom"
 
 

@@ -3,6 +3,8 @@ from collections import Counter
 import pytest
 
 from rulesets.ail import GAME
+from rulesets.core.career import award_reminders
+from rulesets.core.differences import differences
 from tests.rulesets.judging import asks, book, entry, errors, judge, notices, numbers, printed, said, varied
 from tests.support import case
 
@@ -38,7 +40,7 @@ def test_the_eight_tiers_are_on_offer():
     assert [int(option.id) for option in offered] == [25, 50, 75, 100, 200, 400, 600, 1_000]
 
 
-@pytest.mark.parametrize(("level", "cost"), [*enumerate(SKILL_COSTS, 1), (11, 56)])
+@pytest.mark.parametrize(("level", "cost"), [*enumerate(SKILL_COSTS, 1), (11, 56), (12, 67)])
 def test_a_skill_costs_the_tables_price_and_a_stat_twice_that(level, cost):
     assert numbers(judge(HERO, stats=None, skills={"drive": level}), "cp_spent") == (cost,)
     assert numbers(judge(HERO, stats={"aether": level}, skills=None), "cp_spent") == (2 * cost,)
@@ -185,6 +187,30 @@ def test_an_advance_must_be_legal_as_things_stood_at_its_end():
     assert errors(judge(HERO, advances=[early, late])) == {"advances.0.traits"}
     assert judge(HERO, advances=[early | late]).legal
     assert errors(judge(MOOK, advances=[{"cp": 5, "buy": ["skill:firearms"]}])) == {"advances.0.buy"}
+
+
+def with_a_patron(**fields):
+    return judge(HERO, ancestry="ward", content=[entry("ancestry", "ward", **fields)])
+
+
+@pytest.mark.parametrize(
+    ("fields", "reminders"),
+    [
+        ({"text": "A patron adds 1 CP.", "award_reminder": True}, ["Ward: A patron adds 1 CP."]),
+        ({"award_reminder": True}, ["Ward"]),
+        ({"text": "You sneer at each award."}, []),
+    ],
+)
+def test_an_award_reminder_comes_from_the_entrys_field_and_not_from_its_text(fields, reminders):
+    assert award_reminders(with_a_patron(**fields)) == reminders
+
+
+def test_an_award_reminder_is_no_change_to_approve():
+    assert differences(with_a_patron(), with_a_patron(award_reminder=True)) == []
+
+
+def test_an_award_reminder_needs_no_new_consent():
+    assert with_a_patron().problems == with_a_patron(award_reminder=True).problems
 
 
 def test_quirk_points_can_be_awarded():

@@ -60,6 +60,8 @@ def _describe_columns(game: Game[Any], kind: Kind) -> Iterator[ColumnHelp]:
         )
     if "keyterm" in kind.extras:
         yield ColumnHelp("keyterm", "Yes if the player must name a keyterm for it.", "yes")
+    if game.awards:
+        yield ColumnHelp("award_reminder", "Yes if the GM should be shown its text at each award.", "yes")
     if "follows" in kind.extras:
         yield ColumnHelp(
             "follows", f"The name or id of the {noun} that comes before it.", _find_example(game, kind, "name")

@@ -192,7 +192,7 @@ class EntryReader:
             return cells.parse_text(value)
         if name == "cost":
             return self.costs.parse(value, kind)
-        if name == "keyterm":
+        if name in ("keyterm", "award_reminder"):
             return cells.parse_yes_no(value)
         if name in PAIR_FIELDS:
             column = self.columns[kind.id].get(name)

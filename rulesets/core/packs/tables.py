@@ -11,6 +11,7 @@ from rulesets.core.packs.names import squash_name
 from rulesets.core.packs.report import HEADER_WITHIN, MAX_FILLED_CELLS, MAX_ROWS, TOO_MANY, PackError, PackReport
 from rulesets.core.words import join_words, quoted
 
+FIELD_BY_HEADING = {squash_name(field): field for field in FIELDS}
 SYNONYMS = {
     **dict.fromkeys(("item", "itemname"), "name"),
     **dict.fromkeys(("price", "costs"), "cost"),
@@ -92,12 +93,12 @@ def _read_header(row: FileRow) -> HeaderRow:
 
 
 def _match_field(cell: Any) -> str | None:
-    return name if (name := squash_name(_clean_heading(cell))) in FIELDS else None
+    return FIELD_BY_HEADING.get(squash_name(_clean_heading(cell)))
 
 
 def _match_synonym(cell: Any) -> str | None:
     name = squash_name(UNIT_IN_HEADING.sub("", _clean_heading(cell)))
-    return name if name in FIELDS else SYNONYMS.get(name)
+    return FIELD_BY_HEADING.get(name) or SYNONYMS.get(name)
 
 
 def _match_misspelling(cell: Any) -> str | None:

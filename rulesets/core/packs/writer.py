@@ -52,7 +52,7 @@ def _format_field(library: PackLibrary, kind: Kind, name: str, value: Any) -> ob
         cost = Decimal(f"{value.normalize():f}")
         # Three decimals could be taken for thousands, so such a cost gets a fourth.
         return cost if len(set(parse_number(str(cost), kind).values())) == 1 else Decimal(f"{cost:.4f}")
-    if name == "keyterm":
+    if name in ("keyterm", "award_reminder"):
         return "yes" if value else ""
     if name in PAIR_FIELDS:
         return "; ".join(_format_pair(library, kind, name, key, amount) for key, amount in value.items())

@@ -44,3 +44,11 @@ def test_copies_of_starter_and_custom_entries_are_offered_the_campaigns_and_acce
     send(group.player, group.player.get(url("updates", hero)), "accept")
     assert totals(hero)["hp"] == 26 + 7 + 1
     assert {entry.source for entry in fresh(hero).document.content} == {"campaign"}
+
+
+def test_a_reminder_that_the_gm_ticks_shows_at_awards_once_it_is_accepted(group):
+    group.load("name,text\nTutor,Add 1 XP.")
+    hero = group.seat({"gear.tutor": 1})
+    group.edit("gear", "tutor", award_reminder="on")
+    send(group.player, group.player.get(url("sheet", hero)), "accept")
+    assert "Tutor: Add 1 XP." in text_of(group.gm.get(group.url("grants")))

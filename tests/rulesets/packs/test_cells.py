@@ -143,3 +143,9 @@ def test_the_examples_of_every_kind_make_a_sound_row(game, kind):
     reading = read("\n".join(map("\t".join, zip(*((c.name, c.example) for c in offered), strict=True))), game, kind)
     assert (reading.faults, reading.notes) == ([], [])
     assert all(getattr(reading.entries[0], column.name) for column in offered)
+
+
+@pytest.mark.parametrize("heading", ["award_reminder", "Award reminder"])
+def test_a_column_marks_an_award_reminder(heading):
+    reading = read(f"name,{heading}\nTutor,yes\nRope,")
+    assert [entry.award_reminder for entry in reading.entries] == [True, False]

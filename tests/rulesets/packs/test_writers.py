@@ -65,9 +65,8 @@ def test_a_template_has_no_row_to_import_by_mistake(form):
 
 
 def test_a_template_has_the_columns_of_its_kind():
-    assert (
-        write_template(CRADLE, "skill", "csv").decode("utf-8-sig") == "name,difficulty,attribute,requires,text,id\r\n"
-    )
+    template = write_template(CRADLE, "skill", "csv").decode("utf-8-sig")
+    assert template == "name,difficulty,attribute,requires,award_reminder,text,id\r\n"
 
 
 def test_csv_keeps_text_from_running_and_leaves_numbers_alone():
