@@ -1,4 +1,4 @@
-"""WeasyPrint sets text with Pango, a system library that pip cannot install."""
+"""Checks for Pango, the system library with which WeasyPrint sets text, and which pip cannot install."""
 
 import io
 from contextlib import redirect_stdout
@@ -15,7 +15,7 @@ PDFs need Pango, which is not installed. Everything else works. Install it, then
 
 @cache
 def missing() -> str | None:
-    """Say how to install Pango, or None when PDFs work."""
+    """Return advice on how to install Pango, or None when PDFs work."""
     try:
         with redirect_stdout(io.StringIO()):  # WeasyPrint prints advice of its own before it raises.
             import_module("weasyprint")

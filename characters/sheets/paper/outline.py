@@ -1,4 +1,4 @@
-"""Every number and section that a game's `lay_out` asks after, whether or not a character has it."""
+"""Finds every number and section that a game's sheet can have, whether or not a character has it."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -11,7 +11,7 @@ from rulesets.core.sheet import Line, Section, Sheet, Style
 
 
 class Outline(Sheet):
-    """Keeps what a real sheet drops for being absent or empty, and drops the answers."""
+    """A sheet with no answers, which keeps the lines that a real sheet drops for being absent or empty."""
 
     def section(self, title: str, style: Style, lines: Iterable[Line | None], *, private: bool = False) -> None:
         kept = [line for line in lines if line and style != "list"]
@@ -34,7 +34,7 @@ class Outline(Sheet):
 
 
 @lru_cache(maxsize=16)
-def outline_of(game: Game[Any]) -> Outline:
+def build_outline(game: Game[Any]) -> Outline:
     build = Build(game, CharacterData.blank(game.id), None)
     state = game.create(build)
     game.derive(build, state)

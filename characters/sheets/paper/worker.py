@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from characters.sheets.paper.jobs import Progress
-from characters.sheets.paper.order import Paper, Pdf, Printed
+from characters.sheets.paper.rendering import Progress
+from characters.sheets.paper.types import Paper, Pdf, Printed
 from rulesets.core.evaluation import evaluate
 
 Renderer = Callable[[Sequence[Printed], Paper, str, Progress], Pdf]

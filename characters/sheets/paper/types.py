@@ -1,4 +1,4 @@
-"""What a caller asks to have printed, and what comes back."""
+"""The types that a caller passes to be printed, and the PDF that comes back."""
 
 import datetime
 from collections.abc import Mapping, Sequence
@@ -13,6 +13,8 @@ Size = Literal["a4", "letter"]
 
 @dataclass(frozen=True)
 class Paper:
+    """The print options."""
+
     size: Size = "a4"
     ink_saving: bool = False
     fillable: bool = False
@@ -26,11 +28,11 @@ class Paper:
 
 @dataclass(frozen=True)
 class Printed:
-    """A character, with what only the web layer knows of it."""
+    """A character to print, with the details that only the web layer knows."""
 
     evaluation: Evaluation
     portrait: bytes | None = None
-    """A JPEG."""
+    """The portrait is a JPEG."""
     share_url: str = ""
     player: str = ""
     campaign: str = ""
@@ -38,15 +40,15 @@ class Printed:
     revision: int | None = None
     date: datetime.date | None = None
     pools: Mapping[str, str] = field(default_factory=dict)
-    """Value key to what is left, as its form field shows it. A pool that is not named here starts full."""
+    """This maps a pool's key to what its form field shows. A pool that is not named here starts full."""
     notes: str = ""
-    """Play notes, for a fillable sheet."""
+    """These play notes are printed on a fillable sheet."""
     dice_note: str = ""
     sections: Sequence[Section] = ()
-    """Printed after the game's own."""
+    """These sections are printed after the game's own."""
 
     def chosen_sections(self, paper: Paper) -> list[Section]:
-        """The one place that decides whether stories and secrets leave the program."""
+        """Return the sections to print. Only this decides whether stories and secrets leave the program."""
         return [
             section
             for section in (*self.evaluation.sheet.sections, *self.sections)
@@ -58,9 +60,9 @@ class Printed:
 class Pdf:
     data: bytes
     undrawable: str = ""
-    """The characters that no font has. Each is printed as an empty box."""
+    """No font has these letters, so each is printed as an empty box."""
 
 
-def mark(source: str) -> str:
-    """What stands beside an entry that is not the game's own."""
+def source_label(source: str) -> str:
+    """Return the word that is printed beside an entry that is not the game's own."""
     return "" if source == "book" else source.capitalize()

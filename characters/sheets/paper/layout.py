@@ -1,4 +1,4 @@
-"""Which sections stand where: in bands across the front page, in its two columns, or on the pages behind it.
+"""Decides where each section goes: in a band across the front page, in one of its two columns, or on a later page.
 
 Heights are guesses in mm at what sheet.css does. The page is measured afterwards, so a poor guess loses nothing.
 """
@@ -11,15 +11,18 @@ from typing import NamedTuple
 
 from rulesets.core.sheet import Line, Section
 
-ACROSS, BAND_ROWS = 8, 2
+TILES_ACROSS = 8
+BAND_ROWS = 2
 SPARE_ROW = 6.5
 NOTES = 26.0
-"""What empty rows leave to the notes, beyond their least."""
+"""Empty rows leave this much to the notes area, beyond its least height."""
 GROWTH = 36.0
-"""The most by which empty rows lengthen the columns, unless the sheet is blank."""
+"""Empty rows lengthen the columns by at most this much, unless the sheet is blank."""
 
 
 class Spacing(NamedTuple):
+    """The heights of a page's parts, and the number of letters that fit across each column."""
+
     heading: float
     number_row: float
     text_line: float
@@ -27,7 +30,7 @@ class Spacing(NamedTuple):
     narrow_letters: int
     wide_letters: int
     gain: float = 0
-    """What the columns gain from a smaller banner, bands and notes."""
+    """The columns gain this much from a smaller banner, bands and notes."""
     tight: bool = False
     """An entry's text runs on from its name."""
 
@@ -37,24 +40,28 @@ TIGHT = Spacing(8.2, 4.6, 3.5, 1.0, 48, 88, gain=25, tight=True)
 
 
 class Band(NamedTuple):
+    """A section that is drawn as rows of large tiles across the page."""
+
     section: Section
     rows: list[list[Line]]
 
 
 @dataclass
-class Column:
+class PageColumn:
     spacing: Spacing
     letters: int
     sections: list[Section] = field(default_factory=list)
     height: float = 0
 
     def take(self, section: Section, room: float) -> int:
-        """Takes as many lines as fit, and says how many."""
-        height, count = self.height + self.spacing.heading, 0
+        """Add as many of the section's lines as fit, and return how many."""
+        height = self.height + self.spacing.heading
+        count = 0
         for line in section.lines:
-            if (taller := height + self._height_of(line, section)) > room:
+            if (taller := height + self._estimate_height(line, section)) > room:
                 break
-            height, count = taller, count + 1
+            height = taller
+            count += 1
         if count < min(3, len(section.lines)):
             return 0
         self.sections.append(replace(section, lines=section.lines[:count]))
@@ -65,17 +72,18 @@ class Column:
         return replace(self, sections=[]).take(section, room) == len(section.lines)
 
     def add_spare_rows(self, down_to: float) -> None:
-        """Deals empty rows out among the sections that grow in play. The first, the main one, gets three shares."""
-        growing = [section for section in self.sections if _grows(section)]
+        """Share empty rows among the sections that grow in play. The first is the main one, and gets three shares."""
+        growing = [section for section in self.sections if _grows_in_play(section)]
         growing = growing or [section for section in self.sections if section.style == "list"][-1:]
         for section in islice(cycle(growing[:1] * 2 + growing), int(max(down_to - self.height, 0) / SPARE_ROW)):
             section.lines.append(Line(""))
             self.height += SPARE_ROW
 
-    def _height_of(self, line: Line, section: Section) -> float:
+    def _estimate_height(self, line: Line, section: Section) -> float:
         if not (line.name or line.text):
             return SPARE_ROW
-        spacing, head = self.spacing, f"{line.name} {line.note} {line.shown}".strip()
+        spacing = self.spacing
+        head = f"{line.name} {line.note} {line.shown}".strip()
         if section.style == "list":
             head += f" {line.source}"
         texts = [f"{head} {line.text}"] if spacing.tight and head else [head, *line.text.splitlines()]
@@ -86,10 +94,10 @@ class Column:
 
 
 @dataclass
-class Arrangement:
+class PagePlan:
     spacing: Spacing
-    narrow: Column
-    wide: Column
+    narrow: PageColumn
+    wide: PageColumn
     bands: list[Band] = field(default_factory=list)
     behind: list[Section] = field(default_factory=list)
 
@@ -102,31 +110,33 @@ class Arrangement:
         return sum(len(section.lines) for section in self.behind)
 
 
-def band_of(section: Section) -> Band | None:
-    """Scores are drawn large, and so is any group of numbers with a pool in it."""
+def make_band(section: Section) -> Band | None:
+    """Return the section as a band if it holds scores, or numbers with a pool among them, and is short enough."""
     large = section.style == "scores" or (section.style == "numbers" and any(line.pool for line in section.lines))
-    rows = ceil(len(section.lines) / ACROSS)
+    rows = ceil(len(section.lines) / TILES_ACROSS)
     if not (large and 0 < rows <= BAND_ROWS):
         return None
     across = ceil(len(section.lines) / rows)
     return Band(section, [section.lines[row * across : (row + 1) * across] for row in range(rows)])
 
 
-def arrange(sections: Sequence[Section], room: float, unused: Sequence[Section]) -> Arrangement:
-    """`room` is the height of roomy columns. With none even for tight ones, the bands too leave the front page.
+def plan_front_page(sections: Sequence[Section], room: float, unused: Sequence[Section]) -> PagePlan:
+    """Place the sections with roomy spacing, or with tight spacing if that keeps more on the front page.
 
+    `room` is the height of roomy columns. If there is none even for tight ones, the bands too leave the front page.
     `unused` are lists that the character has nothing in yet. They are given a place where there is one.
     """
-    plan = _deal(sections, room, ROOMY)
+    plan = _place_sections(sections, room, ROOMY)
     if plan.behind:
-        tight = _deal(sections, room + TIGHT.gain, TIGHT)
+        tight = _place_sections(sections, room + TIGHT.gain, TIGHT)
         # A story that needs a second page anyway is no reason to crowd the first.
         if not tight.behind or any(section.style != "prose" for section in plan.behind):
-            plan, room = tight, room + TIGHT.gain
+            plan = tight
+            room += TIGHT.gain
     for section in unused:
         plan.wide.take(section, room - NOTES)
     blank = not any(line.shown for section in sections for line in section.lines)
-    growth = GROWTH if any(map(_grows, plan.narrow.sections)) else 0
+    growth = GROWTH if any(map(_grows_in_play, plan.narrow.sections)) else 0
     down_to = room if blank else max(plan.height, min(plan.height + growth, room - NOTES))
     if all(section.style == "prose" for section in plan.behind):
         plan.narrow.add_spare_rows(down_to)
@@ -134,11 +144,11 @@ def arrange(sections: Sequence[Section], room: float, unused: Sequence[Section])
     return plan
 
 
-def _deal(sections: Sequence[Section], room: float, spacing: Spacing) -> Arrangement:
-    plan = Arrangement(spacing, Column(spacing, spacing.narrow_letters), Column(spacing, spacing.wide_letters))
+def _place_sections(sections: Sequence[Section], room: float, spacing: Spacing) -> PagePlan:
+    plan = PagePlan(spacing, PageColumn(spacing, spacing.narrow_letters), PageColumn(spacing, spacing.wide_letters))
     # Numbers come first, so that a long list never crowds them off the front page.
     for section in sorted(sections, key=lambda section: (section.style == "prose", section.style == "list")):
-        if room >= 0 and (band := band_of(section)):
+        if room >= 0 and (band := make_band(section)):
             plan.bands.append(band)
             continue
         columns = [plan.wide, plan.narrow] if section.style in ("list", "prose") else [plan.narrow, plan.wide]
@@ -152,6 +162,6 @@ def _deal(sections: Sequence[Section], room: float, spacing: Spacing) -> Arrange
     return plan
 
 
-def _grows(section: Section) -> bool:
-    """Entries are gained in play, and so are numbers named after entries, such as skills."""
+def _grows_in_play(section: Section) -> bool:
+    """Say whether a section may gain lines: entries do, and so do numbers named after entries, such as skills."""
     return any(line.source or not (line.name or line.text) for line in section.lines)

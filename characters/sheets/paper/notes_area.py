@@ -1,4 +1,4 @@
-"""Writing lines. They fill whatever room the front page has left, which is known only once it is laid out."""
+"""The notes area fills whatever room a page has left, which is known only once the page is laid out."""
 
 from typing import Any
 
@@ -10,28 +10,29 @@ MM = 96 / 25.4
 POINT = 0.75
 LINE_HEIGHT = 6.5 * MM
 FOOT = 18 * MM
-"""Where the lines end on a page that has no footer of its own."""
+"""On a page that has no footer, the lines end this far above the edge."""
 
 
-def spare(page: Page) -> float:
-    """The mm between the smallest notes and the footer; negative if they overlap."""
+def measure_spare_room(page: Page) -> float:
+    """Return the mm between the smallest notes area and the footer. It is negative if they overlap."""
     if not {"foot", "notes"} <= page.anchors.keys():
         return -30.0  # They were pushed off the page, by how much is not known.
     return float(page.anchors["foot"][1] - page.anchors["notes"][3]) / MM
 
 
-def stretch_notes(page: Page) -> None:
-    """The notes field reaches down to the footer."""
+def stretch_notes_field(page: Page) -> None:
+    """Extend a fillable sheet's notes field down to the footer."""
     for fields in page.forms.values():
         for index, (box, (left, top, right, _)) in enumerate(fields):
             if box.element_tag == "textarea":
-                fields[index] = box, (left, top, right, _bottom(page))
+                fields[index] = box, (left, top, right, _find_bottom(page))
 
 
-def finish(document: Document, pdf: Any) -> None:
+def add_writing_lines(document: Document, pdf: Any) -> None:
+    """Rule every notes area. WeasyPrint calls this just before it writes the PDF."""
     for page, reference in zip(document.pages, pdf.page_references, strict=True):
         if "notes" in page.anchors:
-            lines = _writing_lines(page)
+            lines = _draw_lines(page)
             pdf.add_object(lines)
             entry = pdf.objects[int(reference.split()[0])]
             entry["Contents"] = pydyf.Array([lines.reference, entry["Contents"]])
@@ -39,11 +40,11 @@ def finish(document: Document, pdf: Any) -> None:
     pdf.catalog.get("Names", {}).pop("Dests", None)
 
 
-def _bottom(page: Page) -> float:
+def _find_bottom(page: Page) -> float:
     return float(page.anchors["foot"][1] if "foot" in page.anchors else page.height - FOOT)
 
 
-def _writing_lines(page: Page) -> Any:
+def _draw_lines(page: Page) -> Any:
     stream = pydyf.Stream(compress=True)
     stream.begin_marked_content("Artifact")
     stream.push_state()
@@ -51,7 +52,7 @@ def _writing_lines(page: Page) -> Any:
     stream.set_color_rgb(0.76, 0.77, 0.79, stroke=True)
     stream.set_line_width(0.5)
     left, top, right, _ = page.anchors["notes"]
-    bottom = _bottom(page)
+    bottom = _find_bottom(page)
     # Typed notes would not sit on the lines, so a form field gets only the last.
     count = 1 if any(page.forms.values()) else round((bottom - top) / LINE_HEIGHT)
     for line in range(count):

@@ -1,4 +1,4 @@
-"""Pages for the GM: the party's roster, and NPC cards."""
+"""Lays out the GM's pages: the party's roster, and NPC cards."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from weasyprint import Document
 
-from characters.sheets.paper import press
-from characters.sheets.paper.order import Paper, Printed
-from characters.sheets.paper.pages import portrait_of
+from characters.sheets.paper.engine import lay_out
+from characters.sheets.paper.sheet_pages import make_portrait_url
+from characters.sheets.paper.types import Paper, Printed
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.sheet import Line, Section, Sheet
 
@@ -19,7 +19,7 @@ CARD_LETTERS = 1_400
 """A longer card takes the page's whole width, where it can run on to the next page."""
 
 
-class Card(NamedTuple):
+class NpcCard(NamedTuple):
     evaluation: Evaluation
     portrait: str
     sections: list[Section]
@@ -34,11 +34,11 @@ class Card(NamedTuple):
         return sum(map(len, texts))
 
 
-def roster(party: Sequence[Printed], paper: Paper, title: str) -> Document:
-    """A table for each game, under the face of the first."""
+def lay_out_roster(party: Sequence[Printed], paper: Paper, title: str) -> Document:
+    """Lay out a table for each game, in the first game's theme."""
     games = list(dict.fromkeys(each.evaluation.game for each in party))
-    tables = [_table([each for each in party if each.evaluation.game is game]) for game in games]
-    return press.lay_out(
+    tables = [_build_table([each for each in party if each.evaluation.game is game]) for game in games]
+    return lay_out(
         "roster",
         games[0],
         paper,
@@ -49,26 +49,26 @@ def roster(party: Sequence[Printed], paper: Paper, title: str) -> Document:
     )
 
 
-def _table(party: Sequence[Printed]) -> dict[str, Any]:
-    numbers = [_at_a_glance(each.evaluation.sheet) for each in party]
+def _build_table(party: Sequence[Printed]) -> dict[str, Any]:
+    numbers = [_pick_roster_numbers(each.evaluation.sheet) for each in party]
     heads = list(dict.fromkeys(head for row in sorted(numbers, key=len, reverse=True) for head in row))
     rows = [(each, [row.get(head) for head in heads]) for each, row in zip(party, numbers, strict=True)]
     return {"game": party[0].evaluation.game, "heads": heads, "rows": rows}
 
 
-def _at_a_glance(sheet: Sheet) -> dict[str, Line]:
+def _pick_roster_numbers(sheet: Sheet) -> dict[str, Line]:
     scores = [line for section in sheet.sections if section.style == "scores" for line in section.lines]
     return {line.short or line.name: line for line in (*scores, *sheet.key_numbers)}
 
 
-def cards(npcs: Sequence[Printed], paper: Paper) -> Iterator[tuple[int, Document]]:
-    """The pages for NPCs of one game, a few at a time, each batch with its number of cards."""
+def lay_out_cards(npcs: Sequence[Printed], paper: Paper) -> Iterator[tuple[int, Document]]:
+    """Lay out the cards of one game in batches, and yield each batch's number of cards with its pages."""
     for start in range(0, len(npcs), CARDS_AT_ONCE):
         batch = [
-            Card(each.evaluation, portrait_of(each), _summary(each, paper))
+            NpcCard(each.evaluation, make_portrait_url(each), _pick_card_sections(each, paper))
             for each in npcs[start : start + CARDS_AT_ONCE]
         ]
-        rows: list[tuple[str, list[Card]]] = []
+        rows: list[tuple[str, list[NpcCard]]] = []
         for card in batch:
             if card.letters > CARD_LETTERS:
                 rows.append(("alone", [card]))
@@ -76,11 +76,11 @@ def cards(npcs: Sequence[Printed], paper: Paper) -> Iterator[tuple[int, Document
                 rows[-1][1].append(card)
             else:
                 rows.append(("pair", [card]))
-        yield len(batch), press.lay_out("cards", npcs[0].evaluation.game, paper, rows=rows)
+        yield len(batch), lay_out("cards", npcs[0].evaluation.game, paper, rows=rows)
 
 
-def _summary(npc: Printed, paper: Paper) -> list[Section]:
-    """A card leaves out the story, personal details and rows that stand at zero."""
+def _pick_card_sections(npc: Printed, paper: Paper) -> list[Section]:
+    """Return the sections without the story, personal details and rows that stand at zero."""
     kept = []
     for section in npc.chosen_sections(replace(paper, story=False)):
         lines = [line for line in section.lines if section.style == "scores" or not line.value or line.value.total]
