@@ -43,7 +43,7 @@ class BuildWithInputs(BaseBuild):
         a file, as for an age. `example` is the placeholder.
         """
         question = Text(
-            key=key, label=label, required=required, long=long, private=private, story=story, example=example, **display
+            key, label, required=required, long=long, private=private, story=story, example=example, **display
         )
         self.ask(question)
         answer = self.character.answer(question.key)
@@ -73,8 +73,8 @@ class BuildWithInputs(BaseBuild):
 
         With `columns`, from key to heading, each row is a dict. `offered` gives the first cells of rows to complete.
         """
-        question = Lines(key=key, label=label, least=least, unit=unit, columns=columns, offered=offered, **display)
-        self.ask(question).answer = []
+        question = Lines(key, label, least=least, unit=unit, columns=columns, offered=offered, answer=[], **display)
+        self.ask(question)
         rows = self._read_answer(question, list, "a list") or []
         if len(rows) > limits.LINES:
             self.error(key, f"{label} has {len(rows):,} rows, and the limit is {limits.LINES}.", code="too-many")
@@ -96,7 +96,7 @@ class BuildWithInputs(BaseBuild):
 
     def switch(self, key: str, label: str, **display: Unpack[Display]) -> bool:
         """Asks for a yes or a no. No answer is a no."""
-        question = self.ask(Switch(key=key, label=label, **display))
+        question = self.ask(Switch(key, label, **display))
         question.answer = on = bool(self._read_answer(question, bool, "true or false"))
         return on
 
@@ -116,8 +116,7 @@ class BuildWithInputs(BaseBuild):
 
         The number is charged to `budget`. `suggest` gives ready answers, each with its number as its id.
         """
-        question = Number(key=key, label=label, least=least, most=most, default=default, budget=budget, **display)
-        self.ask(question)
+        question = self.ask(Number(key, label, least=least, most=most, default=default, budget=budget, **display))
         saved = self.character.answer(question.key)
         question.answer = number = default if saved is None else as_whole_number(saved)
         if self.advance is not None and key in self.game.awards and self.campaign_rules.grants:
@@ -137,9 +136,8 @@ class BuildWithInputs(BaseBuild):
         safe = min(max(number, least), most)
         if safe != number:
             bound = f"at least {figure(least)}" if number < least else f"at most {figure(most)}"
-            self.error(
-                key, f"{label} must be {bound}, not {quoted(number)}.", code="out-of-range", size=abs(safe - number)
-            )
+            message = f"{label} must be {bound}, not {quoted(number)}."
+            self.error(key, message, code="out-of-range", size=abs(safe - number))
         if budget:
             self.charge(budget, key, safe)
         return safe
@@ -178,8 +176,8 @@ class BuildWithInputs(BaseBuild):
         the answers in `resets`. `captions` names each die.
         """
         question = DiceQuestion(
-            key=f"dice.{key}",
-            label=label,
+            f"dice.{key}",
+            label,
             count=count,
             sides=sides,
             required=required,
@@ -214,7 +212,7 @@ class BuildWithInputs(BaseBuild):
 
         With `in_order`, no answer leaves the scores as they were rolled. `signed` shows 2 as +2.
         """
-        question = self.ask(Place(key=key, label=label, scores=scores, signed=signed, answer={}, **display))
+        question = self.ask(Place(key, label, scores=scores, signed=signed, answer={}, **display))
         saved = self._read_answer(question, dict, "an object of scores") or {}
         if in_order and not saved:
             saved = dict(zip(names, scores, strict=True))

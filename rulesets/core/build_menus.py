@@ -35,7 +35,7 @@ class BuildWithMenus(BuildWithInputs):
 
         With `written` the player may write an answer instead. `canonical` gives the one spelling of an id.
         """
-        question = self.ask(Pick(key=key, label=label, required=required, written=written, budget=budget, **display))
+        question = self.ask(Pick(key, label, required=required, written=written, budget=budget, **display))
         saved = (self._read_answer(question, str, "one choice") or "").strip()
         chosen = canonical(saved) or default
         known = [chosen] if chosen is not None and chosen in menu.items else []
@@ -70,18 +70,13 @@ class BuildWithMenus(BuildWithInputs):
 
         With `repeats` an item may be taken again. `budget` and `canonical` are as for `pick`.
         """
-        question = Picks(
-            key=key, label=label, least=least, most=most, unit=unit, repeats=repeats, budget=budget, **display
+        question = self.ask(
+            Picks(key, label, least=least, most=most, unit=unit, repeats=repeats, budget=budget, **display)
         )
-        self.ask(question)
         known = self._keep_known(question, menu, self._read_answer(question, list, "a list") or [], canonical)
         if not repeats and (twice := [name for name, times in Counter(known).items() if times > 1]):
-            self.error(
-                key,
-                f"{join_words(twice, show=menu.name_of)} can be taken only once.",
-                code="repeated",
-                blame=tuple(twice),
-            )
+            message = f"{join_words(twice, show=menu.name_of)} can be taken only once."
+            self.error(key, message, code="repeated", blame=tuple(twice))
             known = list(dict.fromkeys(known))
         question.answer = known
         question.waived = not self.holds(rule)
@@ -118,7 +113,7 @@ class BuildWithMenus(BuildWithInputs):
         def price(name: str, rank: int) -> Amount:
             return cost(menu.items[name], rank + 1) - cost(menu.items[name], rank)
 
-        question = self.ask(Ranks(key=key, label=label, budget=budget, price=price, listed=listed, **display))
+        question = self.ask(Ranks(key, label, budget=budget, price=price, listed=listed, **display))
         asked = self._read_raises(question, menu, held) if listed else self._read_levels(question, menu, least)
         ranks = {} if listed else dict(held)
         ranks |= {name: max(rank, held.get(name, 0)) for name, rank in asked.items() if rank or least}
@@ -149,7 +144,7 @@ class BuildWithMenus(BuildWithInputs):
 
     def shortcuts(self, key: str, label: str) -> Shortcuts:
         """Offers ready answers. The game fills in the options once it has asked the questions that they answer."""
-        return self.ask(Shortcuts(key=key, label=label))
+        return self.ask(Shortcuts(key, label))
 
     def _read_levels(self, question: Ranks, menu: Menu[T], least: int) -> dict[str, int]:
         saved = self._read_answer(question, dict, "an object of numbers") or {}

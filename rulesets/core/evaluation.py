@@ -123,13 +123,13 @@ def evaluate(character: CharacterData, opened: str | None = None) -> Evaluation:
 
 
 def _ruling_question(ruling: Ruling, decision: Decision, locked: str) -> Number | Pick:
-    common: dict[str, Any] = {"key": f"rulings.{ruling.key}", "label": ruling.label, "help": ruling.why}
-    common |= {"answer": decision, "locked": locked}
+    common: dict[str, Any] = {"label": ruling.label, "help": ruling.why, "answer": decision, "locked": locked}
+    key = f"rulings.{ruling.key}"
     if isinstance(ruling.options, range):
-        return Number(least=ruling.options[0], most=ruling.options[-1], default=int(ruling.default), **common)
+        return Number(key, least=ruling.options[0], most=ruling.options[-1], default=int(ruling.default), **common)
     stored = {str(option).lower(): option for option in ruling.options}
     options = [Option(name, ruling.named(option), chosen=option == decision) for name, option in stored.items()]
-    return Pick(options=options, stored=stored, look="chips", **common)
+    return Pick(key, options=options, stored=stored, look="chips", **common)
 
 
 def _add_rulings_step(build: Build) -> None:

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from random import Random
 from typing import Any, Generic, Literal, NamedTuple, TypedDict, TypeVar
 
@@ -79,10 +79,11 @@ class Display(TypedDict, total=False):
     locked: str
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(slots=True)
 class Question:
     key: str
     label: str
+    _: KW_ONLY
     help: str = ""
     look: Look = ""
     """The control that suits it. Each question type lists those that it has."""

@@ -39,9 +39,7 @@ UNBOUNDED_PICKS = 2
 def write_answer(draft: CharacterDraft, preferences: Preferences, question: Text | Lines) -> Answers:
     saved = draft.character.answer(question.key)
     if isinstance(question, Text):
-        text = draft.is_blank(question) and (
-            preferences.answers.get(question.key) or _write_text(question, preferences)
-        )
+        text = _write_text(question, preferences) if draft.is_blank(question) else None
         return {question.key: text} if text else {}
     rows = _write_rows(question, preferences) if isinstance(saved, list | None) else []
     return {question.key: [*(saved or []), *rows]} if rows else {}
@@ -74,15 +72,14 @@ def choose_answer(draft: CharacterDraft, preferences: Preferences, question: Que
 
 def _write_text(question: Text, preferences: Preferences) -> str:
     """Returns a text from the game's lists, or "" where there is nothing worth writing."""
+    if fixed := preferences.answers.get(question.key):
+        return str(fixed)
     if question.key == "name":
         named = preferences.archetype if preferences.archetype.names else preferences.config
         joiner = named.joiner if named.names else ""
         return joiner.join(preferences.chance.choice(parts) for parts in named.names or SYLLABLES)
-    lines = (
-        (preferences.archetype.concepts or CONCEPTS)
-        if question.key == "concept"
-        else _lines_for(question.key, preferences)
-    )
+    concepts = preferences.archetype.concepts or CONCEPTS
+    lines = concepts if question.key == "concept" else _lines_for(question.key, preferences)
     return preferences.chance.choice(lines) if lines else UNDECIDED * question.required
 
 
@@ -163,14 +160,11 @@ def _choose_one(draft: CharacterDraft, preferences: Preferences, key: str) -> No
     def is_too_costly(option: Option) -> bool:
         return (option.cost or 0) > funds and not preferences.wants(option.id)
 
-    options = preferences.ranked(
-        option for option in question.options if may_take(option) and not question.refusal(option)
-    )
+    options = preferences.ranked(o for o in question.options if may_take(o) and not question.refusal(o))
     if not question.required:
         # An optional purchase is made only if it is liked, unless the archetype likes nothing.
-        options = [
-            o for o in options if not is_too_costly(o) and (preferences.favours(o) or not preferences.archetype.likes)
-        ]
+        liked = filter(preferences.favours, options) if preferences.archetype.likes else options
+        options = [option for option in liked if not is_too_costly(option)]
     draft.take_first({key: question.stored.get(option.id, option.id)} for option in sorted(options, key=is_too_costly))
 
 

@@ -92,6 +92,5 @@ def tier_answers(game: Game[Any], tier: str) -> Answers:
 def _unknown(game: Game[Any], what: str, name: str, known: list[str]) -> UnknownChoiceError:
     if not known:
         return UnknownChoiceError(f"{game.name} has no {what}s.")
-    return UnknownChoiceError(
-        f"{game.name} has no {what} {quoted(name)}. Choose {join_words(known, 'or', len(known))}."
-    )
+    choices = join_words(known, "or", len(known))
+    return UnknownChoiceError(f"{game.name} has no {what} {quoted(name)}. Choose {choices}.")

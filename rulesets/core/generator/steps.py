@@ -63,9 +63,8 @@ def fill(
     unpromising = slow or any(problem.broken for problem in given.errors)
     for attempt in range(FEW_ATTEMPTS if unpromising else ATTEMPTS):
         # Every attempt inherits the dice of those before it: only choices are tried again.
-        draft = CharacterDraft(
-            evaluate(character.model_copy(update={"dice": dice})) if attempt else given, given, chance
-        )
+        start = evaluate(character.model_copy(update={"dice": dice})) if attempt else given
+        draft = CharacterDraft(start, given, chance)
         if not asked_for or attempt >= FEW_ATTEMPTS:
             # Dice first, so that the archetype can suit them.
             questions = (q for step in given.steps.values() if scope.covers(step) for q in step.questions)

@@ -15,7 +15,7 @@ CRADLE = games()["cradle"]
 FORMS = pytest.mark.parametrize("form", ["csv", "xlsx"])
 
 
-@pytest.mark.parametrize("game", games().values(), ids=games())
+@pytest.mark.parametrize("game", [game for game in games().values() if game.data("starter")], ids=lambda game: game.id)
 def test_every_starter_pack_reads_back_the_same_in_every_form(game):
     pack = game.data("starter")
     starter = [campaign(**each) for each in pack["content"]]
