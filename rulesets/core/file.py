@@ -17,7 +17,7 @@ from rulesets.core.words import join_words, quoted
 RECORD = "record"
 """The key under which an export keeps what lives beside the file."""
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-PLAINER = {
+ERROR_MESSAGES = {
     "missing": "is missing",
     "extra_forbidden": "is not a key that Musterbook knows",
     "dict_type": "must be an object, in { }",
@@ -122,8 +122,8 @@ def from_json(document: Any) -> CharacterData:
 
 def describe_errors(error: ValidationError) -> list[str]:
     return [
-        f"{_format_path(fault['loc'])} {PLAINER[fault['type']]}."
-        if fault["type"] in PLAINER
+        f"{_format_path(fault['loc'])} {ERROR_MESSAGES[fault['type']]}."
+        if fault["type"] in ERROR_MESSAGES
         else f"{_format_path(fault['loc'])}: {fault['msg']}."
         for fault in error.errors(include_url=False, include_input=False)
     ]

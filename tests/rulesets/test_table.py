@@ -117,6 +117,11 @@ def test_consent_is_given_to_one_version_of_a_custom_entry():
     ]
 
 
+def test_an_ask_has_the_id_under_which_the_first_release_stored_its_consent():
+    mule = evaluate(sample("psi-morphs", "bonuses may break the limit"))
+    assert [problem.ask for problem in mule.problems] == ["18dca84e71b235e4", "14b94fce13c720c2"]
+
+
 def test_a_campaign_trait_comes_along_with_the_campaign_skill_that_it_mentions():
     table = offering(
         {"kind": "skill", "id": "sailing", "name": "Sailing"},

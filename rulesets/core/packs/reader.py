@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from rulesets.core import limits
 from rulesets.core.entries import Entry, Kind
-from rulesets.core.file import PLAINER
+from rulesets.core.file import ERROR_MESSAGES
 from rulesets.core.game import Game
 from rulesets.core.packs import cells
 from rulesets.core.packs.cells import CellError, CostParser, fold_name
@@ -218,6 +218,6 @@ def _validate(row: int, fields: dict[str, Any], report: PackReport) -> Entry | N
             if inside:
                 subject = "A name in it" if "[key]" in inside else f"The number for {inside[0]}"
             bound = BOUND_MESSAGES.get(detail["type"], "is not allowed").format(**detail.get("ctx", {}))
-            rule = PLAINER.get(detail["type"], bound)
+            rule = ERROR_MESSAGES.get(detail["type"], bound)
             report.add_fault(row, str(name), f"{subject} {rule}: {quoted(str(detail['input']))}.")
         return None

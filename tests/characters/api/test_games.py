@@ -1,12 +1,13 @@
 import pytest
 
+from rulesets.core.game import games
 from tests.characters.support import GAMES
 from tests.support import case, cases
 
 
 def test_lists_are_paged(api):
     page = api.get("/games", limit=2, offset=1)
-    assert (page["count"], [game["id"] for game in page["items"]]) == (4, ["ail", "psi-morphs"])
+    assert (page["count"], [game["id"] for game in page["items"]]) == (len(games()), list(games())[1:3])
     assert api("GET", "/games", limit=10**6).status_code == 400
 
 

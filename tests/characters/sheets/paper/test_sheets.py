@@ -161,6 +161,11 @@ def test_secrets_are_printed_only_on_request_and_the_story_unless_declined():
     assert shown(Paper(story=False, secrets=True)) == [False, True, True]
 
 
+def test_a_section_that_only_shares_the_storys_title_is_not_left_out_with_it():
+    extra = [Section("Story", "list", [Line("Owes the dock boss")])]
+    assert "Owes the dock boss" in printed(small("cradle"), Paper(story=False), sections=extra).text
+
+
 def test_written_equipment_is_not_left_out_with_the_story():
     assert "A grappling line" in printed(small("psi-morphs", equipment="A grappling line"), Paper(story=False)).text
 
