@@ -35,7 +35,8 @@ SEP_LINE = re.compile(r'"?sep=([^\w\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 OPENS_WITH_QUOTATION = re.compile(r'(?<![^\t\r\n])"[^"\t\r\n]++"(?! *+(?:["\t\r\n]|\Z))[^\t\r\n]++')
 """A spreadsheet copies a cell such as `"Lucky" coin` as it stands, though its quotes do not enclose it."""
 
-JSON_START = re.compile(r"\s*+(\{|\[\s*+[{\]])")
+JSON_START = re.compile(r"\s*+(//.*+\s*+)*+(\{|\[\s*+[{\]])")
+"""A comment is no JSON, but the JSON parser is the one that can say so."""
 JSON_KEYS = ("format", "game", "content")
 
 TOO_LARGE = f"The file is larger than {PACK_BYTES // 1_000_000} MB"

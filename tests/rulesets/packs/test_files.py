@@ -145,6 +145,7 @@ def test_other_columns_are_named_if_they_hold_anything():
         (workbook(Sheet=[["name", "text"], ["Vest", "#REF!"]]), "Row 2, text: The cell shows the error"),
         (workbook(Sheet=[["name", "cost"], ["Vest", "=1+1"]]), "Row 2, cost: This formula has no saved result"),
         ('{"content": [}', "Not valid JSON at line 1"),
+        ('// ours\n{"content": []}', "Not valid JSON at line 1"),
         (json.dumps(PACK | {"game": "ail"}), "This pack is for AI:L"),
         (json.dumps(PACK | {"format": 2}), "newer Musterbook"),
         (json.dumps(PACK | {"choices": {}}), 'but not "choices"'),
