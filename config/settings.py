@@ -5,6 +5,7 @@ from typing import Any
 
 import environ
 from csp.constants import NONE, SELF
+from jinja2 import StrictUndefined
 
 from config import environment
 from config.data_folder import open_data_folder
@@ -125,7 +126,18 @@ TEMPLATES = [
                 "characters.accounts.context_processors.mail",
             ]
         },
-    }
+    },
+    {
+        # Only for the fragments that are redrawn on each tap. See characters/ui/fragments.py.
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [BASE_DIR / "templates"],
+        "OPTIONS": {
+            "environment": "characters.ui.fragments.make_environment",
+            "undefined": StrictUndefined,
+            "trim_blocks": True,
+            "lstrip_blocks": True,
+        },
+    },
 ]
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 CRISPY_ALLOWED_TEMPLATE_PACKS = ["bootstrap5"]

@@ -14,7 +14,7 @@ from django.utils.text import slugify
 
 from characters.content.updates import EntryUpdate, find_updates
 from characters.models import Character
-from characters.ui.fragments import draw
+from characters.ui.fragments import render_fragment
 from characters.ui.markup import emblem, face, once_token, source_tag
 from rulesets.core import career, words
 from rulesets.core.entries import Entry
@@ -35,7 +35,7 @@ register.simple_tag(once_token, name="once_token")
 
 @register.simple_tag
 def sheet_section(section: Section, *, brief: bool = False) -> SafeString:
-    return draw("sheets/sections.jinja", "section", section, brief)
+    return render_fragment("sheets/section.jinja", section=section, brief=brief)
 
 
 @register.simple_tag(takes_context=True)

@@ -44,7 +44,7 @@ class Control:
 
     @property
     def drawn_as(self) -> str:
-        """Its macro, as wizard/question.jinja names it."""
+        """Its macro, as wizard/macros/question.jinja names it."""
         return self.type
 
     @property

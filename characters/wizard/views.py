@@ -16,7 +16,7 @@ from characters.models import Character
 from characters.services import portraits
 from characters.services.access import get_access
 from characters.services.steps import get_step
-from characters.ui.fragments import draw
+from characters.ui.fragments import render_fragment
 from characters.wizard.edit import Edit
 from characters.wizard.entry_editor import EntryEditor
 from characters.wizard.page import WizardPage
@@ -83,7 +83,8 @@ def _save(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
 
 
 def _render(request: HttpRequest, page: WizardPage) -> HttpResponse:
-    wizard, status = draw("wizard/wizard.jinja", "wizard", page), 422 if page.refused else 200
+    wizard = render_fragment("wizard/wizard.jinja", page=page)
+    status = 422 if page.refused else 200
     if _is_htmx(request) and request.method == "POST":
         response = HttpResponse(wizard, status=status)
     else:

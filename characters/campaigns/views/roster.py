@@ -18,7 +18,7 @@ from characters.services.access import get_member, get_user
 from characters.services.approval import Approval, get_approval
 from characters.services.seats import visible_characters
 from characters.services.steps import list_steps
-from characters.ui.fragments import draw
+from characters.ui.fragments import render_fragment
 from characters.ui.pages import render_campaign_page
 from rulesets.core.packs import write_csv
 
@@ -80,7 +80,9 @@ def roster(request: HttpRequest, pk: UUID) -> HttpResponse:
     waiting = [name for user, name in players if user not in playing]
     sort = request.GET.get("sort", "")
     comparison = compare_characters(me.campaign, party, sort) if party else None
-    drawn = draw("campaigns/roster.jinja", "roster", me, tag, sort, groups, waiting, comparison)
+    drawn = render_fragment(
+        "campaigns/roster.jinja", me=me, tag=tag, sort=sort, groups=groups, waiting=waiting, comparison=comparison
+    )
     if "tag" in request.GET:
         return live(HttpResponse(drawn))
     inviting = me.is_gm and not any(character.finished_at for character in party)

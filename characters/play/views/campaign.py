@@ -17,7 +17,7 @@ from characters.play.actions import SUCCESS, ActionResult, Actions, FormHelper, 
 from characters.services import party_play
 from characters.services.access import get_member
 from characters.services.play_state import build_kit, campaign_rolls
-from characters.ui.fragments import draw
+from characters.ui.fragments import render_fragment
 from characters.ui.pages import render_campaign_page
 from rulesets.core.play.kit import Kit
 
@@ -74,7 +74,9 @@ def rolls(request: HttpRequest, pk: UUID) -> HttpResponse:
     if request.GET.get("tag") == tag:
         return nothing_new()
     shown = list(log.select_related("by")[: LOG_PAGE + 1])
-    table = draw("play/log.jinja", "rolls_page", tag, shown[:LOG_PAGE], request.path, older, len(shown) > LOG_PAGE)
+    table = render_fragment(
+        "play/rolls.jinja", tag=tag, events=shown[:LOG_PAGE], path=request.path, older=older, more=len(shown) > LOG_PAGE
+    )
     if wants_fragment(request):
         return live(HttpResponse(table))
     return render_campaign_page(request, me, "play/rolls.html", older=older, table=table)
@@ -99,7 +101,15 @@ def _show_screen(request: HttpRequest, me: Member, press: ActionResult = SUCCESS
     cards = [ScreenCard(each, build_kit(each, getattr(each, "play", None) or PlayRecord())) for each in characters]
     here, batch = reverse("screen", args=[me.campaign_id]), party_play.latest_batch(me)
     controls, shown = FormHelper(request, here, press, secrets=True), log.select_related("by")[:SCREEN_ROLLS]
-    table = draw("play/screen.jinja", "screen", controls, tag, me.campaign, Screen(cards, len(left_out)), batch, shown)
+    table = render_fragment(
+        "play/screen.jinja",
+        forms=controls,
+        tag=tag,
+        campaign=me.campaign,
+        screen=Screen(cards, len(left_out)),
+        batch=batch,
+        rolls=shown,
+    )
     if wants_fragment(request):
         return live(HttpResponse(table, status=press.status))
     return render_campaign_page(request, me, "play/screen.html", press.status, here=here, table=table)

@@ -19,7 +19,7 @@ from characters.play.recent_activity import get_recent_activity
 from characters.services import play
 from characters.services.access import Access, get_access
 from characters.services.play_state import build_kit, get_play_record
-from characters.ui.fragments import draw
+from characters.ui.fragments import render_fragment
 from rulesets.core import limits
 from rulesets.core.play.kit import Kit
 
@@ -80,7 +80,7 @@ def notes(request: HttpRequest, pk: UUID) -> HttpResponse:
     except Refused as refusal:
         typed.refusal, status = str(refusal), status_of(refusal)
     if wants_fragment(request):
-        return live(HttpResponse(draw("play/things.jinja", "notes_state", typed), status=status))
+        return live(HttpResponse(render_fragment("play/notes_state.jinja", notes=typed), status=status))
     return redirect("play", pk) if status == 200 else _show(request, access, ActionResult(status=status), typed)
 
 
@@ -102,7 +102,10 @@ def _show(
     kit, here = build_kit(character, state), reverse("play", args=[character.pk])
     controls = FormHelper(request, here, press, secrets=access.gm and not (access.seat and access.seat.npc))
     notes = None if fragment else notes or NotesDisplay(state.notes, fingerprint(state.notes))
-    table = draw("play/character.jinja", "table", controls, tag, access, kit, get_recent_activity(access, kit), notes)
+    recent = get_recent_activity(access, kit)
+    table = render_fragment(
+        "play/character.jinja", forms=controls, tag=tag, access=access, kit=kit, recent=recent, notes=notes
+    )
     if fragment:
         return live(HttpResponse(table, status=press.status))
     context = {"character": character, "game": character.game, "here": here, "table": table, "gear": _gear(kit)}
