@@ -10,7 +10,7 @@ from django.contrib.auth.models import Group
 from django.test import Client
 from characters.models import User
 from characters.models import Character, Portrait
-from characters.shelf.demo import fill_empty_installation
+from characters.services.new_characters import fill_empty_installation
 
 fill_empty_installation("Zoë 𠮷")
 User.objects.create_user("Late", pk=700).groups.add(Group.objects.create(name="Many to many"))
