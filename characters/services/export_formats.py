@@ -9,8 +9,9 @@ from characters.services.seats import MOST_SEATS
 from rulesets.core import limits
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Line, Name
-from rulesets.core.file import UnreadableError, check_document, describe_errors
+from rulesets.core.file import UnreadableError, check_document
 from rulesets.core.play.state import Payment, PlayNotes, PlayState
+from rulesets.core.validation import describe_errors
 
 MOST_PAYMENTS = 20_000
 MOST_HISTORY = 5_000
@@ -134,4 +135,4 @@ def validate_json(model: type[Model], data: Any, where: str, *, around: int = 0)
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        raise UnreadableError(f"In {where}: {' '.join(describe_errors(error)[:3])}") from error
+        raise UnreadableError(f"In {where}: {describe_errors(error.errors())}") from error

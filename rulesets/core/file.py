@@ -12,26 +12,12 @@ from pydantic import ValidationError
 from rulesets.core import limits
 from rulesets.core.character import FORMAT, CharacterData
 from rulesets.core.game import games
+from rulesets.core.validation import describe_errors, format_path
 from rulesets.core.words import join_words, quoted
 
 RECORD = "record"
 """The key under which an export keeps what lives beside the file."""
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-ERROR_MESSAGES = {
-    "missing": "is missing",
-    "extra_forbidden": "is not a key that Musterbook knows",
-    "dict_type": "must be an object, in { }",
-    "model_type": "must be an object, in { }",
-    "list_type": "must be a list, in [ ]",
-    "int_type": "must be a whole number",
-    "int_parsing": "must be a whole number",
-    "int_from_float": "must be a whole number",
-    "decimal_type": "must be a number",
-    "decimal_parsing": "must be a number",
-    "string_type": "must be text, in quotes",
-    "string_too_short": "is empty",
-    "string_pattern_mismatch": "may hold only letters, digits, - and _",
-}
 
 
 class UnreadableError(ValueError):
@@ -105,7 +91,7 @@ def from_json(document: Any) -> CharacterData:
     try:
         character = CharacterData.model_validate(document)
     except ValidationError as error:
-        raise UnreadableError(" ".join(describe_errors(error)[:3])) from error
+        raise UnreadableError(describe_errors(error.errors())) from error
     game = games().get(character.game)
     if game is None:
         raise UnreadableError(f"game must be {join_words(games(), 'or')}, not {quoted(character.game)}.")
@@ -118,19 +104,6 @@ def from_json(document: Any) -> CharacterData:
         ours = game.shipped.get(entry.kind, {}).get(entry.id) == claimed
         content.append(claimed if ours else entry.model_copy(update={"source": "custom"}))
     return character.with_content(content).without_campaign()
-
-
-def describe_errors(error: ValidationError) -> list[str]:
-    return [
-        f"{_format_path(fault['loc'])} {ERROR_MESSAGES[fault['type']]}."
-        if fault["type"] in ERROR_MESSAGES
-        else f"{_format_path(fault['loc'])}: {fault['msg']}."
-        for fault in error.errors(include_url=False, include_input=False)
-    ]
-
-
-def _format_path(path: tuple[str | int, ...]) -> str:
-    return ".".join(str(part)[:40] for part in path) or "The file"
 
 
 def _parse_number(text: str) -> int | float:
@@ -150,7 +123,7 @@ def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _check_storable(value: Any, path: tuple[str | int, ...], deepest: int) -> None:
     """Refuses what Python's parser lets through but a database or another JSON reader would not."""
     if len(path) > deepest:
-        raise UnreadableError(f"{_format_path(path)} is nested more than {limits.NESTING} deep.")
+        raise UnreadableError(f"{format_path(path)} is nested more than {limits.NESTING} deep.")
     if isinstance(value, dict):
         for key, item in value.items():
             _check_storable(key, path, deepest)
@@ -159,6 +132,6 @@ def _check_storable(value: Any, path: tuple[str | int, ...], deepest: int) -> No
         for index, item in enumerate(value):
             _check_storable(item, (*path, index), deepest)
     elif isinstance(value, float) and not math.isfinite(value):
-        raise UnreadableError(f"{_format_path(path)} is not a finite number.")
+        raise UnreadableError(f"{format_path(path)} is not a finite number.")
     elif isinstance(value, str) and UNSTORABLE.search(value):
-        raise UnreadableError(f"{_format_path(path)} holds a null or half a Unicode character.")
+        raise UnreadableError(f"{format_path(path)} holds a null or half a Unicode character.")

@@ -47,14 +47,14 @@ REFUSED = {
     "ruling is not a key": encoded(ruling={}),
     "dice.str must be a list": encoded(dice={"str": 12}),
     "dice.str.1 must be a whole number": encoded(dice={"str": [4, "4", 4]}),
-    "at most 1000 items": encoded(dice={"str": [1] * 1_001}),
+    "at most 1,000 items": encoded(dice={"str": [1] * 1_001}),
     "advances.0 must be an object": encoded(advances=[3]),
-    "at most 2000 items": encoded(advances=[{}] * 2_001),
-    "at most 5000 items": encoded(content=[entry("gear", "flare")] * 5_001),
+    "at most 2,000 items": encoded(advances=[{}] * 2_001),
+    "at most 5,000 items": encoded(content=[entry("gear", "flare")] * 5_001),
     "content.0.name is missing": encoded(content=[{"kind": "gear", "id": "flare"}]),
     "content.0.id may hold only": encoded(content=[entry("gear", "a.b")]),
     "content.0.cost must be a number": encoded(content=[entry("gear", "flare", cost="cheap")]),
-    "content.0.cost: .* 0": encoded(content=[entry("gear", "flare", cost=-1)]),
+    "content.0.cost must be at least 0": encoded(content=[entry("gear", "flare", cost=-1)]),
     "content.0.bonus is not a key": encoded(content=[entry("gear", "flare", bonus={"hp": 1})]),
 }
 

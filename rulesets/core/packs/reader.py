@@ -7,7 +7,6 @@ from pydantic import ValidationError
 
 from rulesets.core import limits
 from rulesets.core.entries import Entry, Kind
-from rulesets.core.file import ERROR_MESSAGES
 from rulesets.core.game import Game
 from rulesets.core.packs import cells
 from rulesets.core.packs.cells import CellError, CostParser, fold_name
@@ -16,15 +15,10 @@ from rulesets.core.packs.files import read_raw_entries
 from rulesets.core.packs.names import EntryIndex, PackLibrary, expand_abbreviation, find_kind, make_id
 from rulesets.core.packs.report import TOO_MANY, PackError, PackReport, PackResult
 from rulesets.core.packs.tables import RawEntry
+from rulesets.core.validation import explain_error
 from rulesets.core.words import join_words, quoted
 
 IDENTITY_FIELDS = ("kind", "id", "name")
-BOUND_MESSAGES = {
-    "string_too_long": "may have at most {max_length:,} characters",
-    "greater_than_equal": "must be at least {ge:,}",
-    "less_than_equal": "may be at most {le:,}",
-    "decimal_max_places": "may have at most {decimal_places} decimals",
-}
 
 
 def read_pack(game: Game[Any], kind_id: str | None, data: bytes, known: Sequence[Entry] = ()) -> PackResult:
@@ -217,7 +211,5 @@ def _validate(row: int, fields: dict[str, Any], report: PackReport) -> Entry | N
             subject = f"The {name}"
             if inside:
                 subject = "A name in it" if "[key]" in inside else f"The number for {inside[0]}"
-            bound = BOUND_MESSAGES.get(detail["type"], "is not allowed").format(**detail.get("ctx", {}))
-            rule = ERROR_MESSAGES.get(detail["type"], bound)
-            report.add_fault(row, str(name), f"{subject} {rule}: {quoted(str(detail['input']))}.")
+            report.add_fault(row, str(name), f"{subject} {explain_error(detail)}: {quoted(str(detail['input']))}.")
         return None

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Strict, Valid
 
 from rulesets.core import limits
 from rulesets.core.entries import Line, Name
+from rulesets.core.validation import explain_error
 
 MOST_POOLS = 30
 """This counts only the pools that the player adds."""
@@ -24,6 +25,12 @@ def _storable(text: str) -> str:
     if "\0" in text:
         raise ValueError("it may not hold a null character")
     return text
+
+
+def _own_key(key: str) -> str:
+    if not key.startswith("own:"):
+        raise ValueError('it must begin with "own:"')
+    return key
 
 
 STORABLE = AfterValidator(_storable)
@@ -47,7 +54,7 @@ def validate_fields(model: type[Model], **fields: Any) -> Model:
         return model(**fields)
     except ValidationError as error:
         fault = error.errors()[0]
-        raise PlayError(f"{str(fault['loc'][0]).capitalize()}: {fault['msg']}.") from None
+        raise PlayError(f"{str(fault['loc'][0]).capitalize()} {explain_error(fault)}.") from None
 
 
 class OwnPool(PlayModel):
@@ -100,7 +107,7 @@ class PlayState(PlayModel):
     money: Money = Decimal(0)
     """The money gained in play, less the money spent."""
     items: Annotated[dict[Key, Item], Field(max_length=MOST_ITEMS)] = {}
-    pools: Annotated[dict[Annotated[Key, Field(pattern="^own:")], OwnPool], Field(max_length=MOST_POOLS)] = {}
+    pools: Annotated[dict[Annotated[Key, AfterValidator(_own_key)], OwnPool], Field(max_length=MOST_POOLS)] = {}
 
     def after(self, effect: Effect) -> "PlayState":
         spent = self.spent | {key: self.spent.get(key, 0) + amount for key, amount in effect.spent.items()}

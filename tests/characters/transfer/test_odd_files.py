@@ -74,7 +74,7 @@ def test_an_odd_record_opens_on_every_page_and_can_be_exported_again(player, gam
         ({"dice": {str(number): [1] for number in range(51)}}, "dice holds at most 50 keys"),
         ({"record": {"history": [past(at="0001-01-01T00:00+14:00")]}}, "a date is before 1970"),
         ({"record": {"play": paid(1, "9999-12-31T23:59-14:00")}}, "after 8999"),
-        ({"record": {"play": paid("NaN")}}, "finite number"),
+        ({"record": {"play": paid("NaN")}}, "must be a number"),
         ({"record": {"history": [past(file=case("cradle") | {"choices": {"a": "x" * 2_000_000}})]}}, "over 2 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
