@@ -6,15 +6,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from django.template import Context, Engine, Library
+from django.template import Context, Engine, Library, Origin
+from django.template.loaders.filesystem import Loader
 
 from characters.sheets.paper.types import source_label
 from rulesets.core.sheet import Line
 from rulesets.core.words import figure, signed
 
 TEMPLATES = Path(__file__).resolve().parents[3] / "templates"
-INDENTS = re.compile(r"(?<=>)\s*\n\s*(?=<)")
-"""Indents between tags are removed, because each would be one more box to lay out."""
+BREAK_BETWEEN_TAGS = re.compile(r"(?<=[>}])\n\s*(?=[<{]|$)")
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 RUN = re.compile(r".{1,500}(?:\s|$)|.{1,500}")
 """Long text is cut into runs, because WeasyPrint measures the rest of a run for every line that it takes from it."""
@@ -63,11 +63,19 @@ def rulings(lines: Iterable[Line]) -> list[str]:
     return list(dict.fromkeys(line.ruling for line in lines if line.ruling))
 
 
+class CompactLoader(Loader):
+    """Drops a template's line breaks between tags, which would print as spaces or be more boxes to lay out."""
+
+    def get_contents(self, origin: Origin) -> str:
+        return BREAK_BETWEEN_TAGS.sub("", super().get_contents(origin))
+
+
 @cache
 def _get_engine() -> Engine:
-    return Engine(dirs=[str(TEMPLATES)], builtins=[__name__])
+    loaders = [("django.template.loaders.cached.Loader", [f"{__name__}.CompactLoader"])]
+    return Engine(dirs=[str(TEMPLATES)], loaders=loaders, builtins=[__name__])
 
 
 def render_html(template: str, context: dict[str, Any]) -> str:
-    page = _get_engine().get_template(f"paper/{template}.html").render(Context(context, use_l10n=False, use_tz=False))
-    return strip_controls(INDENTS.sub("", page))
+    page = _get_engine().get_template(f"paper/{template}.html")
+    return strip_controls(page.render(Context(context, use_l10n=False, use_tz=False)))
