@@ -39,11 +39,10 @@ def read_choice(name: str, *options: str) -> str:
     return chosen
 
 
-def read_proxy_count(address: PublicAddress) -> int:
-    """Return how many proxies stand in front. Musterbook speaks plain HTTP, so an https address implies one."""
-    given = os.environ.get("MUSTERBOOK_PROXIES") or str(int(address.secure))
-    if not given.isdecimal():
-        raise SystemExit(f"MUSTERBOOK_PROXIES is {given!r}, and must be a whole number.")
+def read_number(name: str, *, default: int, least: int = 0) -> int:
+    given = os.environ.get(name) or str(default)
+    if not given.isdecimal() or int(given) < least:
+        raise SystemExit(f"{name} is {given!r}, and must be a whole number of {least} or more.")
     return int(given)
 
 

@@ -22,7 +22,8 @@ DEBUG: bool = env.bool("MUSTERBOOK_DEBUG", default=False)
 _public = environment.read_public_address()
 PUBLIC_URL = _public.url
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-ALLAUTH_TRUSTED_PROXY_COUNT = environment.read_proxy_count(_public)
+# Musterbook speaks plain HTTP, so an https address means that a proxy stands in front of it.
+ALLAUTH_TRUSTED_PROXY_COUNT = environment.read_number("MUSTERBOOK_PROXIES", default=int(_public.secure))
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(_public.host)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
@@ -35,7 +36,6 @@ if _public.secure:
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 ROOT_URLCONF = "config.urls"
-WSGI_APPLICATION = "config.wsgi.application"
 USE_I18N = False
 TIME_ZONE = "UTC"
 
@@ -148,6 +148,8 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 6_000
 # A story of 100,000 four-byte characters is 1.2 MB once percent-encoded, and a form may carry two.
 # Pasted content may be 5 MB.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 6 * 1024 * 1024
+# An upload or a download that makes no progress for this long is dropped.
+STALL_SECONDS = environment.read_number("MUSTERBOOK_STALL_SECONDS", default=60, least=1)
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [

@@ -55,11 +55,14 @@ def run_command(arguments):
     return ended.value.code
 
 
+def connect(data, env=None):
+    url = environment(data, env).get("DATABASE_URL")
+    return psycopg.connect(url) if url else sqlite3.connect(data / "musterbook.sqlite3", timeout=20)
+
+
 def query(data, sql, env=None):
     """Run one statement on an installation's database, of either kind, and return its rows."""
-    url = environment(data, env).get("DATABASE_URL")
-    database = psycopg.connect(url) if url else sqlite3.connect(data / "musterbook.sqlite3", timeout=20)
-    with closing(database), database:
+    with closing(connect(data, env)) as database, database:
         cursor = database.execute(sql)
         return cursor.fetchall() if cursor.description else []
 
@@ -82,6 +85,17 @@ class Server:
     def query(self, sql):
         return query(self.data, sql, self.env)
 
+    @contextmanager
+    def locked(self):
+        """Make every write to a character wait."""
+        with closing(connect(self.data, self.env)) as database:
+            database.execute("UPDATE characters_character SET revision = revision")
+            yield
+
+    def is_closed(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) != 0
+
     def wait_for(self, text):
         wait_until(lambda: text in self.output() or self.process.poll() is not None)
         assert text in self.output(), self.output()
@@ -91,6 +105,14 @@ class Server:
         request = Request(self.url + path, headers=headers or {})
         with build_opener(ProxyHandler({})).open(request, timeout=PATIENCE) as response:
             return response.headers, response.read()
+
+
+def begin_request(server, method, path, headers, body=b""):
+    """Send a request's head and as much of its body as is given, and return the open socket."""
+    connection = socket.create_connection(("127.0.0.1", server.port), PATIENCE)
+    lines = [f"{method} {path} HTTP/1.1", "Host: 127.0.0.1", *(f"{name}: {value}" for name, value in headers.items())]
+    connection.sendall("\r\n".join([*lines, "", ""]).encode() + body)
+    return connection
 
 
 @contextmanager

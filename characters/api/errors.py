@@ -10,7 +10,6 @@ ROOT = "api/v1/"
 DETAILS = {
     404: f"The API has no such path. Its paths end without a slash, and /{ROOT}docs lists them.",
     405: "This path does not take that method. The Allow header lists those that it does.",
-    411: "Send the body with a Content-Length header, not in chunks.",
     413: f"The body is larger than {LARGEST_REQUEST // 1_000_000} MB.",
     500: "The server failed, and has logged why.",
 }
@@ -29,9 +28,7 @@ def answer_in_json(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         if not request.path.startswith(f"/{ROOT}"):
             return get_response(request)
-        # Django would read such a body as empty.
-        unmeasured = "Transfer-Encoding" in request.headers and not request.META.get("CONTENT_LENGTH")
-        response = HttpResponse(status=411) if unmeasured else get_response(request)
+        response = get_response(request)
         status = response.status_code
         if status >= 400 and "json" not in response["Content-Type"]:
             allow = {"Allow": response["Allow"]} if "Allow" in response else {}

@@ -39,7 +39,7 @@ def nothing_new() -> HttpResponse:
 
 
 def refuse_huge_requests(get_response: Handler) -> Handler:
-    """Django would spool an upload of any size to disk before a view could refuse it."""
+    """Answer 413 to a body over the limit. The server has then left it unread, or stopped reading it at the limit."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.META.get("CONTENT_LENGTH") or "0"

@@ -17,14 +17,14 @@ from typing import Any
 import segno
 from django.conf import settings
 from granian import Granian
-from granian.constants import Interfaces
+from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from config.database.errors import describe_database
 
 LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-# A PDF keeps a thread busy for a while, and pages go on being served by the others.
-THREADS = 4
+# A worker answers 503 beyond this many. Slow transfers and open streams count.
+MOST_OPEN_REQUESTS = 512
 
 
 def require_free_port(host: str, port: int) -> None:
@@ -40,12 +40,14 @@ def require_free_port(host: str, port: int) -> None:
 
 def run_server(host: str, port: int, *, workers: int, lan: bool) -> None:
     server = Granian(
-        "config.wsgi:application",
+        "config.asgi:application",
         address=host,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.ASGINL,  # Django has no lifespan events.
+        http=HTTPModes.http1,
+        websockets=False,
         workers=workers,
-        blocking_threads=THREADS,
+        backpressure=MOST_OPEN_REQUESTS,
         respawn_failed_workers=True,
         workers_kill_timeout=5,
         log_level=LogLevels.error,
@@ -65,7 +67,7 @@ def _load_worker() -> Callable[..., Any]:
         # a background thread, and then granian's main thread sleeps through them. So the parent alone stops a worker.
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     threading.Thread(target=_stop_with_parent, daemon=True).start()
-    from config.wsgi import application
+    from config.asgi import application
 
     return application
 

@@ -81,7 +81,9 @@ def test_an_address_that_cannot_work_is_refused(monkeypatch, given):
         from_environment.read_public_address()
 
 
-@pytest.mark.parametrize("name", ["MUSTERBOOK_SIGN_UP", "MUSTERBOOK_PROXIES", "DATABASE_URL", "EMAIL_URL"])
+@pytest.mark.parametrize(
+    "name", ["MUSTERBOOK_SIGN_UP", "MUSTERBOOK_PROXIES", "MUSTERBOOK_STALL_SECONDS", "DATABASE_URL", "EMAIL_URL"]
+)
 def test_a_mistyped_setting_stops_the_program(tmp_path, name):
     assert name in refused(musterbook(tmp_path, "invite", env={name: "mysql://invite"}))
 

@@ -2,7 +2,6 @@ import gzip
 import os
 import re
 import signal
-import socket
 import subprocess
 from urllib.error import HTTPError
 
@@ -31,11 +30,6 @@ def refusal(data, port):
     assert ended.returncode != 0
     assert "Traceback" not in ended.stderr
     return ended.stderr
-
-
-def is_closed(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) != 0
 
 
 def test_pages_are_compressed(server):
@@ -96,15 +90,15 @@ def test_it_stops_cleanly(server, send, stop):
     with serving(server.data) as second:
         send(second.process.pid, stop)
         assert second.process.wait(PATIENCE) == 0
-        assert not re.search("Traceback|ERROR|Warning", second.output())
-        assert is_closed(second.port)
+        assert not re.search("Traceback|ERROR|Warning|panic", second.output())
+        assert second.is_closed()
 
 
 @pytest.mark.parametrize("stop", [signal.SIGHUP, signal.SIGKILL])
 def test_workers_do_not_outlive_the_server(server, stop):
     with serving(server.data) as second:
         second.process.send_signal(stop)
-        wait_until(lambda: is_closed(second.port))
+        wait_until(second.is_closed)
 
 
 def test_a_later_start_keeps_the_collected_static_files(server):

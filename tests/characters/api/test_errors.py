@@ -21,8 +21,6 @@ def test_a_wrong_path_method_or_kind_is_told_in_json(api, method, path, status, 
 def test_a_body_that_is_not_read_is_told_in_json(client):
     huge = client.generic("POST", "/api/v1/check", CONTENT_LENGTH="99000000")
     assert (huge.status_code, huge.json()) == (413, {"detail": "The body is larger than 64 MB."})
-    chunked = client.generic("POST", "/api/v1/check", headers={"Transfer-Encoding": "chunked"})
-    assert (chunked.status_code, "Content-Length" in chunked.json()["detail"]) == (411, True)
 
 
 def test_a_missing_token_names_the_scheme(client):
