@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Query, Router, Status
 from pydantic import BaseModel, ConfigDict, Field
 
-from characters.api.errors import require_rate
 from characters.api.replacement import rewritten
 from characters.api.schemas import (
     FILE_BODY,
@@ -26,13 +25,13 @@ from characters.api.schemas import (
 )
 from characters.common.errors import Refused
 from characters.common.http import download_response
-from characters.models import Character
-from characters.services import advancement
+from characters.models import Character, CreationRoll
+from characters.services import advancement, rates
 from characters.services.access import get_access, get_user
 from characters.services.character_export import export_character
 from characters.services.character_import import parse_character, store_character
 from characters.services.dice import RANDOM
-from characters.services.saving import Change, write
+from characters.services.saving import NewDice, finish_character, save_player_edit
 from characters.sheets.paper import Paper
 from characters.sheets.printing.pdfs import character_pdf
 from rulesets.core import limits
@@ -76,15 +75,11 @@ def list_characters(request: HttpRequest, paging: Query[Paging]) -> Any:
 )
 def create(request: HttpRequest) -> Any:
     """An illegal one is kept as a draft. Its dice are marked as imported."""
-    require_rate(request, "transfer")
+    rates.require(request, "transfer")
     arrival = parse_character(read_file_body(request))
 
-    def save(character: Character, change: Change) -> Character:
-        write(character, change)
-        return character
-
     with transaction.atomic():
-        return Status(201, describe_character(store_character(arrival, Character(owner=get_user(request)), save)))
+        return Status(201, describe_character(store_character(arrival, Character(owner=get_user(request)))))
 
 
 @router.get("/characters/{pk}", response=responses(CharacterOut, 404), summary="Read a character")
@@ -99,7 +94,10 @@ def replace(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
     sent = from_json(read_file_body(request))
     with transaction.atomic():
         access = lock_at_revision(request, pk, "edit", revision)
-        write(access.character, rewritten(access, sent))
+        dice = NewDice(CreationRoll.Source.TYPED)
+        save_player_edit(
+            access.character, rewritten(access, sent), by=access.user, label="Change by the API", dice=dice
+        )
     return describe_character(access.character)
 
 
@@ -114,7 +112,7 @@ def delete(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
 @transaction.atomic
 def finish(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
     access = lock_at_revision(request, pk, "edit", revision)
-    write(access.character, Change(access.character.document, by=access.user, finish=True))
+    finish_character(access.character, by=access.user)
     return describe_character(access.character)
 
 
@@ -141,8 +139,8 @@ def roll_dice(request: HttpRequest, pk: UUID, name: str, revision: Revision, aga
     if again or question.missing(question.answer):
         faces = question.completed([] if again else question.answer, RANDOM)
         document = character.document.with_answers({question.key: faces, **dict.fromkeys(question.resets)})
-        replaced = {question.key} if again else set()
-        write(character, Change(document, by=access.user, thrown_again=replaced, outdated=set(question.resets)))
+        dice = NewDice(rerolled={question.key} if again else set(), cleared_choices=set(question.resets))
+        save_player_edit(character, document, by=access.user, dice=dice)
     return describe_character(character)
 
 

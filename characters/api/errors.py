@@ -2,9 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
-from characters.common.errors import Refused
 from characters.common.http import LARGEST_REQUEST, Handler
-from characters.services import rates
 
 ROOT = "api/v1/"
 DETAILS = {
@@ -13,15 +11,6 @@ DETAILS = {
     413: f"The body is larger than {LARGEST_REQUEST // 1_000_000} MB.",
     500: "The server failed, and has logged why.",
 }
-
-
-class OverRate(Refused):
-    """One of the settings' `RATES` is used up."""
-
-
-def require_rate(request: HttpRequest, action: str) -> None:
-    if not rates.allow(request, action):
-        raise OverRate("That is too many at once. Wait a minute, and try again.")
 
 
 def answer_in_json(get_response: Handler) -> Handler:

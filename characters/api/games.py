@@ -7,9 +7,9 @@ from django.http import Http404, HttpRequest
 from ninja import Query, Router
 from pydantic import BaseModel, ConfigDict, Field
 
-from characters.api.errors import require_rate
 from characters.api.schemas import FILE_BODY, PageOut, Paging, VerdictOut, read_file_body, responses
 from characters.common.errors import Refused
+from characters.services import rates
 from rulesets.core import limits
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
@@ -106,7 +106,7 @@ def list_content(request: HttpRequest, game: str, paging: Query[Paging], kind: s
 )
 def random(request: HttpRequest, game: str, wish: RandomIn = ANYTHING) -> Any:
     found = _game(game)
-    require_rate(request, "generate")
+    rates.require(request, "generate")
     wished = tier_answers(found, wish.tier) if wish.tier else None
     return generate(found.id, Random(wish.seed), archetype=wish.archetype, answers=wished, level=wish.level)
 

@@ -1,6 +1,6 @@
 """Pools and rolls. Changes are relative, so they need no revision: all of several at once count."""
 
-import secrets
+from collections.abc import Callable
 from datetime import datetime
 from typing import Annotated, Any
 from uuid import UUID
@@ -14,6 +14,7 @@ from characters.common.errors import Refused
 from characters.models import PlayEvent
 from characters.services import play
 from characters.services.access import Access, get_access, get_member
+from characters.services.idempotency import api_key, run_once
 from characters.services.play_state import build_kit, campaign_rolls, character_events
 from rulesets.core import limits
 from rulesets.core.words import as_json_number
@@ -28,9 +29,17 @@ class TokenIn(BaseModel):
 
     token: Short = Field("", description="Send the same one again after a lost answer, and it counts once.")
 
-    @property
-    def mark(self) -> str:
-        return self.token or secrets.token_hex(8)
+    def run(self, access: Access, operation: Callable[[], PlayEvent | None]) -> PlayEvent | None:
+        """Carry out the operation once for this token, and return the event that it made."""
+
+        access.character.evaluation  # noqa: B018  The slow part comes before the lock.
+
+        def save() -> int | None:
+            event = operation()
+            return event.pk if event else None
+
+        pk = run_once(api_key(access.character, self.token), save, expires=False)
+        return PlayEvent.objects.filter(pk=pk).first() if pk else None
 
 
 class PoolChangeIn(TokenIn):
@@ -112,14 +121,16 @@ def state(request: HttpRequest, pk: UUID) -> Any:
 @router.post("/characters/{pk}/pools", response=responses(PlayOut, 404), summary="Change a pool")
 def change_pool(request: HttpRequest, pk: UUID, change: PoolChangeIn) -> Any:
     access = get_access(request, pk, "trusted")
-    play.change_pool(access, change.mark, change.pool, change.amount)
+    change.run(access, lambda: play.change_pool(access, change.pool, change.amount))
     return _state(access)
 
 
 @router.post("/characters/{pk}/rolls", response=responses(RollOut, 404), summary="Roll")
 def roll(request: HttpRequest, pk: UUID, asked: RollIn) -> Any:
     access = get_access(request, pk, "trusted")
-    return _rolled(play.roll(access, asked.mark, asked.roll, asked.extras, asked.dice, asked.label, asked.secret))
+    return _rolled(
+        asked.run(access, lambda: play.roll(access, asked.roll, asked.extras, asked.dice, asked.label, asked.secret))
+    )
 
 
 @router.get("/characters/{pk}/rolls", response=responses(PageOut[RollOut], 404), summary="List a character's rolls")

@@ -1,16 +1,14 @@
 """A whole file sent in place of a saved one. The sender cannot vouch for it, so what is known stays as it was."""
 
 from characters.common.errors import Refused
-from characters.models import CreationRoll
 from characters.services.access import Access
 from characters.services.character_import import require_fixable
-from characters.services.saving import Change
 from rulesets.core.character import Adjustment, CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import evaluate
 
 
-def rewritten(access: Access, sent: CharacterData) -> Change:
+def rewritten(access: Access, sent: CharacterData) -> CharacterData:
     saved = access.character.document
     if sent.game != saved.game:
         raise Refused(f"This character is for {access.character.game.name}, and its game cannot change.")
@@ -42,7 +40,7 @@ def rewritten(access: Access, sent: CharacterData) -> Change:
         # Or dice that may be rolled only once could be swapped while an earlier answer hides them.
         if f"dice.{name}" not in asked and sent.dice.get(name, []) != faces:
             raise Refused(f"dice.{name} cannot change while the rules do not ask for it.")
-    return Change(document, "Change by the API", by=access.user, dice=CreationRoll.Source.TYPED)
+    return document
 
 
 def _unsourced(entry: Entry) -> Entry:

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from ninja import Query
 from pydantic import BaseModel, Field
 
-from characters.common.errors import Stale
+from characters.common.conflicts import require_unchanged
 from characters.models import Character
 from characters.services.access import Access, Need, get_access
 from characters.services.approval import get_approval
@@ -47,8 +47,8 @@ def read_file_body(request: HttpRequest) -> Any:
 def lock_at_revision(request: HttpRequest, pk: UUID, need: Need, revision: int) -> Access:
     """Locks the character for a write. Call it inside a transaction."""
     access = get_access(request, pk, need, lock=True)
-    if access.character.revision != revision:
-        raise Stale(f"The character is at revision {access.character.revision}, not {revision}. Read it again.")
+    message = f"The character is at revision {access.character.revision}, not {revision}. Read it again."
+    require_unchanged(revision, access.character.revision, message)
     return access
 
 

@@ -13,12 +13,9 @@ from ninja.parser import Parser
 from characters.api import campaigns, characters, errors, games, play
 from characters.api.auth import PersonalToken
 from characters.api.reference import Reference
-from characters.common.errors import Refused, Stale
-from characters.sheets.printing.pdfs import NoPango, TooMany
+from characters.common.errors import Refused
 from rulesets.core.file import UnreadableError, check_document, parse_json
 from rulesets.core.generator import UnknownChoiceError
-
-STATUSES = ((Stale, 409), (TooMany, 429), (errors.OverRate, 429), (NoPango, 503))
 
 
 class GuardedParser(Parser):
@@ -59,7 +56,7 @@ def _refuse(request: HttpRequest, error: Exception) -> HttpResponse:
             faults = (f"{'.'.join(map(str, fault['loc']))[:200]}: {fault['msg']}." for fault in error.errors[:3])
             status, detail = 400, " ".join(faults)
         case _:
-            status, detail = next((code for kind, code in STATUSES if isinstance(error, kind)), 400), str(error)
+            status, detail = getattr(error, "status", 400), str(error)
     return api.create_response(request, {"detail": detail}, status=status)
 
 

@@ -1,5 +1,9 @@
+from typing import Any
+
 from django import forms
 
+from characters.common.conflicts import Merge, compare_changes
+from characters.common.hashing import fingerprint
 from rulesets.core import limits
 from rulesets.core.game import games
 
@@ -19,11 +23,21 @@ class NewCampaignForm(AboutForm):
     game = forms.ChoiceField(
         choices=lambda: [(game.id, game.name) for game in games().values()], widget=forms.RadioSelect
     )
-    token = forms.UUIDField(widget=forms.HiddenInput)
-    """Becomes the campaign's id, so that a double click makes one campaign."""
 
     field_order = ["name", "game", "about"]
 
 
-class NoteForm(forms.Form):
-    text = forms.CharField(required=False, max_length=limits.STORY)
+class ReviewForm(forms.Form):
+    """The texts on the Review page, which are posted with any of its buttons."""
+
+    comment = forms.CharField(required=False, max_length=limits.STORY)
+    gm_notes = forms.CharField(label="GM notes", required=False, max_length=limits.STORY)
+
+    def clean(self) -> dict[str, Any]:
+        return {name: text.replace("\r\n", "\n") for name, text in self.cleaned_data.items()}
+
+    def compare_notes(self, saved: str) -> Merge:
+        if "gm_notes" not in self.data:
+            return Merge.AGREED
+        mine = self.data["gm_notes"].replace("\r\n", "\n").strip()
+        return compare_changes(seen=self.data.get("seen"), mine=fingerprint(mine), saved=fingerprint(saved))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.template.loader import render_to_string
 from django.utils.http import content_disposition_header
 
@@ -28,14 +28,24 @@ def download_response(content: bytes | str, content_type: str, name: str, extens
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
 
 
-def live(response: HttpResponse) -> HttpResponse:
-    """Marks a fragment, so that a sign-in page is never swapped in for one."""
-    response["Musterbook-Live"] = "1"
-    return response
+def is_htmx(request: HttpRequest) -> bool:
+    """Tell whether a script sent the request, and so wants a fragment and not a page."""
+    return bool(getattr(request, "htmx", False))
 
 
-def nothing_new() -> HttpResponse:
-    return live(HttpResponse(status=204))
+def fragment_response(html: str = "", status: int = 200) -> HttpResponse:
+    """Answer a script. The header tells this answer from a sign-in page or a proxy's error."""
+    return HttpResponse(html, status=status, headers={"Musterbook-Fragment": "1"})
+
+
+def is_up_to_date(request: HttpRequest, tag: str) -> bool:
+    """Tell whether the request is a poll from a page that already shows what `tag` stands for."""
+    return request.method == "GET" and request.GET.get("tag") == tag
+
+
+def get_posted(request: HttpRequest) -> QueryDict | None:
+    """Return the data to bind a form to, or None if nothing was posted."""
+    return request.POST if request.method == "POST" else None
 
 
 def refuse_huge_requests(get_response: Handler) -> Handler:

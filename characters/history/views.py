@@ -3,19 +3,17 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
-from characters.common.errors import Refused
 from characters.history.ledger import build_statements
 from characters.history.timeline import build_timeline
-from characters.services.access import Access, get_access
+from characters.services.access import get_access, require_revision
 from characters.services.history import evaluate_version, visible_versions
-from characters.services.idempotency import request_id, require_unchanged
 from characters.services.restore import Restoration, restore_version
+from characters.ui.decorators import form_page, once
 from characters.ui.pages import render_character_page
 from rulesets.core.differences import differences
 
@@ -44,32 +42,26 @@ def ledger(request: HttpRequest, pk: UUID) -> HttpResponse:
     return render_character_page(request, access, "history/ledger.html", statements=found, shown=shown, items=page)
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@once
+def _restore(request: HttpRequest, pk: UUID, version_pk: int) -> HttpResponse:
+    access = get_access(request, pk, "edit", lock=True)
+    wanted = get_object_or_404(visible_versions(access), pk=version_pk)
+    require_revision(access.character, request.POST.get("revision"), "restore")
+    restore_version(access.character, wanted, access.user)
+    messages.success(request, "Restored, as a new entry. The version that it replaced is still here.")
+    return redirect("history", pk)
+
+
+@form_page(_restore)
 def version(request: HttpRequest, pk: UUID, version_pk: int) -> HttpResponse:
-    refusal = ""
-    if request.method == "POST":
-        try:
-            with transaction.atomic():
-                _restore(request, get_access(request, pk, "edit", lock=True), version_pk)
-            messages.success(request, "Restored, as a new entry. The version that it replaced is still here.")
-            return redirect("history", pk)
-        except Refused as error:
-            refusal = str(error)
     access = get_access(request, pk, "trusted")
     shown = get_object_or_404(visible_versions(access), pk=version_pk)
-    then, now = evaluate_version(shown), access.character.evaluation
-    context: dict[str, Any] = {"version": shown, "then": then.sheet, "refusal": refusal}
+    then = evaluate_version(shown)
+    now = access.character.evaluation
+    context: dict[str, Any] = {"version": shown, "then": then.sheet}
     if access.edits:
         restoration = Restoration(access.character, then)
         context |= {"restoration": restoration, "differences": differences(now, restoration.evaluation)}
     else:
         context["differences"] = differences(then, now)
-    return render_character_page(request, access, "history/version.html", 409 if refusal else 200, **context)
-
-
-def _restore(request: HttpRequest, access: Access, version_pk: int) -> None:
-    character, once = access.character, request_id(request.POST)
-    wanted = get_object_or_404(visible_versions(access), pk=version_pk)
-    require_unchanged(character, request.POST, "restore")
-    restore_version(character, wanted, access.user, request=once)
+    return render_character_page(request, access, "history/version.html", **context)

@@ -8,12 +8,12 @@ from django import forms
 from characters.models import Campaign, Character
 from characters.services.campaign_policy import may_type_dice
 from characters.services.dice import RANDOM
-from characters.services.new_characters import ready_change
-from characters.services.saving import Change
+from characters.services.new_characters import fit_ready_made
 from characters.services.seats import starting_document
+from rulesets.core import limits
 from rulesets.core.campaign_rules import NO_CAMPAIGN, CampaignRules
 from rulesets.core.character import CharacterData
-from rulesets.core.evaluation import evaluate
+from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.game import Game
 from rulesets.core.generator import UnknownChoiceError, archetypes, at_level, fill, tier_answers, tiers
 from rulesets.core.ready_made import ready_made
@@ -58,12 +58,12 @@ class NewCharacterForm(forms.Form):
             document = at_level(document, level)
         return document
 
-    def blank(self, character: Character) -> Change:
-        return Change(self._opening(character), by=character.owner, event="Started")
-
-    def random(self, character: Character) -> Change:
-        document = fill(self._opening(character), RANDOM, archetype=self.cleaned_data.get("archetype") or None)
-        return Change(document, by=character.owner, event="Generated", finish=evaluate(document).legal)
+    def build_document(self, character: Character, way: str) -> CharacterData:
+        """Return the file of a blank or a random character. This is slow, so call it before taking a lock."""
+        document = self._opening(character)
+        if way == "blank":
+            return document
+        return fill(document, RANDOM, archetype=self.cleaned_data.get("archetype") or None)
 
 
 class StartForm(NewCharacterForm):
@@ -77,12 +77,12 @@ class StartForm(NewCharacterForm):
         )
 
     @cached_property
-    def ready(self) -> dict[str, Change]:
-        """The ready-made characters that break none of the table's rules."""
+    def ready(self) -> dict[str, Evaluation]:
+        """The ready-made characters that break none of the campaign's rules, by slug."""
         may_bring_dice = may_type_dice(self.character.current_seat)
         offered = {slug: each for slug, each in ready_made(self.game).items() if may_bring_dice or not each.dice}
-        changes = {slug: ready_change(self.character, each) for slug, each in offered.items()}
-        return {slug: change for slug, change in changes.items() if not evaluate(change.document).broken}
+        evaluations = {slug: evaluate(fit_ready_made(self.character, each)) for slug, each in offered.items()}
+        return {slug: evaluation for slug, evaluation in evaluations.items() if not evaluation.broken}
 
     def clean_way(self) -> str:
         way: str = self.cleaned_data["way"]
@@ -93,13 +93,19 @@ class StartForm(NewCharacterForm):
     def wishes(self) -> list[forms.BoundField]:
         return [field for field in self if field.name != "way"]
 
-    def change(self) -> Change:
-        way, _, slug = self.cleaned_data["way"].partition(" ")
-        return self.ready[slug] if slug else (self.blank if way == "blank" else self.random)(self.character)
-
 
 class NpcForm(NewCharacterForm):
     def __init__(self, campaign: Campaign, data: Any = None) -> None:
         super().__init__(campaign.game, data, CampaignRules(rulings=campaign.rulings))
         count = forms.IntegerField(label="How many", min_value=1, max_value=MOST_NPCS_AT_ONCE, initial=5)
         self.fields = {"count": count, **self.fields}
+
+
+class RenameForm(forms.Form):
+    name = forms.CharField(
+        max_length=limits.LINE,
+        error_messages={
+            "required": "It cannot be empty.",
+            "max_length": "It has %(show_value)d characters, and the limit is %(limit_value)d.",
+        },
+    )

@@ -11,6 +11,6 @@ urlpatterns = [
     path("characters/<uuid:pk>/erase/", characters.erase, name="erase"),
     path("characters/<uuid:pk>/copy/", start.copy, name="copy"),
     path("new/<slug:game_id>/", start.start, name="start"),
-    path("campaigns/<uuid:pk>/add/", start.add_character, name="add_character"),
+    path("campaigns/<uuid:pk>/add/", start.start, name="add_character"),
     path("campaigns/<uuid:pk>/npcs/", start.make_npcs, name="npcs"),
 ]

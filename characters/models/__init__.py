@@ -8,6 +8,7 @@ from characters.models.campaigns import Campaign, CampaignContent, Member
 from characters.models.characters import Character, CharacterVersion, CreationRoll, Portrait
 from characters.models.play import PlayEvent, PlayRecord
 from characters.models.printing import PrintJob, PrintPreference
+from characters.models.receipts import Receipt
 from characters.models.seats import CampaignRoll, KeptNotes, Seat
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "Portrait",
     "PrintJob",
     "PrintPreference",
+    "Receipt",
     "Seat",
     "SignUpLink",
     "User",

@@ -32,7 +32,6 @@ class Character(models.Model):
     name = models.CharField(max_length=limits.LINE, blank=True)
 
     undo = OrderedJSONField(default=list)
-    requests = models.JSONField(default=list, help_text="Fingerprints of the latest writes, to tell a resend.")
     step = models.CharField(max_length=limits.LINE, blank=True, help_text="Where the wizard resumes.")
     sitting = models.CharField(
         max_length=100,
@@ -151,7 +150,6 @@ class CharacterVersion(models.Model):
     event = models.TextField(blank=True, help_text="What happened, where that is more than an edit.")
     topic = models.CharField(max_length=40, blank=True, help_text="Edits on one topic in one sitting are one entry.")
     campaign = models.UUIDField(null=True, blank=True, help_text="Where the character was then. It may be gone by now.")
-    request = models.CharField(max_length=64, blank=True, help_text="Tells a resend of what made this entry.")
     began_at = models.DateTimeField()
     at = models.DateTimeField()
 

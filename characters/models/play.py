@@ -21,8 +21,8 @@ class PlayRecord(models.Model):
     character = models.OneToOneField(Character, on_delete=models.CASCADE, primary_key=True, related_name="play")
     state = OrderedJSONField(default=dict)
     notes = models.TextField(blank=True)
-    version = models.PositiveBigIntegerField(default=0, help_text="Rises with all that the owner can see.")
-    secrets = models.PositiveBigIntegerField(default=0, help_text="Rises with the rest.")
+    version = models.PositiveBigIntegerField(default=0, help_text="Counts the changes that the owner can see.")
+    secrets = models.PositiveBigIntegerField(default=0, help_text="Counts the secret rolls, which only GMs see.")
 
     class Meta:
         app_label = "play"
@@ -49,7 +49,7 @@ class PlayEvent(models.Model):
     )
     by = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.SET_NULL, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
-    token = models.CharField(max_length=limits.LINE, help_text="Tells a resend. Acts on a whole party share one.")
+    batch = models.CharField(max_length=limits.LINE, blank=True, help_text="One tap on the GM's screen is one batch.")
     name = models.CharField(max_length=limits.LINE, blank=True, help_text="The character's, at the time.")
 
     text = models.TextField(blank=True)
@@ -65,10 +65,6 @@ class PlayEvent(models.Model):
     class Meta:
         app_label = "play"
         db_table = "play_act"
-        constraints = [
-            models.UniqueConstraint(fields=["character", "token"], name="act_once"),
-            models.UniqueConstraint(fields=["campaign", "token"], condition=Q(character=None), name="table_roll_once"),
-        ]
         indexes = [
             models.Index(fields=["character", "campaign", "id"], name="acts_of_a_character"),
             models.Index(fields=["campaign", "id"], name="acts_of_a_campaign"),

@@ -4,33 +4,17 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.http import HttpRequest
 
-from characters.common.errors import Refused, describe_first_error
-from characters.common.hashing import fingerprint
-from characters.services.idempotency import request_id
 from rulesets.core import limits
 
 
-def token_of(request: HttpRequest) -> str:
-    """A page without JavaScript has one token for many buttons, so what was pressed is part of it."""
-    return fingerprint([request.path, request_id(request.POST)])
-
-
 class ActionForm(forms.Form):
-    """Its fields are the arguments of a function in `acts` or `party`."""
+    """Its fields are the arguments of a function in `services.play` or `services.party_play`."""
 
     token = forms.CharField()
 
-    @classmethod
-    def arguments(cls, request: HttpRequest) -> dict[str, Any]:
-        form = cls(request.POST)
-        if not form.is_valid():
-            raise Refused(describe_first_error(form))
-        return {**form.converted(), "token": token_of(request)}
-
-    def converted(self) -> dict[str, Any]:
-        return dict(self.cleaned_data)
+    def get_arguments(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if name != "token"}
 
 
 class KeyForm(ActionForm):
@@ -41,8 +25,8 @@ class SignedForm(ActionForm):
     sign = forms.TypedChoiceField(choices=[(-1, "Less"), (1, "More")], coerce=int)
     amount: forms.Field = forms.IntegerField(required=False, min_value=1)
 
-    def converted(self) -> dict[str, Any]:
-        data = super().converted()
+    def get_arguments(self) -> dict[str, Any]:
+        data = super().get_arguments()
         data["amount"] = data.pop("sign") * (1 if data["amount"] is None else data["amount"])
         return data
 
@@ -77,8 +61,8 @@ class DiceForm(ActionForm):
     label = forms.CharField(required=False)
     secret = forms.BooleanField(required=False)
 
-    def converted(self) -> dict[str, Any]:
-        data = super().converted()
+    def get_arguments(self) -> dict[str, Any]:
+        data = super().get_arguments()
         data["dice"] = data.pop("die") or data["dice"]
         return data
 

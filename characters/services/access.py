@@ -7,6 +7,7 @@ from uuid import UUID
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
+from characters.common.conflicts import require_unchanged
 from characters.common.locks import lock_rows
 from characters.models import Campaign, Character, Member, Seat, User
 
@@ -100,3 +101,9 @@ def get_member(
         lock_rows(Campaign.objects.filter(pk=pk))
     members = Member.objects.select_related("campaign")
     return get_object_or_404(members, campaign=pk, user=get_user(request), role__in=ROLES[need])
+
+
+def require_revision(character: Character, seen: object, verb: str) -> None:
+    """Refuse a form that was drawn at another revision of the character."""
+    message = f"{character} has changed since you opened this page. Look it over, and {verb} again."
+    require_unchanged(seen, character.revision, message)

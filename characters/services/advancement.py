@@ -1,28 +1,23 @@
 """What can be done to a character's advances.
 
 Call these in the transaction that locked and read the character. Each raises `Refused`, and none checks who asks:
-its docstring names the right that is needed. A `request` that was seen before changes nothing.
+its docstring names the right that is needed.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from characters.common.errors import Refused
 from characters.models import Character, User
-from characters.services.idempotency import mark_done, was_done
-from characters.services.saving import Change, write
+from characters.services.saving import apply_grant, rewind_character, save_player_edit
 from rulesets.core import career, limits
-from rulesets.core.character import CharacterData
+from rulesets.core.character import Adjustment, CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.questions import Step
 from rulesets.core.words import join_words, plural, quoted
 
 
-def grant_advance(
-    character: Character, by: User, awards: Mapping[str, int], *, reason: str = "", request: str = ""
-) -> None:
+def grant_advance(character: Character, by: User, awards: Mapping[str, int], *, reason: str = "") -> None:
     """Needs "grant". `awards` has keys of `Game.awards`, and is empty for a level."""
-    if was_done(character, request):
-        return
     game, given = character.game, {key: amount for key, amount in awards.items() if amount}
     if unknown := [key for key in given if key not in game.awards]:
         raise Refused(f"{game.name} has no award called {join_words(unknown, 'or', show=quoted)}.")
@@ -37,19 +32,7 @@ def grant_advance(
         if problem.key.rpartition(".")[2] in game.awards:
             raise Refused(problem.message)
     event = f"Granted {career.describe_awards(game, given) or step.title}"
-    write(character, Change(after.character, by=by, as_gm=True, event=f"{event}: {reason}" if reason else event))
-    mark_done(character, request)
-
-
-def grant_advance_to_all(
-    characters: Iterable[Character], by: User, awards: Mapping[str, int], *, reason: str = "", request: str = ""
-) -> None:
-    """Needs "grant" on each. Let a refusal roll the transaction back, so that all get it or none."""
-    for character in characters:
-        try:
-            grant_advance(character, by, awards, reason=reason, request=request)
-        except Refused as refusal:
-            raise Refused(f"{character}: {refusal}") from refusal
+    apply_grant(character, after.character, by=by, event=f"{event}: {reason}" if reason else event)
 
 
 def find_step_to_spend_in(character: Character) -> Step | None:
@@ -67,8 +50,9 @@ def begin_spending(character: Character, by: User) -> Step:
         return step
     if not character.game.awards:
         raise Refused("There is nothing to spend.")
-    change = Change(_extended(character, {}), by=by, event="Began to spend from the bank")
-    return career.list_steps(write(character, change, undo=[]))[-1]
+    character.undo = []  # Its earlier states have one advance fewer.
+    save_player_edit(character, _extended(character, {}), by=by, event="Began to spend from the bank")
+    return career.list_steps(character.evaluation)[-1]
 
 
 def find_latest_spending(character: Character) -> Step | None:
@@ -77,10 +61,8 @@ def find_latest_spending(character: Character) -> Step | None:
     return next((step for step in steps if career.chosen_part(character.game, advances[step.advance or 0])), None)
 
 
-def undo_spending(character: Character, by: User, *, request: str = "") -> None:
+def undo_spending(character: Character, by: User) -> None:
     """Needs "edit". Takes back the latest advance's choices, and leaves what was given."""
-    if was_done(character, request):
-        return
     step, game, advances = find_latest_spending(character), character.game, list(character.document.advances)
     if step is None or step.advance is None:
         raise Refused("Nothing has been spent in play.")
@@ -89,8 +71,7 @@ def undo_spending(character: Character, by: User, *, request: str = "") -> None:
         advances.pop()
     document = character.document.with_advances(advances)
     _forget_brought(character, document)
-    write(character, Change(document, by=by, event=f"Took back the choices of {step.title}"), undo=[])
-    mark_done(character, request)
+    rewind_character(character, document, by=by, event=f"Took back the choices of {step.title}")
 
 
 def find_latest_advance(character: Character) -> Step | None:
@@ -100,17 +81,14 @@ def find_latest_advance(character: Character) -> Step | None:
     return steps[-1] if len(steps) > (start[0] - 1 if start else 0) else None
 
 
-def undo_advance(character: Character, by: User, *, request: str = "") -> None:
+def undo_advance(character: Character, by: User) -> None:
     """Needs "grant". Takes back the latest advance whole: what was given, and what was spent."""
-    if was_done(character, request):
-        return
     step = find_latest_advance(character)
     if step is None:
         raise Refused("There is no advance to undo.")
     document = character.document.with_advances(character.document.advances[:-1])
     _forget_brought(character, document)
-    write(character, Change(document, by=by, as_gm=True, event=f"Undid {step.title}"))
-    mark_done(character, request)
+    apply_grant(character, document, by=by, event=f"Undid {step.title}")
 
 
 def _extended(character: Character, advance: career.Advance) -> CharacterData:
@@ -127,3 +105,20 @@ def _forget_brought(character: Character, document: CharacterData) -> None:
     if seat and seat.brought_advances > len(document.advances):
         seat.brought_advances = len(document.advances)
         seat.save(update_fields=["brought_advances", "changed_at"])
+
+
+def add_adjustment(character: Character, by: User, adjustment: Adjustment) -> None:
+    """Add a labelled term to one of the character's numbers. Needs "grant"."""
+    adjustments = [*character.document.adjustments, adjustment]
+    if len(adjustments) > limits.ADJUSTMENTS:
+        raise Refused(f"A character holds at most {limits.ADJUSTMENTS} adjustments.")
+    document = character.document.with_adjustments(adjustments)
+    apply_grant(character, document, by=by, event=f"Adjusted: {adjustment.label}")
+
+
+def remove_adjustment(character: Character, by: User, adjustment: Adjustment) -> None:
+    """Take an adjustment away. Needs "grant"."""
+    adjustments = list(character.document.adjustments)
+    adjustments.remove(adjustment)
+    document = character.document.with_adjustments(adjustments)
+    apply_grant(character, document, by=by, event=f"Removed the adjustment {adjustment.label}")

@@ -1,6 +1,6 @@
 """What a campaign allows its players: starting levels, awards and dice."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from characters.common.errors import Refused
 from characters.models import Campaign, CampaignRoll, CreationRoll, Seat
@@ -47,7 +47,7 @@ def check_dice(seat: Seat, throws: Iterable[CreationRoll]) -> None:
             raise Refused(f"{throw.label}: {'ask your GM for a reroll' if ask else 'this table allows no rerolls'}.")
 
 
-def log_campaign_rolls(seat: Seat, throws: list[CreationRoll], *, outside: bool = False) -> None:
+def log_campaign_rolls(seat: Seat, throws: Sequence[CreationRoll], *, outside: bool = False) -> None:
     """Copies throws into the campaign's log, and uses up any reroll that was granted for them."""
     if seat.npc or not throws:
         return

@@ -1,7 +1,7 @@
 """One character from a file. All is read and judged before anything is stored."""
 
 import io
-from collections.abc import Callable, Container
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,7 @@ from characters.models import Character, CharacterVersion, CreationRoll, PlayEve
 from characters.services import portraits
 from characters.services.campaign_policy import log_campaign_rolls
 from characters.services.export_formats import ExportedPlay, ExportedVersion, ExportRecord, validate_json
-from characters.services.saving import Change
+from characters.services.saving import import_character
 from rulesets.core import limits
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
@@ -86,10 +86,8 @@ def _read_portrait(record: ExportRecord) -> bytes | None:
         raise UnreadableError(f"In {RECORD}.portrait: {error.messages[0]}") from error
 
 
-def store_character(
-    arrival: ParsedCharacter, character: Character, save: Callable[[Character, Change], Character]
-) -> Character:
-    """`character` is new, with its owner and any seat. `save` writes it, or returns the one that a resend made."""
+def store_character(arrival: ParsedCharacter, character: Character) -> Character:
+    """Save a parsed character. `character` is new, with its owner and any seat."""
     record, document = arrival.record, arrival.document
     character.game_id = document.game
     throws = _logged_throws(arrival, character)
@@ -99,10 +97,7 @@ def store_character(
         # Its status still follows from the rules: one that breaks any "needs fixing", as it did where it came from.
         character.finished_at = timezone.now()
     character.visited = list(evaluation.steps) if record.finished or arrival.bare else []
-    dice = None if throws else CreationRoll.Source.IMPORTED
-    saved = save(character, Change(document, by=character.owner, as_gm=True, event="Imported", dice=dice))
-    if saved is not character:
-        return saved
+    import_character(character, document, log_dice=not throws)
 
     for throw in throws:
         throw.character = character
@@ -169,11 +164,10 @@ def _load_play(character: Character, saved: ExportedPlay) -> None:
     PlayEvent.objects.bulk_create(
         PlayEvent(
             character=character,
-            token=f"imported {index}",
             name=str(character),
             text=entry.label,
             payment=Payment(label=entry.label, amount=entry.amount).as_json(),
             at=entry.at,
         )
-        for index, entry in enumerate(saved.ledger)
+        for entry in saved.ledger
     )

@@ -8,7 +8,7 @@ from django.http import Http404
 from characters.common.errors import Refused
 from characters.common.hashing import fingerprint
 from characters.models import Campaign, User
-from characters.services.saving import Change, write
+from characters.services.saving import save_entry_copies
 from characters.services.seats import campaign_characters
 from rulesets.core import limits
 from rulesets.core.campaign_rules import CampaignRules
@@ -103,4 +103,4 @@ def _copy_into_characters(campaign: Campaign, by: User, keys: set[str]) -> None:
     for character in campaign_characters(campaign, lock=True, binned=True):
         carried = set(map(entry_key, character.document.content))
         if (keys - carried) & set(map(entry_key, character.evaluation.self_contained().content)):
-            write(character, Change(character.document, by=by, event="Kept its copy of the campaign's content"))
+            save_entry_copies(character, by=by)

@@ -1,29 +1,66 @@
-"""Telling a resent request by the entry that it made, however much has been written since."""
+"""Telling a resent request, so that a double click or a retry changes nothing twice."""
 
-from django.http import QueryDict
+import hashlib
+from collections.abc import Callable
+from datetime import timedelta
+from typing import TypeVar, cast
+
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest
+from django.utils import timezone
 
 from characters.common.errors import Refused
-from characters.common.hashing import fingerprint
-from characters.models import Character
+from characters.common.hashing import hash_secret
+from characters.models import Character, Receipt
+
+FORM_RECEIPT_LIFE = timedelta(days=30)
+
+Result = TypeVar("Result")
 
 
-def request_id(data: QueryDict) -> str:
-    """A resent form has the same token and the same content. Its CSRF token may have moved on."""
-    sent = sorted((name, values) for name, values in data.lists() if name != "csrfmiddlewaretoken")
-    return fingerprint(sent) if "token" in data else ""
+def form_key(request: HttpRequest) -> str:
+    """Identify a posted form by its sender, address and content, or return "" if it has no token.
+
+    The content counts, because without JavaScript all the buttons of a page share one token.
+    """
+    if "token" not in request.POST:
+        return ""
+    fields = sorted((name, values) for name, values in request.POST.lists() if name != "csrfmiddlewaretoken")
+    key = hashlib.sha256(ascii((request.user.pk, request.path, fields)).encode())
+    for _, uploads in request.FILES.lists():
+        for upload in uploads:
+            for chunk in upload.chunks():
+                key.update(chunk)
+            upload.seek(0)
+    return key.hexdigest()
 
 
-def was_done(character: Character, request: str) -> bool:
-    return bool(request) and character.versions.filter(request=fingerprint(request)).exists()
+def api_key(character: Character, token: str) -> str:
+    """Identify an API call by the token that its sender chose, or return "" if it has none."""
+    return token and hash_secret(f"{character.pk} {token}")
 
 
-def mark_done(character: Character, request: str) -> None:
-    """Call it after the write."""
-    if request:
-        character.versions.filter(revision=character.revision).update(request=fingerprint(request))
+def run_once(key: str, operation: Callable[[], Result], *, expires: bool = True) -> Result:
+    """Run `operation` in a transaction and return its result, or return the result that it had under this key before.
+
+    The result must be JSON. None means that nothing was written, so it is not remembered.
+    """
+    receipts = Receipt.objects.filter(key=key) if key else Receipt.objects.none()
+    try:
+        with transaction.atomic():
+            for receipt in receipts:
+                return cast("Result", receipt.result)
+            result = operation()
+            if key and result is not None:
+                expires_at = timezone.now() + FORM_RECEIPT_LIFE if expires else None
+                Receipt.objects.create(key=key, result=result, expires_at=expires_at)
+            return result
+    except (IntegrityError, Refused):
+        # On PostgreSQL both halves of a double click can run at once. The loser has rolled back by now.
+        for receipt in receipts.all():
+            return cast("Result", receipt.result)
+        raise
 
 
-def require_unchanged(character: Character, data: QueryDict, verb: str) -> None:
-    """Refuses a form that was drawn at another revision, unless it is a resend."""
-    if data.get("revision") != str(character.revision) and not was_done(character, request_id(data)):
-        raise Refused(f"{character} has changed since you opened this page. Look it over, and {verb} again.")
+def delete_expired_receipts() -> None:
+    Receipt.objects.filter(expires_at__lt=timezone.now()).delete()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from characters.models import Campaign, Character, Seat, User
 from characters.services.campaign_policy import raise_to_starting_level
-from characters.services.saving import Change, write
+from characters.services.saving import apply_grant
 from characters.services.seats import campaign_characters
 from rulesets.core.character import CharacterData
 from rulesets.core.differences import Difference, number_differences
@@ -47,7 +47,7 @@ def save_campaign_rules(proposed: Campaign, by: User) -> None:
     for character, document in zip(characters, changes, strict=True):
         character.seat.campaign = proposed
         if document.as_json() != character.file:
-            write(character, Change(document, by=by, as_gm=True, event="The campaign's rules changed"))
+            apply_grant(character, document, by=by, event="The campaign's rules changed")
 
 
 def _under(character: Character, proposed: Campaign) -> CharacterData:

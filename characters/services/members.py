@@ -1,7 +1,7 @@
 """People leaving a campaign, and its end. Call these with the campaign locked."""
 
 from characters.models import Character, Member
-from characters.services.seats import campaign_characters, release_characters
+from characters.services.seats import campaign_characters, leave_campaign
 
 
 def remove_member(member: Member) -> None:
@@ -18,10 +18,10 @@ def reassign_characters(member: Member, by: Member) -> None:
         npcs = Character.objects.filter(seat__campaign=campaign, seat__npc=True, owner=member.user)
         npcs.update(owner=owner, share_token=None)
     if member.role == Member.Role.REMOVED:
-        release_characters(campaign_characters(campaign, lock=True, binned=True).filter(owner=member.user), by.user)
+        leave_campaign(campaign_characters(campaign, lock=True, binned=True).filter(owner=member.user), by.user)
     campaign.save(update_fields=["changed_at"])
 
 
 def disband_campaign(owner: Member) -> None:
-    release_characters(campaign_characters(owner.campaign, lock=True, binned=True), owner.user)
+    leave_campaign(campaign_characters(owner.campaign, lock=True, binned=True), owner.user)
     owner.campaign.delete()

@@ -1,46 +1,44 @@
 """Making new characters."""
 
 import secrets
-import uuid
 
 from django.db import transaction
-from django.http import HttpRequest
 
-from characters.common.locks import lock_rows
 from characters.models import Character, CreationRoll, User
-from characters.services.idempotency import request_id
-from characters.services.saving import Change, write
+from characters.services import portraits
+from characters.services.saving import create_character
 from characters.services.seats import starting_document
+from rulesets.core import limits
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.game import games
 from rulesets.core.ready_made import ready_made
 
 
-@transaction.atomic
-def make_once(request: HttpRequest, character: Character, change: Change, number: object = 0) -> Character:
-    """Saves a new character, unless this very form has made it already: its id follows from what was posted."""
-    if "token" in request.POST:
-        lock_rows(User.objects.filter(pk=character.owner_id))
-        pk = uuid.uuid5(uuid.NAMESPACE_URL, ascii((character.owner_id, request.path, request_id(request.POST), number)))
-        made = Character.objects.filter(pk=pk).first()
-        if made is None:
-            character.pk = pk
-        elif made.deleted_at is None:
-            return made
-    write(character, change)
-    return character
+def fit_ready_made(character: Character, ready: CharacterData) -> CharacterData:
+    """Return a ready-made file at the starting level of the new character's campaign, and under its rules."""
+    if character.current_seat is None:
+        return ready
+    start = starting_document(character)
+    return ready.with_advances(start.advances).with_rules(start.campaign_rules)
 
 
-def ready_change(character: Character, ready: CharacterData) -> Change:
-    opening = starting_document(character)
-    document = (
-        ready.with_advances(opening.advances).with_rules(opening.campaign_rules) if character.current_seat else ready
-    )
+def create_ready_made(character: Character, ready: CharacterData) -> None:
+    document = fit_ready_made(character, ready)
     finish = evaluate(document).legal
-    return Change(
-        document, by=character.owner, event="Taken ready-made", dice=CreationRoll.Source.IMPORTED, finish=finish
-    )
+    create_character(character, document, event="Taken ready-made", dice=CreationRoll.Source.IMPORTED, finish=finish)
+
+
+def copy_character(original: Character) -> None:
+    """Make a copy outside any campaign, with the original's portrait and log of dice."""
+    document = original.document.without_campaign().with_answers({"name": f"{str(original)[: limits.LINE - 7]} (copy)"})
+    finish = original.finished_at is not None and evaluate(document).legal
+    # Its log of dice goes on from the original's, so its revisions have to as well.
+    copy = Character(owner=original.owner, revision=original.revision, step=original.step, visited=original.visited)
+    create_character(copy, document, event="Copied", dice=None, finish=finish)
+    rolls = original.creation_rolls.values("revision", "key", "label", "faces", "source", "again", "at")
+    CreationRoll.objects.bulk_create(CreationRoll(character=copy, **roll) for roll in rolls)
+    portraits.save_portrait(copy, portraits.load_portrait(original))
 
 
 @transaction.atomic
@@ -52,6 +50,5 @@ def fill_empty_installation(name: str) -> tuple[int, str] | None:
     owner = User.objects.create_user(name, password=password)
     documents = [document for game in games().values() for document in ready_made(game).values()]
     for document in documents:
-        character = Character(owner=owner, game_id=document.game)
-        write(character, ready_change(character, document))
+        create_ready_made(Character(owner=owner, game_id=document.game), document)
     return len(documents), password

@@ -1,11 +1,12 @@
-"""What a GM does to several characters at once. Each is all or nothing, and harmless if sent again."""
+"""What a GM does to several characters at once. Each change is all or nothing."""
 
+import secrets
 from collections.abc import Collection
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from characters.common.errors import Refused, Stale
+from characters.common.errors import Refused, Stale, naming_refusal
 from characters.models import Character, Member, PlayEvent, Seat
 from characters.services import play
 from characters.services.access import Access
@@ -16,30 +17,30 @@ from rulesets.core.play import outcomes
 
 
 def characters_in_play(me: Member) -> QuerySet[Character]:
-    return campaign_characters(me.campaign).filter(seat__standing=Seat.Standing.ACTIVE).defer("undo", "requests")
+    return campaign_characters(me.campaign).filter(seat__standing=Seat.Standing.ACTIVE).defer("undo")
 
 
-def change_pools(me: Member, token: str, characters: Collection[UUID], key: str, amount: int) -> list[PlayEvent]:
+def change_pools(me: Member, characters: Collection[UUID], key: str, amount: int) -> list[PlayEvent]:
     chosen = _accesses(me, characters_in_play(me).filter(pk__in=characters))
     if not characters:
         raise Refused("Tick at least one character.")
     if len(chosen) < len(set(characters)):
         raise Stale("One of those characters is no longer in play here.")
     done = []
+    batch = secrets.token_hex(8)
     with play.refusing():
         for access in chosen:
-            try:
-                done.append(play.change_pool(access, token, key, amount, from_screen=True))
-            except Refused as refusal:
-                raise Refused(f"{access.character}: {refusal} Nobody was changed.") from None
+            with naming_refusal(access.character):
+                done.append(play.change_pool(access, key, amount, batch))
     return [act for act in done if act]
 
 
-def reset(me: Member, token: str, key: str) -> list[PlayEvent]:
+def reset(me: Member, key: str) -> list[PlayEvent]:
     """For the party, and the NPCs that have been played."""
     chosen = _accesses(me, characters_in_play(me).filter(Q(seat__npc=False) | Q(play__isnull=False)))
+    batch = secrets.token_hex(8)
     with play.refusing():
-        return [act for access in chosen if (act := play.reset(access, token, key, from_screen=True))]
+        return [act for access in chosen if (act := play.reset(access, key, batch))]
 
 
 def latest_batch(me: Member) -> list[PlayEvent]:
@@ -47,41 +48,37 @@ def latest_batch(me: Member) -> list[PlayEvent]:
     candidates = filter_undoable(
         me.campaign.play_events.filter(from_screen=True, character__seat__campaign=me.campaign_id)
     )
-    latest = candidates.order_by("-id").values("token")[:1]
-    return list(candidates.filter(token__in=latest).order_by("id"))
+    latest = candidates.order_by("-id").values("batch")[:1]
+    return list(candidates.filter(batch__in=latest).order_by("id"))
 
 
-def undo(me: Member, token: str, batch: str) -> list[PlayEvent]:
-    """`batch` is the token that the acts share."""
-    play.check_token(token)
-    play.check_token(batch)
+def undo(me: Member, batch: str) -> list[PlayEvent]:
+    """Undo every event of one batch."""
     chosen = _accesses(
         me,
         campaign_characters(me.campaign, binned=True).filter(
-            play_events__campaign=me.campaign_id, play_events__token=batch
+            play_events__campaign=me.campaign_id, play_events__batch=batch
         ),
     )
     with play.refusing():
         targets = {
             act.character_id: act.pk
-            for act in filter_undoable(me.campaign.play_events.filter(token=batch, from_screen=True))
+            for act in filter_undoable(me.campaign.play_events.filter(batch=batch, from_screen=True))
         }
         done = [
-            play.undo(access, token, targets[access.character.pk], latest_only=False)
+            play.undo(access, targets[access.character.pk], latest_only=False)
             for access in chosen
             if access.character.pk in targets
         ]
     return [act for act in done if act]
 
 
-def roll(me: Member, token: str, dice: str, label: str = "", secret: bool = False) -> PlayEvent:
+def roll(me: Member, dice: str, label: str = "", secret: bool = False) -> PlayEvent:
     """The GM's own dice."""
     _require_gm(me)
-    play.check_token(token)
     with play.refusing():
         result = outcomes.plain_roll(RANDOM, dice, label).result
-        details = {"by": me.user, "roll": result and result.as_json(), "secret": secret}
-        return PlayEvent.objects.get_or_create(campaign=me.campaign, character=None, token=token, defaults=details)[0]
+        return me.campaign.play_events.create(by=me.user, roll=result and result.as_json(), secret=secret)
 
 
 def _accesses(me: Member, characters: QuerySet[Character]) -> list[Access]:

@@ -1,7 +1,6 @@
 """Everything that can be done to one character in play. Pages and the API share it.
 
-Each function takes the `Access` of someone trusted and a token, and raises `Refused` if it does nothing. Sent again
-under the same token, it returns the act that it made the first time.
+Each function takes the `Access` of someone trusted, and raises `Refused` if it does nothing.
 """
 
 from collections.abc import Callable, Collection, Iterator
@@ -12,63 +11,56 @@ from typing import Any
 
 from django.db import transaction
 
+from characters.common.conflicts import require_unchanged
 from characters.common.errors import Refused, Stale
 from characters.common.hashing import fingerprint
 from characters.models import PlayEvent, PlayRecord
 from characters.services.access import Access
 from characters.services.dice import RANDOM
 from characters.services.play_state import build_kit, character_events, filter_undoable
-from rulesets.core import limits
 from rulesets.core.play import outcomes
 from rulesets.core.play.kit import Kit
 from rulesets.core.play.outcomes import NOTHING, Outcome
 from rulesets.core.play.state import Effect, PlayError, PlayNotes, validate_fields
 
 
-class NotesClash(Stale):
-    def __init__(self, theirs: str) -> None:
-        super().__init__("These notes were changed elsewhere.")
-        self.theirs = theirs
+def change_pool(access: Access, key: str, amount: int, batch: str = "") -> PlayEvent | None:
+    """Change a pool by an amount. Return None if it was full already."""
+    return _apply(access, lambda kit: outcomes.change_pool(kit, key, amount, awards=access.grants), batch=batch)
 
 
-def change_pool(access: Access, token: str, key: str, amount: int, **columns: bool) -> PlayEvent | None:
-    """None if it was full already."""
-    return _apply(access, token, lambda kit: outcomes.change_pool(kit, key, amount, awards=access.grants), **columns)
-
-
-def reset(access: Access, token: str, key: str, **columns: bool) -> PlayEvent | None:
+def reset(access: Access, key: str, batch: str = "") -> PlayEvent | None:
     if not access.grants:
         raise Refused("In a campaign, the GM does that for everyone.")
-    return _apply(access, token, lambda kit: outcomes.reset(kit, key), reset=True, **columns)
+    return _apply(access, lambda kit: outcomes.reset(kit, key), reset=True, batch=batch)
 
 
-def make_move(access: Access, token: str, key: str) -> PlayEvent | None:
-    return _apply(access, token, lambda kit: outcomes.make_move(kit, key))
+def make_move(access: Access, key: str) -> PlayEvent | None:
+    return _apply(access, lambda kit: outcomes.make_move(kit, key))
 
 
-def add_pool(access: Access, token: str, name: str, size: int) -> PlayEvent | None:
-    return _apply(access, token, lambda kit: outcomes.add_pool(kit, name, size))
+def add_pool(access: Access, name: str, size: int) -> PlayEvent | None:
+    return _apply(access, lambda kit: outcomes.add_pool(kit, name, size))
 
 
-def remove_pool(access: Access, token: str, key: str) -> PlayEvent | None:
-    return _apply(access, token, lambda kit: outcomes.remove_pool(kit, key))
+def remove_pool(access: Access, key: str) -> PlayEvent | None:
+    return _apply(access, lambda kit: outcomes.remove_pool(kit, key))
 
 
-def change_money(access: Access, token: str, amount: Decimal, label: str) -> PlayEvent | None:
-    return _apply(access, token, lambda kit: outcomes.change_money(kit, amount, label))
+def change_money(access: Access, amount: Decimal, label: str) -> PlayEvent | None:
+    return _apply(access, lambda kit: outcomes.change_money(kit, amount, label))
 
 
-def add_item(access: Access, token: str, name: str, count: int = 1, detail: str = "") -> PlayEvent | None:
-    return _apply(access, token, lambda kit: outcomes.add_item(kit, name, count, detail))
+def add_item(access: Access, name: str, count: int = 1, detail: str = "") -> PlayEvent | None:
+    return _apply(access, lambda kit: outcomes.add_item(kit, name, count, detail))
 
 
-def change_item(access: Access, token: str, key: str, amount: int) -> PlayEvent | None:
-    return _apply(access, token, lambda kit: outcomes.change_item(kit, key, amount))
+def change_item(access: Access, key: str, amount: int) -> PlayEvent | None:
+    return _apply(access, lambda kit: outcomes.change_item(kit, key, amount))
 
 
 def roll(
     access: Access,
-    token: str,
     key: str = "",
     extras: Collection[str] = (),
     dice: str = "",
@@ -82,31 +74,27 @@ def roll(
     def decide(kit: Kit) -> Outcome:
         return outcomes.roll(kit, RANDOM, key, extras, dice) if key else outcomes.plain_roll(RANDOM, dice, label)
 
-    return _apply(access, token, decide, secret=secret)
+    return _apply(access, decide, secret=secret)
 
 
-def take_chance(access: Access, token: str, act: int, key: str) -> PlayEvent | None:
+def take_chance(access: Access, act: int, key: str) -> PlayEvent | None:
     """Adds to the character's latest roll, or throws it again. The first result stays in the log."""
     with _locked(access) as play:
-        if done := _find_resent(access, token):
-            return done
         latest = character_events(access).filter(roll__isnull=False, undone=False).first()
         if latest is None or latest.result is None or latest.pk != act:
             raise Stale("That is no longer the latest roll.")
         kit = build_kit(access.character, play)
         outcome = outcomes.take_chance(kit, RANDOM, latest.result, key)
-        return _record(access, token, play, kit, outcome, secret=latest.secret)
+        return _record(access, play, kit, outcome, secret=latest.secret)
 
 
 def may_undo(access: Access, act: PlayEvent) -> bool:
     return access.grants or not act.reset
 
 
-def undo(access: Access, token: str, act: int, *, latest_only: bool = True) -> PlayEvent | None:
+def undo(access: Access, act: int, *, latest_only: bool = True) -> PlayEvent | None:
     """Takes back a change. A roll's cost is repaid, and the roll stays in the log, struck out."""
     with _locked(access) as play:
-        if done := _find_resent(access, token):
-            return done
         candidates = filter_undoable(character_events(access))
         target = (candidates if latest_only else candidates.filter(pk=act)).first()
         if target is None or target.pk != act:
@@ -116,41 +104,34 @@ def undo(access: Access, token: str, act: int, *, latest_only: bool = True) -> P
         kit = build_kit(access.character, play)
         PlayEvent.objects.filter(pk__in=[act, *_dependent_events(access, target)]).update(undone=True)
         outcome = Outcome(f"Undone: {target}", outcomes.reverse_effect(kit, Effect.model_validate(target.effect)))
-        return _record(access, token, play, kit, outcome, secret=target.secret, effect=None)
+        return _record(access, play, kit, outcome, secret=target.secret, effect=None)
 
 
-def save_notes(access: Access, notes: str, seen: str) -> str:
-    """`seen` is the digest of the notes that the writer started from. Returns that of the new ones."""
-    with _locked(access) as play:
+def save_notes(access: Access, notes: str, seen: str) -> None:
+    """Save the play notes. `seen` is the fingerprint of the notes that the writer started from."""
+    with transaction.atomic(), _locked(access) as play:
         notes = validate_fields(PlayNotes, notes=notes.replace("\r\n", "\n")).notes
         if notes != play.notes:
-            if seen != fingerprint(play.notes):
-                raise NotesClash(play.notes)
-            play.notes, play.version = notes, play.version + 1
+            require_unchanged(seen, fingerprint(play.notes), "These notes were changed elsewhere.")
+            play.notes = notes
+            play.version += 1
             play.save(update_fields=["notes", "version"])
-    return fingerprint(notes)
 
 
 @contextmanager
 def refusing() -> Iterator[None]:
     """One transaction, in which what the rules disallow is a refusal."""
     try:
-        with transaction.atomic():
+        with transaction.atomic(savepoint=False):
             yield
     except PlayError as error:
         raise Refused(str(error)) from None
-
-
-def check_token(token: str) -> None:
-    if not (0 < len(token) <= limits.LINE and token.isprintable()):
-        raise Refused(f"A token is 1 to {limits.LINE} printable characters.")
 
 
 @contextmanager
 def _locked(access: Access) -> Iterator[PlayRecord]:
     if not access.trusted:
         raise Refused("Only its owner and the GM play a character.")
-    access.character.evaluation  # noqa: B018  The slow part, done before anybody has to wait for it.
     with refusing():
         yield PlayRecord.objects.select_for_update().defer("notes").get_or_create(character=access.character)[0]
 
@@ -161,26 +142,20 @@ def _dependent_events(access: Access, act: PlayEvent) -> list[int]:
     return [each.pk for each in takewhile(lambda each: each.result and each.result.chances, later)]
 
 
-def _find_resent(access: Access, token: str) -> PlayEvent | None:
-    check_token(token)
-    return next(iter(PlayEvent.objects.filter(character=access.character, token=token)), None)
-
-
-def _apply(access: Access, token: str, decide: Callable[[Kit], Outcome], **columns: bool) -> PlayEvent | None:
+def _apply(access: Access, decide: Callable[[Kit], Outcome], **columns: Any) -> PlayEvent | None:
     with _locked(access) as play:
-        if done := _find_resent(access, token):
-            return done
         kit = build_kit(access.character, play)
         outcome = decide(kit)
-        return _record(access, token, play, kit, outcome, **columns) if outcome.text or outcome.result else None
+        return _record(access, play, kit, outcome, **columns) if outcome.text or outcome.result else None
 
 
-def _record(access: Access, token: str, play: PlayRecord, kit: Kit, outcome: Outcome, **columns: Any) -> PlayEvent:
+def _record(access: Access, play: PlayRecord, kit: Kit, outcome: Outcome, **columns: Any) -> PlayEvent:
     seat, changes = access.seat, outcome.effect != NOTHING
     fields = {
         "effect": outcome.effect.as_json() if changes else None,
         "roll": outcome.result.as_json() if outcome.result else None,
         "payment": outcome.payment.as_json() if outcome.payment else None,
+        "from_screen": bool(columns.get("batch")),
         **columns,
         "secret": bool(columns.get("secret") or (seat and seat.npc)),
     }
@@ -195,7 +170,6 @@ def _record(access: Access, token: str, play: PlayRecord, kit: Kit, outcome: Out
         character=access.character,
         campaign_id=seat.campaign_id if seat else None,
         by=access.user,
-        token=token,
         name=str(access.character),
         text=outcome.text,
         **fields,

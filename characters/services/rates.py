@@ -13,6 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
+from characters.common.errors import TooMany
 from characters.models import User
 
 View = Callable[..., HttpResponse]
@@ -69,3 +70,9 @@ def _name(who: HttpRequest | User) -> str:
         # One household has a whole /64 to choose from.
         return str(address.ipv4_mapped or ip_network((address, 64), strict=False))
     return str(address)
+
+
+def require(who: HttpRequest | User, action: str) -> None:
+    """Count one use, and raise `TooMany` if that is over the rate. Call it outside a transaction."""
+    if not allow(who, action):
+        raise TooMany(settings.RATES[action][1])

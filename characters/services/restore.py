@@ -4,11 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from characters.common.errors import Refused
-from characters.models import Campaign, Character, CharacterVersion, CreationRoll, User
+from characters.models import Campaign, Character, CharacterVersion, User
 from characters.services.campaign_policy import may_type_dice
 from characters.services.history import evaluate_version
-from characters.services.idempotency import mark_done, was_done
-from characters.services.saving import Change, write
+from characters.services.saving import rewind_character
 from rulesets.core import career
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
@@ -90,17 +89,10 @@ def _respent(game: Game[Any], old: list[dict[str, Any]], now: list[dict[str, Any
     return advances + gifts[::-1]
 
 
-def restore_version(character: Character, version: CharacterVersion, by: User, *, request: str = "") -> None:
+def restore_version(character: Character, version: CharacterVersion, by: User) -> None:
     """Needs "edit". Call it in the transaction that locked and read the character."""
-    if was_done(character, request):
-        return
     restoration = Restoration(character, evaluate_version(version))
     if restoration.changes_nothing:
         raise Refused(" ".join(["Restoring this version would change nothing.", *restoration.kept]))
     event = f"Restored revision {version.revision}"
-    write(
-        character,
-        Change(restoration.evaluation.character, by=by, event=event, dice=CreationRoll.Source.IMPORTED),
-        undo=[],
-    )
-    mark_done(character, request)
+    rewind_character(character, restoration.evaluation.character, by=by, event=event)

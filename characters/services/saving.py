@@ -1,11 +1,13 @@
-"""The one way in which a character's file changes."""
+"""The operations that change a character's file.
 
-from collections.abc import Iterator
+Each judges the file, logs its new dice and adds to the history. Call them in the transaction that locked and read
+the character. They raise `Refused`, and they do not check who asks: `get_access` does that.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db import transaction
 from django.utils import timezone
 
 from characters.common.errors import Refused, Stale
@@ -21,106 +23,120 @@ from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.file import size_of
 from rulesets.core.questions import DiceQuestion
 
-REMEMBERED_REQUESTS = 20
+Source = CreationRoll.Source
 
 
 @dataclass
-class Change:
-    document: CharacterData
-    label: str = ""
-    """What the Undo button calls it. Without one, it cannot be undone."""
-    by: User | None = None
-    as_gm: bool = False
-    """It may give or take awards and adjustments. It also empties the player's Undo, which could take them back.
+class NewDice:
+    """How the die faces that an edit adds came about."""
 
-    An approved character stays approved: a GM need not approve their own doing.
-    """
-    event: str = ""
-    """What the history calls it. Without one it is an edit, and shares an entry with the edits around it."""
-    typing: bool = False
-    """An autosave of text: a run of them is undone as one."""
-    dice: CreationRoll.Source | None = CreationRoll.Source.SERVER
-    """Where new faces come from. None for a copy, which brings its log along."""
+    source: Source = Source.SERVER
     typed: set[str] = field(default_factory=set)
-    """Keys of dice that were typed in instead."""
-    thrown_again: set[str] = field(default_factory=set)
-    """Keys of dice that were replaced, even if the same faces came up."""
-    outdated: set[str] = field(default_factory=set)
-    """Choices that were made on dice now replaced, which Undo must not bring back."""
-    request: str = ""
-    """Remembered with the write, so that a resend can be told."""
-    finish: bool = False
+    """The keys of dice that were typed in, whatever `source` says."""
+    rerolled: set[str] = field(default_factory=set)
+    """The keys of dice that were replaced, even if the same faces came up."""
+    cleared_choices: set[str] = field(default_factory=set)
+    """The choices that were made on the replaced dice, which Undo must not bring back."""
 
 
-def write(character: Character, change: Change, opened: str | None = None, **also: Any) -> Evaluation:
-    """Judges and stores a new version of the file, against the revision that `character` was read at.
+class _Judged(NamedTuple):
+    evaluation: Evaluation
+    document: CharacterData
+    """The file with a copy of every entry that it uses."""
+    file: dict[str, Any]
 
-    A campaign's rules bind here, and every new die face is logged here, so no path can get round either.
-    `also` sets other columns in the same write.
+
+def create_character(
+    character: Character,
+    document: CharacterData,
+    *,
+    event: str,
+    dice: Source | None = Source.SERVER,
+    finish: bool = False,
+) -> None:
+    """Save a new character, and its seat if it has one. With `dice=None` the caller logs its dice."""
+    judged = _judge(character, document)
+    rolls = _find_new_rolls(character, judged, NewDice(dice)) if dice else []
+    if seat := character.current_seat:
+        check_dice(seat, rolls)
+    if finish:
+        require_legal(judged.evaluation)
+        character.finished_at = timezone.now()
+    _store(character, judged, by=character.owner, event=event, rolls=rolls)
+
+
+def import_character(character: Character, document: CharacterData, *, log_dice: bool) -> None:
+    """Save a character that was made elsewhere. Its dice are past, so no campaign's policy applies to them."""
+    judged = _judge(character, document)
+    rolls = _find_new_rolls(character, judged, NewDice(Source.IMPORTED)) if log_dice else []
+    _store(character, judged, by=character.owner, event="Imported", rolls=rolls)
+
+
+def save_player_edit(
+    character: Character,
+    document: CharacterData,
+    *,
+    by: User,
+    label: str = "",
+    typing: bool = False,
+    dice: NewDice | None = None,
+    step: str | None = None,
+    event: str = "",
+) -> None:
+    """Save a player's own choices, within the campaign's policy.
+
+    `label` names the edit on the Undo button, and a run of `typing` is undone as one. Edits in one `step` share a
+    history entry, unless an `event` gives this one its own.
     """
-    evaluation = evaluate(change.document.with_rules(character.campaign_rules), opened)
-    document = evaluation.self_contained()
-    file = document.as_json()
-    if size_of(file) > limits.FILE_BYTES or len(document.content) > limits.ENTRIES:
-        raise Refused(f"A character holds at most {limits.FILE_BYTES // 1_000_000} MB and {limits.ENTRIES:,} entries.")
-    if any(len(faces) > limits.DICE for faces in document.dice.values()):
-        raise Refused(f"One throw holds at most {limits.DICE:,} faces.")
-    if change.finish:
-        require_legal(evaluation)
+    dice = dice or NewDice()
+    judged = _judge(character, document, step)
+    rolls = _check_policy(character, judged, dice)
+    if label:
+        character.undo = undo.push(character.undo, character.document, judged.document, label, merge=typing)
+    character.undo = undo.forget_choices(character.undo, dice.cleared_choices)
+    _store(character, judged, by=by, event=event, step=step, rolls=rolls)
 
-    is_new, seat = character._state.adding, character.current_seat
-    before = CharacterData.blank(document.game) if is_new else character.document
-    now, seen = timezone.now(), character.revision
-    throws = list(_new_throws(character, before, evaluation, change, now))
-    _check_single_throws(character, throws, evaluation)
-    if seat and not (seat.npc or change.as_gm):
-        check_dice(seat, throws)
-        if not is_new:
-            check_grants(before, document, seat.campaign)
 
-    approval = get_approval(character) if change.as_gm and not is_new else None
+def rewind_character(character: Character, document: CharacterData, *, by: User, event: str) -> None:
+    """Take a player's choices back to an earlier state, within the campaign's policy. Undo starts afresh."""
+    judged = _judge(character, document)
+    rolls = _check_policy(character, judged, NewDice(Source.IMPORTED))
+    character.undo = []
+    _store(character, judged, by=by, event=event, rolls=rolls)
+
+
+def finish_character(character: Character, *, by: User, event: str = "Finished") -> None:
+    judged = _judge(character, character.document)
+    require_legal(judged.evaluation)
+    character.finished_at = character.finished_at or timezone.now()
+    _store(character, judged, by=by, event=event)
+
+
+def apply_grant(character: Character, document: CharacterData, *, by: User, event: str) -> None:
+    """Save what a GM gives or takes: an award, an adjustment, a ruling or an adopted entry.
+
+    An approved character stays approved. The player's Undo is emptied, as it could take the grant back.
+    """
+    approval = get_approval(character)
     was_approved = approval is not None and approval.state == "approved"
+    character.undo = []
+    _store(character, _judge(character, document), by=by, event=event)
+    if was_approved and character.evaluation.playable:
+        seat = character.seat
+        seat.approved_file = character.file
+        seat.approved_revision = character.revision
+        seat.save(update_fields=["approved_file", "approved_revision", "changed_at"])
 
-    columns = {"file": file, "name": document.name, "game_id": document.game, "revision": seen + 1, "changed_at": now}
-    stack = character.undo
-    if change.label:
-        stack = columns["undo"] = undo.push(stack, before, document, change.label, merge=change.typing)
-    if change.outdated:
-        columns["undo"] = undo.forget_choices(stack, change.outdated)
-    if change.as_gm:
-        columns["undo"] = []
-    if change.request:
-        columns["requests"] = [*character.requests, change.request][-REMEMBERED_REQUESTS:]
-    event = change.event
-    if change.finish and not character.finished_at:
-        columns["finished_at"], event = now, event or "Finished"
-    topic, sitting = _topic(character, evaluation, opened), character.sitting
-    columns["sitting"] = "" if event else next_sitting(character, change.by, topic, now)
-    columns |= also
 
-    with transaction.atomic(savepoint=False):
-        stale = not is_new and not Character.objects.filter(pk=character.pk, revision=seen).update(**columns)
-        if not stale:
-            vars(character).update(columns, document=document, evaluation=evaluation)
-            if is_new:
-                character.save(force_insert=True)
-                if seat:
-                    seat.character = character
-                    seat.save(force_insert=True)
-            CreationRoll.objects.bulk_create(throws)
-            vars(character).get("thrown", []).extend(throws)
-            if seat:
-                log_campaign_rolls(seat, throws)
-            if seat and was_approved and evaluation.playable:
-                seat.approved_file, seat.approved_revision = file, character.revision
-                seat.save(update_fields=["approved_file", "approved_revision", "changed_at"])
-            if event:
-                record_event(character, change.by, event)
-            else:
-                record_edit(character, change.by, topic, extends=character.sitting == sitting)
-    if stale:
-        raise Stale("The character was changed elsewhere in the meantime. Load it again.")
-    return evaluation
+def save_seat_change(character: Character, document: CharacterData, *, by: User | None, event: str) -> None:
+    """Save the file of a character that has just joined a campaign or left one. Undo starts afresh."""
+    character.undo = []
+    _store(character, _judge(character, document), by=by, event=event)
+
+
+def save_entry_copies(character: Character, *, by: User) -> None:
+    """Copy the campaign entries that a character uses into its file, before the campaign changes them."""
+    _store(character, _judge(character, character.document), by=by, event="Kept its copy of the campaign's content")
 
 
 def require_legal(evaluation: Evaluation) -> None:
@@ -128,32 +144,98 @@ def require_legal(evaluation: Evaluation) -> None:
         raise Refused(f"Only a legal character can be finished. {evaluation.errors[0].message}")
 
 
-def _check_single_throws(character: Character, throws: list[CreationRoll], evaluation: Evaluation) -> None:
-    for throw in throws:
-        if throw.again and isinstance(question := evaluation.questions.get(throw.key), DiceQuestion):
-            check_reroll(character, question, by_server=throw.source == CreationRoll.Source.SERVER)
+def _judge(character: Character, document: CharacterData, step: str | None = None) -> _Judged:
+    evaluation = evaluate(document.with_rules(character.campaign_rules), step)
+    document = evaluation.self_contained()
+    file = document.as_json()
+    if size_of(file) > limits.FILE_BYTES or len(document.content) > limits.ENTRIES:
+        raise Refused(f"A character holds at most {limits.FILE_BYTES // 1_000_000} MB and {limits.ENTRIES:,} entries.")
+    if any(len(faces) > limits.DICE for faces in document.dice.values()):
+        raise Refused(f"One throw holds at most {limits.DICE:,} faces.")
+    return _Judged(evaluation, document, file)
 
 
-def _topic(character: Character, evaluation: Evaluation, opened: str | None) -> str:
-    step = evaluation.steps.get(opened or "")
-    return step.key if step and step.advance is not None else "edit" if character.finished_at else "creation"
+def _check_policy(character: Character, judged: _Judged, dice: NewDice) -> list[CreationRoll]:
+    """Refuse rolls and awards that are not the player's to make, and return the new rolls."""
+    rolls = _find_new_rolls(character, judged, dice)
+    for roll in rolls:
+        if roll.again and isinstance(question := judged.evaluation.questions.get(roll.key), DiceQuestion):
+            check_reroll(character, question, by_server=roll.source == Source.SERVER)
+    seat = character.current_seat
+    if seat and not seat.npc:
+        check_dice(seat, rolls)
+        check_grants(character.document, judged.document, seat.campaign)
+    return rolls
 
 
-def _new_throws(
-    character: Character, before: CharacterData, after: Evaluation, change: Change, now: datetime
-) -> Iterator[CreationRoll]:
-    for name, faces in after.character.dice.items() if change.dice else ():
-        key, earlier = f"dice.{name}", before.dice.get(name, [])
-        again = bool(earlier) and (key in change.thrown_again or faces[: len(earlier)] != earlier)
-        if new := faces if again else faces[len(earlier) :]:
-            question = after.questions.get(key)
-            yield CreationRoll(
+def _find_new_rolls(character: Character, judged: _Judged, dice: NewDice) -> list[CreationRoll]:
+    before = {} if character._state.adding else character.document.dice
+    rolls = []
+    for name, faces in judged.document.dice.items():
+        key = f"dice.{name}"
+        earlier = before.get(name, [])
+        again = bool(earlier) and (key in dice.rerolled or faces[: len(earlier)] != earlier)
+        if new_faces := faces if again else faces[len(earlier) :]:
+            question = judged.evaluation.questions.get(key)
+            roll = CreationRoll(
                 character=character,
                 revision=character.revision + 1,
                 key=key[: limits.LINE],
                 label=question.label if question else name[: limits.LINE],
-                faces=new,
-                source=CreationRoll.Source.TYPED if key in change.typed else change.dice or "",
+                faces=new_faces,
+                source=Source.TYPED if key in dice.typed else dice.source,
                 again=again,
-                at=now,
+                at=timezone.now(),
             )
+            rolls.append(roll)
+    return rolls
+
+
+def _store(
+    character: Character,
+    judged: _Judged,
+    *,
+    by: User | None,
+    event: str,
+    step: str | None = None,
+    rolls: Sequence[CreationRoll] = (),
+) -> None:
+    """Write the next revision, or raise `Stale` if the character is no longer at the one that was read."""
+    now = timezone.now()
+    topic = _history_topic(character, judged.evaluation, step)
+    sitting = "" if event else next_sitting(character, by, topic, now)
+    same_sitting = sitting == character.sitting
+    columns = {
+        "file": judged.file,
+        "name": judged.document.name,
+        "game_id": judged.document.game,
+        "revision": character.revision + 1,
+        "changed_at": now,
+        "finished_at": character.finished_at,
+        "undo": character.undo,
+        "sitting": sitting,
+    }
+    is_new = character._state.adding
+    if not is_new and not Character.objects.filter(pk=character.pk, revision=character.revision).update(**columns):
+        raise Stale("The character was changed elsewhere in the meantime. Load it again.")
+    vars(character).update(columns, document=judged.document, evaluation=judged.evaluation)
+    seat = character.current_seat
+    if is_new:
+        character.save(force_insert=True)
+        if seat:
+            seat.save(force_insert=True)
+    CreationRoll.objects.bulk_create(rolls)
+    vars(character).get("thrown", []).extend(rolls)
+    if seat:
+        log_campaign_rolls(seat, rolls)
+    if event:
+        record_event(character, by, event)
+    else:
+        record_edit(character, by, topic, extends=same_sitting)
+
+
+def _history_topic(character: Character, evaluation: Evaluation, step_key: str | None) -> str:
+    step = evaluation.steps.get(step_key or "")
+    if step and step.advance is not None:
+        return step.key
+    return "edit" if character.finished_at else "creation"

@@ -9,12 +9,13 @@ from characters.common.errors import Refused
 from characters.common.locks import lock_rows
 from characters.models import Campaign, CampaignRoll, Character, CreationRoll, Member, Seat, User
 from characters.services.campaign_policy import log_campaign_rolls, raise_to_starting_level
-from characters.services.saving import Change, write
+from characters.services.saving import save_seat_change
 from rulesets.core.career import HEAD_START
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 
 MOST_SEATS = 500
+NO_ROOM = f"A campaign holds at most {MOST_SEATS} characters."
 
 
 def campaign_characters(campaign: Campaign, *, lock: bool = False, binned: bool = False) -> QuerySet[Character]:
@@ -31,9 +32,13 @@ def active_party(campaign: Campaign, *, lock: bool = False) -> QuerySet[Characte
     return campaign_characters(campaign, lock=lock).filter(seat__npc=False, seat__standing=Seat.Standing.ACTIVE)
 
 
+def has_room(campaign: Campaign, wanted: int = 1) -> bool:
+    return campaign.seats.filter(character__deleted_at=None).count() + wanted <= MOST_SEATS
+
+
 def require_room(campaign: Campaign, wanted: int = 1) -> None:
-    if campaign.seats.filter(character__deleted_at=None).count() + wanted > MOST_SEATS:
-        raise Refused(f"A campaign holds at most {MOST_SEATS} characters.")
+    if not has_room(campaign, wanted):
+        raise Refused(NO_ROOM)
 
 
 def starting_document(character: Character) -> CharacterData:
@@ -61,7 +66,7 @@ def seat_tentatively(character: Character, campaign: Campaign) -> CharacterData:
 
 
 @transaction.atomic
-def bring_character(character: Character, campaign: Campaign, by: User) -> None:
+def join_campaign(character: Character, campaign: Campaign, by: User) -> None:
     require_room(campaign)
     document = seat_tentatively(character, campaign)
     seat = character.seat
@@ -74,10 +79,10 @@ def bring_character(character: Character, campaign: Campaign, by: User) -> None:
         seat.gm_notes = notes.text
         notes.delete()
     seat.save()
-    write(character, Change(document, by=by, as_gm=True, event="Joined a campaign"))
+    save_seat_change(character, document, by=by, event="Joined a campaign")
 
 
-def release_characters(characters: Iterable[Character], by: User | None) -> None:
+def leave_campaign(characters: Iterable[Character], by: User | None) -> None:
     """Each keeps its numbers: the table's rulings and the entries that it uses stay in its file."""
     for character in characters:
         document = character.evaluation.self_contained().without_campaign()
@@ -86,7 +91,7 @@ def release_characters(characters: Iterable[Character], by: User | None) -> None
         )
         Seat.objects.filter(character=character).delete()
         character.seat = None
-        write(character, Change(document, by=by, as_gm=True, event="Left the campaign"))
+        save_seat_change(character, document, by=by, event="Left the campaign")
 
 
 def visible_characters(me: Member) -> QuerySet[Character]:

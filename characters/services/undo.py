@@ -29,6 +29,8 @@ def push(stack: Stack, before: CharacterData, after: CharacterData, label: str, 
 
 def forget_choices(stack: Stack, keys: Collection[str]) -> Stack:
     """Forgets the earlier answers to these choices."""
+    if not keys:
+        return stack
     kept = []
     for item in stack:
         choices = {key: answer for key, answer in item["was"].get("choices", {}).items() if key not in keys}

@@ -1,7 +1,5 @@
 """Reading an upload, be it one character or an archive, and storing all of it or nothing."""
 
-import hashlib
-import uuid
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -10,17 +8,12 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import IO
 
-from django.db import transaction
-from django.http import HttpRequest
 from django.utils import timezone
 
 from characters.common.errors import describe_first_error
-from characters.models import Campaign, Character, KeptNotes, Member, Seat
-from characters.services.access import get_user
+from characters.models import Campaign, Character, KeptNotes, Member, Seat, User
 from characters.services.character_import import ParsedCharacter, parse_character, store_character
 from characters.services.export_formats import MOST_CHARACTERS, ExportedCampaign, ExportedSeat, Manifest, validate_json
-from characters.services.new_characters import make_once
-from characters.services.saving import Change
 from characters.transfer.archive_export import MANIFEST, SETTINGS
 from characters.ui.rules_form import RulesForm
 from rulesets.core import limits
@@ -45,7 +38,6 @@ class ParsedCampaign:
 
 @dataclass
 class Upload:
-    digest: str
     characters: list[ParsedCharacter] = field(default_factory=list)
     binned: list[ParsedCharacter] = field(default_factory=list)
     campaigns: list[ParsedCampaign] = field(default_factory=list)
@@ -55,7 +47,7 @@ def read_upload(file: IO[bytes], size: int) -> Upload:
     if size > ARCHIVE_BYTES:
         raise UnreadableError(f"The file is larger than {ARCHIVE_BYTES // 1_000_000} MB. {ONE_BY_ONE}")
     data = file.read()
-    upload = Upload(hashlib.sha256(data).hexdigest())
+    upload = Upload()
     if not data.startswith(b"PK"):
         upload.characters.append(parse_character(load(data)))
         return upload
@@ -159,28 +151,14 @@ def _build_campaign(saved: ExportedCampaign) -> Campaign:
     return campaign
 
 
-@transaction.atomic
-def store_upload(request: HttpRequest, upload: Upload) -> list[Character | Campaign]:
-    """All becomes the importer's own. Sending the same form twice stores it once."""
-    user, numbers = get_user(request), count()
-
-    def save(character: Character, change: Change) -> Character:
-        return make_once(request, character, change, f"{upload.digest} {next(numbers)}")
-
-    made: list[Character | Campaign] = [
-        store_character(each, Character(owner=user), save) for each in upload.characters
-    ]
+def store_upload(user: User, upload: Upload) -> list[Character | Campaign]:
+    """Save everything as the importer's own. Call it in a transaction."""
+    made: list[Character | Campaign] = [store_character(each, Character(owner=user)) for each in upload.characters]
     for each in upload.binned:
-        store_character(each, Character(owner=user, deleted_at=timezone.now()), save)
-    for number, arriving in enumerate(upload.campaigns):
+        store_character(each, Character(owner=user, deleted_at=timezone.now()))
+    for arriving in upload.campaigns:
         campaign = arriving.campaign
-        campaign.pk = uuid.uuid5(
-            campaign.pk if "token" not in request.POST else uuid.NAMESPACE_URL,
-            ascii((user.pk, request.POST.get("token"), upload.digest, number)),
-        )
         made.append(campaign)
-        if Campaign.objects.filter(pk=campaign.pk).exists():
-            continue
         campaign.save(force_insert=True)
         campaign.members.create(user=user, role=Member.Role.OWNER)
         for notes in arriving.notes:
@@ -194,5 +172,5 @@ def store_upload(request: HttpRequest, upload: Upload) -> list[Character | Campa
             character.seat = Seat(
                 campaign=campaign, waived=waived, **seated.model_dump(include={"npc", "standing", "gm_notes"})
             )
-            store_character(arrival, character, save)
+            store_character(arrival, character)
     return made

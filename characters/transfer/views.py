@@ -1,26 +1,28 @@
 """Downloading a character, a campaign or an account, and importing any of them."""
 
+from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
-from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 from pydantic import BaseModel
 
 from characters.common.errors import Refused
 from characters.common.http import download_response, make_file_stem
-from characters.models import Campaign
 from characters.services import rates
 from characters.services.access import get_access, get_member, get_user
 from characters.services.character_export import export_character
 from characters.services.export_formats import CharacterFile, Manifest
+from characters.services.idempotency import form_key, run_once
 from characters.transfer.archive_export import export_account, export_campaign
 from characters.transfer.archive_import import read_upload, store_upload
+from characters.ui.decorators import form_page, on_refusal, refusal_page
 from rulesets.core.file import UnreadableError
 from rulesets.core.words import counted
 
@@ -36,22 +38,21 @@ def character_file(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 @never_cache
 @require_safe
-def campaign_archive(request: HttpRequest, pk: UUID) -> HttpResponseBase:
+@on_refusal(refusal_page)
+def campaign_archive(request: HttpRequest, pk: UUID) -> Any:
     me = get_member(request, pk, "gm")
-    if not rates.allow(request, "transfer"):
-        return rates.too_many(request, "transfer")
+    rates.require(request, "transfer")
     return FileResponse(export_campaign(me), as_attachment=True, filename=f"{make_file_stem(me.campaign.name)}.zip")
 
 
 @never_cache
 @require_safe
-def account_archive(request: HttpRequest) -> HttpResponseBase:
+@on_refusal(refusal_page)
+def account_archive(request: HttpRequest) -> Any:
     user = get_user(request)
-    if not rates.allow(request, "transfer"):
-        return rates.too_many(request, "transfer")
-    return FileResponse(
-        export_account(user), as_attachment=True, filename=f"musterbook-{make_file_stem(str(user))}.zip"
-    )
+    rates.require(request, "transfer")
+    name = f"musterbook-{make_file_stem(str(user))}.zip"
+    return FileResponse(export_account(user), as_attachment=True, filename=name)
 
 
 class UploadForm(forms.Form):
@@ -62,27 +63,31 @@ class UploadForm(forms.Form):
     )
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+def _import_upload(request: HttpRequest) -> HttpResponse:
+    form = UploadForm(request.POST, request.FILES)
+    if not form.is_valid():
+        raise Refused(form.errors["file"][0])
+    rates.require(request, "transfer")
+    file = form.cleaned_data["file"]
+    try:
+        upload = read_upload(file, file.size)
+    except UnreadableError as error:
+        raise Refused(str(error)) from error
+
+    def save() -> str:
+        made = store_upload(get_user(request), upload)
+        characters = counted(len(upload.characters), "character|characters")
+        what = f"{characters} and {counted(len(upload.campaigns), 'campaign|campaigns')}"
+        binned = f" The bin got {len(upload.binned):,}, as in the archive." if upload.binned else ""
+        messages.success(request, f"Imported {made[0] if len(made) == 1 else what}.{binned}")
+        return made[0].get_absolute_url() if len(made) == 1 else reverse("home")
+
+    return redirect(run_once(form_key(request), save))
+
+
+@form_page(_import_upload, "Nothing was imported.")
 def data(request: HttpRequest) -> HttpResponse:
-    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
-    if form.is_valid():
-        if not rates.allow(request, "transfer"):
-            return rates.too_many(request, "transfer")
-        file = form.cleaned_data["file"]
-        try:
-            upload = read_upload(file, file.size)
-            made = store_upload(request, upload)
-        except (UnreadableError, Refused) as error:
-            form.add_error("file", f"Nothing was imported. {error}")
-        else:
-            campaigns = sum(isinstance(each, Campaign) for each in made)
-            characters = counted(len(made) - campaigns, "character|characters")
-            what = f"{characters} and {counted(campaigns, 'campaign|campaigns')}"
-            binned = f" The bin got {len(upload.binned):,}, as in the archive." if upload.binned else ""
-            messages.success(request, f"Imported {made[0] if len(made) == 1 else what}.{binned}")
-            return redirect(made[0] if len(made) == 1 else "home")
-    return render(request, "transfer/data.html", {"form": form}, status=400 if form.is_bound else 200)
+    return render(request, "transfer/data.html", {"form": UploadForm()})
 
 
 @login_not_required

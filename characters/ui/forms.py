@@ -4,8 +4,11 @@ from typing import Any
 
 from django import forms
 
+from characters.common.errors import require_valid
 from characters.common.hashing import fingerprint
 from characters.models import Character
+from characters.services import advancement
+from characters.services.access import Access
 from rulesets.core import limits
 from rulesets.core.character import Adjustment
 from rulesets.core.words import signed
@@ -39,3 +42,14 @@ class AdjustmentForm(forms.Form):
             (fingerprint(each.model_dump()), each, f"{signed(each.amount)} {label(each.key)}")
             for each in self.character.document.adjustments
         ]
+
+    def save(self, access: Access) -> None:
+        """Remove the adjustment whose button was pressed, or else add the one that was typed."""
+        if "remove" in self.data:
+            pressed = (each for mark, each, _ in self.held() if mark == self.data["remove"])
+            if adjustment := next(pressed, None):
+                advancement.remove_adjustment(self.character, access.user, adjustment)
+            return
+        require_valid(self)
+        adjustment = Adjustment(**self.cleaned_data, source="campaign" if access.gm else "custom")
+        advancement.add_adjustment(self.character, access.user, adjustment)

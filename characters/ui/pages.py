@@ -9,19 +9,13 @@ from characters.models import Member
 from characters.services.access import Access
 
 
-def render_character_page(
-    request: HttpRequest, access: Access, template: str, status: int = 200, **more: Any
-) -> HttpResponse:
+def render_character_page(request: HttpRequest, access: Access, template: str, **more: Any) -> HttpResponse:
     """A template that includes parts/character_head.html."""
     character = access.character
     context = {"access": access, "character": character, "game": character.game, "sheet": character.evaluation.sheet}
-    return render(request, template, context | more, status=status)
+    return render(request, template, context | more)
 
 
-def render_campaign_page(
-    request: HttpRequest, me: Member, template: str, status: int = 200, **context: Any
-) -> HttpResponse:
+def render_campaign_page(request: HttpRequest, me: Member, template: str, **context: Any) -> HttpResponse:
     """A template that extends campaigns/base.html."""
-    return render(
-        request, template, {"me": me, "campaign": me.campaign, "game": me.campaign.game, **context}, status=status
-    )
+    return render(request, template, {"me": me, "campaign": me.campaign, "game": me.campaign.game, **context})

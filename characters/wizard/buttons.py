@@ -27,13 +27,13 @@ def leave_step(edit: Edit, to: str, visited: list[str]) -> None:
         raise Refused(f"Save your {edit.editor.kind.name.lower()} or cancel it before you leave this step.")
     if not edit.unsaved:
         edit.go = to
-        edit.columns |= {"step": to, "visited": sorted({*edit.character.visited, *visited})}
+        edit.visited = visited
 
 
 def finish(edit: Edit) -> None:
     # Asked here as well as in the write, so that the answers which came with the press are still saved.
     require_legal(edit.evaluation)
-    edit.change.finish = not edit.unsaved and not edit.character.finished_at
+    edit.finish = not edit.unsaved and not edit.character.finished_at
 
 
 def use_shortcut(edit: Edit) -> None:
@@ -70,10 +70,10 @@ def undo_change(edit: Edit) -> None:
     if edit.posted.answers:
         # Without JavaScript, the last change is the one that came with this very request.
         edit.answer({key: edit.character.document.answer(key) for key in edit.posted.answers})
-        edit.change.label = ""
+        edit.label = ""
     elif stack := edit.character.undo:
         edit.replace(undo.apply_last(edit.document, stack))
-        edit.columns["undo"] = stack[:-1]
+        edit.undone = True
         edit.news = f"Undone: {stack[-1]['label']}."
 
 

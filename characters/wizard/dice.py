@@ -38,16 +38,16 @@ def ask_reroll(edit: Edit) -> None:
 def take_typed(edit: Edit, key: str, faces: list[int]) -> None:
     question = edit.question(key, DiceQuestion)
     again = not DiceField(question).completes(question.answer, faces)
-    edit.change.typed.add(key)
+    edit.dice.typed.add(key)
     _throw(edit, question, faces if again else [*question.answer, *faces], again=again)
 
 
 def _throw(edit: Edit, question: DiceQuestion, faces: list[int], *, again: bool) -> None:
     if again:
         # Asked here as well as in the write, so that the answers which came with it are still saved.
-        check_reroll(edit.character, question, by_server=question.key not in edit.change.typed)
-        edit.change.thrown_again.add(question.key)
-    edit.change.outdated.update(question.resets)
+        check_reroll(edit.character, question, by_server=question.key not in edit.dice.typed)
+        edit.dice.rerolled.add(question.key)
+    edit.dice.cleared_choices.update(question.resets)
     edit.answer({question.key: faces, **dict.fromkeys(question.resets)})
 
 

@@ -1,10 +1,12 @@
 """The work in hand during one POST to the wizard. Nothing here touches the database."""
 
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TypeVar
 
 from characters.common.errors import Refused
 from characters.models import Character, User
-from characters.services.saving import Change
+from characters.services.saving import NewDice
 from characters.wizard.entry_editor import EntryEditor
 from characters.wizard.forms import PostedAnswers
 from rulesets.core.character import Answers, CharacterData
@@ -19,9 +21,18 @@ class Edit:
     def __init__(self, character: Character, by: User, step: str, button: str) -> None:
         self.character, self.step = character, step
         self.verb, _, self.argument = button.partition(" ")
-        self.change = Change(character.document, by=by)
-        self.columns: dict[str, Any] = {}
-        """What to store beside the file."""
+        self.by = by
+        self.document = character.document
+        """The file with the changes so far."""
+        self.label = ""
+        self.typing = False
+        self.event = ""
+        self.dice = NewDice()
+        self.undone = False
+        self.finish = False
+        self.visited: list[str] = []
+        self.is_resend = True
+        """It stays true if the request was carried out before."""
         self.posted = PostedAnswers()
         self.editor: EntryEditor | None = None
         self.refusal = ""
@@ -29,11 +40,6 @@ class Edit:
         self.go = ""
         """The step to show next, if not this one."""
         self._evaluation: Evaluation | None = None
-
-    @property
-    def document(self) -> CharacterData:
-        """With the changes so far."""
-        return self.change.document
 
     @property
     def evaluation(self) -> Evaluation:
@@ -51,10 +57,23 @@ class Edit:
     def refused(self) -> bool:
         return bool(self.refusal or self.unsaved)
 
+    @contextmanager
+    def noting_refusal(self, key: str = "") -> Iterator[None]:
+        """Turn down one part of the request, the answer to `key` or else the button, and go on to save the rest."""
+        try:
+            yield
+        except Refused as refusal:
+            if key:
+                self.posted.errors[key] = str(refusal)
+            else:
+                self.refusal = str(refusal)
+
     def replace(self, document: CharacterData, label: str = "", evaluation: Evaluation | None = None) -> None:
-        self.change.document, self._evaluation = document, evaluation
+        self.document = document
+        self._evaluation = evaluation
         if label:
-            self.change.label, self.change.typing = label, False
+            self.label = label
+            self.typing = False
 
     def answer(self, answers: Answers, label: str = "") -> None:
         self.replace(self.document.with_answers(answers), label)

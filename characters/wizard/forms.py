@@ -7,6 +7,7 @@ from crispy_forms.helper import FormHelper
 from django import forms
 from django.http import QueryDict
 
+from characters.common.conflicts import Merge, compare_changes
 from characters.wizard.fields import DiceField, QuestionField, field_for
 from rulesets.core.questions import Step
 
@@ -53,16 +54,16 @@ class StepForm(forms.Form):
             if isinstance(question_field, DiceField):
                 posted.typed_dice |= {key: answer} if answer else {}
                 continue
-            saved = question_field.saved
-            mine, theirs = question_field.fingerprint(answer), question_field.fingerprint(saved)
-            seen = str(data.get(f"seen:{key}", theirs))
-            if mine == theirs:
+            saved = question_field.fingerprint(question_field.saved)
+            seen = data.get(f"seen:{key}", saved)
+            merge = compare_changes(seen=seen, mine=question_field.fingerprint(answer), saved=saved)
+            if merge is Merge.AGREED:
                 continue
-            if mine == seen:
+            if merge is Merge.ONLY_THEIRS:
                 posted.behind.add(key)
             elif locked := question_field.question.locked:
                 posted.errors[key] = f"{question_field.label} was not changed. {locked}"
-            elif seen == theirs or key == keep:
+            elif merge is Merge.ONLY_MINE or key == keep:
                 posted.answers[key] = answer
             else:
                 posted.clashes[key] = answer

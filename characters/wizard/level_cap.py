@@ -42,7 +42,7 @@ def _offered(edit: Edit) -> tuple[Step, str]:
 def lower_level(edit: Edit) -> None:
     step, label = _offered(edit)
     edit.replace(edit.document.with_advances(edit.document.advances[: step.advance]), label)
-    edit.change.event, edit.go = f"Went back to level {_level(edit.evaluation)}", REVIEW
+    edit.event, edit.go = f"Went back to level {_level(edit.evaluation)}", REVIEW
 
 
 def raise_cap(edit: Edit) -> None:

@@ -2,11 +2,9 @@
 
 from django.http import QueryDict
 
-from characters.common.errors import Refused
-from characters.models import Character
 from characters.services.access import Access
-from characters.services.idempotency import request_id
-from characters.services.saving import write
+from characters.services.idempotency import run_once
+from characters.services.saving import finish_character, save_player_edit
 from characters.services.steps import get_step
 from characters.wizard import dice
 from characters.wizard.buttons import BUTTONS, REPEATABLE
@@ -17,31 +15,34 @@ from rulesets.core.questions import Text
 from rulesets.core.words import quoted
 
 
-def submit(access: Access, key: str, data: QueryDict) -> Edit:
-    """Call it in the transaction that read the character."""
-    character = access.character
-    edit = Edit(character, access.user, key, str(data.get("do", "")))
+def submit(access: Access, key: str, data: QueryDict, receipt_key: str) -> Edit:
+    """Carry out a posted step. Call it in the transaction that locked and read the character."""
+    edit = Edit(access.character, access.user, key, str(data.get("do", "")))
     step = get_step(edit.evaluation, key)
     if step is None:
         return edit
     named = edit.argument.partition(" ")[0]
+    keep = named if edit.verb == "keep" else ""
     # A reroll gives up whatever was typed for those dice, as "drop" gives up one's own side of a clash.
-    keep, drop = (named if edit.verb in verbs else "" for verbs in (("keep",), ("drop", "reroll")))
+    drop = named if edit.verb in ("drop", "reroll") else ""
     edit.posted = StepForm(step).merge(data, keep=keep, drop=drop)
     edit.editor = EntryEditor.at(str(data.get("editor", "")), edit.evaluation, data)
-
-    fingerprint = request_id(data)
-    receipts = {first: unsaved for first, *unsaved in map(str.split, character.requests)}
-    if fingerprint in receipts:
-        _answer_again(edit, receipts[fingerprint])
-    else:
-        _take_answers(edit)
-        _press(edit)
-        edit.change.request = fingerprint and " ".join([fingerprint, *edit.unsaved])
-        _save(edit)
+    unsaved = run_once(receipt_key, lambda: _carry_out(edit))
+    if edit.is_resend:
+        _answer_again(edit, unsaved or [])
     if edit.editor and edit.verb != "entry-save":
         edit.editor.form.hold()
     return edit
+
+
+def _carry_out(edit: Edit) -> list[str] | None:
+    """Return the questions whose input was turned down, or None if nothing was written."""
+    edit.is_resend = False
+    revision = edit.character.revision
+    _take_answers(edit)
+    _press(edit)
+    _save(edit)
+    return None if edit.character.revision == revision else edit.unsaved
 
 
 def _answer_again(edit: Edit, unsaved: list[str]) -> None:
@@ -61,33 +62,45 @@ def _take_answers(edit: Edit) -> None:
     questions = edit.evaluation.questions
     if answers := edit.posted.answers:
         edit.answer(answers, ", ".join(questions[key].label for key in answers))
-        edit.change.typing = all(isinstance(questions[key], Text) for key in answers)
+        edit.typing = all(isinstance(questions[key], Text) for key in answers)
     for key, faces in edit.posted.typed_dice.items():
-        try:
+        with edit.noting_refusal(key):
             dice.take_typed(edit, key, faces)
-        except Refused as refusal:
-            edit.posted.errors[key] = str(refusal)
 
 
 def _press(edit: Edit) -> None:
     if edit.verb in BUTTONS:
-        try:
+        with edit.noting_refusal():
             BUTTONS[edit.verb](edit)
-        except Refused as refusal:
-            edit.refusal = str(refusal)
     elif edit.verb not in ("", "keep", "drop"):
         edit.refusal = f"The wizard has no button called {quoted(edit.verb)}."
 
 
 def _save(edit: Edit) -> None:
     character = edit.character
-    if edit.document is not character.document or edit.change.finish:
-        try:
-            evaluation = write(character, edit.change, edit.step, **edit.columns)
-        except Refused as refusal:
-            edit.refusal, edit.news, edit.go = str(refusal), "", ""
+    if edit.document is not character.document:
+        stack = character.undo
+        with edit.noting_refusal():
+            character.undo = stack[:-1] if edit.undone else stack
+            save_player_edit(
+                character,
+                edit.document,
+                by=edit.by,
+                label=edit.label,
+                typing=edit.typing,
+                dice=edit.dice,
+                step=edit.step,
+                event=edit.event,
+            )
+            edit.replace(character.document, evaluation=character.evaluation)
+        if edit.document is not character.document:
+            character.undo = stack
+            edit.news = edit.go = ""
             edit.replace(character.document)
-        else:
-            edit.replace(character.document, evaluation=evaluation)
-    elif edit.columns:
-        Character.objects.filter(pk=character.pk).update(**edit.columns)
+            return
+    if edit.finish:
+        finish_character(character, by=edit.by)
+    if edit.visited:
+        character.step = edit.go
+        character.visited = sorted({*character.visited, *edit.visited})
+        character.save(update_fields=["step", "visited"])

@@ -10,11 +10,13 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRedirect
-from django_htmx.middleware import HtmxDetails
 
+from characters.common.errors import Refused
+from characters.common.http import fragment_response, is_htmx
 from characters.models import Character
 from characters.services import portraits
 from characters.services.access import get_access
+from characters.services.idempotency import form_key
 from characters.services.steps import get_step
 from characters.ui.fragments import render_fragment
 from characters.wizard.edit import Edit
@@ -53,10 +55,11 @@ def _save(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
             jpeg = portraits.shrink_portrait(upload)
         except ValidationError as error:
             portrait_error = error.messages[0]
+    receipt_key = form_key(request)
     with transaction.atomic():
         access = get_access(request, pk, "edit", lock=True)
         character = access.character
-        edit = submit(access, key, request.POST)
+        edit = submit(access, key, request.POST, receipt_key)
         if jpeg or "remove-portrait" in request.POST:
             portraits.save_portrait(character, jpeg)
     character.evaluation = edit.evaluation
@@ -71,7 +74,7 @@ def _save(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
         return _leave(request, character.get_absolute_url())
     if edit.go and not refused:
         return _leave(request, _step_url(character, edit.go))
-    if _is_htmx(request) or refused or (edit.editor and edit.editor.form.is_bound):
+    if is_htmx(request) or refused or (edit.editor and edit.editor.form.is_bound):
         page = WizardPage(
             character, edit.evaluation, shown, request.POST, edit.posted, edit.editor, edit.refusal, edit.news
         )
@@ -84,23 +87,15 @@ def _save(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
 
 def _render(request: HttpRequest, page: WizardPage) -> HttpResponse:
     wizard = render_fragment("wizard/wizard.jinja", page=page)
-    status = 422 if page.refused else 200
-    if _is_htmx(request) and request.method == "POST":
-        response = HttpResponse(wizard, status=status)
-    else:
-        context = {"page": page, "wizard": wizard, "game": page.evaluation.game}
-        response = render(request, "wizard/page.html", context, status=status)
-    # Tells the script this answer from a sign-in page or a proxy's error, which it must not take for a save.
-    response["Musterbook-Revision"] = page.character.revision
-    return response
-
-
-def _is_htmx(request: HttpRequest) -> bool:
-    return bool(HtmxDetails(request))
+    status = Refused.status if page.refused else 200
+    if is_htmx(request):
+        return fragment_response(wizard, status)
+    context = {"page": page, "wizard": wizard, "game": page.evaluation.game}
+    return render(request, "wizard/page.html", context, status=status)
 
 
 def _leave(request: HttpRequest, url: str) -> HttpResponse:
-    return HttpResponseClientRedirect(url) if _is_htmx(request) else redirect(url)
+    return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
 
 
 def _step_url(character: Character, key: str) -> str:

@@ -3,7 +3,7 @@ for (const region of document.querySelectorAll("[data-live]")) {
   region.addEventListener("htmx:beforeRequest", (event) => event.target === region && document.hidden && event.preventDefault());
   region.addEventListener("htmx:beforeSwap", ({ detail }) => {
     // Anything else is a sign-in or error page. The region stays as it was, and the next poll tries again.
-    if (!detail.xhr.getResponseHeader("Musterbook-Live")) detail.shouldSwap = false;
+    if (!detail.xhr.getResponseHeader("Musterbook-Fragment")) detail.shouldSwap = false;
   });
 }
 Idiomorph.defaults.ignoreActiveValue = true;

@@ -24,14 +24,14 @@
     let response, html;
     try {
       const url = job.body ? job.url : `${job.url}?tag=${byId("tag").value}`;
-      const options = { method: job.body ? "POST" : "GET", body: job.sent, headers: { "Musterbook-Live": "1" } };
+      const options = { method: job.body ? "POST" : "GET", body: job.sent, headers: { "HX-Request": "true" } };
       response = await fetch(url, { ...options, signal: AbortSignal.timeout(TIMEOUT) });
       html = await response.text();
     } catch {
       response = null;
     }
     busy = false;
-    const answered = response?.headers.has("Musterbook-Live");
+    const answered = response?.headers.has("Musterbook-Fragment");
     const hopeless = [400, 404, 413].includes(response?.status);
     if (answered || hopeless || !job.body) queue.shift();
     failures = answered ? 0 : failures + 1;

@@ -71,7 +71,7 @@
     busy = false;
     const header = (name) => job.xhr?.getResponseHeader(name);
     destination = header("HX-Redirect") ?? destination;
-    if (header("HX-Redirect") || header("Musterbook-Revision")) succeeded(job);
+    if (header("HX-Redirect") || header("Musterbook-Fragment")) succeeded(job);
     else failed(job.xhr);
   }
 
@@ -121,7 +121,7 @@
     if (xhr.getResponseHeader("HX-Redirect")) event.preventDefault();
   });
   wizard.addEventListener("htmx:beforeSwap", ({ detail }) => {
-    detail.shouldSwap = detail.xhr.getResponseHeader("Musterbook-Revision") !== null;
+    detail.shouldSwap = detail.xhr.getResponseHeader("Musterbook-Fragment") !== null;
     detail.isError = false;
   });
   addEventListener("online", send);

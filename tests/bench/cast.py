@@ -3,8 +3,8 @@
 from django.db import transaction
 
 from characters.models import Campaign, Character
-from characters.services.saving import Change, write
-from characters.services.seats import bring_character
+from characters.services.saving import create_character
+from characters.services.seats import join_campaign
 from rulesets.core.generator import generate
 from tests.bench.visitor import Visitor
 from tests.characters.support import GAMES, fresh
@@ -12,7 +12,7 @@ from tests.characters.support import GAMES, fresh
 
 def save(visitor, document, *, finish=True):
     character = Character(owner=visitor.user)
-    write(character, Change(document, by=visitor.user, event="Generated", finish=finish))
+    create_character(character, document, event="Generated", finish=finish)
     return fresh(character)
 
 
@@ -30,7 +30,7 @@ class Party:
         visitor = Visitor()
         self.campaign.members.create(user=visitor.user)
         character = save(visitor, document, finish=finish)
-        bring_character(character, Campaign.objects.get(pk=self.campaign.pk), visitor.user)
+        join_campaign(character, Campaign.objects.get(pk=self.campaign.pk), visitor.user)
         self.players.append((visitor, fresh(character)))
         return self.players[-1]
 

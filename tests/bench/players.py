@@ -37,7 +37,7 @@ class Record:
 
     @classmethod
     def of(cls, character):
-        play.add_pool(Access(character, character.owner, ""), "tally", "Tally", limits.AMOUNT)
+        play.add_pool(Access(character, character.owner, ""), "Tally", limits.AMOUNT)
         return cls(character, *(character.document.answer(key) or "" for key in ("story", "appearance")))
 
 

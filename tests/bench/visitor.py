@@ -20,7 +20,7 @@ from tests.characters.support import Controls, text_of
 from tests.server import PATIENCE
 
 HOST = "127.0.0.1"
-LIVE = {"Musterbook-Live": "1"}
+LIVE = {"HX-Request": "true"}
 HTMX = {"HX-Request": "true"}
 
 

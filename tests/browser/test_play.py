@@ -16,7 +16,7 @@ from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
 url, cookies, fields, times = json.loads(sys.argv[1])
-headers = {"Cookie": "; ".join(map("=".join, cookies.items())), "Musterbook-Live": "1"}
+headers = {"Cookie": "; ".join(map("=".join, cookies.items())), "HX-Request": "true"}
 print("ready", flush=True)
 input()
 for _ in range(times):

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.test import Client
 
 from characters.models import Campaign, Member
-from characters.services.seats import bring_character
+from characters.services.seats import join_campaign
 from tests.characters.support import Controls, fresh, make, url
 
 
@@ -17,7 +17,7 @@ def seat(character, gm, **rules):
     campaign.members.create(user=gm, role=Member.Role.OWNER)
     campaign.members.create(user=character.owner)
     with transaction.atomic():
-        bring_character(fresh(character), campaign, character.owner)
+        join_campaign(fresh(character), campaign, character.owner)
     return campaign
 
 

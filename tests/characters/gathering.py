@@ -8,8 +8,8 @@ from django.test import Client
 from django.urls import reverse
 
 from characters.models import Campaign, Character, Seat, User
-from characters.services.saving import Change, write
-from characters.services.seats import bring_character, starting_document
+from characters.services.saving import create_character
+from characters.services.seats import join_campaign, starting_document
 from tests.characters.support import Controls, fresh, make, url
 from tests.conftest import PASSWORD
 
@@ -45,13 +45,13 @@ class Gathering:
     def seat(self, client, file=None, answers=None):
         """Brings a finished character, by default the game's first case."""
         character = make(client.user, file or self.campaign.game_id, answers, finish=True)
-        bring_character(character, Campaign.objects.get(pk=self.campaign.pk), client.user)
+        join_campaign(character, Campaign.objects.get(pk=self.campaign.pk), client.user)
         return fresh(character)
 
     def begin(self, client, *, npc=False):
         character = Character(owner=client.user, game_id=self.campaign.game_id)
         character.seat = Seat(campaign=Campaign.objects.get(pk=self.campaign.pk), npc=npc)
-        write(character, Change(starting_document(character), by=client.user))
+        create_character(character, starting_document(character), event="")
         return fresh(character)
 
     def decide(self, character, do, **fields):

@@ -8,7 +8,7 @@ from html.parser import HTMLParser
 from django.urls import reverse
 
 from characters.models import Character, CreationRoll
-from characters.services.saving import Change, write
+from characters.services.saving import create_character, finish_character, save_player_edit
 from rulesets.core.file import from_json
 from tests.support import case
 
@@ -19,10 +19,17 @@ def make(owner, game_or_file, answers=None, *, finish=False):
     """Given a game, its first case: Tamsin Vor, Ione Marsh, the Floater or Gentlepaw. `answers` go by question key."""
     file = case(game_or_file) if isinstance(game_or_file, str) else game_or_file
     character = Character(owner=owner)
-    write(
-        character, Change(from_json(file).with_answers(answers or {}), dice=CreationRoll.Source.IMPORTED, finish=finish)
-    )
+    document = from_json(file).with_answers(answers or {})
+    event = "Finished" if finish else "Started"
+    create_character(character, document, event=event, dice=CreationRoll.Source.IMPORTED, finish=finish)
     return character
+
+
+def edit(character, document, *, finish=False, **options):
+    """Saves a file as the character's owner would."""
+    save_player_edit(character, document, by=character.owner, **options)
+    if finish:
+        finish_character(character, by=character.owner)
 
 
 def blank(owner, game, answers=None):

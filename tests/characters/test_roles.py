@@ -6,14 +6,13 @@ from django.test import Client
 from django.urls import URLPattern, get_resolver, reverse
 
 from characters.api.urls import api
-from characters.models import ApiToken
+from characters.models import ApiToken, Character
 from characters.services import portraits
-from characters.services.saving import Change, write
 from rulesets.core.entries import Entry
 from tests.characters.api.calling import Program
 from tests.characters.files import picture
 from tests.characters.gathering import Gathering, person, undone
-from tests.characters.support import fresh, make, url
+from tests.characters.support import edit, fresh, make, url
 
 GM, OWNER, FELLOW, REMOVED, STRANGER, VISITOR, NOBODY = ROLES = (
     "GM",
@@ -137,7 +136,8 @@ class Scene:
         table = self.table = Gathering("ail")
         table.campaign.store_entries([Entry(kind="trait", id="salt", name="Salt")])
         character = self.character = table.seat(table.ann)
-        write(character, Change(character.document, event="Something"), share_token="the-link")
+        edit(character, character.document, event="Something")
+        Character.objects.filter(pk=character.pk).update(share_token="the-link")
         portraits.save_portrait(character, JPEG)
         gone, binned = table.join("Rex"), make(table.ann.user, "ail")
         table.gm.post(table.url("member", gone.member.pk), {"move": "remove"})

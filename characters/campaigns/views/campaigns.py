@@ -1,51 +1,48 @@
 """My campaigns, making a new one, and the log of a campaign's creation rolls."""
 
-import uuid
 from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from characters.campaigns.forms import NewCampaignForm
+from characters.common.errors import require_valid
+from characters.common.http import get_posted
 from characters.models import Campaign, CampaignRoll, Member, Seat
 from characters.services.access import get_member, get_user
+from characters.ui.decorators import form_page, once
 from characters.ui.pages import render_campaign_page
 
 PAGE = 100
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@once
+def _create_campaign(request: HttpRequest) -> HttpResponse:
+    form = NewCampaignForm(request.POST)
+    require_valid(form)
+    data = form.cleaned_data
+    campaign = Campaign.objects.create(name=data["name"], about=data["about"], game_id=data["game"])
+    campaign.members.create(user=get_user(request), role=Member.Role.OWNER)
+    return redirect(campaign)
+
+
+@form_page(_create_campaign)
 def campaigns(request: HttpRequest) -> HttpResponse:
-    user = get_user(request)
-    form = NewCampaignForm(request.POST if request.method == "POST" else None, initial={"token": uuid.uuid4()})
-    if form.is_valid():
-        data = form.cleaned_data
-        with transaction.atomic():
-            campaign, made = Campaign.objects.get_or_create(
-                pk=uuid.uuid5(data["token"], ascii((user.pk, data["name"], data["game"]))),
-                defaults={"name": data["name"], "about": data["about"], "game_id": data["game"]},
-            )
-            if made:
-                campaign.members.create(user=user, role=Member.Role.OWNER)
-        return redirect(campaign)
     in_party = Q(campaign__seats__npc=False, campaign__seats__character__deleted_at=None)
+    submitted = in_party & Q(campaign__seats__review=Seat.Review.SUBMITTED)
     memberships = (
-        user.memberships.exclude(role=Member.Role.REMOVED)
+        get_user(request)
+        .memberships.exclude(role=Member.Role.REMOVED)
         .select_related("campaign")
-        .annotate(party=Count("campaign__seats", filter=in_party))
-        .annotate(
-            submitted=Count("campaign__seats", filter=in_party & Q(campaign__seats__review=Seat.Review.SUBMITTED))
-        )
+        .annotate(party=Count("campaign__seats", filter=in_party), submitted=Count("campaign__seats", filter=submitted))
         .order_by("-joined_at")
     )
-    context = {"memberships": memberships, "form": form}
-    return render(request, "campaigns/lobby.html", context, status=400 if form.is_bound else 200)
+    context = {"memberships": memberships, "form": NewCampaignForm(get_posted(request))}
+    return render(request, "campaigns/lobby.html", context)
 
 
 @never_cache

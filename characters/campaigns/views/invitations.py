@@ -11,15 +11,22 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from characters.common.errors import Refused
 from characters.common.http import build_public_url
 from characters.models import Campaign, Character, Member, Seat
 from characters.models.campaigns import new_invitation
 from characters.services.access import get_access, get_member, get_user
-from characters.services.saving import Change, write
-from characters.services.seats import bring_character, campaign_characters, require_room, starting_document
+from characters.services.saving import create_character
+from characters.services.seats import (
+    NO_ROOM,
+    campaign_characters,
+    has_room,
+    join_campaign,
+    starting_document,
+)
+from characters.ui.decorators import form_action
 
 MOST_MEMBERS = 200
 
@@ -62,33 +69,26 @@ def _join(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     campaign.save(update_fields=["changed_at"])
     if user.characters.filter(game_id=campaign.game_id, deleted_at=None, seat=None).exists():
         return redirect("add_character", campaign.pk)
-    try:
-        require_room(campaign)
-    except Refused as refusal:
-        messages.error(request, f"You have joined, but there is no room for a character. {refusal}")
+    if not has_room(campaign):
+        messages.error(request, f"You have joined, but there is no room for a character. {NO_ROOM}")
         return redirect(campaign)
     character = Character(owner=user, game_id=campaign.game_id)
     character.seat = Seat(campaign=campaign)
-    write(character, Change(starting_document(character), by=user, event="Started"))
+    create_character(character, starting_document(character), event="Started")
     return redirect("resume", character.pk)
 
 
-@require_POST
-@transaction.atomic
+@form_action("add_character", "pk")
 def bring(request: HttpRequest, pk: UUID, character_pk: UUID) -> HttpResponse:
     campaign = get_member(request, pk, lock=True).campaign
     character = get_access(request, character_pk, "own", lock=True).character
     seat = character.current_seat
-    try:
-        if character.game_id != campaign.game_id:
-            raise Refused(f"This campaign plays {campaign.game.name}, and {character} is for {character.game.name}.")
-        if seat and seat.campaign_id != campaign.pk:
-            raise Refused(f"{character} is in another campaign. Bring a copy, or leave that one first.")
-        if seat is None:
-            bring_character(character, campaign, get_user(request))
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return redirect("add_character", pk)
+    if character.game_id != campaign.game_id:
+        raise Refused(f"This campaign plays {campaign.game.name}, and {character} is for {character.game.name}.")
+    if seat and seat.campaign_id != campaign.pk:
+        raise Refused(f"{character} is in another campaign. Bring a copy, or leave that one first.")
+    if seat is None:
+        join_campaign(character, campaign, get_user(request))
     return redirect(character)
 
 
@@ -96,8 +96,7 @@ def build_invitation_url(request: HttpRequest, campaign: Campaign) -> str:
     return build_public_url(request, reverse("invitation", args=[campaign.invitation])) if campaign.invitation else ""
 
 
-@require_POST
-@transaction.atomic
+@form_action("people", "pk")
 def change_invitation(request: HttpRequest, pk: UUID) -> HttpResponse:
     campaign = get_member(request, pk, "gm", lock=True).campaign
     campaign.invitation = new_invitation() if request.POST.get("invitation") == "new" else None

@@ -3,40 +3,43 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from characters.campaigns.forms import AboutForm
 from characters.campaigns.views.invitations import build_invitation_url
+from characters.common.errors import Refused, require_valid
+from characters.common.http import get_posted
 from characters.models import Member
 from characters.services.access import get_member
 from characters.services.members import disband_campaign, reassign_characters, remove_member
+from characters.ui.decorators import form_action, form_page, once
 from characters.ui.pages import render_campaign_page
 
 Role = Member.Role
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@once
+def _save_about(request: HttpRequest, pk: UUID) -> HttpResponse:
+    campaign = get_member(request, pk, "gm").campaign
+    form = AboutForm(request.POST)
+    require_valid(form)
+    vars(campaign).update(form.cleaned_data)
+    campaign.save(update_fields=["name", "about", "changed_at"])
+    messages.success(request, "Saved.")
+    return redirect("people", pk)
+
+
+@form_page(_save_about)
 def people(request: HttpRequest, pk: UUID) -> HttpResponse:
-    posted = request.method == "POST"
-    me = get_member(request, pk, "gm" if posted else "member")
+    me = get_member(request, pk)
     campaign = me.campaign
-    form = AboutForm(request.POST if posted else None, initial={"name": campaign.name, "about": campaign.about})
-    if form.is_valid():
-        vars(campaign).update(form.cleaned_data)
-        campaign.save(update_fields=["name", "about", "changed_at"])
-        messages.success(request, "Saved.")
-        return redirect("people", pk)
+    form = AboutForm(get_posted(request), initial={"name": campaign.name, "about": campaign.about})
     members = campaign.members.select_related("user").order_by("joined_at")
     rows = [(member, _allowed_moves(me, member)) for member in members if me.is_gm or member.role != Role.REMOVED]
     url = build_invitation_url(request, campaign) if me.is_gm else ""
-    return render_campaign_page(
-        request, me, "campaigns/people.html", 400 if posted else 200, members=rows, form=form, invitation_url=url
-    )
+    return render_campaign_page(request, me, "campaigns/people.html", members=rows, form=form, invitation_url=url)
 
 
 @require_POST
@@ -61,15 +64,13 @@ def _allowed_moves(me: Member, other: Member) -> dict[str, str]:
     return rank | {"hand-over": "Hand over", "remove": "Remove"}
 
 
-@require_POST
-@transaction.atomic
+@form_action("people", "pk")
 def change_member(request: HttpRequest, pk: UUID, member_pk: int) -> HttpResponse:
     me = get_member(request, pk, "gm", lock=True)
     other = get_object_or_404(me.campaign.members.select_related("user"), pk=member_pk)
     move = request.POST.get("move", "")
     if move not in _allowed_moves(me, other):
-        messages.error(request, f"You cannot do that to {other} as things stand.")
-        return redirect("people", pk)
+        raise Refused(f"You cannot do that to {other} as things stand.")
     if move == "hand-over":
         me.role = Role.GM
         me.save()
@@ -79,26 +80,22 @@ def change_member(request: HttpRequest, pk: UUID, member_pk: int) -> HttpRespons
     return redirect("people", pk)
 
 
-@require_POST
-@transaction.atomic
+@form_action("people", "pk")
 def leave(request: HttpRequest, pk: UUID) -> HttpResponse:
     me = get_member(request, pk, lock=True)
     if me.is_owner:
-        messages.error(request, "Hand the campaign over to somebody first, or delete it.")
-        return redirect("people", pk)
+        raise Refused("Hand the campaign over to somebody first, or delete it.")
     remove_member(me)
     messages.success(request, f"You have left {me.campaign}. Your characters came with you.")
     return redirect("campaigns")
 
 
-@require_POST
-@transaction.atomic
+@form_action("people", "pk")
 def delete_campaign(request: HttpRequest, pk: UUID) -> HttpResponse:
     me = get_member(request, pk, "owner", lock=True)
     campaign = me.campaign
     if request.POST.get("name", "").strip().casefold() != campaign.name.casefold():
-        messages.error(request, "Nothing was deleted: the name that you typed is not the campaign's.")
-        return redirect("people", pk)
+        raise Refused("Nothing was deleted: the name that you typed is not the campaign's.")
     disband_campaign(me)
     messages.success(request, f"{campaign} is deleted. Everybody keeps their characters.")
     return redirect("campaigns")

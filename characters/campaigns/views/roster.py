@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -12,26 +11,15 @@ from django.views.decorators.http import require_safe
 from characters.campaigns.comparison import compare_characters
 from characters.campaigns.views.invitations import build_invitation_url
 from characters.common.hashing import fingerprint
-from characters.common.http import download_response, live, nothing_new
-from characters.models import Campaign, Character, Member, Seat, User
-from characters.services.access import get_member, get_user
+from characters.common.http import download_response, fragment_response, is_htmx, is_up_to_date
+from characters.models import Character, Member, Seat
+from characters.services.access import get_member
 from characters.services.approval import Approval, get_approval
 from characters.services.seats import visible_characters
 from characters.services.steps import list_steps
 from characters.ui.fragments import render_fragment
 from characters.ui.pages import render_campaign_page
 from rulesets.core.packs import write_csv
-
-# Every open roster asks this every few seconds, and the ORM would take several times as long to write it as to run it.
-MARKS = """
-    SELECT member.role, campaign.changed_at, seat.changed_at, c.id, c.revision, c.visited, c.portrait_tag, c.deleted_at
-    FROM campaigns_member member
-    JOIN campaigns_campaign campaign ON campaign.id = member.campaign_id
-    LEFT JOIN campaigns_seat seat ON seat.campaign_id = campaign.id AND (member.role <> 'player' OR NOT seat.npc)
-    LEFT JOIN characters_character c ON c.id = seat.character_id
-    WHERE member.campaign_id = %s AND member.user_id = %s AND member.role <> 'removed'
-    ORDER BY seat.character_id
-"""
 
 
 @dataclass
@@ -58,16 +46,14 @@ class RosterRow:
 @never_cache
 @require_safe
 def roster(request: HttpRequest, pk: UUID) -> HttpResponse:
-    tag = _tag(pk, get_user(request))
-    if tag and request.GET.get("tag") == tag:
-        return nothing_new()
-
     me = get_member(request, pk)
+    tag = _tag(me)
+    if is_up_to_date(request, tag):
+        return fragment_response(status=204)
+
     groups: dict[str, list[RosterRow]] = {"party": [], "past": [], "npcs": []}
     # They all have the one campaign, which need not be read again with each.
-    for character in (
-        visible_characters(me).select_related(None).select_related("seat", "owner").defer("undo", "requests")
-    ):
+    for character in visible_characters(me).select_related(None).select_related("seat", "owner").defer("undo"):
         seat = character.seat
         seat.campaign = me.campaign
         group = "npcs" if seat.npc else "party" if seat.standing == Seat.Standing.ACTIVE else "past"
@@ -83,8 +69,8 @@ def roster(request: HttpRequest, pk: UUID) -> HttpResponse:
     drawn = render_fragment(
         "campaigns/roster.jinja", me=me, tag=tag, sort=sort, groups=groups, waiting=waiting, comparison=comparison
     )
-    if "tag" in request.GET:
-        return live(HttpResponse(drawn))
+    if is_htmx(request):
+        return fragment_response(drawn)
     inviting = me.is_gm and not any(character.finished_at for character in party)
     url = build_invitation_url(request, me.campaign) if inviting else ""
     return render_campaign_page(
@@ -92,12 +78,10 @@ def roster(request: HttpRequest, pk: UUID) -> HttpResponse:
     )
 
 
-def _tag(campaign: UUID, user: User) -> str:
-    """Changes with anything that the roster shows this user. Empty for somebody who is not in the campaign."""
-    with connection.cursor() as cursor:
-        cursor.execute(MARKS, [Campaign._meta.pk.get_db_prep_value(campaign, connection), user.pk])
-        marks = cursor.fetchall()
-    return fingerprint(str(marks)) if marks else ""
+def _tag(me: Member) -> str:
+    """Return a mark that changes with anything that the roster shows this member."""
+    columns = ("pk", "revision", "visited", "portrait_tag", "seat__changed_at")
+    return fingerprint(str([me.role, me.campaign.changed_at, list(visible_characters(me).values_list(*columns))]))
 
 
 @never_cache

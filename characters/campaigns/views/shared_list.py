@@ -4,40 +4,38 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from characters.common.errors import Refused
 from characters.models import Character, Member
 from characters.services.access import get_member
-from characters.services.saving import Change, write
+from characters.services.saving import save_player_edit
 from characters.services.seats import active_party, campaign_characters
+from characters.ui.decorators import form_page, once
 from characters.ui.pages import render_campaign_page
 from rulesets.core import limits
 from rulesets.core.game import SharedList
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
-def shared_list(request: HttpRequest, pk: UUID) -> HttpResponse:
-    posted = request.method == "POST"
-    me = get_member(request, pk)
-    shared = me.campaign.game.shared_list
-    if shared is None:
+def _get_shared_list(me: Member) -> SharedList:
+    if me.campaign.game.shared_list is None:
         raise Http404
-    if posted:
-        try:
-            with transaction.atomic():
-                me = get_member(request, pk, lock=True)
-                (_save_responses if "character" in request.POST else _change_items)(me, shared, request.POST)
-        except Refused as refusal:
-            messages.error(request, str(refusal))
-        return redirect("shared_list", pk)
+    return me.campaign.game.shared_list
 
+
+@once
+def _save(request: HttpRequest, pk: UUID) -> HttpResponse:
+    me = get_member(request, pk, lock=True)
+    save = _save_responses if "character" in request.POST else _change_items
+    save(me, _get_shared_list(me), request.POST)
+    return redirect("shared_list", pk)
+
+
+@form_page(_save)
+def shared_list(request: HttpRequest, pk: UUID) -> HttpResponse:
+    me = get_member(request, pk)
+    shared = _get_shared_list(me)
     campaign = me.campaign
     players = {member.user_id: str(member) for member in campaign.members.select_related("user")}
     items = [
@@ -116,4 +114,5 @@ def _save_responses(me: Member, shared: SharedList, data: QueryDict) -> None:
         for item, response in (_get_responses(character, shared) | stated).items()
         if response or item not in stated
     ]
-    write(character, Change(character.document.with_answers({shared.key: rows or None}), shared.title, by=me.user))
+    document = character.document.with_answers({shared.key: rows or None})
+    save_player_edit(character, document, by=me.user, label=shared.title)

@@ -5,18 +5,18 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from characters.common.errors import Refused
+from characters.common.conflicts import require_unchanged
+from characters.common.errors import Refused, Stale
 from characters.content.forms import PackImportForm
 from characters.content.pending_import import PendingImport, delete_pending, load_pending, save_pending
-from characters.models import Member
 from characters.services.access import get_member
 from characters.services.content import save_entries
+from characters.ui.decorators import form_page, once
 from characters.ui.pages import render_campaign_page
 from rulesets.core.packs import list_columns
 from rulesets.core.words import counted
@@ -43,45 +43,39 @@ def import_content(request: HttpRequest, pk: UUID) -> HttpResponse:
             initial = {"kind": earlier.kind_id, "pasted": earlier.given if isinstance(earlier.given, str) else ""}
         form = PackImportForm(game, initial=initial)
     guides = [(kind, list_columns(game, kind.id)) for kind in game.kinds]
-    status = 400 if form.is_bound else 200
-    return render_campaign_page(request, me, "content/import.html", status, form=form, reading=faulty, guides=guides)
+    response = render_campaign_page(request, me, "content/import.html", form=form, reading=faulty, guides=guides)
+    response.status_code = Refused.status if form.is_bound else 200
+    return response
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
-def import_preview(request: HttpRequest, pk: UUID) -> HttpResponse:
-    refusal = ""
-    if request.method == "POST":
-        try:
-            with transaction.atomic():
-                me = get_member(request, pk, "gm", lock=True)
-                if draft := load_pending(me):
-                    messages.success(request, _confirm(me, draft, request.POST.get("confirm")))
-                    return redirect("content", pk)
-        except Refused as error:
-            refusal = str(error)
-    me = get_member(request, pk, "gm")
-    draft = load_pending(me)
-    if draft is None:
-        messages.info(request, "No import is waiting: it was done already, or its preview is more than a day old.")
-        return redirect("content", pk)
-    return render_campaign_page(
-        request,
-        me,
-        "content/preview.html",
-        409 if refusal else 200,
-        draft=draft,
-        reading=draft.reading,
-        tally=Counter(row.fate for row in draft.rows),
-        page=Paginator(draft.rows, PER_PAGE).get_page(request.GET.get("page")),
-        refusal=refusal,
-    )
-
-
-def _confirm(me: Member, draft: PendingImport, token: str | None) -> str:
-    if not draft.reading.ok or token != draft.token:
-        raise Refused("Nothing was imported: the content or your rows changed since that preview. This one is current.")
-    changes = draft.changes
+@once
+def _confirm_import(request: HttpRequest, pk: UUID) -> HttpResponse:
+    me = get_member(request, pk, "gm", lock=True)
+    pending = load_pending(me)
+    if pending is None:
+        return redirect("import_preview", pk)
+    clash = "Nothing was imported: the content or your rows changed since that preview. This one is current."
+    if not pending.reading.ok:
+        raise Stale(clash)
+    require_unchanged(request.POST.get("confirm"), pending.token, clash)
+    changes = pending.changes
     save_entries(me.campaign, me.user, changes)
     delete_pending(me)
-    return f"Imported {counted(len(changes), 'entry|entries')}."
+    messages.success(request, f"Imported {counted(len(changes), 'entry|entries')}.")
+    return redirect("content", pk)
+
+
+@form_page(_confirm_import)
+def import_preview(request: HttpRequest, pk: UUID) -> HttpResponse:
+    me = get_member(request, pk, "gm")
+    pending = load_pending(me)
+    if pending is None:
+        messages.info(request, "No import is waiting: it was done already, or its preview is more than a day old.")
+        return redirect("content", pk)
+    context = {
+        "draft": pending,
+        "reading": pending.reading,
+        "tally": Counter(row.fate for row in pending.rows),
+        "page": Paginator(pending.rows, PER_PAGE).get_page(request.GET.get("page")),
+    }
+    return render_campaign_page(request, me, "content/preview.html", **context)

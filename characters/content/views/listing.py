@@ -5,12 +5,11 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from characters.common.hashing import fingerprint
 from characters.common.http import download_response
@@ -19,6 +18,7 @@ from characters.content.updates import find_campaign_updates
 from characters.services.access import get_member
 from characters.services.content import SOURCES, campaign_library, entry_key, get_kind_or_404, search_entries
 from characters.services.impact import preview_impacts, save_campaign_rules
+from characters.ui.decorators import form_action
 from characters.ui.pages import render_campaign_page
 from rulesets.core.library import Library
 from rulesets.core.packs import TableFormat, pack_to_json, write_table, write_template
@@ -55,8 +55,7 @@ def content(request: HttpRequest, pk: UUID) -> HttpResponse:
     )
 
 
-@require_POST
-@transaction.atomic
+@form_action("content", "pk")
 def allow(request: HttpRequest, pk: UUID) -> HttpResponse:
     """The query is that of the list which the GM was looking at."""
     me = get_member(request, pk, "gm", lock=True)

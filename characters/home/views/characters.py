@@ -3,30 +3,26 @@
 import re
 from uuid import UUID
 
-from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from characters.common.errors import Refused
+from characters.common.errors import require_valid
+from characters.home.forms import RenameForm
 from characters.services.access import get_access, get_user
 from characters.services.approval import get_approval
-from characters.services.saving import Change, write
+from characters.services.saving import save_player_edit
 from characters.services.seats import require_room
+from characters.ui.decorators import form_action
 from rulesets.core import limits
 from rulesets.core.game import games
 
 PAGE = 12
-NAME_FAULTS = {
-    "required": "It cannot be empty.",
-    "max_length": "It has %(show_value)d characters, and the limit is %(limit_value)d.",
-}
 
 
 @login_not_required
@@ -52,16 +48,12 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "home/home.html", context)
 
 
-@require_POST
-@transaction.atomic
+@form_action("home", outcome="The name was not changed.")
 def rename(request: HttpRequest, pk: UUID) -> HttpResponse:
     character = get_access(request, pk, "own", lock=True).character
-    try:
-        name = forms.CharField(max_length=limits.LINE, error_messages=NAME_FAULTS).clean(request.POST.get("name"))
-        write(character, Change(character.document.with_answers({"name": name}), "Name", by=character.owner))
-    except (forms.ValidationError, Refused) as error:
-        cause = error.messages[0] if isinstance(error, forms.ValidationError) else error
-        messages.error(request, f"The name was not changed. {cause}")
+    form = RenameForm(request.POST)
+    require_valid(form)
+    save_player_edit(character, character.document.with_answers(form.cleaned_data), by=character.owner, label="Name")
     return redirect("home")
 
 
@@ -75,16 +67,12 @@ def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
     return redirect(f"{reverse('home')}?deleted")
 
 
-@require_POST
+@form_action("bin", outcome="It stays in the bin.")
 def restore(request: HttpRequest, pk: UUID) -> HttpResponse:
-    access = get_access(request, pk, "own", deleted=None)
-    character, seat = access.character, access.seat
-    try:
-        if seat and character.deleted_at:
-            require_room(seat.campaign)
-    except Refused as refusal:
-        messages.error(request, f"{character} stays in the bin. {refusal}")
-        return redirect("bin")
+    character = get_access(request, pk, "own", deleted=None).character
+    seat = character.current_seat
+    if seat and character.deleted_at:
+        require_room(seat.campaign)
     character.set_deleted(deleted=False)
     messages.success(request, f"{character} is back.")
     return redirect(seat.campaign if seat and seat.npc else "home")

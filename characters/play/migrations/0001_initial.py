@@ -36,9 +36,12 @@ class Migration(migrations.Migration):
                 ("notes", models.TextField(blank=True)),
                 (
                     "version",
-                    models.PositiveBigIntegerField(default=0, help_text="Rises with all that the owner can see."),
+                    models.PositiveBigIntegerField(default=0, help_text="Counts the changes that the owner can see."),
                 ),
-                ("secrets", models.PositiveBigIntegerField(default=0, help_text="Rises with the rest.")),
+                (
+                    "secrets",
+                    models.PositiveBigIntegerField(default=0, help_text="Counts the secret rolls, which only GMs see."),
+                ),
             ],
         ),
         migrations.CreateModel(

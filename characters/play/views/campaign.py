@@ -5,18 +5,20 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from characters.common.hashing import fingerprint
-from characters.common.http import live, nothing_new
-from characters.models import Character, Member, PlayEvent, PlayRecord
+from characters.common.http import fragment_response, is_htmx, is_up_to_date
+from characters.models import Character, PlayEvent, PlayRecord
 from characters.play import forms
-from characters.play.actions import SUCCESS, ActionResult, Actions, FormHelper, run_action, wants_fragment
+from characters.play.actions import Actions, PlayForms, run_action
 from characters.services import party_play
 from characters.services.access import get_member
 from characters.services.play_state import build_kit, campaign_rolls
+from characters.ui.decorators import on_refusal
 from characters.ui.fragments import render_fragment
 from characters.ui.pages import render_campaign_page
 from rulesets.core.play.kit import Kit
@@ -54,13 +56,7 @@ class Screen:
 @never_cache
 @require_safe
 def screen(request: HttpRequest, pk: UUID) -> HttpResponse:
-    return _show_screen(request, get_member(request, pk, "gm"))
-
-
-@never_cache
-@require_POST
-def screen_action(request: HttpRequest, pk: UUID, name: str) -> HttpResponse:
-    return run_action(request, ACTIONS, name, get_member(request, pk, "gm"), _show_screen, reverse("screen", args=[pk]))
+    return _render_screen(request, pk)
 
 
 @never_cache
@@ -71,14 +67,14 @@ def rolls(request: HttpRequest, pk: UUID) -> HttpResponse:
     if older := before.isdecimal() and len(before) < 19:
         log = log.filter(pk__lt=int(before))
     tag = fingerprint(_marks(log, LOG_PAGE))
-    if request.GET.get("tag") == tag:
-        return nothing_new()
+    if is_up_to_date(request, tag):
+        return fragment_response(status=204)
     shown = list(log.select_related("by")[: LOG_PAGE + 1])
     table = render_fragment(
         "play/rolls.jinja", tag=tag, events=shown[:LOG_PAGE], path=request.path, older=older, more=len(shown) > LOG_PAGE
     )
-    if wants_fragment(request):
-        return live(HttpResponse(table))
+    if is_htmx(request):
+        return fragment_response(table)
     return render_campaign_page(request, me, "play/rolls.html", older=older, table=table)
 
 
@@ -86,21 +82,22 @@ def _marks(log: QuerySet[PlayEvent], most: int) -> list[tuple[int, bool]]:
     return list(log.values_list("pk", "undone")[:most])
 
 
-def _show_screen(request: HttpRequest, me: Member, press: ActionResult = SUCCESS) -> HttpResponse:
+def _render_screen(request: HttpRequest, pk: UUID, name: str = "") -> HttpResponse:
+    me = get_member(request, pk, "gm")
     log = campaign_rolls(me)
-    watched = list(
-        party_play.characters_in_play(me).values_list("pk", "seat__npc", "revision", "portrait_tag", "play__version")
-    )
+    in_play = party_play.characters_in_play(me)
+    watched = list(in_play.values_list("pk", "seat__npc", "revision", "portrait_tag", "play__version"))
     tag = fingerprint(str([me.campaign.changed_at, watched, _marks(log, SCREEN_ROLLS)]))
-    if request.method == "GET" and request.GET.get("tag") == tag:
-        return nothing_new()
-
-    npcs = [pk for pk, npc, *_ in watched if npc]
+    if is_up_to_date(request, tag):
+        return fragment_response(status=204)
+    npcs = [character for character, npc, *_ in watched if npc]
     left_out = npcs[:-SCREEN_NPCS]
-    characters = party_play.characters_in_play(me).exclude(pk__in=left_out).select_related("play").defer("play__notes")
+    characters = in_play.exclude(pk__in=left_out).select_related("play").defer("play__notes")
     cards = [ScreenCard(each, build_kit(each, getattr(each, "play", None) or PlayRecord())) for each in characters]
-    here, batch = reverse("screen", args=[me.campaign_id]), party_play.latest_batch(me)
-    controls, shown = FormHelper(request, here, press, secrets=True), log.select_related("by")[:SCREEN_ROLLS]
+    here = reverse("screen", args=[pk])
+    batch = party_play.latest_batch(me)
+    controls = PlayForms(request, here, name, secrets=True)
+    shown = log.select_related("by")[:SCREEN_ROLLS]
     table = render_fragment(
         "play/screen.jinja",
         forms=controls,
@@ -110,6 +107,14 @@ def _show_screen(request: HttpRequest, me: Member, press: ActionResult = SUCCESS
         batch=batch,
         rolls=shown,
     )
-    if wants_fragment(request):
-        return live(HttpResponse(table, status=press.status))
-    return render_campaign_page(request, me, "play/screen.html", press.status, here=here, table=table)
+    if is_htmx(request):
+        return fragment_response(table)
+    return render_campaign_page(request, me, "play/screen.html", here=here, table=table)
+
+
+@never_cache
+@require_POST
+@on_refusal(_render_screen)
+def screen_action(request: HttpRequest, pk: UUID, name: str) -> HttpResponse:
+    run_action(request, ACTIONS, name, get_member(request, pk, "gm"))
+    return _render_screen(request, pk) if is_htmx(request) else redirect("screen", pk)

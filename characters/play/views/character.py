@@ -9,16 +9,16 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from characters.common.errors import Refused
 from characters.common.hashing import fingerprint
-from characters.common.http import live, nothing_new
+from characters.common.http import fragment_response, is_htmx, is_up_to_date
 from characters.models import PlayRecord
 from characters.play import forms
-from characters.play.actions import SUCCESS, ActionResult, Actions, FormHelper, run_action, status_of, wants_fragment
+from characters.play.actions import Actions, PlayForms, run_action
 from characters.play.recent_activity import get_recent_activity
 from characters.services import play
 from characters.services.access import Access, get_access
 from characters.services.play_state import build_kit, get_play_record
+from characters.ui.decorators import get_refusal, on_refusal
 from characters.ui.fragments import render_fragment
 from rulesets.core import limits
 from rulesets.core.play.kit import Kit
@@ -53,35 +53,52 @@ class NotesDisplay:
 @never_cache
 @require_safe
 def play_page(request: HttpRequest, pk: UUID) -> HttpResponse:
-    return _show(request, get_access(request, pk, "trusted"))
+    return _render_play(request, get_access(request, pk, "trusted"))
+
+
+def _show_refused_action(request: HttpRequest, pk: UUID, name: str) -> HttpResponse:
+    return _render_play(request, get_access(request, pk, "trusted"), name)
 
 
 @never_cache
 @require_POST
+@on_refusal(_show_refused_action)
 def action(request: HttpRequest, pk: UUID, name: str) -> HttpResponse:
-    return run_action(request, ACTIONS, name, get_access(request, pk, "trusted"), _show, reverse("play", args=[pk]))
+    access = get_access(request, pk, "trusted")
+    access.character.evaluation  # noqa: B018  The slow part comes before the lock.
+    run_action(request, ACTIONS, name, access)
+    return _render_play(request, access) if is_htmx(request) else redirect("play", pk)
+
+
+def _show_notes(request: HttpRequest, pk: UUID) -> HttpResponse:
+    """Show the notes as they were typed, beside the saved ones if somebody else has changed those."""
+    access = get_access(request, pk, "trusted")
+    saved = get_play_record(access.character, notes=True).notes
+    typed = NotesDisplay(request.POST.get("notes", ""), request.POST.get("seen", ""))
+    if not get_refusal(request):
+        typed.seen = fingerprint(typed.text.replace("\r\n", "\n"))
+    elif typed.seen != fingerprint(saved):
+        typed.theirs = NotesDisplay(saved, fingerprint(saved))
+    else:
+        typed.refusal = get_refusal(request)
+    if is_htmx(request):
+        return fragment_response(render_fragment("play/notes_state.jinja", notes=typed))
+    return _render_play(request, access, notes=typed)
 
 
 @never_cache
 @require_POST
+@on_refusal(_show_notes)
 def notes(request: HttpRequest, pk: UUID) -> HttpResponse:
-    access, posted = get_access(request, pk, "trusted"), request.POST
-    typed, keep = NotesDisplay(posted.get("notes", ""), posted.get("seen", "")), posted.get("keep")
-    if keep == "theirs":
-        return redirect("play", pk)
-    sent, seen, status = typed.text, typed.seen, 200
-    if keep:
-        theirs, seen = get_play_record(access.character, notes=True).notes, posted.get("theirs", "")
-        sent = f"{theirs}\n\n{sent}" if keep == "both" else sent
-    try:
-        typed.seen = play.save_notes(access, sent, seen)
-    except play.NotesClash as clash:
-        typed.theirs, status = NotesDisplay(clash.theirs, fingerprint(clash.theirs)), status_of(clash)
-    except Refused as refusal:
-        typed.refusal, status = str(refusal), status_of(refusal)
-    if wants_fragment(request):
-        return live(HttpResponse(render_fragment("play/notes_state.jinja", notes=typed), status=status))
-    return redirect("play", pk) if status == 200 else _show(request, access, ActionResult(status=status), typed)
+    """Save the notes. After a clash, `keep` says whose to keep: "mine", "theirs" or "both"."""
+    access = get_access(request, pk, "trusted")
+    keep = request.POST.get("keep")
+    text = request.POST.get("notes", "")
+    if keep == "both":
+        text = f"{get_play_record(access.character, notes=True).notes}\n\n{text}"
+    if keep != "theirs":
+        play.save_notes(access, text, seen=request.POST.get("theirs" if keep else "seen", ""))
+    return _show_notes(request, pk) if is_htmx(request) else redirect("play", pk)
 
 
 def _tag(access: Access, play: PlayRecord) -> str:
@@ -90,26 +107,32 @@ def _tag(access: Access, play: PlayRecord) -> str:
     return fingerprint(str([character.revision, play.version, access.gm and play.secrets, access.role, table]))
 
 
-def _show(
-    request: HttpRequest, access: Access, press: ActionResult = SUCCESS, notes: NotesDisplay | None = None
+def _render_play(
+    request: HttpRequest, access: Access, action_name: str = "", notes: NotesDisplay | None = None
 ) -> HttpResponse:
-    character, fragment = access.character, wants_fragment(request)
-    state = get_play_record(character, notes=not fragment)
-    tag = _tag(access, state)
-    if request.method == "GET" and request.GET.get("tag") == tag:
-        return nothing_new()
-
-    kit, here = build_kit(character, state), reverse("play", args=[character.pk])
-    controls = FormHelper(request, here, press, secrets=access.gm and not (access.seat and access.seat.npc))
-    notes = None if fragment else notes or NotesDisplay(state.notes, fingerprint(state.notes))
-    recent = get_recent_activity(access, kit)
+    character = access.character
+    record = get_play_record(character, notes=not is_htmx(request))
+    tag = _tag(access, record)
+    if is_up_to_date(request, tag):
+        return fragment_response(status=204)
+    kit = build_kit(character, record)
+    here = reverse("play", args=[character.pk])
+    controls = PlayForms(request, here, action_name, secrets=access.gm and not (access.seat and access.seat.npc))
+    if not is_htmx(request):
+        notes = notes or NotesDisplay(record.notes, fingerprint(record.notes))
     table = render_fragment(
-        "play/character.jinja", forms=controls, tag=tag, access=access, kit=kit, recent=recent, notes=notes
+        "play/character.jinja",
+        forms=controls,
+        tag=tag,
+        access=access,
+        kit=kit,
+        recent=get_recent_activity(access, kit),
+        notes=notes,
     )
-    if fragment:
-        return live(HttpResponse(table, status=press.status))
+    if is_htmx(request):
+        return fragment_response(table)
     context = {"character": character, "game": character.game, "here": here, "table": table, "gear": _gear(kit)}
-    return render(request, "play/play.html", context, status=press.status)
+    return render(request, "play/play.html", context)
 
 
 def _gear(kit: Kit) -> list[str]:

@@ -7,11 +7,11 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from characters.common.errors import Refused
+from characters.common.errors import Refused, TooMany
 from characters.common.http import download_response
 from characters.services import rates
 from characters.sheets.paper import Pdf
-from characters.sheets.printing.pdfs import NoPango, TooMany
+from characters.sheets.printing.pdfs import NoPango
 
 View = Callable[..., HttpResponse]
 MOST_NAMED = 12

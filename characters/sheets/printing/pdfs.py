@@ -5,6 +5,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from characters.common.errors import Refused
+from characters.common.errors import TooMany as TooMany
 from characters.models import Character
 from characters.services import rates
 from characters.services.access import Access
@@ -17,9 +18,7 @@ from rulesets.core.game import Game
 class NoPango(Refused):
     """The message says how to install it."""
 
-
-class TooMany(Refused):
-    """The "pdf" rate is used up."""
+    status = 503
 
 
 def character_pdf(request: HttpRequest, access: Access, paper: Paper) -> Pdf:
@@ -41,8 +40,7 @@ def before_rendering(request: HttpRequest) -> None:
     """Raises NoPango or TooMany."""
     if advice := pango.missing():
         raise NoPango(advice)
-    if not rates.allow(request, "pdf"):
-        raise TooMany("That is too many PDFs at once. Wait a minute, and try again.")
+    rates.require(request, "pdf")
 
 
 def _sheet(request: HttpRequest, character: Character, access: Access | None, paper: Paper) -> Pdf:

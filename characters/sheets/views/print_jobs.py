@@ -9,15 +9,15 @@ from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from characters.common.errors import Refused
-from characters.common.http import download_response, live
+from characters.common.errors import Refused, TooMany
+from characters.common.http import download_response, fragment_response
 from characters.models import Character, Member, PrintJob, Seat
 from characters.services.access import get_member
 from characters.services.seats import campaign_characters
 from characters.sheets.printing import jobs
 from characters.sheets.printing.answers import explained, lacking
 from characters.sheets.printing.choices import EVERY, PaperForm, remember, remembered
-from characters.sheets.printing.pdfs import NoPango, TooMany
+from characters.sheets.printing.pdfs import NoPango
 from characters.ui.pages import render_campaign_page
 
 STOP_POLLING = 286
@@ -42,11 +42,13 @@ def campaign_print(request: HttpRequest, pk: UUID) -> HttpResponse:
             remember(request, paper)
             return redirect("print_job", pk, kind)
     rows: dict[str, list[tuple[Character, bool]]] = {kind: [] for kind in PrintJob.Kind.values}
-    for character in campaign_characters(me.campaign).defer("file", "undo", "requests", "seat__approved_file"):
+    for character in campaign_characters(me.campaign).defer("file", "undo", "seat__approved_file"):
         kind, active = _kind_of(character), character.seat.standing == Seat.Standing.ACTIVE
         usual = active and len(rows[kind]) < jobs.MOST_CHARACTERS
         rows[kind].append((character, str(character.pk) in request.POST.getlist(kind) if posted else usual))
-    return render_campaign_page(request, me, "printing/campaign.html", 400 if posted else 200, form=form, rows=rows)
+    response = render_campaign_page(request, me, "printing/campaign.html", form=form, rows=rows)
+    response.status_code = 400 if posted else 200
+    return response
 
 
 def _kind_of(character: Character) -> str:
@@ -65,7 +67,7 @@ def _ticked(request: HttpRequest, me: Member, kind: str) -> list[Character]:
         raise Refused(jobs.CHARACTER_GONE)
     if not wanted:
         raise Refused("Tick at least one character.")
-    return list(here.filter(pk__in=wanted).defer("undo", "requests").prefetch_related("creation_rolls"))
+    return list(here.filter(pk__in=wanted).defer("undo").prefetch_related("creation_rolls"))
 
 
 def _job(request: HttpRequest, pk: UUID, kind: str) -> tuple[Member, PrintJob | None]:
@@ -87,7 +89,7 @@ def print_job(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
     context: dict[str, Any] = {"job": job, "title": PrintJob.Kind(kind).label, **lacking(job.undrawable if job else "")}
     if "poll" in request.GET:
         status = 200 if job and job.running else STOP_POLLING
-        return live(render_campaign_page(request, me, "printing/progress.html", status, **context))
+        return fragment_response(render_campaign_page(request, me, "printing/progress.html", **context).text, status)
     return render_campaign_page(request, me, "printing/job.html", **context)
 
 

@@ -8,11 +8,10 @@ import pytest
 from django.db import transaction
 
 from characters.services import advancement
-from characters.services.saving import Change, write
 from rulesets.core.evaluation import evaluate
 from rulesets.core.generator import fill, generate
 from tests.characters.career import advances, press, totals
-from tests.characters.support import Tab, fresh, make, text_of, url
+from tests.characters.support import Tab, edit, fresh, make, text_of, url
 from tests.support import case
 
 
@@ -102,11 +101,11 @@ def test_any_advance_and_its_undo_give_the_same_sheet(user, game, seed):
             advancement.grant_advance(character, user, {key: chance.randint(1, 150) for key in character.game.awards})
             granted = look()
             spent = fill(character.document, chance, steps=[f"advance-{number}"])
-            write(character, Change(spent))
+            edit(character, spent)
             if look() != granted:
                 advancement.undo_spending(character, user)
                 assert look() == granted
-                write(character, Change(spent))
+                edit(character, spent)
             assert look() != past[-1]
         while past:
             advancement.undo_advance(character, user)
@@ -140,7 +139,7 @@ def veteran(user, game, count):
         career = [{"cp": 5 + index, "buy": ["skill:tactics"]} for index in range(count)]
     character = make(user, game, finish=True)
     for length in range(count - 13, count + 1):
-        write(character, Change(character.document.with_advances(career[:length]), event="Granted"))
+        edit(character, character.document.with_advances(career[:length]), event="Granted")
     return character
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.db import transaction
 
 from characters.services.approval import get_approval
-from characters.services.seats import bring_character
+from characters.services.seats import join_campaign
 from tests.characters.career import advances, form_with, press, table_fixture, totals  # noqa: F401
 from tests.characters.support import Tab, fresh, make, text_of, url
 from tests.support import case
@@ -13,7 +13,7 @@ from tests.support import case
 def second_character(at, file):
     character = make(at.sam, file)
     with transaction.atomic():
-        bring_character(character, at.campaign, at.sam)
+        join_campaign(character, at.campaign, at.sam)
     return character
 
 
@@ -53,7 +53,7 @@ def test_the_gm_is_reminded_of_an_ancestry_that_adds_to_each_award(table):
     assert "each award" not in at.gm.get(url("grants", at.campaign)).text
     pol = make(at.sam, "ail", {"ancestry": "jibrilite-pol"})
     with transaction.atomic():
-        bring_character(pol, at.campaign, at.sam)
+        join_campaign(pol, at.campaign, at.sam)
     for path in (url("grants", at.campaign), url("advance", pol)):
         assert "Jibrilite Pol: Your GM adds 2 CP to each award." in text_of(at.gm.get(path))
 
@@ -85,7 +85,7 @@ def test_the_player_takes_back_the_spending_and_the_gm_the_grant(table, player):
     tab = Tab(player, at.character, "advance-1").post({"advances.0.buy/skill:piloting": 1})
     press(player, at.character, "unspend")
     assert advances(at.character) == [{"xp": 9}]
-    assert tab.post({"advances.0.xp": 99}).status == 422
+    assert tab.post({"advances.0.xp": 99}).status == 400
     press(at.gm, at.character, "undo")
     Tab(player, at.character, "concept").post(do="undo")
     assert advances(at.character) == []
@@ -105,7 +105,7 @@ def test_an_undo_sent_twice_or_from_an_old_page_takes_back_one_advance(table):
     at = table(case("ad-astra", "level 4 Soldier"))
     path = url("advance", at.character)
     form, old = form_with(at.gm, path, "undo"), form_with(at.gm, path, "undo")
-    assert [at.gm.post(path, each).status_code for each in (form, form, old)] == [302, 302, 400]
+    assert [at.gm.post(path, each).status_code for each in (form, form, old)] == [302, 302, 409]
     assert totals(at.character, "level") == (3,)
 
 
@@ -121,7 +121,7 @@ def test_the_starting_level_is_not_undone_and_the_cap_is_the_gms(table, player):
     undo = {"do": "undo", "revision": at.character.revision}
     assert at.gm.post(url("advance", at.character), undo).status_code == 400
     for verb in ("lower-level", "raise-cap"):
-        assert Tab(player, at.character, "advance-1").post(do=verb).status == 422
+        assert Tab(player, at.character, "advance-1").post(do=verb).status == 400
     assert totals(at.character, "level") == (2,)
 
 

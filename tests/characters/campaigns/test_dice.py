@@ -29,7 +29,7 @@ def test_a_hand_made_reroll_is_refused(table_for, policy, attempt):
     table = table_for("ad-astra", rerolls=policy)
     tab = rolled(table)
     first = tab.answer("dice.stats")
-    assert tab.post(attempt).status == 422
+    assert tab.post(attempt).status == 400
     assert tab.answer("dice.stats") == first
     assert log(table) == [("server", False, False)]
 
@@ -40,7 +40,7 @@ def test_a_granted_request_is_good_for_one_reroll(table_for):
     assert "1 ask" in table.gm.get(table.url("roster")).text
     table.decide(character, "answer", answer="yes dice.stats")
     tab = Tab(table.ann, character, "stats").press("reroll dice.stats 1")
-    assert tab.post(do="reroll dice.stats 2").status == 422
+    assert tab.post(do="reroll dice.stats 2").status == 400
     assert log(table) == [("server", False, False), ("server", True, False)]
 
 

@@ -6,9 +6,8 @@ from characters.common.errors import Refused
 from characters.models import Campaign
 from characters.services import seats
 from characters.services.approval import get_approval
-from characters.services.saving import Change, write
 from rulesets.core.entries import Entry
-from tests.characters.support import Controls, Tab, fresh, text_of, url
+from tests.characters.support import Controls, Tab, edit, fresh, text_of, url
 from tests.support import case
 
 
@@ -80,7 +79,7 @@ def test_a_player_cannot_pass_a_starting_level_off_as_earned(table_for):
     table = table_for("ad-astra", start_least=2, start_most=100)
     character = table.begin(table.ann)
     with pytest.raises(Refused, match="only the GM"):
-        write(character, Change(character.document.with_advances([{}])))
+        edit(character, character.document.with_advances([{}]))
 
 
 @pytest.mark.parametrize(("before", "after"), [(3, 1), (1, 3)])

@@ -2,9 +2,8 @@ import pytest
 from django.urls import reverse
 
 from characters.models import Campaign, Member
-from characters.services.saving import Change, write
 from rulesets.core.entries import Entry
-from tests.characters.support import fresh, url
+from tests.characters.support import edit, fresh, url
 from tests.support import case
 
 
@@ -68,7 +67,7 @@ def test_a_player_keeps_the_character_and_its_numbers_whatever_becomes_of_the_ca
     table = table_for("cradle", rulings={"core_per": -4})
     table.campaign.store_entries([Entry(kind="gear", id="flare", name="Flare", cost="0.3")])
     core = table.seat(table.ann, case("cradle", "Neuro-Core"))
-    write(core, Change(core.document.with_answers({"gear": {"flare": 2}})))
+    edit(core, core.document.with_answers({"gear": {"flare": 2}}))
     table.gm.post(url("adjust", core), {"adjust-key": "int", "adjust-amount": 1, "adjust-label": "Upgrade"})
     table.decide(core, "waive", waived="xp")
 
@@ -85,7 +84,7 @@ def test_nothing_that_one_gm_gave_counts_as_given_at_the_next_table(table_for):
     first, second = table_for("cradle"), table_for("cradle")
     first.campaign.store_entries([Entry(kind="gear", id="flare", name="Flare", cost=0)])
     pirate = first.seat(first.ann)
-    write(pirate, Change(pirate.document.with_answers({"gear": {"flare": 1}})))
+    edit(pirate, pirate.document.with_answers({"gear": {"flare": 1}}))
     first.gm.post(url("adjust", pirate), {"adjust-key": "hp", "adjust-amount": 5, "adjust-label": "Tough"})
     first.decide(pirate, "note", gm_notes="A traitor", seen=first.gm.get(url("review", pirate)).context["notes_seen"])
     first.decide(pirate, "approve")

@@ -1,10 +1,9 @@
 import pytest
 
 from characters.common.errors import Refused
-from characters.services.saving import Change, write
 from rulesets.core.character import Adjustment
 from rulesets.core.game import games
-from tests.characters.support import GAMES, Tab, fresh, text_of, url
+from tests.characters.support import GAMES, Tab, edit, fresh, text_of, url
 from tests.support import case
 
 
@@ -63,7 +62,7 @@ def test_a_player_cannot_change_a_ruling_by_the_form_or_by_the_write_path(table_
     table = table_for("ad-astra")
     soldier = table.seat(table.ann)
     assert "Your GM sets the rulings" in Tab(table.ann, soldier, "rulings").post({"rulings.ac_level": "half"}).text
-    write(soldier, Change(soldier.document.with_answers({"rulings.ac_level": "half"})))
+    edit(soldier, soldier.document.with_answers({"rulings.ac_level": "half"}))
     assert fresh(soldier).evaluation.values["ac"].total == 12
     assert "rulings" not in fresh(soldier).file
 
@@ -81,7 +80,7 @@ def test_a_player_cannot_give_themselves_anything(table_for, game, gift):
     table = table_for(game)
     character = table.seat(table.ann)
     with pytest.raises(Refused, match="only the GM"):
-        write(character, Change(gift(character.document)))
+        edit(character, gift(character.document))
 
 
 def test_the_starting_level_raises_characters_and_lowering_it_takes_only_those_levels_back(table_for):

@@ -4,9 +4,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from characters.models import Campaign, Member
-from characters.services.saving import Change, write
-from characters.services.seats import bring_character
-from tests.characters.support import Controls, fresh, make, url
+from characters.services.seats import join_campaign
+from tests.characters.support import Controls, edit, fresh, make, url
 from tests.support import case
 
 MESH = "name,cost,bonuses\nMesh,0.2,hp +2"
@@ -59,8 +58,8 @@ class Group:
         self.campaign.refresh_from_db()
         file = case(self.campaign.game_id)
         character = make(self._player, file | {"content": [*file.get("content", ()), *content]})
-        bring_character(character, self.campaign, self._player)
-        write(character, Change(character.document.with_answers(answers or {})))
+        join_campaign(character, self.campaign, self._player)
+        edit(character, character.document.with_answers(answers or {}))
         return fresh(character)
 
     def preview(self, given, kind="gear"):

@@ -3,10 +3,9 @@ import json
 import pytest
 
 from characters.content.updates import find_updates
-from characters.services.saving import Change, write
 from rulesets.core.game import games
 from tests.characters.content.support import MESH, send, totals
-from tests.characters.support import fresh, text_of, url
+from tests.characters.support import edit, fresh, text_of, url
 
 OWN_MESH = {"kind": "gear", "id": "mesh", "name": "Mesh", "cost": 0.2, "bonuses": {"hp": 2}}
 
@@ -69,5 +68,5 @@ def test_an_entry_changed_since_the_gm_read_it_is_not_adopted(group):
     hero = group.seat({"gear.mesh": 1}, [OWN_MESH])
     page = group.gm.get(group.url("adopt_entry", hero.pk, "gear", "mesh"))
     better = hero.document.content[0].model_copy(update={"bonuses": {"hp": 99}})
-    write(hero, Change(hero.document.with_content([better])))
+    edit(hero, hero.document.with_content([better]))
     assert (send(group.gm, page, "seen").status_code, group.entries("gear")) == (409, {})

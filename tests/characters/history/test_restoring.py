@@ -1,12 +1,12 @@
 import pytest
 from django.db import transaction
 
-from characters.services.saving import Change, write
-from characters.services.seats import release_characters
+from characters.services.saving import apply_grant
+from characters.services.seats import leave_campaign
 from rulesets.core.character import Adjustment
 from rulesets.core.entries import Entry
 from tests.characters.career import advances, form_with, press, seat, table_fixture, totals  # noqa: F401
-from tests.characters.support import Tab, fresh, make, text_of, url
+from tests.characters.support import Tab, edit, fresh, make, text_of, url
 from tests.support import case
 
 
@@ -17,7 +17,7 @@ def restore(client, character, version):
 
 def mark(character):
     """The latest entry, closed to further edits."""
-    write(current := fresh(character), Change(current.document, event="Marked"))
+    edit(current := fresh(character), current.document, event="Marked")
     return character.versions.last()
 
 
@@ -93,11 +93,11 @@ def test_what_an_earlier_campaign_gave_never_returns_as_a_campaigns_gift(table, 
     blessing = Adjustment(key="hp", amount=3, label="Blessed", source="campaign")
     plain = at.character.document
     gifted = plain.with_content([*plain.content, gift]).with_answers({"gear.relic": 1}).with_adjustments([blessing])
-    write(at.character, Change(gifted, as_gm=True, event="Gifts"))
+    apply_grant(at.character, gifted, by=at.character.owner, event="Gifts")
     version = at.character.versions.last()
-    write(at.character, Change(plain, as_gm=True, event="Lost them"))
+    apply_grant(at.character, plain, by=at.character.owner, event="Lost them")
     with transaction.atomic():
-        release_characters([fresh(at.character)], user)
+        leave_campaign([fresh(at.character)], user)
 
     def sources():
         document = fresh(at.character).document

@@ -6,7 +6,7 @@ import secrets
 from characters.services.play_state import build_kit
 from tests.characters.support import fresh, url
 
-LIVE = {"Musterbook-Live": "1"}
+LIVE = {"HX-Request": "true"}
 
 
 def press(client, path, **fields):

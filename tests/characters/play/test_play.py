@@ -11,11 +11,10 @@ from characters.services.character_export import _dump_play
 from characters.services.character_import import _load_play
 from characters.services.export_formats import ExportedPlay
 from characters.services.play_state import money_entries, read_form_values
-from characters.services.saving import Change, write
 from rulesets.core.file import from_json
 from tests.characters.gathering import undone
 from tests.characters.play.playing import LIVE, act, change, latest, pools, refusal, watch
-from tests.characters.support import GAMES, Controls, blank, fresh, make, text_of, url
+from tests.characters.support import GAMES, Controls, blank, edit, fresh, make, text_of, url
 from tests.support import LAMPLIGHTER, case
 
 
@@ -28,7 +27,7 @@ def test_gentlepaw_is_finished_with_25_of_25_hit_points_though_played_before_the
     draft = blank(user, "psi-morphs")
     assert "Hit points 20 of 20" in text_of(player.get(url("play", draft)))
     act(player, draft, "roll", dice="d6")
-    write(fresh(draft), Change(from_json(case("psi-morphs")), finish=True))
+    edit(fresh(draft), from_json(case("psi-morphs")), finish=True)
     assert "Hit points 25 of 25" in text_of(player.get(url("play", draft)))
 
 
@@ -164,7 +163,7 @@ def test_notes_save_and_a_clash_shows_both_until_it_is_settled(player, soldier):
 @pytest.mark.parametrize("notes", ["x" * 100_001, "a\0b"], ids=["long", "null"])
 def test_notes_that_cannot_be_kept_are_refused_and_handed_back(player, soldier, notes):
     answer = player.post(url("play_notes", soldier), {"notes": notes, "seen": fingerprint("")})
-    assert (answer.status_code, read_form_values(soldier).notes) == (422, "")
+    assert (answer.status_code, read_form_values(soldier).notes) == (400, "")
     assert notes in answer.text
 
 
@@ -198,7 +197,7 @@ def test_notes_that_cannot_be_kept_are_refused_and_handed_back(player, soldier, 
 )
 def test_bad_input_is_refused_in_words_and_changes_nothing(player, soldier, what, fields):
     answer = act(player, soldier, what, **fields)
-    assert answer.status_code in (409, 422)
+    assert answer.status_code in (409, 400)
     assert refusal(answer)
     assert not PlayEvent.objects.exists()
 
@@ -232,7 +231,7 @@ def test_a_poll_is_empty_until_something_changes(player, soldier, django_assert_
     change(player, soldier, "hp", -1)
     assert "Hit points 11 of 12" in text_of(poll())
     # Two of these begin and end the transaction.
-    with django_assert_max_num_queries(11):
+    with django_assert_max_num_queries(12):
         change(player, soldier, "hp", -1)
 
 

@@ -4,7 +4,7 @@ from django.test import Client
 from characters.models import Campaign, PlayEvent
 from characters.play.views.campaign import ACTIONS, LOG_PAGE
 from characters.services.play_state import build_kit, money_entries
-from characters.services.seats import bring_character, release_characters
+from characters.services.seats import join_campaign, leave_campaign
 from tests.characters.gathering import undone
 from tests.characters.play.playing import act, change, latest, pools, press, refusal, watch
 from tests.characters.support import GAMES, Controls, fresh, text_of, url
@@ -42,7 +42,7 @@ def test_a_batch_is_all_or_nothing(table):
 
 def test_undoing_a_batch_leaves_what_players_did_since_and_overfills_nobody(table):
     order(table, "pools", characters=table.both, key="hp", sign=-1, amount=5)
-    batch = latest(table.oren).token
+    batch = latest(table.oren).batch
     change(table.ann, table.tamsin, "hp", -2)
     change(table.bo, table.oren, "hp", 4)
     for _ in range(2):
@@ -54,11 +54,11 @@ def test_undoing_a_batch_leaves_what_players_did_since_and_overfills_nobody(tabl
 def test_only_the_gm_awards_heroism_or_starts_a_session_or_undoes_that(table):
     change(table.ann, table.tamsin, "heroism", 1)
     order(table, "pools", characters=[table.oren.pk], key="heroism", sign=1, amount=2)
-    assert act(table.bo, table.oren, "reset", key="session").status_code == 422
+    assert act(table.bo, table.oren, "reset", key="session").status_code == 400
     assert both(table, "heroism") == (3, 5)
     change(table.ann, table.tamsin, "heroism", -3)
     order(table, "reset", key="session")
-    assert act(table.bo, table.oren, "undo", act=latest(table.oren).pk).status_code == 422
+    assert act(table.bo, table.oren, "undo", act=latest(table.oren).pk).status_code == 400
     assert both(table, "heroism") == (3, 3)
     assert "Start game session</button>" not in table.ann.get(url("play", table.tamsin)).text
 
@@ -114,10 +114,10 @@ def test_nothing_passes_between_campaigns_but_the_characters_own_state(table, ta
     other = table_for("ad-astra")
     act(table.ann, table.tamsin, "roll", dice="d6", label="First table")
     order(table, "pools", characters=table.both, key="hp", sign=-1, amount=5)
-    batch = latest(table.tamsin).token
-    release_characters([fresh(table.tamsin)], table.ann.user)
+    batch = latest(table.tamsin).batch
+    leave_campaign([fresh(table.tamsin)], table.ann.user)
     other.campaign.members.create(user=table.ann.user)
-    bring_character(fresh(table.tamsin), other.campaign, table.ann.user)
+    join_campaign(fresh(table.tamsin), other.campaign, table.ann.user)
     act(table.ann, table.tamsin, "roll", dice="d6", label="Second table")
 
     for path in (url("play", table.tamsin), other.url("rolls"), other.url("screen")):
@@ -177,12 +177,12 @@ def test_every_button_of_the_screen_works_without_javascript(table_for, game):
         ("pools", {"key": "hp", "sign": -1, "amount": 10**15}),
         ("reset", {"key": "scene"}),
         ("roll", {"dice": "d0"}),
-        ("undo", {"batch": "a\nb"}),
+        ("undo", {"batch": "a\x00b"}),
     ],
 )
 def test_bad_input_is_refused_in_words_and_changes_nothing(table, what, fields):
     answer = order(table, what, **{"characters": table.both} | fields)
-    assert answer.status_code == 422
+    assert answer.status_code == 400
     assert refusal(answer)
     assert not PlayEvent.objects.exists()
 

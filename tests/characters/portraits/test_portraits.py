@@ -59,7 +59,7 @@ def test_a_refused_picture_leaves_the_old_one_and_the_story(tab, file, cause, mo
     monkeypatch.setattr(ImageFile, "LOAD_TRUNCATED_IMAGES", True)  # As in a worker that has printed.
     old = stored(tab.post({"portrait": picture()})).content
     assert cause in tab.post({"portrait": file(), "story": "Kept."}).text
-    assert (tab.status, stored(tab).content, tab.answer("story")) == (422, old, "Kept.")
+    assert (tab.status, stored(tab).content, tab.answer("story")) == (400, old, "Kept.")
 
 
 def test_a_picture_at_both_limits_is_taken(tab):

@@ -5,11 +5,10 @@ from django.urls import reverse
 
 from characters.models import Campaign, CampaignRoll, Character, User
 from characters.services.approval import get_approval
-from characters.services.saving import Change, write
 from characters.services.seats import campaign_characters
 from rulesets.core.entries import Entry
 from tests.characters.gathering import person
-from tests.characters.support import fresh, make, text_of, url
+from tests.characters.support import edit, fresh, make, text_of, url
 from tests.characters.transfer.support import sheet_of, unzipped, upload, zipped
 from tests.conftest import PASSWORD
 from tests.support import case
@@ -22,7 +21,7 @@ def table(table_for):
     )
     table.campaign.store_entries([Entry(kind="gear", id="flare", name="Flare", cost="0.3")])
     table.core = core = table.seat(table.ann, case("cradle", "Neuro-Core"))
-    write(core, Change(core.document.with_answers({"gear": {"flare": 2}, "skills": {"piloting": 3}})))
+    edit(core, core.document.with_answers({"gear": {"flare": 2}, "skills": {"piloting": 3}}))
     table.decide(core, "waive", waived="xp")
     table.gm.post(url("adjust", core), {"adjust-key": "int", "adjust-amount": 1, "adjust-label": "Upgrade"})
     table.decide(core, "approve")

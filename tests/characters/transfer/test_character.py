@@ -9,13 +9,12 @@ from characters.models import Character
 from characters.services import play, portraits
 from characters.services.access import Access
 from characters.services.play_state import read_form_values
-from characters.services.saving import Change, write
 from rulesets.core import limits
 from rulesets.core.entries import Entry
 from rulesets.core.file import read
 from tests.characters.api.calling import Program
 from tests.characters.files import picture
-from tests.characters.support import GAMES, Tab, blank, fresh, make, text_of, url
+from tests.characters.support import GAMES, Tab, blank, edit, fresh, make, text_of, url
 from tests.characters.transfer.support import moved, sheet_of, upload
 from tests.support import case, cases
 
@@ -34,14 +33,14 @@ def test_portrait_play_state_and_history_come_along(player, user):
         .character
     )
     access = Access(character, user, None)
-    play.change_pool(access, "a", "hp", -7)
-    play.change_money(access, "b", Decimal("-0.1"), "Noodles")
+    play.change_pool(access, "hp", -7)
+    play.change_money(access, Decimal("-0.1"), "Noodles")
 
     copy = moved(player, character)
     assert portraits.load_portrait(copy).startswith(b"\xff\xd8")
     assert read_form_values(copy).pools == {"hp": "19", "gold_left": "20.1"}
     assert [each.event for each in copy.versions.order_by("id")] == [
-        "Finished (imported)",
+        "Finished (by Robin, imported)",
         "Edited (by Robin, imported)",
         "Imported",
     ]
@@ -59,7 +58,7 @@ def test_import_needs_a_missing_pack(table_for):
     table = table_for("ail")
     table.campaign.store_entries([Entry(kind="trait", id="salt", name="Salt", bonuses={"focus": 2})])
     hero = table.seat(table.ann)
-    write(hero, Change(hero.document.with_answers({"traits": ["salt"]})))
+    edit(hero, hero.document.with_answers({"traits": ["salt"]}))
     table.decide(hero, "approve")
 
     copy = moved(table.ann, hero)
@@ -89,7 +88,7 @@ def test_an_export_passes_check_and_the_published_schema(client, player, user):
 def test_a_history_too_long_for_a_file_loses_its_oldest_entries_and_says_so(player, user, monkeypatch):
     character = make(user, "cradle", {"story": "x" * 90_000})
     for number in range(6):
-        write(character, Change(character.document, event=f"Event {number}"))
+        edit(character, character.document, event=f"Event {number}")
     monkeypatch.setattr(limits, "EXPORT_BYTES", 400_000)
     record = player.get(url("file", character)).json()["record"]
     assert ([each["event"] for each in record["history"]], record["history_left_out"]) == (["Event 4", "Event 5"], 5)

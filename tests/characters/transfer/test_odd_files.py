@@ -9,12 +9,11 @@ from characters.models import Campaign, Character
 from characters.services import advancement, play
 from characters.services.access import Access
 from characters.services.play_state import money_entries
-from characters.services.saving import Change, write
-from characters.services.seats import bring_character, campaign_characters
+from characters.services.seats import campaign_characters, join_campaign
 from rulesets.core.entries import Entry
 from tests.characters.api.calling import Program
 from tests.characters.gathering import person
-from tests.characters.support import GAMES, fresh, make, text_of, url
+from tests.characters.support import GAMES, edit, fresh, make, text_of, url
 from tests.characters.transfer.support import moved, sheet_of, upload, zipped
 from tests.server import run_command
 from tests.support import case
@@ -102,7 +101,7 @@ def test_a_level_that_waits_to_be_spent_stays_finished(player, user):
 
 def test_one_that_needs_fixing_still_does_and_a_legal_draft_stays_a_draft(player, user):
     broken = make(user, "cradle", finish=True)
-    write(broken, Change(broken.document.with_answers({"age": 20})))
+    edit(broken, broken.document.with_answers({"age": 20}))
     assert moved(player, broken).status == "Needs fixing"
     assert moved(player, make(user, "cradle")).status == "Draft"
 
@@ -121,9 +120,9 @@ def test_a_fault_that_a_character_already_has_stops_neither_its_export_nor_a_put
 def test_a_gms_export_has_only_the_sum_of_the_money_from_before_the_character_joined(table_for):
     table = table_for("cradle")
     character = make(table.ann.user, "cradle", finish=True)
-    play.change_money(Access(character, table.ann.user, None), "a", Decimal(-3), "Bribed the captain")
-    bring_character(character, table.campaign, table.ann.user)
-    play.change_money(Access(fresh(character), table.ann.user, "player"), "b", Decimal(1), "Wages")
+    play.change_money(Access(character, table.ann.user, None), Decimal(-3), "Bribed the captain")
+    join_campaign(character, table.campaign, table.ann.user)
+    play.change_money(Access(fresh(character), table.ann.user, "player"), Decimal(1), "Wages")
     assert "Bribed" in table.ann.get(url("file", character)).text
     assert "Bribed" not in table.gm.get(url("file", character)).text
     entries = money_entries(moved(table.gm, character))

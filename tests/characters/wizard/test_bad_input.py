@@ -34,7 +34,7 @@ JUNK = st.sampled_from(ODD) | st.text(max_size=8)
 def test_a_malformed_form_names_its_fault_and_saves_nothing(player, user, game, step, fields, cause):
     tab = Tab(player, make(user, game), step).post(fields)
     assert cause in tab.text
-    assert (tab.status, tab.character.revision) == (422, 1)
+    assert (tab.status, tab.character.revision) == (400, 1)
 
 
 @pytest.mark.parametrize(("game", "step"), STEPS)
@@ -59,7 +59,7 @@ def test_no_form_breaks_a_step_or_harms_saved_work(player, user, game, step):
         body = urlencode((tab.fields if whole_form else {}) | fields | {"do": do}, doseq=True)
         answer = player.post(tab.path, body, "application/x-www-form-urlencoded", headers={"HX-Request": "true"})
 
-        assert answer.status_code in (200, 422)
+        assert answer.status_code in (200, 400)
         after = fresh(character)
         assert player.get(url("sheet", after)).status_code == 200
         assert after.finished_at is None or after.evaluation.legal

@@ -54,7 +54,7 @@ def test_an_entry_is_edited_and_only_deleted_once_dropped(shop):
 )
 def test_a_faulty_entry_is_explained_and_stays_in_its_form(shop, fields, cause):
     assert cause in shop.post({"entry-name": "Rope", "entry-text": "Long."} | fields, "entry-save").text
-    assert (shop.status, shop.fields["entry-text"], shop.character.revision) == (422, ["Long."], 1)
+    assert (shop.status, shop.fields["entry-text"], shop.character.revision) == (400, ["Long."], 1)
 
 
 @pytest.mark.parametrize("name", ["Болт", "৴ of a loaf", "???", "Set", "a.b/c"])
@@ -71,4 +71,4 @@ def test_a_half_written_entry_is_not_left_behind(shop):
 
 def test_a_book_entry_cannot_be_edited(shop):
     shop.post({"editor": "gear gear medkit", "entry-name": "Free medkit"}, "entry-save")
-    assert (shop.status, shop.character.revision) == (422, 1)
+    assert (shop.status, shop.character.revision) == (400, 1)

@@ -17,9 +17,9 @@ from tests.characters.support import GAMES, Tab, blank, fresh, make, url
 def test_a_hand_made_post_that_breaks_a_rule_cannot_finish_a_character(player, user, game, step, fields, cause):
     character = make(user, game)
     answer = player.post(url("step", character, step), fields | {"do": "finish", "finished_at": "2020-01-01"})
-    assert answer.status_code == 422
+    assert answer.status_code == 400
     assert cause in answer.text
-    assert player.post(url("step", character, "review"), {"do": "finish"}).status_code == 422
+    assert player.post(url("step", character, "review"), {"do": "finish"}).status_code == 400
     assert fresh(character).finished_at is None
 
 

@@ -20,7 +20,7 @@ def test_resent_dice_are_taken_once(player, user):
 
 def test_what_was_refused_is_refused_again(player, user):
     tab = Tab(player, make(user, "cradle"), "concept").post({"name": "x" * 201, "concept": "Gunner"}, "go age").resend()
-    assert (tab.status, tab.fields["name"], tab.answer("concept")) == (422, ["x" * 201], "Gunner")
+    assert (tab.status, tab.fields["name"], tab.answer("concept")) == (400, ["x" * 201], "Gunner")
 
 
 def test_a_resent_entry_is_saved_once_and_a_faulty_one_stays_open(player, user):

@@ -80,8 +80,8 @@ def test_a_rank_above_the_highest_can_be_lowered_to_it(player, user):
     assert tab.post({"skills/perception/set": 5}).answer("skills")["perception"] == 5
 
 
-def test_the_script_gets_a_fragment_and_the_revision(player, user):
+def test_the_script_gets_a_fragment(player, user):
     character = make(user, "cradle")
     answer = player.post(url("step", character, "concept"), {"name": "Ada"}, headers={"HX-Request": "true"})
-    assert answer["Musterbook-Revision"] == "2"
+    assert "Musterbook-Fragment" in answer
     assert "<html" not in answer.text

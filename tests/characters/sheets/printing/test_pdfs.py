@@ -5,12 +5,11 @@ from django.test.utils import CaptureQueriesContext
 from characters.models import Campaign, Character, CreationRoll, PlayRecord, Seat, User
 from characters.services import portraits
 from characters.services.access import Access
-from characters.services.saving import Change, write
 from characters.sheets.paper import Paper
 from characters.sheets.printing.pdfs import character_pdf
 from tests.characters.files import pdf_text, picture
 from tests.characters.sheets.paper.reading import Reading
-from tests.characters.support import fresh, make, url
+from tests.characters.support import edit, fresh, make, url
 
 
 def download(table, **choices):
@@ -24,7 +23,7 @@ def fillable_text(client, character):
 
 def answer(table, answers):
     character = fresh(table.character)
-    write(character, Change(character.document.with_answers(answers), by=character.owner))
+    edit(character, character.document.with_answers(answers))
 
 
 CHANGES = {

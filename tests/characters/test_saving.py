@@ -1,17 +1,17 @@
 import pytest
+from django.db import transaction
 
 from characters.common.errors import Refused, Stale
-from characters.services.saving import Change, write
 from rulesets.core import limits
-from tests.characters.support import fresh, make
+from tests.characters.support import edit, fresh, make
 
 
 def test_a_write_against_an_old_revision_changes_nothing(user):
     first = make(user, "cradle")
     second = fresh(first)
-    write(first, Change(first.document.with_answers({"name": "First"})))
+    edit(first, first.document.with_answers({"name": "First"}))
     with pytest.raises(Stale):
-        write(second, Change(second.document.with_answers({"name": "Second", "dice.str": [6, 6, 6]})))
+        edit(second, second.document.with_answers({"name": "Second", "dice.str": [6, 6, 6]}))
     assert fresh(first).name == "First"
     assert first.creation_rolls.filter(key="dice.str").count() == 1
 
@@ -27,13 +27,13 @@ def test_a_write_against_an_old_revision_changes_nothing(user):
 def test_a_refused_write_names_its_cause(user, answers, finish, cause):
     character = make(user, "cradle")
     before = character.file
-    with pytest.raises(Refused, match=cause):
-        write(character, Change(character.document.with_answers(answers), finish=finish))
+    with pytest.raises(Refused, match=cause), transaction.atomic():
+        edit(character, character.document.with_answers(answers), finish=finish)
     assert (fresh(character).file, fresh(character).finished_at) == (before, None)
 
 
 def test_a_starter_entry_is_copied_in_while_it_is_used(user):
     character = make(user, "ail", {"ancestry": "common-human"})
     assert "common-human" in [entry.id for entry in character.document.content]
-    write(character, Change(character.document.with_answers({"ancestry": None})))
+    edit(character, character.document.with_answers({"ancestry": None}))
     assert "common-human" not in [entry.id for entry in character.document.content]

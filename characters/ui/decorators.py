@@ -1,0 +1,104 @@
+"""How a view takes a posted form and answers a refusal.
+
+A view that writes raises `Refused` and never catches it. The user then sees the page again, with the reason.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
+
+from characters.common.errors import Refused
+from characters.services.idempotency import form_key, run_once
+
+View = Callable[..., HttpResponse]
+
+
+def on_refusal(show: View, outcome: str = "") -> Callable[[View], View]:
+    """Answer a view's refusal by calling `show` with the same arguments.
+
+    base.html prints the reason, after `outcome`, and a redirect carries it along as a message.
+    """
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def answer(request: HttpRequest, **arguments: Any) -> HttpResponse:
+            try:
+                return view(request, **arguments)
+            except Refused as refusal:
+                reason = f"{outcome} {refusal}".strip()
+                vars(request)["refusal"] = reason
+                response = show(request, **arguments)
+                if "Location" in response:
+                    messages.error(request, reason)
+                else:
+                    response.status_code = refusal.status
+                    for name, value in refusal.headers.items():
+                        response[name] = value
+                return response
+
+        return answer
+
+    return decorate
+
+
+def get_refusal(request: HttpRequest) -> str:
+    """Return why this request was refused, or "" if it was not."""
+    return getattr(request, "refusal", "")
+
+
+def refusal_page(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    """Show the reason alone, for a download, which has no page of its own."""
+    return render(request, "refused.html")
+
+
+def form_page(save: View, outcome: str = "") -> Callable[[View], View]:
+    """Decorate a page whose forms post to its own address, where `save` takes them."""
+
+    def decorate(show: View) -> View:
+        post = on_refusal(show, outcome)(save)
+
+        @never_cache
+        @require_http_methods(["GET", "HEAD", "POST"])
+        @wraps(show)
+        def view(request: HttpRequest, **arguments: Any) -> HttpResponse:
+            return (post if request.method == "POST" else show)(request, **arguments)
+
+        return view
+
+    return decorate
+
+
+def form_action(back: str, *argument_names: str, outcome: str = "") -> Callable[[View], View]:
+    """Decorate an address that only takes a form, once. A refusal leads to the page named `back`."""
+
+    def go_back(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        return redirect(back, *(arguments[name] for name in argument_names))
+
+    return lambda save: require_POST(on_refusal(go_back, outcome)(once(save)))
+
+
+def once(view: View) -> View:
+    """Run a view in a transaction, and send a resend of its form to where the first was redirected.
+
+    A view with slow work to do first leaves this off, and calls `run_once` for its write alone.
+    """
+
+    @wraps(view)
+    def run(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        response = HttpResponse()
+
+        def operation() -> str | None:
+            nonlocal response
+            response = view(request, **arguments)
+            return response.get("Location")
+
+        location = run_once(form_key(request), operation)
+        return redirect(location) if location else response
+
+    return run
