@@ -131,10 +131,16 @@ class CreationRoll(models.Model):
 
 
 class Portrait(models.Model):
-    """Kept apart so that loading a character never loads its picture."""
+    """A picture with its crop. Neither ever changes, and `Character.portrait_tag` names the current portrait."""
 
-    character = models.OneToOneField(Character, on_delete=models.CASCADE, primary_key=True, related_name="portrait")
-    jpeg = models.BinaryField()
+    character = models.ForeignKey(Character, on_delete=models.CASCADE, related_name="portraits")
+    tag = models.CharField(max_length=16)
+    crop = models.JSONField(default=dict, help_text="The fields of a `Crop` that differ from the default.")
+    used_at = models.DateTimeField(help_text="When it last became the current portrait.")
+    jpeg = models.BinaryField(help_text="The whole picture.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["character", "tag"], name="one_portrait_a_tag")]
 
     def __str__(self) -> str:
         return f"Portrait of {self.character_id}"

@@ -61,6 +61,16 @@ class ExportedVersion(ExportModel):
     file: dict[str, Any]
 
 
+class Crop(ExportModel):
+    """The square of a picture that is shown. By default it is the middle of a wide picture or the top of a tall one."""
+
+    model_config = ConfigDict(frozen=True)
+
+    across: int = Field(50, ge=0, le=100, description="0 is at the picture's left edge, and 100 at its right.")
+    down: int = Field(0, ge=0, le=100, description="0 is at the picture's top, and 100 at its bottom.")
+    zoom: int = Field(100, ge=100, le=500, description="At 100 the square is as large as fits, and at 200 half that.")
+
+
 class ExportRecord(ExportModel):
     finished: bool = False
     portrait: bytes | None = Field(None, description="A picture, in base64.")

@@ -5,13 +5,20 @@ import io
 
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
+from django.utils import timezone
 from PIL import Image, ImageFile, ImageOps
 
-from characters.models import Character, Portrait
+from characters.models import Character
+from characters.services.export_formats import Crop
 
 MOST_BYTES = 15_000_000
 MOST_PIXELS = 50_000_000
 SIDE = 640
+KEPT = 10
+"""So many earlier portraits are kept, and so many earlier pictures, so that trying crops pushes no picture out."""
+PICTURE_PART = 10
+"""A tag starts with so many characters of the picture's hash. The rest is from the crop."""
+DEFAULT_CROP = Crop()
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF")
 TOO_HEAVY = f"That picture is over {MOST_BYTES // 1_000_000} MB. Choose a smaller one."
 TOO_LARGE = f"That picture has over {MOST_PIXELS // 1_000_000} megapixels. Choose a smaller one."
@@ -45,16 +52,42 @@ def shrink_portrait(upload: "UploadedFile[bytes]") -> bytes:
     return jpeg.getvalue()
 
 
-def save_portrait(character: Character, jpeg: bytes | None) -> None:
-    """Sets the portrait, or with None removes it. Call it inside a transaction."""
+def save_portrait(character: Character, jpeg: bytes | None, crop: Crop = DEFAULT_CROP) -> None:
+    """Make a picture the portrait, or with None have no portrait. Earlier ones are kept. Call it in a transaction."""
     if jpeg is None:
-        Portrait.objects.filter(character=character).delete()
-    else:
-        Portrait.objects.update_or_create(character=character, defaults={"jpeg": jpeg})
-    character.portrait_tag = hashlib.sha256(jpeg).hexdigest()[:16] if jpeg else ""
+        switch_portrait(character, "")
+        return
+    fields = crop.model_dump(exclude_defaults=True)
+    tag = (hashlib.sha256(jpeg).hexdigest()[:PICTURE_PART] + hashlib.sha256(repr(fields).encode()).hexdigest())[:16]
+    if not switch_portrait(character, tag):
+        character.portraits.create(tag=tag, crop=fields, used_at=timezone.now(), jpeg=jpeg)
+        switch_portrait(character, tag)
+        tags = _list_tags(character)
+        kept = [*tags[: KEPT + 1], *_one_for_each_picture(tags)[: KEPT + 1]]
+        character.portraits.exclude(tag__in=kept).delete()
+
+
+def switch_portrait(character: Character, tag: str) -> bool:
+    """Make a kept portrait the current one, or with "" have none. Return False if that portrait no longer exists."""
+    if tag and not character.portraits.filter(tag=tag).update(used_at=timezone.now()):
+        return False
+    character.portrait_tag = tag
     character.save(update_fields=["portrait_tag"])
+    return True
+
+
+def _list_tags(character: Character) -> list[str]:
+    return list(character.portraits.order_by("-used_at", "-pk").values_list("tag", flat=True))
+
+
+def _one_for_each_picture(tags: list[str]) -> list[str]:
+    """Return the first of the tags of each picture, leaving out its other crops."""
+    first: dict[str, str] = {}
+    for tag in tags:
+        first.setdefault(tag[:PICTURE_PART], tag)
+    return list(first.values())
 
 
 def load_portrait(character: Character) -> bytes | None:
-    found = Portrait.objects.filter(character=character).first() if character.portrait_tag else None
+    found = character.portraits.filter(tag=character.portrait_tag).first() if character.portrait_tag else None
     return bytes(found.jpeg) if found else None

@@ -9,12 +9,13 @@ FILL = """
 from django.contrib.auth.models import Group
 from django.test import Client
 from characters.models import User
-from characters.models import Character, Portrait
+from characters.models import Character
+from characters.services.portraits import save_portrait
 from characters.services.new_characters import fill_empty_installation
 
 fill_empty_installation("Zoë 𠮷")
 User.objects.create_user("Late", pk=700).groups.add(Group.objects.create(name="Many to many"))
-Portrait.objects.update_or_create(character=Character.objects.first(), defaults={"jpeg": bytes(range(256))})
+save_portrait(Character.objects.first(), bytes(range(256)))
 client = Client()
 client.force_login(User.objects.get(pk=700))
 print(client.session.session_key)

@@ -3,7 +3,7 @@ import io
 import pytest
 from PIL import ExifTags, Image, ImageFile
 
-from characters.models import Portrait
+from characters.services import portraits
 from tests.characters.files import picture
 from tests.characters.support import Tab, make, url
 
@@ -76,6 +76,28 @@ def test_a_portrait_is_not_kept_by_shared_caches(tab):
     assert tab.client.get(tab.character.portrait_url, headers={"If-None-Match": answer["ETag"]}).status_code == 304
 
 
-def test_a_removed_portrait_is_gone(tab):
+def test_a_removed_portrait_is_not_served(tab):
     tab.post({"portrait": picture()}).post({"remove-portrait": 1})
-    assert (stored(tab).status_code, Portrait.objects.count()) == (404, 0)
+    assert stored(tab).status_code == 404
+
+
+def save_pictures(character, count):
+    tags = []
+    for width in range(10, 10 + count):
+        portraits.save_portrait(character, picture((width, 10)).read())
+        tags.append(character.portrait_tag)
+    return tags
+
+
+def test_the_ten_latest_earlier_portraits_can_be_put_back(tab):
+    character = tab.character
+    tags = save_pictures(character, 12)
+    assert [portraits.switch_portrait(character, tag) for tag in tags] == [False] + [True] * 11
+
+
+def test_trying_many_crops_pushes_no_earlier_picture_out(tab):
+    character = tab.character
+    [first] = save_pictures(character, 1)
+    for down in range(15):
+        portraits.save_portrait(character, picture().read(), portraits.Crop(down=down))
+    assert portraits.switch_portrait(character, first)
