@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from characters.advancement.forms import GrantForm
@@ -27,20 +27,18 @@ NEEDS: dict[str, Need] = {"grant": "grant", "undo": "grant", "spend": "edit", "u
 
 @once
 def _save_advance(request: HttpRequest, pk: UUID) -> HttpResponse:
-    access = get_access(request, pk, "trusted", lock=True)
-    character = access.character
     verb = request.POST.get("do", "")
+    access = get_access(request, pk, NEEDS.get(verb, "owner_or_gm"), lock=True)
+    character = access.character
     if verb not in NEEDS:
         raise Refused("This page has no such button.")
-    if not access.allows(NEEDS[verb]):
-        raise Http404
     if verb == "spend":
         return redirect("step", pk, advancement.begin_spending(character, access.user).key)
     if verb == "grant":
         form = GrantForm(character.game, request.POST)
         require_valid(form)
         advancement.grant_advance(character, access.user, form.awards, reason=form.cleaned_data["reason"])
-        if access.edits:
+        if access.can_edit:
             step = advancement.find_step_to_spend_in(character) or career.list_steps(character.evaluation)[-1]
             return redirect("step", pk, step.key)
         messages.success(request, "Granted.")
@@ -54,7 +52,7 @@ def _save_advance(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 @form_page(_save_advance, "Nothing was changed.")
 def advance(request: HttpRequest, pk: UUID) -> HttpResponse:
-    access = get_access(request, pk, "trusted")
+    access = get_access(request, pk, "owner_or_gm")
     character = access.character
     evaluation = character.evaluation
     steps = career.list_steps(evaluation)
@@ -66,11 +64,11 @@ def advance(request: HttpRequest, pk: UUID) -> HttpResponse:
             "waiting": career.describe_unspent(evaluation),
             "latest": steps[-1] if steps else None,
             "changes": career.list_changes(evaluation, len(steps) - 1) if steps else [],
-            "to_undo": advancement.find_latest_advance(character) if access.grants else None,
-            "to_unspend": advancement.find_latest_spending(character) if access.edits else None,
+            "to_undo": advancement.find_latest_advance(character) if access.can_grant else None,
+            "to_unspend": advancement.find_latest_spending(character) if access.can_edit else None,
             "items": Paginator(steps[::-1], PAGE).get_page(request.GET.get("page")),
         }
-    if access.grants:
+    if access.can_grant:
         context["adjustment_form"] = AdjustmentForm(character)
     return render_character_page(request, access, "advancement/advance.html", **context)
 
@@ -79,7 +77,7 @@ def advance(request: HttpRequest, pk: UUID) -> HttpResponse:
 def adjust(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "grant", lock=True)
     AdjustmentForm(access.character, request.POST).save(access)
-    return redirect("review" if access.gm else "sheet", pk)
+    return redirect("review" if access.is_gm else "sheet", pk)
 
 
 @once

@@ -85,7 +85,7 @@ def create(request: HttpRequest) -> Any:
 @router.get("/characters/{pk}", response=responses(CharacterOut, 404), summary="Read a character")
 def read(request: HttpRequest, pk: UUID) -> Any:
     access = get_access(request, pk, "see")
-    return describe_character(access.character, trusted=access.trusted)
+    return describe_character(access.character, trusted=access.is_owner_or_gm)
 
 
 @router.put("/characters/{pk}", response=WRITTEN, openapi_extra=FILE_BODY, summary="Replace a character's file")
@@ -164,7 +164,7 @@ def undo_advance(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
 @router.get("/characters/{pk}/export", response=responses(dict[str, Any], 404), summary="Export a character")
 def export(request: HttpRequest, pk: UUID) -> HttpResponse:
     """Its file with portrait, dice log, play state and history."""
-    access = get_access(request, pk, "trusted")
+    access = get_access(request, pk, "owner_or_gm")
     return download_response(export_character(access), "application/json", str(access.character), "json")
 
 

@@ -115,19 +115,19 @@ def _rolled(act: PlayEvent | None) -> RollOut:
     "/characters/{pk}/play", response=responses(PlayOut, 404), summary="Read pools, money and the rolls on offer"
 )
 def state(request: HttpRequest, pk: UUID) -> Any:
-    return _state(get_access(request, pk, "trusted"))
+    return _state(get_access(request, pk, "owner_or_gm"))
 
 
 @router.post("/characters/{pk}/pools", response=responses(PlayOut, 404), summary="Change a pool")
 def change_pool(request: HttpRequest, pk: UUID, change: PoolChangeIn) -> Any:
-    access = get_access(request, pk, "trusted")
+    access = get_access(request, pk, "owner_or_gm")
     change.run(access, lambda: play.change_pool(access, change.pool, change.amount))
     return _state(access)
 
 
 @router.post("/characters/{pk}/rolls", response=responses(RollOut, 404), summary="Roll")
 def roll(request: HttpRequest, pk: UUID, asked: RollIn) -> Any:
-    access = get_access(request, pk, "trusted")
+    access = get_access(request, pk, "owner_or_gm")
     return _rolled(
         asked.run(access, lambda: play.roll(access, asked.roll, asked.extras, asked.dice, asked.label, asked.secret))
     )
@@ -135,7 +135,7 @@ def roll(request: HttpRequest, pk: UUID, asked: RollIn) -> Any:
 
 @router.get("/characters/{pk}/rolls", response=responses(PageOut[RollOut], 404), summary="List a character's rolls")
 def rolls(request: HttpRequest, pk: UUID, paging: Query[Paging]) -> Any:
-    return paging.of(character_events(get_access(request, pk, "trusted")).filter(roll__isnull=False), _rolled)
+    return paging.of(character_events(get_access(request, pk, "owner_or_gm")).filter(roll__isnull=False), _rolled)
 
 
 @router.get("/campaigns/{pk}/rolls", response=responses(PageOut[RollOut], 404), summary="List a campaign's rolls")

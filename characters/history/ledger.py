@@ -32,7 +32,7 @@ class Statement(NamedTuple):
 
 
 def build_statements(access: Access) -> list[Statement]:
-    """Needs "trusted". One for each of the game's accounts."""
+    """Needs "owner_or_gm". One for each of the game's accounts."""
     return [_statement(access, account) for account in access.character.game.accounts]
 
 
@@ -46,7 +46,7 @@ def _statement(access: Access, account: Account) -> Statement:
 def _in_play(access: Access) -> list[Booking]:
     """A GM sees only the sum of what came before the character joined."""
     entries, booked = money_entries(access.character), []
-    if not access.owns:
+    if not access.is_owner:
         joined = visible_since(access)
         if earlier := sum(entry.amount for entry in entries if entry.at < joined):
             booked.append(Booking("Before this campaign", "Brought forward", earlier))

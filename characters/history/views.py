@@ -25,7 +25,7 @@ LINES = 50
 @never_cache
 @require_safe
 def history(request: HttpRequest, pk: UUID) -> HttpResponse:
-    access = get_access(request, pk, "trusted")
+    access = get_access(request, pk, "owner_or_gm")
     page = Paginator(visible_versions(access), ENTRIES).get_page(request.GET.get("page"))
     return render_character_page(
         request, access, "history/timeline.html", items=page, happenings=build_timeline(access, list(page))
@@ -35,7 +35,7 @@ def history(request: HttpRequest, pk: UUID) -> HttpResponse:
 @never_cache
 @require_safe
 def ledger(request: HttpRequest, pk: UUID) -> HttpResponse:
-    access = get_access(request, pk, "trusted")
+    access = get_access(request, pk, "owner_or_gm")
     found = build_statements(access)
     shown = next((each for each in found if each.key == request.GET.get("account")), found[0] if found else None)
     page = Paginator(shown.lines[::-1] if shown else [], LINES).get_page(request.GET.get("page"))
@@ -54,12 +54,12 @@ def _restore(request: HttpRequest, pk: UUID, version_pk: int) -> HttpResponse:
 
 @form_page(_restore)
 def version(request: HttpRequest, pk: UUID, version_pk: int) -> HttpResponse:
-    access = get_access(request, pk, "trusted")
+    access = get_access(request, pk, "owner_or_gm")
     shown = get_object_or_404(visible_versions(access), pk=version_pk)
     then = evaluate_version(shown)
     now = access.character.evaluation
     context: dict[str, Any] = {"version": shown, "then": then.sheet}
-    if access.edits:
+    if access.can_edit:
         restoration = Restoration(access.character, then)
         context |= {"restoration": restoration, "differences": differences(now, restoration.evaluation)}
     else:

@@ -11,16 +11,26 @@ from characters.common.conflicts import require_unchanged
 from characters.common.locks import lock_rows
 from characters.models import Campaign, Character, Member, Seat, User
 
-Need = Literal["see", "trusted", "edit", "own", "gm", "grant"]
-RIGHTS = {"trusted": "trusted", "edit": "edits", "own": "owns", "gm": "gm", "grant": "grants"}
-WITH_SEATS = Character.objects.select_related("seat__campaign")
+Need = Literal["see", "owner_or_gm", "edit", "own", "gm", "grant"]
+PERMISSIONS: dict[Need, str] = {
+    "see": "can_see",
+    "owner_or_gm": "is_owner_or_gm",
+    "edit": "can_edit",
+    "own": "is_owner",
+    "gm": "is_gm",
+    "grant": "can_grant",
+}
 ROLES = {"member": (*Member.GMS, Member.Role.PLAYER), "gm": Member.GMS, "owner": (Member.Role.OWNER,)}
+WITH_SEATS = Character.objects.select_related("seat__campaign")
 
 
 class Access:
+    """One user's permissions on one character. Pass `role` if it is known, to save the query for it."""
+
     def __init__(self, character: Character, user: User, role: str | None = "") -> None:
-        """Without a `role`, it is looked up if a right turns on it. An owner's seldom does."""
-        self.character, self.user = character, user
+        self.character = character
+        self.user = user
+        self.is_owner = character.owner_id == user.pk
         if role != "":
             self.role = role
 
@@ -37,54 +47,49 @@ class Access:
         return self.character.current_seat
 
     @property
-    def owns(self) -> bool:
-        return self.character.owner_id == self.user.pk
+    def is_npc(self) -> bool:
+        return self.seat is not None and self.seat.npc
 
     @property
-    def gm(self) -> bool:
+    def is_gm(self) -> bool:
         return self.role in Member.GMS
 
     @property
-    def trusted(self) -> bool:
-        """Sees its secrets and history, and plays it."""
-        return self.owns or self.gm
+    def is_owner_or_gm(self) -> bool:
+        """Whether the user may see the character's secrets and history, and play it."""
+        return self.is_owner or self.is_gm
 
     @property
-    def edits(self) -> bool:
-        """A GM judges a player's character, and never makes its choices."""
-        return self.owns or (self.gm and self._npc)
+    def can_see(self) -> bool:
+        return self.is_owner_or_gm or (self.role == Member.Role.PLAYER and not self.is_npc)
 
     @property
-    def grants(self) -> bool:
-        """Gives awards and adjustments: the GM in a campaign, and the player outside one."""
-        return self.gm if self.seat else self.owns
-
-    def allows(self, need: Need) -> bool:
-        if need == "see":
-            return self.trusted or (self.role == Member.Role.PLAYER and not self._npc)
-        return bool(getattr(self, RIGHTS[need]))
+    def can_edit(self) -> bool:
+        """Whether the user may make the character's choices. A GM reviews a player's character, and never edits it."""
+        return self.is_owner or (self.is_gm and self.is_npc)
 
     @property
-    def _npc(self) -> bool:
-        return self.seat is not None and self.seat.npc
+    def can_grant(self) -> bool:
+        """Whether the user may give awards and adjustments: the GM in a campaign, and the owner outside one."""
+        return self.is_gm if self.seat else self.is_owner
 
 
 def get_user(request: HttpRequest) -> User:
-    """Views are behind LoginRequiredMiddleware unless they say otherwise."""
+    """Return the signed-in user. LoginRequiredMiddleware ensures one, unless the view is `login_not_required`."""
     return cast("User", request.user)
 
 
 def get_access(
     request: HttpRequest, pk: UUID, need: Need, *, lock: bool = False, deleted: bool | None = False
 ) -> Access:
-    """With `deleted=None`, in the bin or out of it."""
-    user = get_user(request)
+    """Return the user's access to a character, or raise 404. `deleted=None` finds it in the bin or out of it."""
     if lock:
         lock_rows(Character.objects.filter(pk=pk))
-    access = Access(character := get_object_or_404(WITH_SEATS, pk=pk), user)
-    if access.owns:
-        character.owner = user
-    if not access.allows(need) or deleted not in (None, character.deleted_at is not None):
+    character = get_object_or_404(WITH_SEATS, pk=pk)
+    access = Access(character, get_user(request))
+    if access.is_owner:
+        character.owner = access.user
+    if not getattr(access, PERMISSIONS[need]) or deleted not in (None, character.deleted_at is not None):
         raise Http404
     return access
 
@@ -96,7 +101,7 @@ def get_shared_character(token: str) -> Character:
 def get_member(
     request: HttpRequest, pk: UUID, need: Literal["member", "gm", "owner"] = "member", *, lock: bool = False
 ) -> Member:
-    """With `lock`, the campaign's row is held to the end of the transaction. Take it before any character's."""
+    """Return the user's membership of a campaign, or raise 404. Lock a campaign before any of its characters."""
     if lock:
         lock_rows(Campaign.objects.filter(pk=pk))
     members = Member.objects.select_related("campaign")

@@ -26,7 +26,7 @@ from rulesets.core.play.state import PlayState
 
 
 def export_character(access: Access) -> bytes:
-    """Needs "trusted". A GM gets only the history and ledger that a GM may see."""
+    """Needs "owner_or_gm". A GM gets only the history and ledger that a GM may see."""
     character = access.character
     throws = list(character.creation_rolls.all())[-MOST_THROWS:]
     record = ExportRecord(
@@ -45,7 +45,7 @@ def export_character(access: Access) -> bytes:
 def _visible_play(access: Access) -> ExportedPlay:
     """As on the ledger's page, a GM gets only the sum of what came before the character joined."""
     play = _dump_play(access.character)
-    if access.owns:
+    if access.is_owner:
         return play
     joined = visible_since(access)
     ledger = [entry for entry in play.ledger if entry.at >= joined]

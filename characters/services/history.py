@@ -57,9 +57,9 @@ def _add(character: Character, by: User | None, **what: str) -> None:
 def visible_versions(access: Access) -> QuerySet[CharacterVersion]:
     """Newest first. The owner sees all, and a GM only what has happened since the character last joined them."""
     versions = access.character.versions.select_related("by").order_by("-id")
-    if access.owns:
+    if access.is_owner:
         return versions
-    if not (access.gm and access.seat):
+    if not (access.is_gm and access.seat):
         return versions.none()
     elsewhere = versions.exclude(campaign=access.seat.campaign_id).values_list("id", flat=True).first()
     return versions.filter(id__gt=elsewhere or 0)

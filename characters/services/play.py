@@ -26,11 +26,11 @@ from rulesets.core.play.state import Effect, PlayError, PlayNotes, validate_fiel
 
 def change_pool(access: Access, key: str, amount: int, batch: str = "") -> PlayEvent | None:
     """Change a pool by an amount. Return None if it was full already."""
-    return _apply(access, lambda kit: outcomes.change_pool(kit, key, amount, awards=access.grants), batch=batch)
+    return _apply(access, lambda kit: outcomes.change_pool(kit, key, amount, awards=access.can_grant), batch=batch)
 
 
 def reset(access: Access, key: str, batch: str = "") -> PlayEvent | None:
-    if not access.grants:
+    if not access.can_grant:
         raise Refused("In a campaign, the GM does that for everyone.")
     return _apply(access, lambda kit: outcomes.reset(kit, key), reset=True, batch=batch)
 
@@ -68,7 +68,7 @@ def roll(
     secret: bool = False,
 ) -> PlayEvent | None:
     """One of the kit's rolls or, without a key, plain dice under a label."""
-    if secret and not access.gm:
+    if secret and not access.is_gm:
         raise Refused("Only a GM rolls in secret.")
 
     def decide(kit: Kit) -> Outcome:
@@ -89,7 +89,7 @@ def take_chance(access: Access, act: int, key: str) -> PlayEvent | None:
 
 
 def may_undo(access: Access, act: PlayEvent) -> bool:
-    return access.grants or not act.reset
+    return access.can_grant or not act.reset
 
 
 def undo(access: Access, act: int, *, latest_only: bool = True) -> PlayEvent | None:
@@ -130,7 +130,7 @@ def refusing() -> Iterator[None]:
 
 @contextmanager
 def _locked(access: Access) -> Iterator[PlayRecord]:
-    if not access.trusted:
+    if not access.is_owner_or_gm:
         raise Refused("Only its owner and the GM play a character.")
     with refusing():
         yield PlayRecord.objects.select_for_update().defer("notes").get_or_create(character=access.character)[0]

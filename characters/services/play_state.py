@@ -58,7 +58,7 @@ def character_events(access: Access) -> QuerySet[PlayEvent]:
     acts = PlayEvent.objects.filter(
         character=access.character, campaign=access.seat.campaign_id if access.seat else None
     )
-    return (acts if access.gm else acts.filter(secret=False)).order_by("-id")
+    return (acts if access.is_gm else acts.filter(secret=False)).order_by("-id")
 
 
 def campaign_rolls(me: Member) -> QuerySet[PlayEvent]:

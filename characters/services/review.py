@@ -82,7 +82,7 @@ def change_waivers(character: Character, *, waive: set[str], enforce: set[str]) 
 def list_recipients(access: Access) -> list[Member]:
     """Return the members to whom this GM could give the character, which must be the GM's own."""
     seat = access.character.seat
-    if seat.npc or not access.owns:
+    if seat.npc or not access.is_owner:
         return []
     members = seat.campaign.members.exclude(role=Member.Role.REMOVED).exclude(user=access.user)
     return list(members.select_related("user"))
@@ -108,7 +108,7 @@ def change_standing(access: Access, standing: str) -> None:
         raise Refused("A character is active, retired or dead.")
     if standing == seat.standing:
         return
-    if seat.standing == Seat.Standing.DEAD and not access.gm:
+    if seat.standing == Seat.Standing.DEAD and not access.is_gm:
         raise Refused("Only a GM brings a character back from the dead.")
     seat.standing = standing
     seat.save()

@@ -32,7 +32,7 @@ SCHEMAS: dict[str, type[BaseModel]] = {"character": CharacterFile, "archive": Ma
 @never_cache
 @require_safe
 def character_file(request: HttpRequest, pk: UUID) -> HttpResponse:
-    access = get_access(request, pk, "trusted")
+    access = get_access(request, pk, "owner_or_gm")
     return download_response(export_character(access), "application/json", str(access.character), "json")
 
 

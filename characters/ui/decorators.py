@@ -8,15 +8,20 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from characters.common.errors import Refused
 from characters.services.idempotency import form_key, run_once
 
 View = Callable[..., HttpResponse]
+
+
+def read_only(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+    """Decorate a page or a download that takes no form. No cache keeps it, since it is private and soon changes."""
+    return never_cache(require_safe(view))
 
 
 def on_refusal(show: View, outcome: str = "") -> Callable[[View], View]:

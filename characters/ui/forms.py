@@ -51,5 +51,5 @@ class AdjustmentForm(forms.Form):
                 advancement.remove_adjustment(self.character, access.user, adjustment)
             return
         require_valid(self)
-        adjustment = Adjustment(**self.cleaned_data, source="campaign" if access.gm else "custom")
+        adjustment = Adjustment(**self.cleaned_data, source="campaign" if access.is_gm else "custom")
         advancement.add_adjustment(self.character, access.user, adjustment)

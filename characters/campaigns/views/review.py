@@ -101,7 +101,7 @@ def submit(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 @form_action("sheet", "pk")
 def change_standing(request: HttpRequest, pk: UUID) -> HttpResponse:
-    access = get_access(request, pk, "trusted", lock=True)
+    access = get_access(request, pk, "owner_or_gm", lock=True)
     character = access.character
     seat = character.current_seat
     if seat is None:
@@ -109,6 +109,6 @@ def change_standing(request: HttpRequest, pk: UUID) -> HttpResponse:
     if request.POST.get("standing") == "gone":
         leave_campaign([character], access.user)
         messages.success(request, f"{character} has left {seat.campaign}, with the same numbers.")
-        return redirect(character if access.owns else seat.campaign)
+        return redirect(character if access.is_owner else seat.campaign)
     decisions.change_standing(access, request.POST.get("standing", ""))
     return redirect(character)

@@ -44,7 +44,7 @@ def _accept_update(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 @form_page(_accept_update)
 def updates(request: HttpRequest, pk: UUID) -> HttpResponse:
-    access = get_access(request, pk, "trusted")
+    access = get_access(request, pk, "owner_or_gm")
     if access.seat is None:
         raise Http404
     everything = find_updates(access.character)

@@ -53,18 +53,18 @@ class NotesDisplay:
 @never_cache
 @require_safe
 def play_page(request: HttpRequest, pk: UUID) -> HttpResponse:
-    return _render_play(request, get_access(request, pk, "trusted"))
+    return _render_play(request, get_access(request, pk, "owner_or_gm"))
 
 
 def _show_refused_action(request: HttpRequest, pk: UUID, name: str) -> HttpResponse:
-    return _render_play(request, get_access(request, pk, "trusted"), name)
+    return _render_play(request, get_access(request, pk, "owner_or_gm"), name)
 
 
 @never_cache
 @require_POST
 @on_refusal(_show_refused_action)
 def action(request: HttpRequest, pk: UUID, name: str) -> HttpResponse:
-    access = get_access(request, pk, "trusted")
+    access = get_access(request, pk, "owner_or_gm")
     access.character.evaluation  # noqa: B018  The slow part comes before the lock.
     run_action(request, ACTIONS, name, access)
     return _render_play(request, access) if is_htmx(request) else redirect("play", pk)
@@ -72,7 +72,7 @@ def action(request: HttpRequest, pk: UUID, name: str) -> HttpResponse:
 
 def _show_notes(request: HttpRequest, pk: UUID) -> HttpResponse:
     """Show the notes as they were typed, beside the saved ones if somebody else has changed those."""
-    access = get_access(request, pk, "trusted")
+    access = get_access(request, pk, "owner_or_gm")
     saved = get_play_record(access.character, notes=True).notes
     typed = NotesDisplay(request.POST.get("notes", ""), request.POST.get("seen", ""))
     if not get_refusal(request):
@@ -91,7 +91,7 @@ def _show_notes(request: HttpRequest, pk: UUID) -> HttpResponse:
 @on_refusal(_show_notes)
 def notes(request: HttpRequest, pk: UUID) -> HttpResponse:
     """Save the notes. After a clash, `keep` says whose to keep: "mine", "theirs" or "both"."""
-    access = get_access(request, pk, "trusted")
+    access = get_access(request, pk, "owner_or_gm")
     keep = request.POST.get("keep")
     text = request.POST.get("notes", "")
     if keep == "both":
@@ -104,7 +104,7 @@ def notes(request: HttpRequest, pk: UUID) -> HttpResponse:
 def _tag(access: Access, play: PlayRecord) -> str:
     character, seat = access.character, access.seat
     table = seat and (seat.campaign_id, seat.changed_at, seat.campaign.changed_at)
-    return fingerprint(str([character.revision, play.version, access.gm and play.secrets, access.role, table]))
+    return fingerprint(str([character.revision, play.version, access.is_gm and play.secrets, access.role, table]))
 
 
 def _render_play(
@@ -117,7 +117,7 @@ def _render_play(
         return fragment_response(status=204)
     kit = build_kit(character, record)
     here = reverse("play", args=[character.pk])
-    controls = PlayForms(request, here, action_name, secrets=access.gm and not (access.seat and access.seat.npc))
+    controls = PlayForms(request, here, action_name, secrets=access.is_gm and not (access.seat and access.seat.npc))
     if not is_htmx(request):
         notes = notes or NotesDisplay(record.notes, fingerprint(record.notes))
     table = render_fragment(

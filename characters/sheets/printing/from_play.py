@@ -12,7 +12,7 @@ from rulesets.core.words import figure, plural
 
 
 def with_play(printed: Printed, character: Character) -> Printed:
-    """Needs "trusted"."""
+    """Needs "owner_or_gm"."""
     pools, notes, kit = read_form_values(character)
     lines = []
     for number, pool in enumerate(pool for pool in kit.pools.values() if pool.own):

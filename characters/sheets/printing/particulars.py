@@ -17,7 +17,7 @@ from characters.sheets.printing.from_play import with_play
 
 def allowed(paper: Paper, access: Access | None) -> Paper:
     """`access` is None for a visitor by the share link."""
-    return paper if access and access.trusted else replace(paper, secrets=False)
+    return paper if access and access.is_owner_or_gm else replace(paper, secrets=False)
 
 
 def particulars(request: HttpRequest, character: Character, access: Access | None, paper: Paper) -> Printed:
@@ -32,7 +32,7 @@ def particulars(request: HttpRequest, character: Character, access: Access | Non
     )
     if access is None:
         return printed
-    if paper.fillable and access.trusted:
+    if paper.fillable and access.is_owner_or_gm:
         printed = with_play(printed, character)
     seat, approval = access.seat, get_approval(character)
     return replace(
@@ -45,4 +45,4 @@ def particulars(request: HttpRequest, character: Character, access: Access | Non
 
 def known_link(request: HttpRequest, character: Character, access: Access | None) -> str:
     """The link is the owner's to hand out. Even a GM is not given it."""
-    return build_share_url(request, character) if access is None or access.owns else ""
+    return build_share_url(request, character) if access is None or access.is_owner else ""

@@ -46,12 +46,12 @@ def shared_pdf(request: HttpRequest, token: str) -> HttpResponse:
 def options(request: HttpRequest, pk: UUID) -> HttpResponse:
     """Only the owner and GMs post, to have their choices remembered. Others' go straight into the PDF's address."""
     if request.method == "POST":
-        get_access(request, pk, "trusted")
+        get_access(request, pk, "owner_or_gm")
         paper = PaperForm(EVERY, remembered(request), request.POST).paper()
         remember(request, paper)
         return redirect(reverse("pdf", args=[pk], query=as_query(paper)))
     access = get_access(request, pk, "see")
-    return _render_options(request, sheet_context(access.character, access), EVERY if access.trusted else PUBLIC)
+    return _render_options(request, sheet_context(access.character, access), EVERY if access.is_owner_or_gm else PUBLIC)
 
 
 @login_not_required
@@ -99,7 +99,9 @@ def shared_text(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _render_text(request: HttpRequest, character: Character, access: Access | None) -> HttpResponse:
-    form = PaperForm(("story", "secrets") if access and access.trusted else ("story",), blocks.BRIEF, request.GET)
+    form = PaperForm(
+        ("story", "secrets") if access and access.is_owner_or_gm else ("story",), blocks.BRIEF, request.GET
+    )
     paper, printed = form.paper(), Printed(character.evaluation, share_url=known_link(request, character, access))
     texts = {"Plain text": blocks.plain_text(printed, paper), "Markdown": blocks.markdown(printed, paper)}
     return render(request, "printing/text.html", sheet_context(character, access) | {"form": form, "texts": texts})

@@ -37,13 +37,13 @@ def shared_sheet(request: HttpRequest, token: str) -> HttpResponse:
 
 def _render_sheet(request: HttpRequest, character: Character, access: Access | None) -> HttpResponse:
     """`access` is None for a visitor by the share link."""
-    evaluation, trusted = character.evaluation, access is not None and access.trusted
+    evaluation, trusted = character.evaluation, access is not None and access.is_owner_or_gm
     context = {
         "sections": [section for section in evaluation.sheet.sections if trusted or not section.private],
         # A message may quote the answer that it is about, which could be a private one.
         "remarks": [problem for problem in evaluation.problems if problem.severity != "notice"] if trusted else [],
         "dice_log": DiceLog(character.creation_rolls.all()),
-        "share_url": build_share_url(request, character) if access and access.owns else "",
+        "share_url": build_share_url(request, character) if access and access.is_owner else "",
         "paper_in_words": in_words(allowed(remembered(request), access)),
         "approval": get_approval(character) if trusted else None,
     }
