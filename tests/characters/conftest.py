@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from characters.services.dice import RANDOM
-from tests.characters.gathering import Gathering
+from tests.characters.campaign_support import SampleCampaign
 
 
 @pytest.fixture(autouse=True)
@@ -15,6 +15,6 @@ def _seeded_dice(monkeypatch):
 
 
 @pytest.fixture
-def table_for(db):
-    """Makes a campaign of a game, with a GM and two players."""
-    return Gathering
+def make_campaign(db):
+    """Call this with a game's id to make a campaign with a GM and two players."""
+    return SampleCampaign

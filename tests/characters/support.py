@@ -16,7 +16,10 @@ GAMES = ("ad-astra", "ail", "cradle", "psi-morphs")
 
 
 def make(owner, game_or_file, answers=None, *, finish=False):
-    """Given a game, its first case: Tamsin Vor, Ione Marsh, the Floater or Gentlepaw. `answers` go by question key."""
+    """Save a character from a file, changed by `answers`, which go by question key.
+
+    A game's id stands for its first case: Tamsin Vor, Ione Marsh, the Floater or Gentlepaw.
+    """
     file = case(game_or_file) if isinstance(game_or_file, str) else game_or_file
     character = Character(owner=owner)
     document = from_json(file).with_answers(answers or {})
@@ -26,7 +29,7 @@ def make(owner, game_or_file, answers=None, *, finish=False):
 
 
 def edit(character, document, *, finish=False, **options):
-    """Saves a file as the character's owner would."""
+    """Save a file as the character's owner would."""
     save_player_edit(character, document, by=character.owner, **options)
     if finish:
         finish_character(character, by=character.owner)
@@ -37,6 +40,7 @@ def blank(owner, game, answers=None):
 
 
 def fresh(character):
+    """Load the character from the database again."""
     return Character.objects.get(pk=character.pk)
 
 
@@ -54,13 +58,16 @@ class Controls(HTMLParser):
 
     def __init__(self, response):
         super().__init__()
-        self.links, self.forms = [], []
-        self._path, self._name = response.request["PATH_INFO"], None
+        self.links = []
+        self.forms = []
+        self._path = response.request["PATH_INFO"]
+        self._name = None
         self.feed(response.text)
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
-        name, value = attrs.get("name"), attrs.get("value") or ""
+        name = attrs.get("name")
+        value = attrs.get("value") or ""
         if tag == "a":
             self.links.append(attrs["href"])
         elif tag == "form":
@@ -94,7 +101,8 @@ class Tab:
     """An open step of the wizard. It posts the whole form as last shown, so two of them can fall out of step."""
 
     def __init__(self, client, character, step):
-        self.client, self._character = client, character
+        self.client = client
+        self._character = character
         self._show(client.get(url("step", character, step)))
 
     def post(self, fields=None, do=None):
@@ -123,7 +131,9 @@ class Tab:
         return self.character.document.answer(key)
 
     def _show(self, response):
-        self.response, self.status, self.text = response, response.status_code, text_of(response)
+        self.response = response
+        self.status = response.status_code
+        self.text = text_of(response)
         self.path = response.request["PATH_INFO"]
         form = Controls(response).forms[-1]
         self.fields = form["fields"]
@@ -138,7 +148,7 @@ TYPED = {"adjust-key": "hp", "adjust-amount": "1", "adjust-label": "Luck", "comm
 
 
 def use_each_control(client, path, undo_each=nullcontext):
-    """Follows every link and presses every button. None may lead to a refusal."""
+    """Follow every link and press every button. None may lead to a refusal."""
     page = Controls(client.get(path))
     for link in page.links:
         address = path + link if link.startswith(("#", "?")) else link

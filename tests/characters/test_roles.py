@@ -9,9 +9,9 @@ from characters.api.urls import api
 from characters.models import ApiToken, Character
 from characters.services import portraits
 from rulesets.core.entries import Entry
-from tests.characters.api.calling import Program
+from tests.characters.api.support import ApiClient
+from tests.characters.campaign_support import SampleCampaign, new_user_client, rolled_back
 from tests.characters.files import picture
-from tests.characters.gathering import Gathering, person, undone
 from tests.characters.support import edit, fresh, make, url
 
 GM, OWNER, FELLOW, REMOVED, STRANGER, VISITOR, NOBODY = ROLES = (
@@ -133,18 +133,18 @@ CALLS = {
 
 class Scene:
     def __init__(self):
-        table = self.table = Gathering("ail")
+        table = self.table = SampleCampaign("ail")
         table.campaign.store_entries([Entry(kind="trait", id="salt", name="Salt")])
         character = self.character = table.seat(table.ann)
         edit(character, character.document, event="Something")
         Character.objects.filter(pk=character.pk).update(share_token="the-link")
         portraits.save_portrait(character, JPEG)
-        gone, binned = table.join("Rex"), make(table.ann.user, "ail")
+        gone, binned = table.add_member("Rex"), make(table.ann.user, "ail")
         table.gm.post(table.url("member", gone.member.pk), {"move": "remove"})
         table.ann.post(url("delete", binned))
         ApiToken.issue(table.ann.user, "Hers")
         self.clients = dict(
-            zip(ROLES, (table.gm, table.ann, table.bo, gone, person("Sam"), Client(), Client()), strict=True)
+            zip(ROLES, (table.gm, table.ann, table.bo, gone, new_user_client("Sam"), Client(), Client()), strict=True)
         )
         self.arguments = {
             "campaign": table.campaign.pk,
@@ -163,7 +163,7 @@ class Scene:
         client = Client()
         client.cookies.load(self.clients[role].cookies.output(header="", attrs=[], sep=";"))
         known = self.arguments | {"link": "the-link" if role == VISITOR else "a-guess"}
-        with undone():
+        with rolled_back():
             answer = client.generic(method, reverse(name, args=[known.get(each, each) for each in arguments]))
         assert answer.status_code < 500
         to_sign_in = (
@@ -205,7 +205,7 @@ def test_a_page_admits_its_roles_and_no_others(scene, name):
 
 @pytest.mark.parametrize("name", [name for name, (arguments, *_) in PAGES.items() if arguments == ["character"]])
 def test_an_npc_is_no_players_business(scene, name):
-    scene.arguments["character"] = scene.table.begin(scene.table.gm, npc=True).pk
+    scene.arguments["character"] = scene.table.start_character(scene.table.gm, npc=True).pk
     assert not any(scene.admits(role, method, name, ["character"]) for role in ALL - {GM} for method in ("GET", "POST"))
 
 
@@ -218,9 +218,9 @@ def test_an_api_call_admits_its_roles_and_no_others(scene, call):
     admitted = set()
     for role, client in scene.clients.items():
         address = path.format(pk=pk, game="ail", name="none")
-        with undone():
+        with rolled_back():
             if role in SIGNED_IN:
-                answer = Program(client.user)(method, address, body, revision=character.revision)
+                answer = ApiClient(client.user)(method, address, body, revision=character.revision)
             else:
                 answer = client.generic(method, f"/api/v1{address}")
         assert answer.status_code < 500

@@ -2,7 +2,7 @@ import pytest
 
 from rulesets.ad_astra import GAME
 from rulesets.core.evaluation import evaluate
-from tests.rulesets.judging import asks, book, entry, errors, judge, notices, numbers, printed, said
+from tests.rulesets.support import asks, book, entry, errors, judge, notices, numbers, printed, said
 from tests.support import case
 
 SOLDIER = case("ad-astra")

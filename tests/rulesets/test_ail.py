@@ -5,7 +5,7 @@ import pytest
 from rulesets.ail import GAME
 from rulesets.core.career import award_reminders
 from rulesets.core.differences import differences
-from tests.rulesets.judging import asks, book, entry, errors, judge, notices, numbers, printed, said, varied
+from tests.rulesets.support import asks, book, entry, errors, judge, notices, numbers, printed, said, varied
 from tests.support import case
 
 HERO = varied(case("ail"), ancestry="jibrilite-pol", traits=None, quirks=None)

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from rulesets.core.game import games
-from tests.rulesets.judging import asks, entry, errors, judge, numbers, said
+from tests.rulesets.support import asks, entry, errors, judge, numbers, said
 from tests.support import case
 
 GENTLEPAW = case("psi-morphs")

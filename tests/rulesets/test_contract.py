@@ -13,7 +13,7 @@ from rulesets.core.file import UnreadableError, from_json
 from rulesets.core.game import games
 from rulesets.core.library import Library
 from rulesets.core.questions import Choice, DiceQuestion
-from tests.rulesets.judging import errors, judge, numbers
+from tests.rulesets.support import errors, judge, numbers
 from tests.support import LAMPLIGHTER, cases, fifth_game  # noqa: F401
 
 WRONG = (True, 0, -1, 7, 1.5, 10**400, "", "x", [], [None], [[]], [{}], ["x"], {}, {"x": {}}, {"x": 1})

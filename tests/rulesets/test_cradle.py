@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from rulesets.cradle import GAME
-from tests.rulesets.judging import asks, book, entry, errors, judge, notices, numbers, printed, said, varied
+from tests.rulesets.support import asks, book, entry, errors, judge, notices, numbers, printed, said, varied
 from tests.support import case
 
 FLOATER = case("cradle")

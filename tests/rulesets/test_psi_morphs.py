@@ -5,7 +5,7 @@ import pytest
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
 from rulesets.psi_morphs import GAME
-from tests.rulesets.judging import asks, book, entry, errors, judge, notices, numbers, printed, said
+from tests.rulesets.support import asks, book, entry, errors, judge, notices, numbers, printed, said
 from tests.support import case
 
 GENTLEPAW = case("psi-morphs")

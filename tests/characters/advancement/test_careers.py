@@ -10,7 +10,7 @@ from django.db import transaction
 from characters.services import advancement
 from rulesets.core.evaluation import evaluate
 from rulesets.core.generator import fill, generate
-from tests.characters.career import advances, press, totals
+from tests.characters.advancement_support import advances, press, totals
 from tests.characters.support import Tab, edit, fresh, make, text_of, url
 from tests.support import case
 

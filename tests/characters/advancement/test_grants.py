@@ -5,7 +5,7 @@ from django.db import transaction
 
 from characters.services.approval import get_approval
 from characters.services.seats import join_campaign
-from tests.characters.career import advances, form_with, press, table_fixture, totals  # noqa: F401
+from tests.characters.advancement_support import advances, form_with, press, table_fixture, totals  # noqa: F401
 from tests.characters.support import Tab, fresh, make, text_of, url
 from tests.support import case
 

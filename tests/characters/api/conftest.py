@@ -1,8 +1,8 @@
 import pytest
 
-from tests.characters.api.calling import Program
+from tests.characters.api.support import ApiClient
 
 
 @pytest.fixture
 def api(user):
-    return Program(user)
+    return ApiClient(user)

@@ -2,7 +2,7 @@ import pytest
 
 from characters.models import Character
 from rulesets.core.entries import Entry
-from tests.characters.api.calling import Program
+from tests.characters.api.support import ApiClient
 from tests.characters.files import pdf_text
 from tests.characters.support import blank, fresh, make
 from tests.support import case
@@ -70,26 +70,26 @@ CHEATS = {
 
 
 @pytest.mark.parametrize("refusal", CHEATS)
-def test_a_campaigns_rules_bind_the_api_too(table_for, refusal):
-    table = table_for("cradle")
+def test_a_campaigns_rules_bind_the_api_too(make_campaign, refusal):
+    table = make_campaign("cradle")
     character = table.seat(table.ann)
-    assert refusal in Program(table.ann.user).change(character, CHEATS[refusal]).json()["detail"]
+    assert refusal in ApiClient(table.ann.user).change(character, CHEATS[refusal]).json()["detail"]
     assert fresh(character).revision == character.revision
 
 
-def test_a_campaign_entry_stays_one_only_while_it_is_unchanged(table_for):
-    table = table_for("cradle")
+def test_a_campaign_entry_stays_one_only_while_it_is_unchanged(make_campaign):
+    table = make_campaign("cradle")
     table.campaign.store_entries([Entry(kind="gear", id="flare", name="Flare", cost="0.3")])
-    character, api = table.seat(table.ann), Program(table.ann.user)
+    character, api = table.seat(table.ann), ApiClient(table.ann.user)
     api.change(character, lambda file: file["choices"].update(gear={"flare": 1}))
     assert api.change(character, lambda file: None).json()["problems"] == []
     cheaper = api.change(character, lambda file: file["content"][0].update(cost=0))
     assert [problem["severity"] for problem in cheaper.json()["problems"]] == ["ask"]
 
 
-def test_the_gm_grants_the_player_spends_and_the_gm_undoes(table_for):
-    table = table_for("cradle")
-    character, gm, ann = table.seat(table.ann), Program(table.gm.user), Program(table.ann.user)
+def test_the_gm_grants_the_player_spends_and_the_gm_undoes(make_campaign):
+    table = make_campaign("cradle")
+    character, gm, ann = table.seat(table.ann), ApiClient(table.gm.user), ApiClient(table.ann.user)
     assert ann.write("POST", character, "/advances", {"awards": {"xp": 10}}).status_code == 404
     assert gm.write("POST", character, "/advances", {"awards": {"xp": 10**15}}).status_code == 400
     gm.write("POST", character, "/advances", {"awards": {"xp": 10}})
@@ -98,15 +98,15 @@ def test_the_gm_grants_the_player_spends_and_the_gm_undoes(table_for):
     assert gm.write("DELETE", character, "/advances/last").json()["values"]["xp_left"] == 3
 
 
-def test_a_fellow_player_gets_numbers_but_no_file_secret_or_npc(table_for):
-    table = table_for("cradle")
-    character, bo = table.seat(table.ann, answers={"secrets": "A spy"}), Program(table.bo.user)
-    table.begin(table.gm, npc=True)
+def test_a_fellow_player_gets_numbers_but_no_file_secret_or_npc(make_campaign):
+    table = make_campaign("cradle")
+    character, bo = table.seat(table.ann, answers={"secrets": "A spy"}), ApiClient(table.bo.user)
+    table.start_character(table.gm, npc=True)
     seen = bo.get(f"/characters/{character.pk}")
     assert (seen["values"]["hp"], seen["file"]) == (26, None)
     assert "A spy" not in pdf_text(bo("GET", f"/characters/{character.pk}/sheet.pdf", secrets=True).content)
     roster = f"/campaigns/{table.campaign.pk}/roster"
-    assert (bo.get(roster)["count"], Program(table.gm.user).get(roster)["count"]) == (1, 2)
+    assert (bo.get(roster)["count"], ApiClient(table.gm.user).get(roster)["count"]) == (1, 2)
 
 
 def test_a_pool_change_counts_once_for_its_token_and_a_roll_shows_its_sum(api, user):

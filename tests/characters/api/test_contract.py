@@ -10,8 +10,8 @@ from schemathesis import GenerationMode
 from schemathesis.checks import CHECKS, load_all_checks
 
 from characters.api.urls import api
-from tests.characters.api.calling import Program
-from tests.characters.gathering import undone
+from tests.characters.api.support import ApiClient
+from tests.characters.campaign_support import rolled_back
 
 load_all_checks()
 PROMISES = CHECKS.get_by_names(
@@ -44,10 +44,10 @@ QUICK = settings(
 
 
 @pytest.mark.parametrize(("path", "method"), OPERATIONS)
-def test_every_answer_is_one_that_the_document_promises(described, table_for, path, method):
-    table = table_for("ad-astra")
+def test_every_answer_is_one_that_the_document_promises(described, make_campaign, path, method):
+    table = make_campaign("ad-astra")
     character = table.seat(table.gm)
-    headers = {"Authorization": f"Bearer {Program(table.gm.user).secret}", "Accept-Encoding": "identity"}
+    headers = {"Authorization": f"Bearer {ApiClient(table.gm.user).secret}", "Accept-Encoding": "identity"}
     # Random ids would get no further than a 404.
     real = {"pk": str((table.campaign if "/campaigns/" in path else character).pk), "game": "ad-astra", "name": "stats"}
     operation, statuses = described[path][method], set()
@@ -60,7 +60,7 @@ def test_every_answer_is_one_that_the_document_promises(described, table_for, pa
             case.path_parameters = {name: real[name] for name in case.path_parameters or ()}
             if isinstance(case.query, dict) and "revision" in case.query:
                 case.query["revision"] = character.revision
-            with undone():
+            with rolled_back():
                 statuses.add(case.call_and_validate(headers=headers, checks=PROMISES).status_code)
 
         call()

@@ -5,7 +5,7 @@ from tests.characters.support import Tab, fresh, text_of, url
 
 
 def rolled(table):
-    return Tab(table.ann, table.begin(table.ann), "stats").press("roll dice.stats")
+    return Tab(table.ann, table.start_character(table.ann), "stats").press("roll dice.stats")
 
 
 def log(table):
@@ -14,9 +14,9 @@ def log(table):
     )
 
 
-def test_a_server_only_table_offers_no_typing_and_refuses_it(table_for):
-    table = table_for("ad-astra", typed_dice=False)
-    tab = Tab(table.ann, table.begin(table.ann), "stats")
+def test_a_server_only_table_offers_no_typing_and_refuses_it(make_campaign):
+    table = make_campaign("ad-astra", typed_dice=False)
+    tab = Tab(table.ann, table.start_character(table.ann), "stats")
     assert "Type real dice" not in tab.text
     assert "the server rolls all dice" in tab.post({"dice.stats": "8 8 8 8"}).text
     assert tab.answer("dice.stats") is None
@@ -25,8 +25,8 @@ def test_a_server_only_table_offers_no_typing_and_refuses_it(table_for):
 
 @pytest.mark.parametrize("policy", ["never", "request"])
 @pytest.mark.parametrize("attempt", [{"do": "reroll dice.stats 1"}, {"dice.stats": "8 8 8 8"}])
-def test_a_hand_made_reroll_is_refused(table_for, policy, attempt):
-    table = table_for("ad-astra", rerolls=policy)
+def test_a_hand_made_reroll_is_refused(make_campaign, policy, attempt):
+    table = make_campaign("ad-astra", rerolls=policy)
     tab = rolled(table)
     first = tab.answer("dice.stats")
     assert tab.post(attempt).status == 400
@@ -34,18 +34,18 @@ def test_a_hand_made_reroll_is_refused(table_for, policy, attempt):
     assert log(table) == [("server", False, False)]
 
 
-def test_a_granted_request_is_good_for_one_reroll(table_for):
-    table = table_for("ad-astra", rerolls="request")
+def test_a_granted_request_is_good_for_one_reroll(make_campaign):
+    table = make_campaign("ad-astra", rerolls="request")
     character = rolled(table).press("ask-reroll dice.stats").character
     assert "1 ask" in table.gm.get(table.url("roster")).text
-    table.decide(character, "answer", answer="yes dice.stats")
+    table.post_review(character, "answer", answer="yes dice.stats")
     tab = Tab(table.ann, character, "stats").press("reroll dice.stats 1")
     assert tab.post(do="reroll dice.stats 2").status == 400
     assert log(table) == [("server", False, False), ("server", True, False)]
 
 
-def test_going_back_undoing_and_generating_throw_nothing_anew(table_for):
-    table = table_for("ad-astra", rerolls="never")
+def test_going_back_undoing_and_generating_throw_nothing_anew(make_campaign):
+    table = make_campaign("ad-astra", rerolls="never")
     tab = rolled(table)
     first = tab.answer("dice.stats")
     tab.resend().press("fill").press("undo").press("fill all").press("undo")
@@ -53,8 +53,8 @@ def test_going_back_undoing_and_generating_throw_nothing_anew(table_for):
     assert CampaignRoll.objects.filter(key="dice.stats").count() == 1
 
 
-def test_an_erased_draft_stays_in_the_gms_log(table_for):
-    table = table_for("ad-astra")
+def test_an_erased_draft_stays_in_the_gms_log(make_campaign):
+    table = make_campaign("ad-astra")
     tab = rolled(table)
     faces, character = " ".join(map(str, tab.answer("dice.stats"))), tab.character
     table.ann.post(url("delete", character))
@@ -65,8 +65,8 @@ def test_an_erased_draft_stays_in_the_gms_log(table_for):
     )
 
 
-def test_a_copy_rerolled_outside_arrives_with_both_throws_marked(table_for):
-    table = table_for("ad-astra", rerolls="never")
+def test_a_copy_rerolled_outside_arrives_with_both_throws_marked(make_campaign):
+    table = make_campaign("ad-astra", rerolls="never")
     original = rolled(table).character
     table.ann.post(url("copy", original))
     copy = Character.objects.exclude(pk=original.pk).get()
@@ -75,8 +75,8 @@ def test_a_copy_rerolled_outside_arrives_with_both_throws_marked(table_for):
     assert log(table) == [("server", False, False), ("server", False, True), ("typed", True, True)]
 
 
-def test_leaving_to_reroll_and_coming_back_is_seen(table_for):
-    table = table_for("ad-astra", rerolls="never")
+def test_leaving_to_reroll_and_coming_back_is_seen(make_campaign):
+    table = make_campaign("ad-astra", rerolls="never")
     character = rolled(table).character
     table.ann.post(url("standing", character), {"standing": "gone"})
     Tab(table.ann, fresh(character), "stats").press("reroll dice.stats 1")
@@ -84,8 +84,8 @@ def test_leaving_to_reroll_and_coming_back_is_seen(table_for):
     assert log(table) == [("server", False, False), ("server", True, True)]
 
 
-def test_generated_and_imported_dice_are_logged_as_such(table_for):
-    table = table_for("ad-astra")
+def test_generated_and_imported_dice_are_logged_as_such(make_campaign):
+    table = make_campaign("ad-astra")
     table.ann.post(table.url("add_character"), {"way": "random"})
     table.seat(table.bo)
     assert log(table) == [("server", False, False), ("server", False, False), ("imported", False, True)]

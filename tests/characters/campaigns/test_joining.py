@@ -4,7 +4,7 @@ from django.test import Client
 from django.urls import reverse
 
 from characters.models import Campaign, Character
-from tests.characters.gathering import person
+from tests.characters.campaign_support import new_user_client
 from tests.characters.support import fresh, make, text_of, url
 from tests.conftest import PASSWORD
 from tests.support import case
@@ -26,8 +26,8 @@ def test_a_campaign_needs_a_name_and_a_real_game(player):
     assert (answer.status_code, set(answer.context["form"].errors)) == (400, {"name", "game"})
 
 
-def test_a_newcomer_goes_through_sign_up_straight_into_the_wizard(table_for):
-    table, newcomer = table_for("cradle"), Client()
+def test_a_newcomer_goes_through_sign_up_straight_into_the_wizard(make_campaign):
+    table, newcomer = make_campaign("cradle"), Client()
     sign_up = newcomer.post(invitation(table)).url
     account = {"username": "Nia", "password1": PASSWORD, "password2": PASSWORD}
     landed = newcomer.post(sign_up, account, follow=True)
@@ -35,36 +35,36 @@ def test_a_newcomer_goes_through_sign_up_straight_into_the_wizard(table_for):
     assert landed.request["PATH_INFO"] == url("step", character, "concept")
 
 
-def test_merely_following_the_link_joins_nobody(table_for):
-    table, visitor = table_for("cradle"), person("Vi")
+def test_merely_following_the_link_joins_nobody(make_campaign):
+    table, visitor = make_campaign("cradle"), new_user_client("Vi")
     assert "invites you to play" in visitor.get(invitation(table)).text
     assert not visitor.user.memberships.exists()
 
 
-def test_pressing_join_twice_makes_one_character(table_for):
-    table, visitor = table_for("cradle"), person("Vi")
+def test_pressing_join_twice_makes_one_character(make_campaign):
+    table, visitor = make_campaign("cradle"), new_user_client("Vi")
     assert visitor.post(invitation(table)).url == visitor.post(invitation(table)).url
     assert visitor.user.characters.count() == 1
 
 
-def test_a_replaced_or_revoked_link_stops_working(table_for):
-    table = table_for("cradle")
+def test_a_replaced_or_revoked_link_stops_working(make_campaign):
+    table = make_campaign("cradle")
     for choice in ("new", "none"):
         table.campaign.refresh_from_db()
         table.gm.post(table.url("change_invitation"), {"invitation": choice})
-        assert person("Vi").post(invitation(table)).status_code == 404
+        assert new_user_client("Vi").post(invitation(table)).status_code == 404
 
 
-def test_somebody_with_a_character_is_offered_to_bring_it_and_sees_what_that_changes(table_for):
-    table, visitor = table_for("cradle", rulings={"core_per": -4}), person("Vi")
+def test_somebody_with_a_character_is_offered_to_bring_it_and_sees_what_that_changes(make_campaign):
+    table, visitor = make_campaign("cradle", rulings={"core_per": -4}), new_user_client("Vi")
     core = make(visitor.user, case("cradle", "Neuro-Core"), finish=True)
     assert "Personality 7 to 5" in text_of(visitor.post(invitation(table), follow=True))
     visitor.post(table.url("bring", core.pk))
     assert fresh(core).evaluation.values["per"].total == 9 - 4
 
 
-def test_a_character_of_another_game_or_campaign_cannot_be_brought(table_for):
-    table, other = table_for("cradle"), table_for("cradle")
+def test_a_character_of_another_game_or_campaign_cannot_be_brought(make_campaign):
+    table, other = make_campaign("cradle"), make_campaign("cradle")
     other.campaign.members.create(user=table.ann.user)
     for character, why in (
         (make(table.ann.user, "ail"), "plays The Cradle"),
@@ -74,8 +74,8 @@ def test_a_character_of_another_game_or_campaign_cannot_be_brought(table_for):
     assert not table.campaign.seats.exists()
 
 
-def test_a_generated_character_keeps_to_the_tables_range(table_for):
-    table = table_for("ail", start_least=200, start_most=400)
+def test_a_generated_character_keeps_to_the_tables_range(make_campaign):
+    table = make_campaign("ail", start_least=200, start_most=400)
     table.ann.post(table.url("add_character"), {"way": "random"})
     hero = Character.objects.get()
     assert (hero.is_finished, hero.evaluation.values["hero_level"].total) == (True, 2)

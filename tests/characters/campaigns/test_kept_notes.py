@@ -6,8 +6,8 @@ from tests.characters.support import fresh, url
 
 
 @pytest.fixture
-def table(table_for):
-    table = table_for("cradle")
+def table(make_campaign):
+    table = make_campaign("cradle")
     table.pirate = table.seat(table.ann)
     Seat.objects.update(gm_notes="A <b>traitor")
     return table
@@ -38,9 +38,9 @@ def test_they_return_with_the_character(table):
     assert (fresh(table.pirate).seat.gm_notes, KeptNotes.objects.count()) == ("A <b>traitor", 0)
 
 
-def test_only_their_own_campaigns_gm_deletes_them(table, table_for):
+def test_only_their_own_campaigns_gm_deletes_them(table, make_campaign):
     erase(table)
-    asked, other = {"notes": KeptNotes.objects.get().pk}, table_for("cradle")
+    asked, other = {"notes": KeptNotes.objects.get().pk}, make_campaign("cradle")
     other.gm.post(other.url("delete_notes"), asked)
     table.gm.post(table.url("delete_notes"), {"notes": "x"})
     assert KeptNotes.objects.exists()

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.characters.gathering import undone
+from tests.characters.campaign_support import rolled_back
 from tests.characters.support import GAMES, TYPED, Controls, url
 
 ODD = [
@@ -56,8 +56,8 @@ def forms_of(table):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_no_spoilt_form_brings_a_server_error(table_for, game):
-    forms = forms_of(table_for(game, rerolls="free"))
+def test_no_spoilt_form_brings_a_server_error(make_campaign, game):
+    forms = forms_of(make_campaign(game, rerolls="free"))
     filled = TYPED | {"entry-name": "Pepper", "name": "Pepper", "pasted": "name\nPepper"}
 
     @settings(max_examples=150, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
@@ -65,7 +65,7 @@ def test_no_spoilt_form_brings_a_server_error(table_for, game):
     def post(data):
         client, action, fields = forms[data.draw(st.integers(0, len(forms) - 1))]
         spoilt = data.draw(st.dictionaries(st.sampled_from(sorted(fields)), st.sampled_from([[], *ODD]), max_size=3))
-        with undone():
+        with rolled_back():
             answer = client.post(action, {name: filled.get(name, value) for name, value in fields.items()} | spoilt)
         assert answer.status_code in (200, 302, 400, 404, 409, 429)
 

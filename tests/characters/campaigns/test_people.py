@@ -15,8 +15,8 @@ def role(client):
     return Member.objects.get(pk=client.member.pk).role
 
 
-def test_the_gm_makes_a_co_gm_and_hands_over(table_for):
-    table = table_for("cradle")
+def test_the_gm_makes_a_co_gm_and_hands_over(make_campaign):
+    table = make_campaign("cradle")
     move(table, table.gm, table.ann, "promote")
     assert table.ann.get(table.url("creation_dice")).status_code == 200
     move(table, table.gm, table.ann, "hand-over")
@@ -24,19 +24,19 @@ def test_the_gm_makes_a_co_gm_and_hands_over(table_for):
 
 
 @pytest.mark.parametrize("what", ["remove", "demote", "hand-over"])
-def test_a_co_gm_cannot_unseat_the_gm(table_for, what):
-    table = table_for("cradle")
-    move(table, table.join("Co", "gm"), table.gm, what)
+def test_a_co_gm_cannot_unseat_the_gm(make_campaign, what):
+    table = make_campaign("cradle")
+    move(table, table.add_member("Co", "gm"), table.gm, what)
     assert role(table.gm) == "owner"
 
 
-def test_the_gm_cannot_leave_without_handing_over(table_for):
-    table = table_for("cradle")
+def test_the_gm_cannot_leave_without_handing_over(make_campaign):
+    table = make_campaign("cradle")
     assert "Hand the campaign over" in table.gm.post(table.url("leave"), follow=True).text
 
 
-def test_a_removed_player_cannot_use_the_link_until_let_back_in(table_for):
-    table = table_for("cradle")
+def test_a_removed_player_cannot_use_the_link_until_let_back_in(make_campaign):
+    table = make_campaign("cradle")
     move(table, table.gm, table.ann, "remove")
     assert (
         "You were removed" in table.ann.post(reverse("invitation", args=[table.campaign.invitation]), follow=True).text
@@ -45,10 +45,10 @@ def test_a_removed_player_cannot_use_the_link_until_let_back_in(table_for):
     assert table.ann.get(table.url("roster")).status_code == 200
 
 
-def test_npcs_stay_with_the_campaign_when_their_maker_goes(table_for):
-    table = table_for("cradle")
-    co_gm = table.join("Co", "gm")
-    npc = table.begin(co_gm, npc=True)
+def test_npcs_stay_with_the_campaign_when_their_maker_goes(make_campaign):
+    table = make_campaign("cradle")
+    co_gm = table.add_member("Co", "gm")
+    npc = table.start_character(co_gm, npc=True)
     move(table, table.gm, co_gm, "demote")
     assert co_gm.get(url("sheet", npc)).status_code == 404
     assert fresh(npc).owner == table.gm.user
@@ -63,13 +63,13 @@ ENDINGS = {
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
-def test_a_player_keeps_the_character_and_its_numbers_whatever_becomes_of_the_campaign(table_for, ending):
-    table = table_for("cradle", rulings={"core_per": -4})
+def test_a_player_keeps_the_character_and_its_numbers_whatever_becomes_of_the_campaign(make_campaign, ending):
+    table = make_campaign("cradle", rulings={"core_per": -4})
     table.campaign.store_entries([Entry(kind="gear", id="flare", name="Flare", cost="0.3")])
     core = table.seat(table.ann, case("cradle", "Neuro-Core"))
     edit(core, core.document.with_answers({"gear": {"flare": 2}}))
     table.gm.post(url("adjust", core), {"adjust-key": "int", "adjust-amount": 1, "adjust-label": "Upgrade"})
-    table.decide(core, "waive", waived="xp")
+    table.post_review(core, "waive", waived="xp")
 
     ENDINGS[ending](table, core)
     after = fresh(core)
@@ -80,14 +80,16 @@ def test_a_player_keeps_the_character_and_its_numbers_whatever_becomes_of_the_ca
     assert table.gm.get(url("sheet", core)).status_code == 404
 
 
-def test_nothing_that_one_gm_gave_counts_as_given_at_the_next_table(table_for):
-    first, second = table_for("cradle"), table_for("cradle")
+def test_nothing_that_one_gm_gave_counts_as_given_at_the_next_table(make_campaign):
+    first, second = make_campaign("cradle"), make_campaign("cradle")
     first.campaign.store_entries([Entry(kind="gear", id="flare", name="Flare", cost=0)])
     pirate = first.seat(first.ann)
     edit(pirate, pirate.document.with_answers({"gear": {"flare": 1}}))
     first.gm.post(url("adjust", pirate), {"adjust-key": "hp", "adjust-amount": 5, "adjust-label": "Tough"})
-    first.decide(pirate, "note", gm_notes="A traitor", seen=first.gm.get(url("review", pirate)).context["notes_seen"])
-    first.decide(pirate, "approve")
+    first.post_review(
+        pirate, "note", gm_notes="A traitor", seen=first.gm.get(url("review", pirate)).context["notes_seen"]
+    )
+    first.post_review(pirate, "approve")
     first.ann.post(first.url("leave"))
     second.campaign.members.create(user=first.ann.user)
     first.ann.post(second.url("bring", pirate.pk))
@@ -102,7 +104,7 @@ def test_nothing_that_one_gm_gave_counts_as_given_at_the_next_table(table_for):
     assert "traitor" not in review.text
 
 
-def test_deleting_needs_the_campaigns_name(table_for):
-    table = table_for("cradle")
+def test_deleting_needs_the_campaigns_name(make_campaign):
+    table = make_campaign("cradle")
     assert "Nothing was deleted" in table.gm.post(table.url("delete_campaign"), {"name": "?"}, follow=True).text
     assert Campaign.objects.exists()

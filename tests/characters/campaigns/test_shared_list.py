@@ -6,8 +6,8 @@ def name(table, client, theme):
     return text_of(client.post(table.url("shared_list"), {"name": theme}, follow=True))
 
 
-def test_the_gm_names_the_first_theme_and_each_player_one(table_for):
-    table = table_for("ail")
+def test_the_gm_names_the_first_theme_and_each_player_one(make_campaign):
+    table = make_campaign("ail")
     assert "The GM names the first theme, and then" in name(table, table.ann, "Debt")
     for client, theme in ((table.gm, "The war"), (table.ann, "Debt"), (table.ann, "Home"), (table.bo, "DEBT")):
         name(table, client, theme)
@@ -16,8 +16,8 @@ def test_the_gm_names_the_first_theme_and_each_player_one(table_for):
     assert [theme["name"] for theme in table.campaign.themes] == ["The war", "Debt"]
 
 
-def test_the_grid_shows_every_stance_whether_stated_there_or_in_the_wizard(table_for):
-    table = table_for("ail")
+def test_the_grid_shows_every_stance_whether_stated_there_or_in_the_wizard(make_campaign):
+    table = make_campaign("ail")
     ione, zed = table.seat(table.ann), table.seat(table.bo, answers={"name": "Zed"})
     name(table, table.gm, "The war")
     name(table, table.ann, "Debt")
@@ -32,24 +32,24 @@ def test_the_grid_shows_every_stance_whether_stated_there_or_in_the_wizard(table
     assert fresh(zed).is_finished
 
 
-def test_nobody_speaks_for_anothers_character(table_for):
-    table = table_for("ail")
+def test_nobody_speaks_for_anothers_character(make_campaign):
+    table = make_campaign("ail")
     ione = table.seat(table.ann)
     name(table, table.gm, "The war")
     table.bo.post(table.url("shared_list"), {"character": ione.pk, "item": "The war", "response": "For it"})
     assert "themes" not in fresh(ione).file["choices"]
 
 
-def test_a_game_without_a_shared_list_has_no_such_page(table_for):
-    table = table_for("cradle")
+def test_a_game_without_a_shared_list_has_no_such_page(make_campaign):
+    table = make_campaign("cradle")
     assert table.gm.get(table.url("shared_list")).status_code == 404
 
 
-def test_the_page_keeps_its_released_address(table_for):
-    assert table_for("ail").url("shared_list").endswith("/themes/")
+def test_the_page_keeps_its_released_address(make_campaign):
+    assert make_campaign("ail").url("shared_list").endswith("/themes/")
 
 
-def test_any_game_can_declare_a_list_in_its_own_words(table_for, monkeypatch):
+def test_any_game_can_declare_a_list_in_its_own_words(make_campaign, monkeypatch):
     game = games()["cradle"]
     oaths = SharedList("oaths", "Oaths", item="oath", response="pledge")
     create = game.create
@@ -61,7 +61,7 @@ def test_any_game_can_declare_a_list_in_its_own_words(table_for, monkeypatch):
 
     monkeypatch.setitem(vars(game), "shared_list", oaths)
     monkeypatch.setitem(vars(game), "create", create_with_oaths)
-    table = table_for("cradle")
+    table = make_campaign("cradle")
     pirate = table.seat(table.ann)
     name(table, table.gm, "No quarter")
     table.ann.post(table.url("shared_list"), {"character": pirate.pk, "item": "No quarter", "response": "Sworn"})

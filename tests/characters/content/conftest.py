@@ -1,14 +1,14 @@
 import pytest
 
-from tests.characters.content.support import Group
+from tests.characters.content.support import ContentCampaign
 
 
 @pytest.fixture
-def group_for(user, other_user):
+def make_group(user, other_user):
     """Morgan runs it, and Robin plays."""
-    return lambda game: Group(game, other_user, user)
+    return lambda game: ContentCampaign(game, other_user, user)
 
 
 @pytest.fixture
-def group(group_for):
-    return group_for("cradle")
+def group(make_group):
+    return make_group("cradle")

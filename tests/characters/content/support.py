@@ -39,7 +39,7 @@ def totals(character):
     return fresh(character).evaluation.values.totals
 
 
-class Group:
+class ContentCampaign:
     def __init__(self, game, gm, player):
         self.campaign = Campaign.objects.create(name="Long Haul", game_id=game)
         Member.objects.create(campaign=self.campaign, user=gm, role="owner")

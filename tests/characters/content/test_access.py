@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from characters.content.urls import one_campaign
 from characters.models import Campaign, CampaignContent, Character, Member
-from tests.characters.content.support import MESH, Group, client_of, form_with
+from tests.characters.content.support import MESH, ContentCampaign, client_of, form_with
 from tests.characters.support import text_of, url
 
 NAMES = [*(pattern.name for pattern in one_campaign), "updates"]
@@ -93,7 +93,7 @@ def test_what_does_not_exist_or_is_the_books_is_not_found(group):
 
 
 def test_nothing_leaks_between_campaigns(group, user, other_user):
-    other = Group("cradle", other_user, user)
+    other = ContentCampaign("cradle", other_user, user)
     elsewhere = other.seat(content=[{"kind": "gear", "id": "rope", "name": "Rope"}])
     token = form_with(group.preview(MESH), "confirm")["buttons"][0]["value"]
     other.gm.post(other.url("import_preview"), {"confirm": token})

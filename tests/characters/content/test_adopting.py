@@ -39,8 +39,8 @@ def test_a_name_and_id_that_are_taken_give_way(group):
     assert (totals(hero)["hp"], asks(hero), find_updates(fresh(hero)).swaps) == (28, [], [])
 
 
-def test_what_it_mentions_comes_along_and_every_answer_follows_a_new_id(group_for):
-    group = group_for("ail")
+def test_what_it_mentions_comes_along_and_every_answer_follows_a_new_id(make_group):
+    group = make_group("ail")
     group.load("kind,id,name\nskill,sail,Windcraft\ntrait,salt,Salty", "")
     skill = {"kind": "skill", "id": "sail", "name": "Sailing"}
     trait = {"kind": "trait", "id": "salt", "name": "Old Salt", "keyterm": True, "bonuses": {"skill:sail": 1}}
@@ -55,8 +55,8 @@ def test_what_it_mentions_comes_along_and_every_answer_follows_a_new_id(group_fo
 
 
 @pytest.mark.parametrize(("game", "kind"), [("psi-morphs", "species"), ("ad-astra", "armor"), ("ail", "ancestry")])
-def test_a_single_choice_follows_a_new_id(group_for, game, kind):
-    group, key = group_for(game), games()[game].kind[kind].bonuses[0]
+def test_a_single_choice_follows_a_new_id(make_group, game, kind):
+    group, key = make_group(game), games()[game].kind[kind].bonuses[0]
     group.load(json.dumps([{"id": "mine", "name": "Theirs"}]), kind)
     hero = group.seat({kind: "mine"}, [{"kind": kind, "id": "mine", "name": "Odd", "bonuses": {key: 1}}])
     before = totals(hero)

@@ -9,8 +9,8 @@ from tests.characters.support import GAMES, fresh, text_of, url
 
 
 @pytest.mark.parametrize(("game", "kind"), [(game, kind.id) for game in GAMES for kind in games()[game].kinds])
-def test_an_entry_of_every_kind_is_added_edited_and_deleted(group_for, game, kind):
-    group, rules = group_for(game), games()[game].kind[kind]
+def test_an_entry_of_every_kind_is_added_edited_and_deleted(make_group, game, kind):
+    group, rules = make_group(game), games()[game].kind[kind]
     needed = {name: next(iter(rules.options[name])) for name in rules.needs}
     assert "<b>Болт</b> Campaign" in text_of(group.edit(kind, "", name="<b>Болт</b>", **needed))
     group.edit(kind, "bболтb", name="Bolt")
@@ -59,8 +59,8 @@ def test_an_entry_changed_meanwhile_is_not_deleted_unseen(group):
     assert (send(group.gm, old_page, "seen").status_code, list(group.entries("gear"))) == (409, ["mesh"])
 
 
-def test_deleting_an_entry_takes_it_out_of_those_that_mention_it(group_for):
-    group = group_for("ail")
+def test_deleting_an_entry_takes_it_out_of_those_that_mention_it(make_group):
+    group = make_group("ail")
     group.load('kind,name,bonuses,requires\nskill,Sailing,,\ntrait,Old Salt,"Sailing +1, Senses +1",Sailing 2', "")
     hero = group.seat({"traits": ["old-salt"], "skills.sailing": 2})
     before = totals(hero)
@@ -72,8 +72,8 @@ def test_deleting_an_entry_takes_it_out_of_those_that_mention_it(group_for):
     assert (salt.bonuses, salt.requires, totals(hero)) == ({"senses": 1}, {}, before)
 
 
-def test_deleted_homebrew_does_not_break_a_sheet(group_for):
-    group = group_for("psi-morphs")
+def test_deleted_homebrew_does_not_break_a_sheet(make_group):
+    group = make_group("psi-morphs")
     group.load("name,bonuses\nMothkin,Strength +2", "species")
     hero = group.seat({"species": "mothkin"})
 

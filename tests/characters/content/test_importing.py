@@ -1,7 +1,7 @@
 import pytest
 
 from rulesets.core.packs import PACK_BYTES
-from tests.characters.content.support import MESH, Group, send
+from tests.characters.content.support import MESH, ContentCampaign, send
 from tests.characters.support import text_of
 
 
@@ -62,7 +62,7 @@ def test_an_import_keeps_what_another_gm_added_since_the_preview(group):
 )
 def test_an_export_imports_into_another_campaign(group, user, other_user, address):
     group.load(f"{MESH}\n=Болт,3,")
-    other = Group("cradle", other_user, user)
+    other = ContentCampaign("cradle", other_user, user)
     other.load(group.gm.get(group.url(*address)).content)
     assert other.entries("gear") == group.entries("gear")
     assert len(other.entries("gear")) == 2

@@ -5,7 +5,7 @@ from characters.services.saving import apply_grant
 from characters.services.seats import leave_campaign
 from rulesets.core.character import Adjustment
 from rulesets.core.entries import Entry
-from tests.characters.career import advances, form_with, press, seat, table_fixture, totals  # noqa: F401
+from tests.characters.advancement_support import advances, form_with, join_new_campaign, press, table_fixture, totals  # noqa: F401
 from tests.characters.support import Tab, edit, fresh, make, text_of, url
 from tests.support import case
 
@@ -63,7 +63,7 @@ def test_restoring_is_no_way_round_a_tables_dice_rules(player, user, other_user,
     soldier = make(user, "ad-astra", finish=True)
     Tab(player, soldier, "stats").post({"dice.stats": "1111"})
     Tab(player, soldier, "concept").post({"name": "Ada"})
-    seat(soldier, other_user, **rules)
+    join_new_campaign(soldier, other_user, **rules)
     first = soldier.versions.first()
     assert "stay as they fell: Stat dice" in text_of(player.get(url("version", soldier, first.pk)))
     restore(player, soldier, first)
@@ -106,7 +106,7 @@ def test_what_an_earlier_campaign_gave_never_returns_as_a_campaigns_gift(table, 
     restore(player, at.character, version)
     assert (sources(), totals(at.character, "hp")) == (["custom", "custom"], (34,))
     restore(player, at.character, at.character.versions.first())
-    seat(at.character, other_user)
+    join_new_campaign(at.character, other_user)
     restore(player, at.character, version)
     assert sources() == ["custom"]
     assert any("Relic" in problem.subject for problem in fresh(at.character).evaluation.problems)

@@ -8,7 +8,7 @@ from characters.services import play
 from characters.services.access import Access
 from characters.services.history import evaluate_version, record_event
 from characters.services.seats import leave_campaign
-from tests.characters.career import client_of, press, seat, table_fixture  # noqa: F401
+from tests.characters.advancement_support import client_of, join_new_campaign, press, table_fixture  # noqa: F401
 from tests.characters.support import Tab, fresh, make, text_of, url
 from tests.support import case
 
@@ -91,7 +91,7 @@ def test_a_gm_sees_nothing_from_before_the_character_joined(table, player, user,
         leave_campaign([fresh(at.character)], user)
     Tab(player, at.character, "concept").post({"name": "New Name"})
     earlier = list(at.character.versions.all())
-    seat(at.character, new_gm := django_user_model.objects.create_user("Quinn"))
+    join_new_campaign(at.character, new_gm := django_user_model.objects.create_user("Quinn"))
     gm, paths = client_of(new_gm), [url("history", at.character), url("ledger", at.character) + "?account=gold_start"]
     theirs, mine = (" ".join(text_of(client.get(path)) for path in paths) for client in (gm, player))
     for secret in ("Morgan", "heist", "Returned", "Hush money", "Old Name"):

@@ -12,8 +12,8 @@ from characters.services.character_import import _load_play
 from characters.services.export_formats import ExportedPlay
 from characters.services.play_state import money_entries, read_form_values
 from rulesets.core.file import from_json
-from tests.characters.gathering import undone
-from tests.characters.play.playing import LIVE, act, change, latest, pools, refusal, watch
+from tests.characters.campaign_support import rolled_back
+from tests.characters.play.support import LIVE, act, change, latest, pools, refusal, watch
 from tests.characters.support import GAMES, Controls, blank, edit, fresh, make, text_of, url
 from tests.support import LAMPLIGHTER, case
 
@@ -48,7 +48,7 @@ def test_every_button_works_without_javascript(player, user, game):
     for form in forms:
         fields = {name: typed.get(name, values) for name, values in form["fields"].items()}
         for button in form["buttons"]:
-            with undone():
+            with rolled_back():
                 pressed = {button["name"]: button["value"]} if "name" in button else {}
                 answer = player.post(form["action"], fields | pressed)
                 assert answer.status_code == 302, (form["action"], button, refusal(answer))
@@ -155,7 +155,7 @@ def test_notes_save_and_a_clash_shows_both_until_it_is_settled(player, soldier):
     fields = next(form["fields"] for form in Controls(clash).forms if form["action"] == path)
     assert fields["notes"] == ["Mine"]
     for keep, kept in (("both", "\nOne\nTwo\n\nMine"), ("mine", "Mine"), ("theirs", "\nOne\nTwo")):
-        with undone():
+        with rolled_back():
             player.post(path, fields | {"keep": keep})
             assert read_form_values(soldier).notes == kept
 
@@ -208,8 +208,8 @@ def test_a_refusal_without_javascript_keeps_what_was_typed(player, soldier):
     assert 'value="2x6"' in answer.text
 
 
-def test_only_the_owner_and_the_gm_reach_it_and_only_by_the_right_method(table_for):
-    table, elsewhere = table_for("ad-astra"), table_for("ad-astra")
+def test_only_the_owner_and_the_gm_reach_it_and_only_by_the_right_method(make_campaign):
+    table, elsewhere = make_campaign("ad-astra"), make_campaign("ad-astra")
     character = table.seat(table.ann)
     page, posts = (
         url("play", character),

@@ -5,7 +5,7 @@ import zipfile
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from tests.characters.gathering import person
+from tests.characters.campaign_support import new_user_client
 from tests.characters.support import url
 
 
@@ -16,7 +16,7 @@ def upload(client, content, **fields):
 
 def moved(client, character):
     """Exports it, and imports it for somebody else."""
-    newcomer = person("Nia")
+    newcomer = new_user_client("Nia")
     assert "Imported" in upload(newcomer, client.get(url("file", character)).content).text
     return newcomer.user.characters.get()
 

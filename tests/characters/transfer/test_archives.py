@@ -7,7 +7,7 @@ from characters.models import Campaign, CampaignRoll, Character, User
 from characters.services.approval import get_approval
 from characters.services.seats import campaign_characters
 from rulesets.core.entries import Entry
-from tests.characters.gathering import person
+from tests.characters.campaign_support import new_user_client
 from tests.characters.support import edit, fresh, make, text_of, url
 from tests.characters.transfer.support import sheet_of, unzipped, upload, zipped
 from tests.conftest import PASSWORD
@@ -15,16 +15,16 @@ from tests.support import case
 
 
 @pytest.fixture
-def table(table_for):
-    table = table_for(
+def table(make_campaign):
+    table = make_campaign(
         "cradle", rulings={"core_per": -4}, start_least=20, start_most=30, rerolls="never", barred=["gear:medkit"]
     )
     table.campaign.store_entries([Entry(kind="gear", id="flare", name="Flare", cost="0.3")])
     table.core = core = table.seat(table.ann, case("cradle", "Neuro-Core"))
     edit(core, core.document.with_answers({"gear": {"flare": 2}, "skills": {"piloting": 3}}))
-    table.decide(core, "waive", waived="xp")
+    table.post_review(core, "waive", waived="xp")
     table.gm.post(url("adjust", core), {"adjust-key": "int", "adjust-amount": 1, "adjust-label": "Upgrade"})
-    table.decide(core, "approve")
+    table.post_review(core, "approve")
     table.gm.post(table.url("npcs"), {"count": 2})
     return table
 
@@ -39,7 +39,7 @@ def test_a_campaign_makes_a_round_trip_through_an_empty_server(table):
     Campaign.objects.all().delete()
     User.objects.all().delete()
 
-    gm = person("Gil")
+    gm = new_user_client("Gil")
     for _ in range(2):
         upload(gm, archive, token="once")
     campaign = Campaign.objects.get()
@@ -57,19 +57,19 @@ def test_a_campaign_makes_a_round_trip_through_an_empty_server(table):
     assert set(CampaignRoll.objects.values_list("source", flat=True)) == {"imported"}
     assert campaign.invitation != table.campaign.invitation
 
-    ann = campaign.members.create(user=person("Ann").user)
+    ann = campaign.members.create(user=new_user_client("Ann").user)
     gm.post(url("review", core), {"do": "give", "member": ann.pk})
     assert fresh(core).owner == ann.user
 
 
 def test_a_gm_cannot_give_away_a_players_character(table):
-    assert "only a character of your own" in table.decide(table.core, "give", member=table.bo.member.pk).text
+    assert "only a character of your own" in table.post_review(table.core, "give", member=table.bo.member.pk).text
 
 
 def test_all_of_a_users_data_makes_the_round_trip(table):
     make(table.gm.user, "ail", finish=True)
     table.gm.post(url("delete", make(table.gm.user, "psi-morphs")))
-    newcomer = person("Nia")
+    newcomer = new_user_client("Nia")
     assert (
         "Imported 1 character and 1 campaign" in upload(newcomer, download(table.gm, reverse("account_archive"))).text
     )
@@ -78,7 +78,7 @@ def test_all_of_a_users_data_makes_the_round_trip(table):
 
 
 def test_a_players_archive_has_their_character_and_nothing_of_the_gms(table):
-    table.decide(
+    table.post_review(
         table.core, "note", gm_notes="A traitor", seen=table.gm.get(url("review", table.core)).context["notes_seen"]
     )
     files = unzipped(download(table.ann, reverse("account_archive")))
@@ -88,7 +88,7 @@ def test_a_players_archive_has_their_character_and_nothing_of_the_gms(table):
 
 def test_notes_on_characters_that_left_travel_with_the_campaign(table):
     table.campaign.kept_notes.create(name="Goran", text="Owed us")
-    newcomer = person("Nia")
+    newcomer = new_user_client("Nia")
     upload(newcomer, download(table.gm, table.url("campaign_archive")))
     kept = newcomer.user.memberships.get().campaign.kept_notes.get()
     assert (kept.name, kept.text) == ("Goran", "Owed us")
@@ -98,7 +98,7 @@ def test_an_archive_that_was_unzipped_and_zipped_again_still_opens(table):
     files = unzipped(download(table.ann, reverse("account_archive")))
     assert (
         "Imported Ilse Kade"
-        in upload(person("Nia"), zipped({f"export/{name}": data for name, data in files.items()})).text
+        in upload(new_user_client("Nia"), zipped({f"export/{name}": data for name, data in files.items()})).text
     )
 
 
@@ -137,7 +137,7 @@ def test_deleting_an_account_tells_what_goes_and_needs_the_password(table):
 
 
 def test_a_campaign_passes_to_a_co_gm_and_a_players_name_leaves_its_log(table):
-    co_gm = table.join("Co", "gm")
+    co_gm = table.add_member("Co", "gm")
     for leaver in (table.gm, table.ann):
         leaver.post(reverse("delete_account"), {"password": PASSWORD})
     assert table.campaign.members.get(role="owner").user == co_gm.user

@@ -12,7 +12,7 @@ from characters.services.play_state import read_form_values
 from rulesets.core import limits
 from rulesets.core.entries import Entry
 from rulesets.core.file import read
-from tests.characters.api.calling import Program
+from tests.characters.api.support import ApiClient
 from tests.characters.files import picture
 from tests.characters.support import GAMES, Tab, blank, edit, fresh, make, text_of, url
 from tests.characters.transfer.support import moved, sheet_of, upload
@@ -54,12 +54,12 @@ def test_dice_are_marked_as_imported_and_keep_their_rerolls(player, user):
     ]
 
 
-def test_import_needs_a_missing_pack(table_for):
-    table = table_for("ail")
+def test_import_needs_a_missing_pack(make_campaign):
+    table = make_campaign("ail")
     table.campaign.store_entries([Entry(kind="trait", id="salt", name="Salt", bonuses={"focus": 2})])
     hero = table.seat(table.ann)
     edit(hero, hero.document.with_answers({"traits": ["salt"]}))
-    table.decide(hero, "approve")
+    table.post_review(hero, "approve")
 
     copy = moved(table.ann, hero)
     assert (copy.is_finished, copy.evaluation.values["focus"].total) == (True, 5 + 2)
@@ -71,7 +71,7 @@ def test_a_limit_checked_on_one_path(player, user):
     """A third race point, by import and by the API. The wizard's own path is among the scenarios."""
     file, error = case("ad-astra", "three race points, no drawback"), "You have 3 race points and may have 2."
     assert error in text_of(upload(player, file))
-    assert [each["message"] for each in Program(user)("POST", "/characters", file).json()["problems"]] == [error]
+    assert [each["message"] for each in ApiClient(user)("POST", "/characters", file).json()["problems"]] == [error]
     assert not any(character.is_finished for character in Character.objects.all())
 
 

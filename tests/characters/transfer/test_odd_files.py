@@ -11,8 +11,8 @@ from characters.services.access import Access
 from characters.services.play_state import money_entries
 from characters.services.seats import campaign_characters, join_campaign
 from rulesets.core.entries import Entry
-from tests.characters.api.calling import Program
-from tests.characters.gathering import person
+from tests.characters.api.support import ApiClient
+from tests.characters.campaign_support import new_user_client
 from tests.characters.support import GAMES, edit, fresh, make, text_of, url
 from tests.characters.transfer.support import moved, sheet_of, upload, zipped
 from tests.server import run_command
@@ -80,7 +80,7 @@ def test_an_odd_record_opens_on_every_page_and_can_be_exported_again(player, gam
 )
 def test_the_page_and_the_api_refuse_in_the_same_words(player, user, changes, cause):
     file = case("cradle") | changes
-    detail = Program(user)("POST", "/characters", file).json()["detail"]
+    detail = ApiClient(user)("POST", "/characters", file).json()["detail"]
     assert cause in detail
     assert detail in text_of(upload(player, file))
     assert not Character.objects.exists()
@@ -114,11 +114,11 @@ def test_a_fault_that_a_character_already_has_stops_neither_its_export_nor_a_put
     character = make(user, case("ail") | orphans)
     assert {"adjustments", "content"} <= {problem.key for problem in character.evaluation.errors}
     opens_everywhere(player, character)
-    assert Program(user).change(character, lambda file: file["choices"].update(story="Hm.")).status_code == 200
+    assert ApiClient(user).change(character, lambda file: file["choices"].update(story="Hm.")).status_code == 200
 
 
-def test_a_gms_export_has_only_the_sum_of_the_money_from_before_the_character_joined(table_for):
-    table = table_for("cradle")
+def test_a_gms_export_has_only_the_sum_of_the_money_from_before_the_character_joined(make_campaign):
+    table = make_campaign("cradle")
     character = make(table.ann.user, "cradle", finish=True)
     play.change_money(Access(character, table.ann.user, None), Decimal(-3), "Bribed the captain")
     join_campaign(character, table.campaign, table.ann.user)
@@ -137,8 +137,8 @@ def test_a_gms_export_has_only_the_sum_of_the_money_from_before_the_character_jo
         ("psi-morphs", {"custom_entries": False, "rulings": {"starter_content": False}}),
     ],
 )
-def test_a_campaigns_rules_content_and_retired_characters_make_the_round_trip(table_for, game, rules):
-    table = table_for(game, about="Two\r\nlines", **rules)
+def test_a_campaigns_rules_content_and_retired_characters_make_the_round_trip(make_campaign, game, rules):
+    table = make_campaign(game, about="Two\r\nlines", **rules)
     kind, shipped = next(
         (kind, of)
         for kind, of in table.campaign.game.shipped.items()
@@ -150,13 +150,13 @@ def test_a_campaigns_rules_content_and_retired_characters_make_the_round_trip(ta
     retired = table.seat(table.ann)
     retired.seat.standing = "retired"
     retired.seat.save()
-    table.begin(table.bo)
+    table.start_character(table.bo)
 
     def state(campaign):
         characters = [(sheet_of(each), each.status, each.seat.standing) for each in campaign_characters(campaign)]
         return [getattr(campaign, name) for name in ("about", *rules)], campaign.all_entries(), characters
 
-    upload(person("Gil"), b"".join(table.gm.get(table.url("campaign_archive")).streaming_content))
+    upload(new_user_client("Gil"), b"".join(table.gm.get(table.url("campaign_archive")).streaming_content))
     assert state(Campaign.objects.exclude(pk=table.campaign.pk).get()) == state(table.campaign)
 
 
@@ -178,7 +178,7 @@ IMPOSSIBLE = {
 
 @pytest.mark.parametrize("name", IMPOSSIBLE)
 def test_an_impossible_number_gets_the_same_words_by_every_path(player, user, name, tmp_path, capsys):
-    file, api = IMPOSSIBLE[name], Program(user)
+    file, api = IMPOSSIBLE[name], ApiClient(user)
     (path := tmp_path / "file.json").write_text(json.dumps(file))
     assert run_command(["check", "--json", str(path)]) in (1, 2)
     error = next(each for each in json.loads(capsys.readouterr().out)["problems"] if each["severity"] == "error")

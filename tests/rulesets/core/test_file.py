@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from rulesets.core import limits
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import UnreadableError, from_json, read, read_path
-from tests.rulesets.judging import entry, judge, numbers, said
+from tests.rulesets.support import entry, judge, numbers, said
 from tests.support import case
 
 BLANK = {"format": 1, "game": "cradle", "choices": {}}

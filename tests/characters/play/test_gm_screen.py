@@ -5,14 +5,14 @@ from characters.models import Campaign, PlayEvent
 from characters.play.views.campaign import ACTIONS, LOG_PAGE
 from characters.services.play_state import build_kit, money_entries
 from characters.services.seats import join_campaign, leave_campaign
-from tests.characters.gathering import undone
-from tests.characters.play.playing import act, change, latest, pools, press, refusal, watch
+from tests.characters.campaign_support import rolled_back
+from tests.characters.play.support import act, change, latest, pools, press, refusal, watch
 from tests.characters.support import GAMES, Controls, fresh, text_of, url
 
 
 @pytest.fixture
-def table(table_for):
-    table = table_for("ad-astra")
+def table(make_campaign):
+    table = make_campaign("ad-astra")
     table.tamsin, table.oren = table.seat(table.ann), table.seat(table.bo, answers={"name": "Oren"})
     table.both = [table.tamsin.pk, table.oren.pk]
     return table
@@ -63,8 +63,8 @@ def test_only_the_gm_awards_heroism_or_starts_a_session_or_undoes_that(table):
     assert "Start game session</button>" not in table.ann.get(url("play", table.tamsin)).text
 
 
-def test_end_scene_refills_the_partys_exploits_and_not_its_ammunition(table_for):
-    table = table_for("ail")
+def test_end_scene_refills_the_partys_exploits_and_not_its_ammunition(make_campaign):
+    table = make_campaign("ail")
     hero = table.seat(table.ann)
     act(table.ann, hero, "add_pool", name="Ammunition", size=6)
     for key in ("focus", "own:ammunition"):
@@ -86,7 +86,7 @@ def test_the_screen_and_the_log_are_live_and_cheap_to_poll(table, django_assert_
 
 
 def test_secret_and_npc_rolls_never_reach_a_player(table):
-    npc = table.begin(table.gm, npc=True)
+    npc = table.start_character(table.gm, npc=True)
     polls = [watch(table.ann, table.url("rolls")), watch(table.ann, url("play", table.tamsin))]
     order(table, "roll", dice="d20", label="Ambush", secret="on")
     act(table.gm, table.tamsin, "roll", dice="d20", label="Poison", secret="on")
@@ -110,8 +110,8 @@ def test_a_second_chance_on_a_secret_roll_is_secret_and_not_the_players_to_take(
     assert "Melee attack" not in table.ann.get(url("play", table.tamsin)).text
 
 
-def test_nothing_passes_between_campaigns_but_the_characters_own_state(table, table_for):
-    other = table_for("ad-astra")
+def test_nothing_passes_between_campaigns_but_the_characters_own_state(table, make_campaign):
+    other = make_campaign("ad-astra")
     act(table.ann, table.tamsin, "roll", dice="d6", label="First table")
     order(table, "pools", characters=table.both, key="hp", sign=-1, amount=5)
     batch = latest(table.tamsin).batch
@@ -150,8 +150,8 @@ def test_the_log_goes_back_a_page_at_a_time(table):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_every_button_of_the_screen_works_without_javascript(table_for, game):
-    table = table_for(game)
+def test_every_button_of_the_screen_works_without_javascript(make_campaign, game):
+    table = make_campaign(game)
     assert "Nobody is in play" in table.gm.get(table.url("screen")).text
     character = table.seat(table.ann)
     typed = {"characters": [character.pk], "dice": "2d6"}
@@ -162,7 +162,7 @@ def test_every_button_of_the_screen_works_without_javascript(table_for, game):
     for form in forms:
         for button in form["buttons"]:
             pressed = {button["name"]: button["value"]} if "name" in button else {}
-            with undone():
+            with rolled_back():
                 assert table.gm.post(form["action"], form["fields"] | typed | {"key": key} | pressed).status_code == 302
 
 
@@ -187,8 +187,8 @@ def test_bad_input_is_refused_in_words_and_changes_nothing(table, what, fields):
     assert not PlayEvent.objects.exists()
 
 
-def test_the_screen_is_the_gms_and_the_log_the_members(table, table_for):
-    stranger, posts = table_for("ad-astra").gm, [table.url("screen_act", what) for what in ACTIONS]
+def test_the_screen_is_the_gms_and_the_log_the_members(table, make_campaign):
+    stranger, posts = make_campaign("ad-astra").gm, [table.url("screen_act", what) for what in ACTIONS]
     fields = {"token": "a", "characters": table.both, "key": "hp", "sign": -1, "dice": "d6"}
     for client, status in ((table.ann, 404), (stranger, 404), (Client(), 302)):
         answers = [client.get(table.url("screen")), *(client.post(path, fields) for path in posts)]

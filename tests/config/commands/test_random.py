@@ -11,7 +11,7 @@ from rulesets.core.file import from_json
 from rulesets.core.game import games
 from tests.server import run_command
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 def printed(capsys, *arguments):

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.rulesets.judging import varied
+from tests.rulesets.support import varied
 from tests.server import run_command
 from tests.support import case
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 FLOATER = case("cradle")
 
 

@@ -1,4 +1,4 @@
-"""A table and its pages, for the tests of advancement and history."""
+"""A character in a campaign, and the advancement page, for the tests of advancement and history."""
 
 from types import SimpleNamespace
 
@@ -11,8 +11,8 @@ from characters.services.seats import join_campaign
 from tests.characters.support import Controls, fresh, make, url
 
 
-def seat(character, gm, **rules):
-    """Brings the character to a new campaign of this GM."""
+def join_new_campaign(character, gm, **rules):
+    """Bring the character to a new campaign of this GM."""
     campaign = Campaign.objects.create(name=f"{gm}'s table", game_id=character.game_id, **rules)
     campaign.members.create(user=gm, role=Member.Role.OWNER)
     campaign.members.create(user=character.owner)
@@ -33,7 +33,7 @@ def table_fixture(user, other_user, django_user_model):
 
     def set_up(game_or_file, **rules):
         character = make(user, game_or_file, finish=True)
-        campaign = seat(character, other_user, **rules)
+        campaign = join_new_campaign(character, other_user, **rules)
         sam = django_user_model.objects.create_user("Sam")
         campaign.members.create(user=sam)
         stranger = django_user_model.objects.create_user("Stranger")
@@ -44,7 +44,7 @@ def table_fixture(user, other_user, django_user_model):
 
 
 def form_with(client, path, verb=None):
-    """What the page's form with this button would post. Without a verb, its last form."""
+    """Return what the page's form with this button would post. Without a verb, its last form."""
     for form in reversed(Controls(client.get(path)).forms):
         if verb is None or any(button.get("value") == verb for button in form["buttons"]):
             return form["fields"] | ({"do": verb} if verb else {})
@@ -52,7 +52,7 @@ def form_with(client, path, verb=None):
 
 
 def press(client, character, verb, **fields):
-    """A button of the advancement page."""
+    """Press a button of the advancement page."""
     path = url("advance", character)
     return client.post(path, form_with(client, path, verb) | fields, follow=True)
 

@@ -9,7 +9,7 @@ from openpyxl import load_workbook
 
 from rulesets.core.game import games
 from rulesets.core.packs import pack_to_json, write_csv, write_table, write_template
-from tests.rulesets.packs.samples import campaign, entries, fault
+from tests.rulesets.core.packs.samples import campaign, entries, fault
 
 CRADLE = games()["cradle"]
 FORMS = pytest.mark.parametrize("form", ["csv", "xlsx"])

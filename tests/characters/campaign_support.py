@@ -1,4 +1,4 @@
-"""A campaign with people at it, for the tests of the web side."""
+"""A campaign with its members, for the tests of the web side."""
 
 import secrets
 from contextlib import contextmanager
@@ -14,8 +14,8 @@ from tests.characters.support import Controls, fresh, make, url
 from tests.conftest import PASSWORD
 
 
-def person(name):
-    """A signed-in client, with its `user`."""
+def new_user_client(name):
+    """Create an account, and return a client that is signed in to it and has it as `user`."""
     client = Client()
     client.user = User.objects.create_user(f"{name} {secrets.token_hex(4)}", password=PASSWORD)
     client.force_login(client.user)
@@ -23,19 +23,24 @@ def person(name):
 
 
 @contextmanager
-def undone():
+def rolled_back():
+    """Take back whatever the block writes to the database."""
     with transaction.atomic():
         yield
         transaction.set_rollback(True)
 
 
-class Gathering:
+class SampleCampaign:
+    """A campaign, with a signed-in client for its GM (`gm`) and each of two players (`ann` and `bo`)."""
+
     def __init__(self, game, **settings):
         self.campaign = Campaign.objects.create(name="The Long Haul", game_id=game, **settings)
-        self.gm, self.ann, self.bo = self.join("Gale", "owner"), self.join("Ann"), self.join("Bo")
+        self.gm = self.add_member("Gale", "owner")
+        self.ann = self.add_member("Ann")
+        self.bo = self.add_member("Bo")
 
-    def join(self, name, role="player"):
-        client = person(name)
+    def add_member(self, name, role="player"):
+        client = new_user_client(name)
         client.member = self.campaign.members.create(user=client.user, role=role)
         return client
 
@@ -43,28 +48,28 @@ class Gathering:
         return reverse(name, args=[self.campaign.pk, *more])
 
     def seat(self, client, file=None, answers=None):
-        """Brings a finished character, by default the game's first case."""
+        """Bring a finished character, by default the game's first case."""
         character = make(client.user, file or self.campaign.game_id, answers, finish=True)
         join_campaign(character, Campaign.objects.get(pk=self.campaign.pk), client.user)
         return fresh(character)
 
-    def begin(self, client, *, npc=False):
+    def start_character(self, client, *, npc=False):
         character = Character(owner=client.user, game_id=self.campaign.game_id)
         character.seat = Seat(campaign=Campaign.objects.get(pk=self.campaign.pk), npc=npc)
         create_character(character, starting_document(character), event="")
         return fresh(character)
 
-    def decide(self, character, do, **fields):
+    def post_review(self, character, do, **fields):
         fields = {"do": do, "revision": fresh(character).revision} | fields
         return self.gm.post(url("review", character), fields, follow=True)
 
-    def propose(self, **changes):
+    def post_rules(self, **changes):
         fields = Controls(self.gm.get(self.url("rules"))).forms[-1]["fields"] | changes
         return self.gm.post(self.url("rules"), fields, follow=True)
 
-    def lay_down(self, **changes):
-        """Saves the rules, confirming the preview if there is one."""
-        answer = self.propose(**changes)
+    def save_rules(self, **changes):
+        """Save the rules, confirming the preview if there is one."""
+        answer = self.post_rules(**changes)
         form = Controls(answer).forms[-1]
         for button in form["buttons"]:
             if button.get("name") == "confirm":

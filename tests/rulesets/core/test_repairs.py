@@ -10,7 +10,7 @@ from rulesets.core.game import games
 from rulesets.core.generator import fill, generate
 from rulesets.core.questions import Choice, DiceQuestion, Number, Pick, Picks, Ranks
 from rulesets.core.repairs import repairs, search
-from tests.rulesets.judging import entry, judge, numbers
+from tests.rulesets.support import entry, judge, numbers
 from tests.support import LAMPLIGHTER, SHIPPED, case, cases, fifth_game  # noqa: F401
 
 FLOATER, GENTLEPAW, HERO, SOLDIER = (case(game) for game in ("cradle", "psi-morphs", "ail", "ad-astra"))

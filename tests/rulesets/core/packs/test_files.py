@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.rulesets.packs.samples import altered, campaign, entries, fault, read, saved, workbook
+from tests.rulesets.core.packs.samples import altered, campaign, entries, fault, read, saved, workbook
 
 GEAR = [
     campaign("gear", "épée", "Épée", cost=Decimal("12.5"), text="A duellist’s blade, never drawn."),

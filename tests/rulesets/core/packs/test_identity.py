@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rulesets.packs.samples import campaign, entries, fault
+from tests.rulesets.core.packs.samples import campaign, entries, fault
 
 FLARE = campaign("gear", "f1", "Flare", cost=1, text="Burns red.\r\nBriefly.")
 ROPE = campaign("gear", "rope", "Rope")

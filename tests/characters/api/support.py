@@ -5,7 +5,7 @@ from django.test import Client
 from characters.models import ApiToken
 
 
-class Program:
+class ApiClient:
     """A script with a user's token."""
 
     def __init__(self, user):

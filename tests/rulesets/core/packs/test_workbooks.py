@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.rulesets.packs.samples import altered, entries, fault, read, saved, workbook
+from tests.rulesets.core.packs.samples import altered, entries, fault, read, saved, workbook
 
 XLSX = workbook(Sheet=[["name", "cost"], ["Rope", 2]])
 ODS = saved("gear.ods")

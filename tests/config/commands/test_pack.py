@@ -8,7 +8,7 @@ import pytest
 
 from tests.server import run_command
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 @pytest.fixture(autouse=True)

@@ -14,8 +14,8 @@ from rulesets.core.generator.answers import UNDECIDED
 from rulesets.core.generator.config import load_config
 from rulesets.core.questions import Choice
 from rulesets.core.values import strip_family
-from tests.rulesets.judging import entry, numbers, varied
-from tests.rulesets.test_repairs import spoiled
+from tests.rulesets.core.test_repairs import spoiled
+from tests.rulesets.support import entry, numbers, varied
 from tests.support import SHIPPED, case, cases, fifth_game  # noqa: F401
 
 SEEDS = range(12)

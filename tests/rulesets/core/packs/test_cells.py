@@ -4,7 +4,7 @@ import pytest
 
 from rulesets.core.game import games
 from rulesets.core.packs import list_columns
-from tests.rulesets.packs.samples import cell, entries, fault, read, workbook
+from tests.rulesets.core.packs.samples import cell, entries, fault, read, workbook
 
 
 @pytest.mark.parametrize(
