@@ -1,7 +1,9 @@
 // Conveniences on every page. Each page works without them.
 
 // A page from the back button's memory would show old answers and reuse its one-time tokens.
-addEventListener("pageshow", (event) => event.persisted && location.reload());
+addEventListener("pageshow", (event) => {
+  if (event.persisted) location.reload();
+});
 
 // The second half of a double click would ask again for what is done, such as to erase a character that is gone.
 addEventListener("click", (event) => {
@@ -17,11 +19,12 @@ for (const button of document.querySelectorAll("[data-copy]")) {
 }
 
 // The server writes times in UTC. play.js calls this again after each answer.
-function localTimes() {
+function showLocalTimes() {
   for (const time of document.querySelectorAll("time")) {
     const at = new Date(time.dateTime);
     const year = at.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
-    time.textContent = at.toLocaleString(undefined, { year, day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+    const format = { year, day: "numeric", month: "short", hour: "numeric", minute: "2-digit" };
+    time.textContent = at.toLocaleString(undefined, format);
   }
 }
-localTimes();
+showLocalTimes();

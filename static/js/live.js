@@ -1,6 +1,8 @@
 // A region marked data-live polls through htmx and is morphed in place, so focus, scroll and open details stay.
 for (const region of document.querySelectorAll("[data-live]")) {
-  region.addEventListener("htmx:beforeRequest", (event) => event.target === region && document.hidden && event.preventDefault());
+  region.addEventListener("htmx:beforeRequest", (event) => {
+    if (event.target === region && document.hidden) event.preventDefault();
+  });
   region.addEventListener("htmx:beforeSwap", ({ detail }) => {
     // Anything else is a sign-in or error page. The region stays as it was, and the next poll tries again.
     if (!detail.xhr.getResponseHeader("Musterbook-Fragment")) detail.shouldSwap = false;

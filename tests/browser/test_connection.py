@@ -34,7 +34,7 @@ def test_fast_clicks_on_a_slow_and_then_dropped_connection_are_neither_lost_nor_
 
     click(page, "Raise Strength", "Lower Agility", "Raise Willpower")
     line.lose_request()
-    expect(page.locator("#save-status")).to_contain_text("The server cannot be reached")
+    expect(page.locator("#queue-message")).to_contain_text("The server cannot be reached")
     line.lose_response()
     line.restore()
 

@@ -140,7 +140,7 @@ def test_fast_taps_all_count_in_order_even_when_an_answer_is_lost(signed_in):
     held[0].fetch()
     held[0].abort()
     expect(page.locator("#news")).to_contain_text("Hit points -10, to 13")
-    expect(page.locator("#trouble")).to_be_empty()
+    expect(page.locator("#queue-message")).to_be_empty()
 
 
 def test_a_clash_of_notes_shows_both_and_can_keep_both(signed_in):
