@@ -1,4 +1,4 @@
-"""What the sheet, its print options and its stat blocks all show at the top."""
+"""Template context that several of the sheet's pages share."""
 
 from typing import Any
 
@@ -9,9 +9,14 @@ from characters.common.http import build_public_url
 from characters.models import Character
 from characters.services.access import Access
 
+MOST_LETTERS_NAMED = 12
+
 
 def sheet_context(character: Character, access: Access | None) -> dict[str, Any]:
-    """`access` is None for a visitor by the share link, whose addresses never hold the character's id."""
+    """Return what the head of a sheet's page shows.
+
+    `access` is None for a visitor by the share link, whose addresses never hold the character's id.
+    """
 
     def address(own: str, shared: str) -> str:
         return reverse(own, args=[character.pk]) if access else reverse(shared, args=[character.share_token])
@@ -28,6 +33,12 @@ def sheet_context(character: Character, access: Access | None) -> dict[str, Any]
         "print_url": address("print", "shared_print"),
         "text_url": address("text", "shared_text"),
     }
+
+
+def missing_letters_context(undrawable: str) -> dict[str, Any]:
+    """Return what printing/missing_letters.html shows."""
+    named = [(each, f"U+{ord(each):04X}") for each in undrawable[:MOST_LETTERS_NAMED]]
+    return {"missing": named, "more_missing": len(undrawable) - len(named)}
 
 
 def build_share_url(request: HttpRequest, character: Character) -> str:

@@ -7,9 +7,9 @@ from functools import partial
 from django.conf import settings
 from django.db import connection, connections, transaction
 from django.urls import reverse
+from django_htmx.http import HTMX_STOP_POLLING
 
 from characters.models import Character, CharacterVersion, User
-from characters.sheets.views.print_jobs import STOP_POLLING
 from rulesets.core.evaluation import evaluate
 from rulesets.core.generator import fill, generate
 from tests.bench.cast import Party, save
@@ -122,7 +122,7 @@ def party_pdf(run, size):
 
     def printed():
         job = party.gm.post(url("campaign_print", party.campaign), fields, expect=302).headers["location"]
-        while party.gm.get(f"{job}?poll", expect=(200, STOP_POLLING)).status == 200:
+        while party.gm.get(job, {"HX-Request": "true"}, expect=(200, HTMX_STOP_POLLING)).status == 200:
             time.sleep(0.1)
         return party.gm.get(url("print_job_pdf", party.campaign, "party"))
 

@@ -1,1 +1,1 @@
-"""The web side of printing: the print options, what each reader may have on paper, and a GM's print jobs."""
+"""The web side of printing: what each reader may have on paper, and a GM's print jobs."""

@@ -16,8 +16,8 @@ from characters.models import Character, Member, PrintJob
 from characters.services.access import Access, get_user
 from characters.sheets.paper import Paper, Printed, render_cards, render_party
 from characters.sheets.paper.worker import Renderer, render_in_worker
-from characters.sheets.printing.particulars import particulars
-from characters.sheets.printing.pdfs import before_rendering
+from characters.sheets.printing.contents import build_printed
+from characters.sheets.printing.pdfs import require_printing
 
 RENDERERS: dict[str, Renderer] = {PrintJob.Kind.PARTY: render_party, PrintJob.Kind.CARDS: render_cards}
 SLOTS = 4
@@ -29,8 +29,8 @@ CHARACTER_GONE = "One of those characters is no longer in the campaign. Check th
 
 def start_job(request: HttpRequest, me: Member, kind: str, characters: Sequence[Character], paper: Paper) -> None:
     """Start a job in place of this GM's earlier one of the same kind, which then stops."""
-    before_rendering(request)
-    printed = [particulars(request, each, Access(each, get_user(request), me.role), paper) for each in characters]
+    require_printing(request)
+    printed = [build_printed(request, each, Access(each, get_user(request), me.role), paper) for each in characters]
     title = me.campaign.name if kind == PrintJob.Kind.PARTY else f"NPC cards · {me.campaign.name}"
     job = PrintJob(member=me, kind=kind, total=len(printed))
     PrintJob.objects.expired().delete()

@@ -1,61 +1,49 @@
 """A campaign's Print tab, and the page that follows a long file."""
 
-from typing import Any
 from uuid import UUID
 
-from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
+from django_htmx.http import HTMX_STOP_POLLING
 
-from characters.common.errors import Refused, TooMany
-from characters.common.http import download_response, fragment_response
+from characters.common.errors import Refused
+from characters.common.http import download_response, fragment_response, get_posted, is_htmx
 from characters.models import Character, Member, PrintJob, Seat
 from characters.services.access import get_member
 from characters.services.seats import campaign_characters
+from characters.sheets.context import missing_letters_context
+from characters.sheets.forms import ALL_OPTIONS, PaperForm, load_preference, save_preference
 from characters.sheets.printing import jobs
-from characters.sheets.printing.answers import explained, lacking
-from characters.sheets.printing.choices import EVERY, PaperForm, remember, remembered
-from characters.sheets.printing.pdfs import NoPango
+from characters.ui.decorators import form_page
 from characters.ui.pages import render_campaign_page
 
-STOP_POLLING = 286
-"""htmx's own status."""
+
+def _start_job(request: HttpRequest, pk: UUID) -> HttpResponse:
+    me = get_member(request, pk, "gm")
+    kind = request.POST.get("kind", "")
+    paper = PaperForm(ALL_OPTIONS, load_preference(request), request.POST).get_paper()
+    jobs.start_job(request, me, kind, _get_ticked_characters(request, me, kind), paper)
+    save_preference(request, paper)
+    return redirect("print_job", pk, kind)
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
-@explained
+@form_page(_start_job)
 def campaign_print(request: HttpRequest, pk: UUID) -> HttpResponse:
-    me, posted = get_member(request, pk, "gm"), request.method == "POST"
-    form = PaperForm(EVERY, remembered(request), request.POST if posted else None)
-    if posted:
-        try:
-            kind, paper = request.POST.get("kind", ""), form.paper()
-            jobs.start_job(request, me, kind, _ticked(request, me, kind), paper)
-        except (NoPango, TooMany):
-            raise
-        except Refused as refusal:
-            messages.error(request, str(refusal))
-        else:
-            remember(request, paper)
-            return redirect("print_job", pk, kind)
+    me = get_member(request, pk, "gm")
+    posted = get_posted(request)
     rows: dict[str, list[tuple[Character, bool]]] = {kind: [] for kind in PrintJob.Kind.values}
     for character in campaign_characters(me.campaign).defer("file", "undo", "seat__approved_file"):
-        kind, active = _kind_of(character), character.seat.standing == Seat.Standing.ACTIVE
-        usual = active and len(rows[kind]) < jobs.MOST_CHARACTERS
-        rows[kind].append((character, str(character.pk) in request.POST.getlist(kind) if posted else usual))
-    response = render_campaign_page(request, me, "printing/campaign.html", form=form, rows=rows)
-    response.status_code = 400 if posted else 200
-    return response
+        kind = PrintJob.Kind.CARDS if character.seat.npc else PrintJob.Kind.PARTY
+        by_default = character.seat.standing == Seat.Standing.ACTIVE and len(rows[kind]) < jobs.MOST_CHARACTERS
+        rows[kind].append((character, str(character.pk) in posted.getlist(kind) if posted else by_default))
+    form = PaperForm(ALL_OPTIONS, load_preference(request), posted)
+    return render_campaign_page(request, me, "printing/campaign.html", form=form, rows=rows)
 
 
-def _kind_of(character: Character) -> str:
-    return PrintJob.Kind.CARDS if character.seat.npc else PrintJob.Kind.PARTY
-
-
-def _ticked(request: HttpRequest, me: Member, kind: str) -> list[Character]:
+def _get_ticked_characters(request: HttpRequest, me: Member, kind: str) -> list[Character]:
     if kind not in PrintJob.Kind.values:
         raise Refused("Choose the party's sheets or the NPC cards.")
     ticked = set(request.POST.getlist(kind))
@@ -70,33 +58,32 @@ def _ticked(request: HttpRequest, me: Member, kind: str) -> list[Character]:
     return list(here.filter(pk__in=wanted).defer("undo").prefetch_related("creation_rolls"))
 
 
-def _job(request: HttpRequest, pk: UUID, kind: str) -> tuple[Member, PrintJob | None]:
-    me = get_member(request, pk, "gm")
+def _find_job(me: Member, kind: str) -> QuerySet[PrintJob]:
     if kind not in PrintJob.Kind.values:
         raise Http404
-    return me, PrintJob.objects.current().filter(member=me, kind=kind).first()
+    return PrintJob.objects.current().filter(member=me, kind=kind)
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+def _stop_job(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
+    _find_job(get_member(request, pk, "gm"), kind).delete()
+    return redirect("campaign_print", pk)
+
+
+@form_page(_stop_job)
 def print_job(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
-    """A post stops it."""
-    me, job = _job(request, pk, kind)
-    if request.method == "POST":
-        if job:
-            job.delete()
-        return redirect("campaign_print", pk)
-    context: dict[str, Any] = {"job": job, "title": PrintJob.Kind(kind).label, **lacking(job.undrawable if job else "")}
-    if "poll" in request.GET:
-        status = 200 if job and job.running else STOP_POLLING
-        return fragment_response(render_campaign_page(request, me, "printing/progress.html", **context).text, status)
+    me = get_member(request, pk, "gm")
+    job = _find_job(me, kind).first()
+    context = {"job": job, "title": PrintJob.Kind(kind).label, **missing_letters_context(job.undrawable if job else "")}
+    if is_htmx(request):
+        progress = render_campaign_page(request, me, "printing/progress.html", **context)
+        return fragment_response(progress.text, 200 if job and job.running else HTMX_STOP_POLLING)
     return render_campaign_page(request, me, "printing/job.html", **context)
 
 
 @never_cache
 @require_safe
 def print_job_pdf(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
-    me, job = _job(request, pk, kind)
-    if job and (pdf := PrintJob.objects.filter(pk=job.pk).values_list("pdf", flat=True).first()):
-        return download_response(bytes(pdf), "application/pdf", f"{me.campaign} {job}", "pdf")
+    me = get_member(request, pk, "gm")
+    if pdf := _find_job(me, kind).values_list("pdf", flat=True).first():
+        return download_response(bytes(pdf), "application/pdf", f"{me.campaign} {PrintJob.Kind(kind).label}", "pdf")
     return redirect("print_job", pk, kind)

@@ -8,83 +8,108 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
+from characters.common.http import download_response
 from characters.models import Character
 from characters.services.access import Access, get_access, get_shared_character
-from characters.sheets.context import sheet_context
-from characters.sheets.paper import Printed, blocks
-from characters.sheets.printing import pdfs
-from characters.sheets.printing.answers import deliver, explained
-from characters.sheets.printing.choices import EVERY, PUBLIC, PaperForm, as_query, asked, remember, remembered
-from characters.sheets.printing.particulars import known_link
+from characters.sheets.context import missing_letters_context, sheet_context
+from characters.sheets.forms import (
+    ALL_OPTIONS,
+    PUBLIC_OPTIONS,
+    PaperForm,
+    get_requested_paper,
+    load_preference,
+    make_query,
+    save_preference,
+)
+from characters.sheets.paper import Pdf, Printed, blocks, render_blank
+from characters.sheets.printing.contents import get_share_url
+from characters.sheets.printing.pdfs import character_pdf, render_sheet, require_printing
+from characters.ui.decorators import form_page, on_refusal
 from rulesets.core.game import games
 
-BLANK = ("size", "ink_saving", "fillable", "story")
+BLANK_OPTIONS = ("size", "ink_saving", "fillable", "story")
+
+
+def _cannot_print(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    return render(request, "printing/refused.html")
+
+
+def _pdf_response(request: HttpRequest, pdf: Pdf, name: str) -> HttpResponse:
+    """Answer with the file, or first with a warning if it has letters that no font can draw."""
+    if pdf.undrawable and "anyway" not in request.GET:
+        return render(request, "printing/undrawable.html", {"name": name, **missing_letters_context(pdf.undrawable)})
+    return download_response(pdf.data, "application/pdf", name, "pdf")
 
 
 @never_cache
 @require_safe
-@explained
+@on_refusal(_cannot_print)
 def pdf(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "see")
-    return deliver(request, pdfs.character_pdf(request, access, asked(request, EVERY)), str(access.character))
+    paper = get_requested_paper(request, ALL_OPTIONS)
+    return _pdf_response(request, character_pdf(request, access, paper), str(access.character))
 
 
 @login_not_required
 @never_cache
 @require_safe
-@explained
+@on_refusal(_cannot_print)
 def shared_pdf(request: HttpRequest, token: str) -> HttpResponse:
     character = get_shared_character(token)
-    return deliver(request, pdfs.visitor_pdf(request, character, asked(request, PUBLIC)), str(character))
+    paper = get_requested_paper(request, PUBLIC_OPTIONS)
+    return _pdf_response(request, render_sheet(request, character, None, paper), str(character))
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
-@explained
+def _save_options(request: HttpRequest, pk: UUID) -> HttpResponse:
+    """Remember an owner's or GM's options. Other readers' forms go straight to the PDF's address."""
+    get_access(request, pk, "owner_or_gm")
+    paper = PaperForm(ALL_OPTIONS, load_preference(request), request.POST).get_paper()
+    save_preference(request, paper)
+    return redirect(reverse("pdf", args=[pk], query=make_query(paper)))
+
+
+@form_page(_save_options)
 def options(request: HttpRequest, pk: UUID) -> HttpResponse:
-    """Only the owner and GMs post, to have their choices remembered. Others' go straight into the PDF's address."""
-    if request.method == "POST":
-        get_access(request, pk, "owner_or_gm")
-        paper = PaperForm(EVERY, remembered(request), request.POST).paper()
-        remember(request, paper)
-        return redirect(reverse("pdf", args=[pk], query=as_query(paper)))
     access = get_access(request, pk, "see")
-    return _render_options(request, sheet_context(access.character, access), EVERY if access.is_owner_or_gm else PUBLIC)
+    offered = ALL_OPTIONS if access.is_owner_or_gm else PUBLIC_OPTIONS
+    return _render_options(request, sheet_context(access.character, access), offered)
 
 
 @login_not_required
 @never_cache
 @require_safe
 def shared_options(request: HttpRequest, token: str) -> HttpResponse:
-    return _render_options(request, sheet_context(get_shared_character(token), None), PUBLIC)
+    return _render_options(request, sheet_context(get_shared_character(token), None), PUBLIC_OPTIONS)
 
 
 def _render_options(request: HttpRequest, context: dict[str, Any], offered: tuple[str, ...]) -> HttpResponse:
-    return render(request, "printing/options.html", context | {"form": PaperForm(offered, remembered(request))})
+    return render(request, "printing/options.html", context | {"form": PaperForm(offered, load_preference(request))})
 
 
 @login_not_required
 @require_safe
 def blank_sheets(request: HttpRequest) -> HttpResponse:
-    context = {"games": games().values(), "form": PaperForm(BLANK, remembered(request))}
+    context = {"games": games().values(), "form": PaperForm(BLANK_OPTIONS, load_preference(request))}
     return render(request, "printing/blank.html", context)
 
 
 @login_not_required
 @never_cache
 @require_safe
-@explained
+@on_refusal(_cannot_print)
 def blank_pdf(request: HttpRequest, game_id: str) -> HttpResponse:
     if (game := games().get(game_id)) is None:
         raise Http404
-    return deliver(request, pdfs.blank_pdf(request, game, asked(request, BLANK)), f"{game.name} blank sheet")
+    paper = get_requested_paper(request, BLANK_OPTIONS)
+    require_printing(request)
+    return _pdf_response(request, render_blank(game, paper), f"{game.name} blank sheet")
 
 
 @never_cache
 @require_safe
-@explained
+@on_refusal(_cannot_print)
 def text(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "see")
     return _render_text(request, access.character, access)
@@ -93,15 +118,15 @@ def text(request: HttpRequest, pk: UUID) -> HttpResponse:
 @login_not_required
 @never_cache
 @require_safe
-@explained
+@on_refusal(_cannot_print)
 def shared_text(request: HttpRequest, token: str) -> HttpResponse:
     return _render_text(request, get_shared_character(token), None)
 
 
 def _render_text(request: HttpRequest, character: Character, access: Access | None) -> HttpResponse:
-    form = PaperForm(
-        ("story", "secrets") if access and access.is_owner_or_gm else ("story",), blocks.BRIEF, request.GET
-    )
-    paper, printed = form.paper(), Printed(character.evaluation, share_url=known_link(request, character, access))
+    offered = ("story", "secrets") if access and access.is_owner_or_gm else ("story",)
+    form = PaperForm(offered, blocks.BRIEF, request.GET)
+    paper = form.get_paper()
+    printed = Printed(character.evaluation, share_url=get_share_url(request, character, access))
     texts = {"Plain text": blocks.plain_text(printed, paper), "Markdown": blocks.markdown(printed, paper)}
     return render(request, "printing/text.html", sheet_context(character, access) | {"form": form, "texts": texts})

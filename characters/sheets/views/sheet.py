@@ -9,16 +9,18 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.cache import get_conditional_response
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
+from characters.common.errors import Refused
 from characters.models import Character
 from characters.services import portraits
 from characters.services.access import Access, get_access, get_shared_character
 from characters.services.approval import get_approval
 from characters.services.dice import DiceLog
 from characters.sheets.context import build_share_url, sheet_context
-from characters.sheets.printing.choices import in_words, remembered
-from characters.sheets.printing.particulars import allowed
+from characters.sheets.forms import describe_paper, load_preference
+from characters.sheets.printing.contents import restrict_paper
+from characters.ui.decorators import form_action
 
 
 @never_cache
@@ -36,21 +38,22 @@ def shared_sheet(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _render_sheet(request: HttpRequest, character: Character, access: Access | None) -> HttpResponse:
-    """`access` is None for a visitor by the share link."""
-    evaluation, trusted = character.evaluation, access is not None and access.is_owner_or_gm
+    """Render the web sheet. `access` is None for a visitor by the share link."""
+    evaluation = character.evaluation
+    trusted = access is not None and access.is_owner_or_gm
     context = {
         "sections": [section for section in evaluation.sheet.sections if trusted or not section.private],
         # A message may quote the answer that it is about, which could be a private one.
         "remarks": [problem for problem in evaluation.problems if problem.severity != "notice"] if trusted else [],
         "dice_log": DiceLog(character.creation_rolls.all()),
         "share_url": build_share_url(request, character) if access and access.is_owner else "",
-        "paper_in_words": in_words(allowed(remembered(request), access)),
+        "paper_in_words": describe_paper(restrict_paper(load_preference(request), access)),
         "approval": get_approval(character) if trusted else None,
     }
     return render(request, "sheets/sheet.html", context | sheet_context(character, access))
 
 
-@require_POST
+@form_action("sheet", "pk")
 def share(request: HttpRequest, pk: UUID) -> HttpResponse:
     character = get_access(request, pk, "own").character
     match request.POST.get("share"):
@@ -60,7 +63,7 @@ def share(request: HttpRequest, pk: UUID) -> HttpResponse:
             character.share_token = None
             messages.success(request, "The link is revoked. A new one will have another address.")
         case _:
-            messages.error(request, "Sharing can only be turned on or off, so nothing was changed.")
+            raise Refused("Sharing can only be turned on or off, so nothing was changed.")
     character.save(update_fields=["share_token"])
     return redirect(character)
 
@@ -82,5 +85,6 @@ def _portrait_response(request: HttpRequest, character: Character) -> HttpRespon
     etag = f'"{character.portrait_tag}"'
     response = get_conditional_response(request, etag) or HttpResponse(portraits.load_portrait(character), "image/jpeg")
     # The browser asks each time, so a revoked link or a sign-out takes effect at once.
-    response["ETag"], response["Cache-Control"] = etag, "private, no-cache"
+    response["Cache-Control"] = "private, no-cache"
+    response["ETag"] = etag
     return response

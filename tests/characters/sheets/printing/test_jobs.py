@@ -13,6 +13,8 @@ from tests.characters.sheets.paper import renderers
 from tests.characters.sheets.paper.reading import Reading
 from tests.characters.support import text_of, url
 
+HTMX = {"HX-Request": "true"}
+
 
 @pytest.fixture(autouse=True)
 def waiting(monkeypatch):
@@ -27,8 +29,8 @@ def start(table, kind="party", reader="gm", **more):
     return getattr(table, reader).post(url("campaign_print", table.campaign), form | more, follow=True)
 
 
-def progress(table, **query):
-    return table.gm.get(url("print_job", table.campaign, "party"), query)
+def progress(table, headers=None):
+    return table.gm.get(url("print_job", table.campaign, "party"), headers=headers)
 
 
 def result(table, kind="party", reader="gm"):
@@ -40,9 +42,9 @@ def test_the_party_comes_behind_its_roster(table, waiting):
     page = start(table)
     assert "0 of 1 laid out" in page.text
     assert "Check again" in page.text
-    assert (progress(table, poll="").status_code, result(table).status_code) == (200, 302)
+    assert (progress(table, HTMX).status_code, result(table).status_code) == (200, 302)
     waiting.pop()()
-    assert progress(table, poll="").status_code == 286
+    assert progress(table, HTMX).status_code == 286
     assert "Check again" not in progress(table).text
     roster, sheet = Reading(result(table).content).pages
     assert all(words in roster for words in ("Long Dark", "Ilse Kade", "Robin"))
@@ -170,7 +172,7 @@ def test_a_character_erased_just_before_the_job_is_saved_is_refused(table, monke
     def erase_meanwhile(*arguments):
         Character.objects.filter(pk=table.character.pk).delete()
 
-    monkeypatch.setattr(jobs, "particulars", erase_meanwhile)
+    monkeypatch.setattr(jobs, "build_printed", erase_meanwhile)
     assert "no longer in the campaign" in start(table).text
     assert not PrintJob.objects.exists()
 
@@ -184,3 +186,14 @@ def test_a_new_job_deletes_the_expired_files(table, printed):
     PrintJob.objects.filter(kind="cards").update(started_at=F("started_at") - timedelta(days=1))
     start(table, reader="co_gm")
     assert kept_files() == ["party"]
+
+
+def test_a_job_over_the_rate_is_told_to_wait(table, settings):
+    settings.RATES = settings.RATES | {"pdf": (1, 60)}
+    start(table)
+    answer = start(table)
+    assert (answer.status_code, answer["Retry-After"], "Wait a minute" in answer.text) == (429, "60", True)
+
+
+def test_polling_stops_when_the_job_is_gone(table):
+    assert progress(table, HTMX).status_code == 286

@@ -142,5 +142,5 @@ def test_without_pango_every_pdf_gives_the_advice_and_text_still_works(table, mo
         table.visitor.get(reverse("blank_pdf", args=["ail"])),
         table.gm.post(url("campaign_print", table.campaign), party),
     ]
-    assert all("brew install pango" in answer.text for answer in answers)
+    assert all(answer.status_code == 503 and "brew install pango" in answer.text for answer in answers)
     assert "**Attributes:**" in copy_for(table, "owner", "text").text
