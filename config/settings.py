@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "crispy_forms",
     "crispy_bootstrap5",
     "django_htmx",
+    "ninja",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -71,7 +72,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "characters.api.errors.answer_in_json",
     "characters.common.http.refuse_huge_requests",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "characters.common.storage.StorageFaultMiddleware",
+    "characters.common.storage.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -103,10 +105,10 @@ if _database_url:
     SECRET_KEY = postgresql.load_secret_key(DATABASES["default"])
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-# Rate limits are counted in the cache, so every worker has to see the same one.
+# allauth counts sign-ins in the cache, so every worker has to see the same one.
 CACHES = {
     "default": {
-        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "BACKEND": "characters.common.storage.DatabaseCache",
         "LOCATION": "cache",
         "OPTIONS": {"MAX_ENTRIES": 10_000},
     }
@@ -231,6 +233,9 @@ RATES = {
     "mail": (10, 3600),
     "forgotten_password": (30, 3600),
 }
+
+NINJA_PAGINATION_PER_PAGE = 50
+NINJA_PAGINATION_MAX_LIMIT = 200
 
 _mail = environment.read_mail_settings()
 globals().update(_mail)

@@ -1,11 +1,14 @@
+"""A user's campaigns, with their rosters and content."""
+
 from typing import Any, Literal
 from uuid import UUID
 
 from django.http import HttpRequest
-from ninja import Query, Router
+from ninja import Router
+from ninja.pagination import paginate
 from pydantic import BaseModel
 
-from characters.api.schemas import CharacterSummaryOut, PageOut, Paging, responses, summarize_character
+from characters.api.schemas import SUMMARIES, Paging, list_of, responses
 from characters.models import Member
 from characters.services.access import get_member, get_user
 from characters.services.content import entry_key
@@ -23,7 +26,7 @@ class CampaignOut(BaseModel):
     rulings: dict[str, bool | int | str]
 
 
-def _described(me: Member) -> dict[str, Any]:
+def _describe_campaign(me: Member) -> dict[str, Any]:
     campaign = me.campaign
     return {
         "id": campaign.pk,
@@ -34,31 +37,29 @@ def _described(me: Member) -> dict[str, Any]:
     }
 
 
-@router.get("/campaigns", response=responses(PageOut[CampaignOut]), summary="List your campaigns")
-def list_campaigns(request: HttpRequest, paging: Query[Paging]) -> Any:
+@router.get("/campaigns", response=responses(list_of(CampaignOut, _describe_campaign)), summary="List your campaigns")
+@paginate(Paging)
+def list_campaigns(request: HttpRequest) -> Any:
     memberships = get_user(request).memberships.exclude(role=Member.Role.REMOVED)
-    return paging.of(memberships.select_related("campaign").order_by("pk"), _described)
+    return memberships.select_related("campaign").order_by("pk")
 
 
-@router.get(
-    "/campaigns/{pk}/roster",
-    response=responses(PageOut[CharacterSummaryOut], 404),
-    summary="List a campaign's characters",
-)
-def roster(request: HttpRequest, pk: UUID, paging: Query[Paging]) -> Any:
+@router.get("/campaigns/{pk}/roster", response=responses(SUMMARIES, 404), summary="List a campaign's characters")
+@paginate(Paging)
+def list_roster(request: HttpRequest, pk: UUID) -> Any:
     """Only GMs get the NPCs."""
-    return paging.of(visible_characters(get_member(request, pk)).defer("undo"), summarize_character)
+    return visible_characters(get_member(request, pk)).defer("undo")
 
 
 @router.get(
     "/campaigns/{pk}/content",
-    response=responses(PageOut[Entry], 404),
+    response=responses(list[Entry], 404),
     exclude_defaults=True,
     summary="List a campaign's own entries",
 )
-def content(request: HttpRequest, pk: UUID, paging: Query[Paging]) -> Any:
+@paginate(Paging)
+def list_content(request: HttpRequest, pk: UUID) -> Any:
     """Players get those that the GM allows."""
     me = get_member(request, pk)
     barred = set() if me.is_gm else set(me.campaign.barred)
-    entries = [entry for entry in me.campaign.all_entries() if entry_key(entry) not in barred]
-    return paging.of(entries, lambda entry: entry)
+    return [entry for entry in me.campaign.all_entries() if entry_key(entry) not in barred]

@@ -7,21 +7,20 @@ from uuid import UUID
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from ninja import Query, Router, Status
+from ninja.pagination import paginate
 from pydantic import BaseModel, ConfigDict, Field
 
-from characters.api.replacement import rewritten
+from characters.api.replacement import merge_replacement
 from characters.api.schemas import (
     FILE_BODY,
+    SUMMARIES,
     CharacterOut,
-    CharacterSummaryOut,
-    PageOut,
     Paging,
     Revision,
     describe_character,
     lock_at_revision,
     read_file_body,
     responses,
-    summarize_character,
 )
 from characters.common.errors import Refused
 from characters.common.http import download_response
@@ -40,7 +39,7 @@ from rulesets.core.questions import DiceQuestion
 from rulesets.core.words import join_words, quoted
 
 router = Router(tags=["Characters"])
-WRITTEN = responses(CharacterOut, 404, 409)
+WRITE_RESPONSES = responses(CharacterOut, 404, 409)
 PDF = {"responses": {200: {"content": {"application/pdf": {"schema": {"type": "string", "format": "binary"}}}}}}
 
 
@@ -61,10 +60,11 @@ class GrantIn(BaseModel):
     reason: str = Field("", max_length=limits.LINE)
 
 
-@router.get("/characters", response=responses(PageOut[CharacterSummaryOut]), summary="List your characters")
-def list_characters(request: HttpRequest, paging: Query[Paging]) -> Any:
+@router.get("/characters", response=responses(SUMMARIES), summary="List your characters")
+@paginate(Paging)
+def list_characters(request: HttpRequest) -> Any:
     mine = get_user(request).characters.filter(deleted_at=None).select_related("seat__campaign").defer("undo")
-    return paging.of(mine.order_by("created_at", "pk"), summarize_character)
+    return mine.order_by("created_at", "pk")
 
 
 @router.post(
@@ -73,8 +73,8 @@ def list_characters(request: HttpRequest, paging: Query[Paging]) -> Any:
     openapi_extra=FILE_BODY,
     summary="Import a character",
 )
-def create(request: HttpRequest) -> Any:
-    """An illegal one is kept as a draft. Its dice are marked as imported."""
+def import_character(request: HttpRequest) -> Any:
+    """An illegal character is kept as a draft. Its dice are marked as imported."""
     rates.require(request, "transfer")
     arrival = parse_character(read_file_body(request))
 
@@ -83,49 +83,48 @@ def create(request: HttpRequest) -> Any:
 
 
 @router.get("/characters/{pk}", response=responses(CharacterOut, 404), summary="Read a character")
-def read(request: HttpRequest, pk: UUID) -> Any:
+def read_character(request: HttpRequest, pk: UUID) -> Any:
     access = get_access(request, pk, "see")
     return describe_character(access.character, trusted=access.is_owner_or_gm)
 
 
-@router.put("/characters/{pk}", response=WRITTEN, openapi_extra=FILE_BODY, summary="Replace a character's file")
-def replace(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
+@router.put("/characters/{pk}", response=WRITE_RESPONSES, openapi_extra=FILE_BODY, summary="Replace a character's file")
+def replace_character(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
     """New dice count as typed in. A campaign's rulings, awards and dice policy bind as they do in the wizard."""
     sent = from_json(read_file_body(request))
     with transaction.atomic():
         access = lock_at_revision(request, pk, "edit", revision)
         dice = NewDice(CreationRoll.Source.TYPED)
         save_player_edit(
-            access.character, rewritten(access, sent), by=access.user, label="Change by the API", dice=dice
+            access.character, merge_replacement(access, sent), by=access.user, label="Change by the API", dice=dice
         )
     return describe_character(access.character)
 
 
 @router.delete("/characters/{pk}", response=responses(None, 404, 409, status=204), summary="Put a character in the bin")
 @transaction.atomic
-def delete(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
+def delete_character(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
     lock_at_revision(request, pk, "edit", revision).character.set_deleted(deleted=True)
     return Status(204, None)
 
 
-@router.post("/characters/{pk}/finish", response=WRITTEN, summary="Finish a legal character")
+@router.post("/characters/{pk}/finish", response=WRITE_RESPONSES, summary="Finish a legal character")
 @transaction.atomic
-def finish(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
+def mark_finished(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
     access = lock_at_revision(request, pk, "edit", revision)
     finish_character(access.character, by=access.user)
     return describe_character(access.character)
 
 
 @router.get(
-    "/characters/{pk}/dice",
-    response=responses(PageOut[CreationRollOut], 404),
-    summary="List a character's creation dice",
+    "/characters/{pk}/dice", response=responses(list[CreationRollOut], 404), summary="List a character's creation dice"
 )
-def dice_log(request: HttpRequest, pk: UUID, paging: Query[Paging]) -> Any:
-    return paging.of(get_access(request, pk, "see").character.creation_rolls.all(), CreationRollOut.model_validate)
+@paginate(Paging)
+def list_creation_rolls(request: HttpRequest, pk: UUID) -> Any:
+    return get_access(request, pk, "see").character.creation_rolls.all()
 
 
-@router.post("/characters/{pk}/dice/{name}", response=WRITTEN, summary="Have the server roll creation dice")
+@router.post("/characters/{pk}/dice/{name}", response=WRITE_RESPONSES, summary="Have the server roll creation dice")
 @transaction.atomic
 def roll_dice(request: HttpRequest, pk: UUID, name: str, revision: Revision, again: bool = False) -> Any:
     """`name` is a key of the file's `dice`. Only missing faces are thrown, unless `again` asks for a reroll."""
@@ -144,16 +143,16 @@ def roll_dice(request: HttpRequest, pk: UUID, name: str, revision: Revision, aga
     return describe_character(character)
 
 
-@router.post("/characters/{pk}/advances", response=WRITTEN, summary="Grant a level or an award")
+@router.post("/characters/{pk}/advances", response=WRITE_RESPONSES, summary="Grant a level or an award")
 @transaction.atomic
-def grant(request: HttpRequest, pk: UUID, revision: Revision, given: GrantIn) -> Any:
+def grant_advance(request: HttpRequest, pk: UUID, revision: Revision, given: GrantIn) -> Any:
     """In a campaign only a GM may. The player then spends it by replacing the file, with choices in that advance."""
     access = lock_at_revision(request, pk, "grant", revision)
     advancement.grant_advance(access.character, access.user, given.awards, reason=given.reason)
     return describe_character(access.character)
 
 
-@router.delete("/characters/{pk}/advances/last", response=WRITTEN, summary="Undo the last advance")
+@router.delete("/characters/{pk}/advances/last", response=WRITE_RESPONSES, summary="Undo the last advance")
 @transaction.atomic
 def undo_advance(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
     access = lock_at_revision(request, pk, "grant", revision)
@@ -162,8 +161,8 @@ def undo_advance(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
 
 
 @router.get("/characters/{pk}/export", response=responses(dict[str, Any], 404), summary="Export a character")
-def export(request: HttpRequest, pk: UUID) -> HttpResponse:
-    """Its file with portrait, dice log, play state and history."""
+def download_export(request: HttpRequest, pk: UUID) -> HttpResponse:
+    """The export is the character's file with its portrait, dice log, play state and history."""
     access = get_access(request, pk, "owner_or_gm")
     return download_response(export_character(access), "application/json", str(access.character), "json")
 
@@ -177,8 +176,8 @@ class PaperIn(BaseModel):
     working: bool = False
 
 
-@router.get("/characters/{pk}/sheet.pdf", response=responses(None, 404, 429, 503), openapi_extra=PDF, summary="Print")
-def pdf(request: HttpRequest, pk: UUID, choices: Query[PaperIn]) -> HttpResponse:
+@router.get("/characters/{pk}/sheet.pdf", response=responses(None, 404, 429), openapi_extra=PDF, summary="Print")
+def download_pdf(request: HttpRequest, pk: UUID, choices: Query[PaperIn]) -> HttpResponse:
     """The header Musterbook-Undrawable lists the code points, if any, that no font could draw."""
     access = get_access(request, pk, "see")
     made = character_pdf(request, access, Paper(**choices.model_dump()))

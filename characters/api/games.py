@@ -4,10 +4,11 @@ from random import Random
 from typing import Any
 
 from django.http import Http404, HttpRequest
-from ninja import Query, Router
+from ninja import Router
+from ninja.pagination import paginate
 from pydantic import BaseModel, ConfigDict, Field
 
-from characters.api.schemas import FILE_BODY, PageOut, Paging, VerdictOut, read_file_body, responses
+from characters.api.schemas import FILE_BODY, Paging, VerdictOut, list_of, read_file_body, responses
 from characters.common.errors import Refused
 from characters.services import rates
 from rulesets.core import limits
@@ -51,16 +52,16 @@ class RandomIn(BaseModel):
     level: int | None = Field(None, ge=1, le=limits.COUNT)
 
 
-ANYTHING = RandomIn.model_validate({})
+NO_OPTIONS = RandomIn.model_validate({})
 
 
-def _game(game_id: str) -> Game[Any]:
+def _get_game(game_id: str) -> Game[Any]:
     if game_id not in games():
         raise Http404
     return games()[game_id]
 
 
-def _described(game: Game[Any]) -> GameOut:
+def _describe_game(game: Game[Any]) -> GameOut:
     return GameOut(
         id=game.id,
         name=game.name,
@@ -74,28 +75,29 @@ def _described(game: Game[Any]) -> GameOut:
     )
 
 
-@router.get("/games", response=responses(PageOut[GameOut]), summary="List the games")
-def list_games(request: HttpRequest, paging: Query[Paging]) -> Any:
-    return paging.of(list(games().values()), _described)
+@router.get("/games", response=responses(list_of(GameOut, _describe_game)), summary="List the games")
+@paginate(Paging)
+def list_games(request: HttpRequest) -> Any:
+    return list(games().values())
 
 
 @router.get("/games/{game}", response=responses(GameOut, 404), summary="Read a game")
 def read_game(request: HttpRequest, game: str) -> Any:
-    return _described(_game(game))
+    return _describe_game(_get_game(game))
 
 
 @router.get(
     "/games/{game}/content",
-    response=responses(PageOut[Entry], 404),
+    response=responses(list[Entry], 404),
     exclude_defaults=True,
     summary="List a game's Book and Starter entries",
 )
-def list_content(request: HttpRequest, game: str, paging: Query[Paging], kind: str = "") -> Any:
-    shipped = _game(game).shipped
+@paginate(Paging)
+def list_content(request: HttpRequest, game: str, kind: str = "") -> Any:
+    shipped = _get_game(game).shipped
     if kind and kind not in shipped:
         raise Refused(f"kind must be {join_words(shipped, 'or')}, not {quoted(kind)}.")
-    entries = [entry for name, of_kind in shipped.items() if kind in ("", name) for entry in of_kind.values()]
-    return paging.of(entries, lambda entry: entry)
+    return [entry for name, of_kind in shipped.items() if kind in ("", name) for entry in of_kind.values()]
 
 
 @router.post(
@@ -104,14 +106,14 @@ def list_content(request: HttpRequest, game: str, paging: Query[Paging], kind: s
     exclude_defaults=True,
     summary="Make a random character file, without saving it",
 )
-def random(request: HttpRequest, game: str, wish: RandomIn = ANYTHING) -> Any:
-    found = _game(game)
+def generate_character(request: HttpRequest, game: str, options: RandomIn = NO_OPTIONS) -> Any:
+    found = _get_game(game)
     rates.require(request, "generate")
-    wished = tier_answers(found, wish.tier) if wish.tier else None
-    return generate(found.id, Random(wish.seed), archetype=wish.archetype, answers=wished, level=wish.level)
+    answers = tier_answers(found, options.tier) if options.tier else None
+    return generate(found.id, Random(options.seed), archetype=options.archetype, answers=answers, level=options.level)
 
 
 @router.post("/check", response=responses(VerdictOut), openapi_extra=FILE_BODY, summary="Judge a character file")
-def check(request: HttpRequest) -> Any:
-    """The same verdict as `musterbook check --json`."""
+def check_character(request: HttpRequest) -> Any:
+    """The verdict is the same as that of `musterbook check --json`."""
     return evaluate(from_json(read_file_body(request))).as_json()

@@ -6,10 +6,11 @@ from typing import Annotated, Any
 from uuid import UUID
 
 from django.http import HttpRequest
-from ninja import Query, Router
+from ninja import Router
+from ninja.pagination import paginate
 from pydantic import BaseModel, ConfigDict, Field
 
-from characters.api.schemas import PageOut, Paging, responses
+from characters.api.schemas import Paging, list_of, responses
 from characters.common.errors import Refused
 from characters.models import PlayEvent
 from characters.services import play
@@ -87,7 +88,7 @@ class RollOut(BaseModel):
     at: datetime
 
 
-def _state(access: Access) -> PlayOut:
+def _describe_play(access: Access) -> PlayOut:
     kit = build_kit(access.character)
     offered = [(roll, [extra.key for extra in extras]) for roll, extras in kit.offered()]
     return PlayOut(
@@ -101,44 +102,55 @@ def _state(access: Access) -> PlayOut:
     )
 
 
-def _rolled(act: PlayEvent | None) -> RollOut:
-    if act is None or act.result is None:
+def _describe_roll(event: PlayEvent | None) -> RollOut:
+    if event is None or event.result is None:
         raise Refused("That token was used for something other than a roll.")
-    result = act.result
-    rolled = {"label": result.label, "dice": str(result.dice), "faces": result.faces, "total": result.total}
-    return RollOut.model_validate(
-        rolled | {"character": act.name, "secret": act.secret, "undone": act.undone, "at": act.at}
+    result = event.result
+    return RollOut(
+        character=event.name,
+        label=result.label,
+        dice=str(result.dice),
+        faces=result.faces,
+        total=result.total,
+        secret=event.secret,
+        undone=event.undone,
+        at=event.at,
     )
+
+
+ROLLS = list_of(RollOut, _describe_roll)
 
 
 @router.get(
     "/characters/{pk}/play", response=responses(PlayOut, 404), summary="Read pools, money and the rolls on offer"
 )
-def state(request: HttpRequest, pk: UUID) -> Any:
-    return _state(get_access(request, pk, "owner_or_gm"))
+def read_play(request: HttpRequest, pk: UUID) -> Any:
+    return _describe_play(get_access(request, pk, "owner_or_gm"))
 
 
 @router.post("/characters/{pk}/pools", response=responses(PlayOut, 404), summary="Change a pool")
 def change_pool(request: HttpRequest, pk: UUID, change: PoolChangeIn) -> Any:
     access = get_access(request, pk, "owner_or_gm")
     change.run(access, lambda: play.change_pool(access, change.pool, change.amount))
-    return _state(access)
+    return _describe_play(access)
 
 
 @router.post("/characters/{pk}/rolls", response=responses(RollOut, 404), summary="Roll")
-def roll(request: HttpRequest, pk: UUID, asked: RollIn) -> Any:
+def make_roll(request: HttpRequest, pk: UUID, asked: RollIn) -> Any:
     access = get_access(request, pk, "owner_or_gm")
-    return _rolled(
+    return _describe_roll(
         asked.run(access, lambda: play.roll(access, asked.roll, asked.extras, asked.dice, asked.label, asked.secret))
     )
 
 
-@router.get("/characters/{pk}/rolls", response=responses(PageOut[RollOut], 404), summary="List a character's rolls")
-def rolls(request: HttpRequest, pk: UUID, paging: Query[Paging]) -> Any:
-    return paging.of(character_events(get_access(request, pk, "owner_or_gm")).filter(roll__isnull=False), _rolled)
+@router.get("/characters/{pk}/rolls", response=responses(ROLLS, 404), summary="List a character's rolls")
+@paginate(Paging)
+def list_character_rolls(request: HttpRequest, pk: UUID) -> Any:
+    return character_events(get_access(request, pk, "owner_or_gm")).filter(roll__isnull=False)
 
 
-@router.get("/campaigns/{pk}/rolls", response=responses(PageOut[RollOut], 404), summary="List a campaign's rolls")
-def list_campaign_rolls(request: HttpRequest, pk: UUID, paging: Query[Paging]) -> Any:
-    """Newest first. Only GMs get the secret ones."""
-    return paging.of(campaign_rolls(get_member(request, pk)), _rolled)
+@router.get("/campaigns/{pk}/rolls", response=responses(ROLLS, 404), summary="List a campaign's rolls")
+@paginate(Paging)
+def list_campaign_rolls(request: HttpRequest, pk: UUID) -> Any:
+    """The newest come first. Only GMs get the secret ones."""
+    return campaign_rolls(get_member(request, pk))

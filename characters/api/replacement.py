@@ -1,4 +1,4 @@
-"""A whole file sent in place of a saved one. The sender cannot vouch for it, so what is known stays as it was."""
+"""Checks a whole file that is sent in place of a saved one."""
 
 from characters.common.errors import Refused
 from characters.services.access import Access
@@ -8,7 +8,8 @@ from rulesets.core.entries import Entry
 from rulesets.core.evaluation import evaluate
 
 
-def rewritten(access: Access, sent: CharacterData) -> CharacterData:
+def merge_replacement(access: Access, sent: CharacterData) -> CharacterData:
+    """Return the data to save. A sender cannot vouch for sources, so entries and adjustments keep the known ones."""
     saved = access.character.document
     if sent.game != saved.game:
         raise Refused(f"This character is for {access.character.game.name}, and its game cannot change.")
@@ -19,29 +20,30 @@ def rewritten(access: Access, sent: CharacterData) -> CharacterData:
 
     carried = {(entry.kind, entry.id): entry for entry in saved.content}
 
-    def known(entry: Entry) -> Entry:
+    def restore_entry_source(entry: Entry) -> Entry:
         candidates = (
             carried.get((entry.kind, entry.id)),
             saved.campaign_rules.entries.get(entry.kind, {}).get(entry.id),
         )
-        return next((each for each in candidates if each and _unsourced(each) == _unsourced(entry)), entry)
+        return next((each for each in candidates if each and _as_custom(each) == _as_custom(entry)), entry)
 
     given = [each for each in saved.adjustments if each.source == "campaign"]
 
-    def as_given(adjustment: Adjustment) -> Adjustment:
+    def restore_adjustment_source(adjustment: Adjustment) -> Adjustment:
         claim = adjustment.model_copy(update={"source": "campaign"})
         return given.pop(given.index(claim)) if claim in given else adjustment
 
-    content, adjustments = list(map(known, sent.content)), list(map(as_given, sent.adjustments))
+    content = [restore_entry_source(entry) for entry in sent.content]
+    adjustments = [restore_adjustment_source(adjustment) for adjustment in sent.adjustments]
     document = sent.with_content(content).with_adjustments(adjustments).with_rules(saved.campaign_rules)
     require_fixable(document, had={problem.message for problem in access.character.evaluation.errors})
     asked = evaluate(document).questions
     for name, faces in saved.dice.items():
-        # Or dice that may be rolled only once could be swapped while an earlier answer hides them.
+        # Otherwise dice that may be rolled only once could be swapped while an earlier answer hides them.
         if f"dice.{name}" not in asked and sent.dice.get(name, []) != faces:
             raise Refused(f"dice.{name} cannot change while the rules do not ask for it.")
     return document
 
 
-def _unsourced(entry: Entry) -> Entry:
+def _as_custom(entry: Entry) -> Entry:
     return entry.model_copy(update={"source": "custom"})

@@ -1,14 +1,15 @@
 """The shapes of the API's answers, and what its routes share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import datetime
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from types import GenericAlias
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Query
-from pydantic import BaseModel, Field
+from ninja.pagination import LimitOffsetPagination
+from pydantic import BaseModel, BeforeValidator, Field
 
 from characters.common.conflicts import require_unchanged
 from characters.models import Character
@@ -18,8 +19,6 @@ from rulesets.core import limits
 from rulesets.core.character import CharacterData
 from rulesets.core.file import load
 
-MOST_ON_A_PAGE = 200
-T = TypeVar("T")
 Revision = Annotated[int, Query(ge=0, description="The revision that you last read. Any other gives a 409.")]
 
 
@@ -28,7 +27,8 @@ class ErrorOut(BaseModel):
 
 
 def responses(ok: Any, *errors: int, status: int = 200) -> dict[int, Any]:
-    return {status: ok} | dict.fromkeys((400, 401, *errors), ErrorOut)
+    """Return the schemas of a route's answers, by status. Any route may answer 400, 401, 503 or 507."""
+    return {status: ok} | dict.fromkeys((400, 401, *errors, 503, 507), ErrorOut)
 
 
 FILE_BODY = {
@@ -45,25 +45,21 @@ def read_file_body(request: HttpRequest) -> Any:
 
 
 def lock_at_revision(request: HttpRequest, pk: UUID, need: Need, revision: int) -> Access:
-    """Locks the character for a write. Call it inside a transaction."""
+    """Lock the character for a write. Call it inside a transaction."""
     access = get_access(request, pk, need, lock=True)
     message = f"The character is at revision {access.character.revision}, not {revision}. Read it again."
     require_unchanged(revision, access.character.revision, message)
     return access
 
 
-class Paging(BaseModel):
-    limit: int = Field(50, ge=1, le=MOST_ON_A_PAGE)
-    offset: int = Field(0, ge=0, le=10**9)
-
-    def of(self, items: Sequence[Any] | QuerySet[Any], show: Callable[[Any], Any]) -> dict[str, Any]:
-        count = items.count() if isinstance(items, QuerySet) else len(items)
-        return {"count": count, "items": [show(item) for item in items[self.offset : self.offset + self.limit]]}
+class Paging(LimitOffsetPagination):
+    class Input(LimitOffsetPagination.Input):
+        offset: int = Field(0, ge=0, le=10**9)  # A database fails on an offset beyond its integers.
 
 
-class PageOut(BaseModel, Generic[T]):
-    count: int
-    items: list[T]
+def list_of(schema: type[BaseModel], describe: Callable[[Any], Any]) -> Any:
+    """Return the type of a paged list. `describe` is called only for the items on the page."""
+    return GenericAlias(list, Annotated[schema, BeforeValidator(describe)])
 
 
 class ProblemOut(BaseModel):
@@ -100,7 +96,8 @@ class CharacterOut(CharacterSummaryOut):
 
 
 def summarize_character(character: Character) -> dict[str, Any]:
-    seat, approval = character.current_seat, get_approval(character)
+    seat = character.current_seat
+    approval = get_approval(character)
     return character.evaluation.as_json() | {
         "id": character.pk,
         "game": character.game_id,
@@ -117,6 +114,8 @@ def summarize_character(character: Character) -> dict[str, Any]:
 
 
 def describe_character(character: Character, *, trusted: bool = True) -> dict[str, Any]:
-    return summarize_character(character) | (
-        {"file": character.document} if trusted else {"file": None, "problems": None}
-    )
+    details = {"file": character.document} if trusted else {"file": None, "problems": None}
+    return summarize_character(character) | details
+
+
+SUMMARIES = list_of(CharacterSummaryOut, summarize_character)

@@ -10,6 +10,7 @@ from django.utils.http import content_disposition_header
 
 LARGEST_REQUEST = 64_000_000
 """Far above the largest upload, so that a file a little too big gets its own form's message instead."""
+API_ROOT = "api/v1/"
 Handler = Callable[[HttpRequest], HttpResponse]
 
 

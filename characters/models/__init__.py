@@ -3,7 +3,7 @@
 A model that names an `app_label` or a `db_table` keeps the ones that it was released with. A new model needs neither.
 """
 
-from characters.models.accounts import ApiToken, SignUpLink, User
+from characters.models.accounts import ApiToken, RateCount, SignUpLink, User
 from characters.models.campaigns import Campaign, CampaignContent, Member
 from characters.models.characters import Character, CharacterVersion, CreationRoll, Portrait
 from characters.models.play import PlayEvent, PlayRecord
@@ -26,6 +26,7 @@ __all__ = [
     "Portrait",
     "PrintJob",
     "PrintPreference",
+    "RateCount",
     "Receipt",
     "Seat",
     "SignUpLink",

@@ -3,9 +3,7 @@
 import json
 from typing import Any
 
-from django.db import transaction
-
-from characters.models import Character, PlayRecord
+from characters.models import Character
 from characters.services import portraits
 from characters.services.access import Access
 from characters.services.export_formats import (
@@ -73,9 +71,12 @@ def _dump_history(access: Access, room: int) -> dict[str, Any]:
 
 
 def _dump_play(character: Character) -> ExportedPlay:
-    with transaction.atomic():
-        list(PlayRecord.objects.select_for_update().filter(character=character).values("pk"))
-        play, entries = get_play_record(character, notes=True), money_entries(character)
+    while True:
+        play = get_play_record(character, notes=True)
+        entries = money_entries(character)
+        # The ledger must add up to the money. Reading again after a change needs no lock, which a read may not take.
+        if get_play_record(character).version == play.version:
+            break
     ledger = [ExportedPayment(label=entry.label, amount=entry.amount, at=entry.at) for entry in entries]
     if len(ledger) > MOST_PAYMENTS:
         old, ledger = ledger[: 1 - MOST_PAYMENTS], ledger[1 - MOST_PAYMENTS :]

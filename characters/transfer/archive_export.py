@@ -1,10 +1,15 @@
 """Campaigns and whole accounts, as ZIP archives of character files."""
 
+import io
 import json
+import time
 import zipfile
-from collections.abc import Iterable
-from tempfile import TemporaryFile
-from typing import IO
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db.models import Model, QuerySet
 
 from characters.common.http import make_file_stem
 from characters.models import Campaign, Character, Member, User
@@ -29,68 +34,108 @@ SETTINGS = (
 )
 
 
-def export_campaign(me: Member) -> IO[bytes]:
-    return _archive(me.user, [me], [])
+Files = Iterator[tuple[str, Iterable[bytes]]]
+"""The path of each file in an archive, and its content in parts."""
+Row = TypeVar("Row", bound=Model)
 
 
-def export_account(user: User) -> IO[bytes]:
-    """The campaigns that the user runs, whole, and every other character of theirs."""
+def export_campaign(me: Member) -> Iterator[bytes]:
+    return _stream_zip(_list_files(me.user, [me], Character.objects.none()))
+
+
+def export_account(user: User) -> Iterator[bytes]:
+    """Stream the campaigns that the user runs, whole, and every other character of theirs."""
     running = list(user.memberships.filter(role__in=Member.GMS).select_related("campaign", "user").order_by("pk"))
     others = user.characters.exclude(seat__campaign__in=[me.campaign_id for me in running], deleted_at=None)
-    return _archive(user, running, others.select_related("seat__campaign").order_by("created_at").iterator(50))
+    return _stream_zip(_list_files(user, running, others.select_related("seat__campaign").order_by("created_at")))
 
 
-def _archive(user: User, running: list[Member], others: Iterable[Character]) -> IO[bytes]:
-    file = TemporaryFile()  # noqa: SIM115  The response closes it.
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        manifest = Manifest(format=1, user=str(user))
-        manifest.campaigns = [_add_campaign(archive, me, number) for number, me in enumerate(running, 1)]
-        for number, character in enumerate(others, 1):
-            path = _add_character(archive, Access(character, user, None), "characters", number)
-            (manifest.binned if character.deleted_at else manifest.characters).append(path)
-        archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
-    file.seek(0)
-    return file
+class _Pipe(io.RawIOBase):
+    """Holds what is written until it is taken. It cannot seek, so `zipfile` never goes back to what has been sent."""
+
+    def __init__(self) -> None:
+        self.parts: list[bytes] = []
+
+    def write(self, data: Any) -> int:
+        self.parts.append(bytes(data))
+        return len(data)
+
+    def take(self) -> bytes:
+        data = b"".join(self.parts)
+        self.parts.clear()
+        return data
 
 
-def _add_character(archive: zipfile.ZipFile, access: Access, folder: str, number: int) -> str:
-    path = f"{folder}/{number}-{make_file_stem(str(access.character))}.json"
-    archive.writestr(path, export_character(access))
-    return path
+def _stream_zip(files: Files) -> Iterator[bytes]:
+    """Yield the archive as it is made, so that it needs no room on the disk and little in memory."""
+    pipe = _Pipe()
+    with zipfile.ZipFile(pipe, "w") as archive:
+        for path, parts in files:
+            member = zipfile.ZipInfo(path, time.localtime()[:6])
+            member.compress_type = zipfile.ZIP_DEFLATED
+            with archive.open(member, "w") as file:
+                for part in parts:
+                    file.write(part)
+                    yield pipe.take()
+    yield pipe.take()
 
 
-def _add_campaign(archive: zipfile.ZipFile, me: Member, number: int) -> ExportedCampaign:
+def _fetch_in_batches(rows: QuerySet[Row], size: int = 50) -> Iterator[Row]:
+    """Yield the rows with no cursor left open, as all downloads share one connection while they wait for clients."""
+    keys = list(rows.values_list("pk", flat=True))
+    for start in range(0, len(keys), size):
+        yield from rows.filter(pk__in=keys[start : start + size])
+
+
+def _list_files(user: User, running: list[Member], others: QuerySet[Character]) -> Files:
+    manifest = Manifest(format=1, user=str(user))
+    for number, me in enumerate(running, 1):
+        yield from _list_campaign_files(me, f"campaigns/{number}-{make_file_stem(me.campaign.name)}", manifest)
+    for number, character in enumerate(_fetch_in_batches(others), 1):
+        path = f"characters/{number}-{make_file_stem(str(character))}.json"
+        (manifest.binned if character.deleted_at else manifest.characters).append(path)
+        yield path, [export_character(Access(character, user, None))]
+    yield MANIFEST, [manifest.model_dump_json(indent=2).encode()]
+
+
+def _list_campaign_files(me: Member, folder: str, manifest: Manifest) -> Files:
+    """Yield a campaign's files, and add it to the manifest."""
     campaign = me.campaign
-    folder = f"campaigns/{number}-{make_file_stem(campaign.name)}"
     saved = ExportedCampaign(
         game=campaign.game_id,
         themes=[item["name"] for item in campaign.themes],
         **{name: getattr(campaign, name) for name in SETTINGS},
     )
+    manifest.campaigns.append(saved)
     saved.kept_notes += [ExportedNotes(name=notes.name, text=notes.text) for notes in campaign.kept_notes.all()]
     if entries := campaign.all_entries():
         saved.content = f"{folder}/content.json"
-        archive.writestr(saved.content, json.dumps(pack_to_json(campaign.game, entries), ensure_ascii=False))
-    for place, character in enumerate(campaign_characters(campaign).iterator(50), 1):
-        seat = character.seat
-        path = _add_character(archive, Access(character, me.user, me.role), f"{folder}/characters", place)
-        kept = {name: getattr(seat, name) for name in ("npc", "standing", "waived", "gm_notes")}
+        yield saved.content, [json.dumps(pack_to_json(campaign.game, entries), ensure_ascii=False).encode()]
+    for number, character in enumerate(_fetch_in_batches(campaign_characters(campaign)), 1):
+        path = f"{folder}/characters/{number}-{make_file_stem(str(character))}.json"
+        kept = {name: getattr(character.seat, name) for name in ("npc", "standing", "waived", "gm_notes")}
         saved.seats.append(ExportedSeat(file=path, player=str(character.owner), **kept))
-    archive.writestr(f"{folder}/creation-dice.csv", write_csv(_creation_dice(campaign)))
-    archive.writestr(f"{folder}/rolls.csv", write_csv(_rolls(me)))
-    return saved
+        yield path, [export_character(Access(character, me.user, me.role))]
+    yield f"{folder}/creation-dice.csv", _stream_csv(_list_creation_dice(campaign))
+    yield f"{folder}/rolls.csv", _stream_csv(_list_rolls(me))
 
 
-def _creation_dice(campaign: Campaign) -> Iterable[list[object]]:
+def _stream_csv(rows: Iterator[list[object]]) -> Iterator[bytes]:
+    yield write_csv([next(rows)])
+    while batch := list(islice(rows, 200)):
+        yield write_csv(batch).removeprefix(BOM_UTF8)
+
+
+def _list_creation_dice(campaign: Campaign) -> Iterator[list[object]]:
     yield ["When", "Player", "Character", "Roll", "Faces", "How", "Reroll", "Before joining"]
-    for row in campaign.creation_rolls.order_by("id").iterator():
+    for row in _fetch_in_batches(campaign.creation_rolls.order_by("id"), 200):
         faces = " ".join(map(str, row.faces))
         yield [row.at.isoformat(), row.player, row.character_name, row.label, faces, row.source, row.again, row.outside]
 
 
-def _rolls(me: Member) -> Iterable[list[object]]:
+def _list_rolls(me: Member) -> Iterator[list[object]]:
     yield ["When", "Who", "Character", "Roll", "Dice", "Faces", "Total", "Secret", "Undone"]
-    for act in campaign_rolls(me).select_related("by").reverse().iterator():
-        if result := act.result:
+    for event in _fetch_in_batches(campaign_rolls(me).select_related("by").reverse(), 200):
+        if result := event.result:
             rolled = [result.label, str(result.dice), " ".join(map(str, result.faces)), result.total]
-            yield [act.at.isoformat(), str(act.by or ""), act.name, *rolled, act.secret, act.undone]
+            yield [event.at.isoformat(), str(event.by or ""), event.name, *rolled, event.secret, event.undone]

@@ -1,14 +1,16 @@
 """Downloading a character, a campaign or an account, and importing any of them."""
 
+from collections.abc import Iterator
 from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from pydantic import BaseModel
@@ -42,7 +44,7 @@ def character_file(request: HttpRequest, pk: UUID) -> HttpResponse:
 def campaign_archive(request: HttpRequest, pk: UUID) -> Any:
     me = get_member(request, pk, "gm")
     rates.require(request, "transfer")
-    return FileResponse(export_campaign(me), as_attachment=True, filename=f"{make_file_stem(me.campaign.name)}.zip")
+    return _zip_response(export_campaign(me), me.campaign.name)
 
 
 @never_cache
@@ -51,8 +53,12 @@ def campaign_archive(request: HttpRequest, pk: UUID) -> Any:
 def account_archive(request: HttpRequest) -> Any:
     user = get_user(request)
     rates.require(request, "transfer")
-    name = f"musterbook-{make_file_stem(str(user))}.zip"
-    return FileResponse(export_account(user), as_attachment=True, filename=name)
+    return _zip_response(export_account(user), f"musterbook-{user}")
+
+
+def _zip_response(parts: Iterator[bytes], name: str) -> StreamingHttpResponse:
+    disposition = content_disposition_header(as_attachment=True, filename=f"{make_file_stem(name)}.zip")
+    return StreamingHttpResponse(parts, "application/zip", headers={"Content-Disposition": disposition})
 
 
 class UploadForm(forms.Form):

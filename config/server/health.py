@@ -6,6 +6,7 @@ from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 
 from characters.common.http import Handler
+from characters.common.storage import is_disk_full
 
 NO_STORE = {"Cache-Control": "no-store"}
 
@@ -24,6 +25,8 @@ def answer_health_checks(get_response: Handler) -> Handler:
         except Error as error:
             logger.error("The database does not answer: %s", error)
             return HttpResponse("The database does not answer.\n", "text/plain", 503, headers=NO_STORE)
+        if is_disk_full():
+            return HttpResponse("The disk is full.\n", "text/plain", 507, headers=NO_STORE)
         return HttpResponse("ok\n", "text/plain", headers=NO_STORE)
 
     return middleware

@@ -9,7 +9,6 @@ from characters.accounts import sign_up_links
 from characters.accounts.adapter import RESET_LINK_DAYS
 from characters.accounts.views.api_tokens import MOST_TOKENS
 from characters.api import play as api_play
-from characters.api import schemas
 from characters.campaigns.views.invitations import MOST_MEMBERS
 from characters.common.http import LARGEST_REQUEST
 from characters.home.forms import MOST_NPCS_AT_ONCE
@@ -85,7 +84,7 @@ def test_the_table_has_the_figures_of_the_source():
             shipped.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20,
             shipped.DATA_UPLOAD_MAX_NUMBER_FIELDS,
         ],
-        "A page of an API list": [schemas.MOST_ON_A_PAGE],
+        "A page of an API list": [shipped.NINJA_PAGINATION_MAX_LIMIT],
         "API tokens of one account": [MOST_TOKENS],
         "An account's name": [LONGEST_NAME],
         "A sign-in": [shipped.SESSION_COOKIE_AGE // DAY],

@@ -28,7 +28,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
             secret = ApiToken.issue(user, form.cleaned_data["name"])
             form = TokenForm()
     context = {"form": form, "secret": secret, "tokens": user.tokens.order_by("-created_at")}
-    return render(request, "api/tokens.html", context, status=400 if form.is_bound else 200)
+    return render(request, "account/tokens.html", context, status=400 if form.is_bound else 200)
 
 
 @require_POST

@@ -16,19 +16,21 @@ from characters.accounts.forms import EmailForm
 from characters.models import User
 from characters.services import rates
 from characters.services.access import get_user
+from characters.ui.decorators import on_refusal, refusal_page
 
 
 @never_cache
 @sensitive_post_parameters("password")
 @require_http_methods(["GET", "HEAD", "POST"])
+@on_refusal(refusal_page)
 def email_address(request: HttpRequest) -> HttpResponse:
     """Change or remove the address. allauth's own page would do so without the password just after a sign-in."""
     if not settings.SENDS_MAIL:
         raise Http404
     user = get_user(request)
     form = EmailForm(request)
-    if form.is_bound and not rates.allow(user, "mail"):
-        return rates.too_many(request, "mail")
+    if form.is_bound:
+        rates.require(user, "mail")
     if form.is_valid():
         if not form.cleaned_data["email"]:
             EmailAddress.objects.filter(user=user).delete()

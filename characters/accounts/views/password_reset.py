@@ -10,6 +10,7 @@ from django.core import mail
 from django.urls import reverse_lazy
 
 from characters.services import rates
+from characters.ui.decorators import on_refusal, refusal_page
 
 logger = logging.getLogger(__name__)
 
@@ -20,8 +21,7 @@ class ForgottenPasswordView(allauth.PasswordResetView):
     def form_valid(self, form: Any) -> Any:
         if not settings.SENDS_MAIL:
             return self.form_invalid(form)
-        if not rates.allow(self.request, "forgotten_password"):
-            return rates.too_many(self.request, "forgotten_password")
+        rates.require(self.request, "forgotten_password")
         try:
             # The mail server is tried for every address, so that its failure does not tell who has an account.
             with mail.get_connection():
@@ -31,6 +31,9 @@ class ForgottenPasswordView(allauth.PasswordResetView):
             form.add_error(None, "The mail could not be sent. Try again later.")
             return self.form_invalid(form)
         return super().form_valid(form)
+
+
+forgotten_password = on_refusal(refusal_page)(ForgottenPasswordView.as_view())
 
 
 class ResetPasswordView(allauth.PasswordResetFromKeyView):

@@ -2,6 +2,8 @@ import pytest
 
 from tests.support import case
 
+NOBODY = "00000000-0000-0000-0000-000000000000"
+
 
 @pytest.mark.parametrize(
     ("method", "path", "status", "detail"),
@@ -35,3 +37,22 @@ def test_imports_have_the_rate_that_the_page_has(api, settings):
 
 def test_a_random_character_needs_no_body(api):
     assert api("POST", "/check", api("POST", "/games/cradle/random").json()).json()["legal"]
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "detail"),
+    [
+        ("GET", "/games?limit=201", None, "limit may be at most 200."),
+        ("GET", "/games?limit=0", None, "limit must be at least 1."),
+        ("GET", f"/characters?offset={10**30}", None, "offset may be at most 1,000,000,000."),
+        ("GET", "/characters/7", None, "pk must be a UUID."),
+        ("DELETE", f"/characters/{NOBODY}", None, "revision is missing."),
+        ("GET", f"/characters/{NOBODY}/sheet.pdf?size=a3", None, "size must be 'a4' or 'letter'."),
+        ("POST", f"/characters/{NOBODY}/pools", None, "The body is missing."),
+        ("POST", f"/characters/{NOBODY}/rolls", {"extras": ["a"] * 11}, "extras may hold at most 10 items."),
+        ("POST", f"/characters/{NOBODY}/rolls", {"secret": "hush"}, "secret must be true or false."),
+    ],
+)
+def test_a_bad_value_is_refused_in_plain_words(api, method, path, body, detail):
+    answer = api(method, path, body)
+    assert (answer.status_code, answer.json()) == (400, {"detail": detail})

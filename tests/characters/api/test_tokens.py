@@ -1,3 +1,5 @@
+import re
+
 from django.urls import reverse
 
 from characters.models import ApiToken
@@ -22,7 +24,8 @@ def test_nobody_revokes_anothers_token(player, other_user):
 
 
 def test_a_deactivated_users_token_is_dead(client, user):
-    secret, user.is_active = ApiToken.issue(user, "Bot"), False
+    secret = ApiToken.issue(user, "Bot")
+    user.is_active = False
     user.save()
     assert games(client, secret) == 401
 
@@ -31,6 +34,11 @@ def test_a_browsers_session_is_no_key_to_the_api(player):
     assert player.get("/api/v1/characters").status_code == 401
 
 
-def test_the_reference_and_the_openapi_document_are_public(client, db):
-    assert "PUT /api/v1/characters/{pk}" in client.get("/api/v1/docs").text
+def test_the_reference_is_public_and_loads_only_local_files(client, db):
+    addresses = re.findall(r'(?:src|href)="(.+?)"', client.get("/api/v1/docs").text)
+    assert {client.get(address).status_code for address in addresses} == {200}
+    assert all(address.startswith("/static/") for address in addresses)
+
+
+def test_the_openapi_document_is_public(client, db):
     assert "CharacterData" in client.get("/api/v1/openapi.json").json()["components"]["schemas"]

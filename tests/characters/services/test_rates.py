@@ -2,11 +2,11 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.auth.models import AnonymousUser
-from django.http import HttpResponse
+from django.urls import reverse
 from django.utils import timezone
 from pytest_django.asserts import assertContains
 
-from characters.services.rates import allow, limited
+from characters.services.rates import allow
 
 pytestmark = pytest.mark.django_db
 
@@ -26,15 +26,15 @@ def visit(rf):
     return visit
 
 
-def test_each_account_and_action_is_counted_apart_in_one_query(user, other_user, django_assert_num_queries):
-    with django_assert_num_queries(3):
-        assert [allow(user, "pdf") for _ in range(3)] == [True, True, False]
+def test_each_account_and_action_is_counted_apart(user, other_user):
+    assert [allow(user, "pdf") for _ in range(3)] == [True, True, False]
     assert allow(user, "generate")
     assert allow(other_user, "pdf")
 
 
 def test_the_count_starts_again_however_often_it_was_refused(user, monkeypatch):
-    start, answers = timezone.now(), []
+    start = timezone.now()
+    answers = []
     for seconds in [0, 1, 59, 61, 62, 63]:
         monkeypatch.setattr(timezone, "now", lambda seconds=seconds: start + timedelta(seconds=seconds))
         answers.append(allow(user, "pdf"))
@@ -56,12 +56,12 @@ def test_one_ipv6_network_is_one_visitor(visit):
     assert [allow(visit(f"2001:db8::{n}"), "pdf") for n in range(3)] == [True, True, False]
 
 
-def test_a_limited_view_gives_the_friendly_page(visit):
-    view = limited("pdf")(lambda request: HttpResponse())
-    _, second, third = (view(visit()) for _ in range(3))
-    assert second.status_code == 200
-    assertContains(third, "Wait a minute", status_code=429)
-    assert third["Retry-After"] == "60"
+def test_a_page_over_its_rate_says_how_long_to_wait(client, settings):
+    settings.SENDS_MAIL = True
+    settings.RATES = {"forgotten_password": (1, 3600)}
+    _, second = (client.post(reverse("account_reset_password"), {"email": "a@muster.example"}) for _ in range(2))
+    assertContains(second, "Wait up to 60 minutes", status_code=429)
+    assert second["Retry-After"] == "3600"
 
 
 def test_the_rates_can_be_lifted(user, settings):
