@@ -22,7 +22,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/djlint templates --lint
 	$(BIN)/djlint templates --lint --extension jinja --profile jinja
-	! LC_ALL=C.UTF-8 grep -rnE '.{121}' templates --exclude-dir=account --exclude-dir=api
+	! LC_ALL=C.UTF-8 grep -rnE '.{121}' templates --include='*.html' --include='*.jinja'
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 

@@ -15,7 +15,7 @@ from django.utils.text import slugify
 from characters.content.updates import EntryUpdate, find_updates
 from characters.models import Character
 from characters.ui.fragments import render_fragment
-from characters.ui.markup import emblem, face, once_token, source_tag
+from characters.ui.markup import emblem, once_token, portrait_or_emblem, source_tag
 from rulesets.core import career, words
 from rulesets.core.entries import Entry
 from rulesets.core.game import Game, games
@@ -29,7 +29,7 @@ register.filter("counted", words.counted)
 register.filter("plural", words.plural)
 register.filter("source_tag", source_tag)
 register.simple_tag(emblem, name="emblem")
-register.simple_tag(face, name="face")
+register.simple_tag(portrait_or_emblem, name="portrait_or_emblem")
 register.simple_tag(once_token, name="once_token")
 
 
@@ -40,6 +40,7 @@ def sheet_section(section: Section, *, brief: bool = False) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, name: str, pk: object, label: str) -> SafeString:
+    """Link one tab of a character or campaign, marked if it is the current one."""
     url = reverse(name, args=[pk])
     path = context["request"].path
     # Every other page of a character or campaign lies under its first tab's address.
@@ -49,14 +50,14 @@ def tab(context: template.Context, name: str, pk: object, label: str) -> SafeStr
 
 
 @register.simple_tag
-def themes(game: Game[Any] | None = None) -> SafeString:
-    """The style sheet of one game, or of all."""
-    return mark_safe("".join(map(_theme, [game] if game else games().values())))
+def theme_links(game: Game[Any] | None = None) -> SafeString:
+    """Link the style sheet of one game, or of every game."""
+    return mark_safe("".join(map(_link_theme, [game] if game else games().values())))
 
 
 @cache
-def _theme(game: Game[Any]) -> str:
-    """With its display font fetched early: a font that arrives late is not swapped in, so that nothing shifts."""
+def _link_theme(game: Game[Any]) -> str:
+    """Link a game's style sheet and preload its display font, since a font that arrives late is not swapped in."""
     path = game.folder / "static" / "theme.css"
     if not path.exists():
         return ""
@@ -69,14 +70,15 @@ def _theme(game: Game[Any]) -> str:
 
 
 @register.filter
-def offers(character: Character) -> list[EntryUpdate]:
+def available_updates(character: Character) -> list[EntryUpdate]:
     return find_updates(character).one_by_one()
 
 
 @register.filter
 def custom_entries(character: Character) -> list[Entry]:
-    """Leaves out any that the library refused for a fault."""
-    library, kinds = character.evaluation.library, character.game.kind
+    """List the character's custom entries, without any that the library refused for a fault."""
+    library = character.evaluation.library
+    kinds = character.game.kind
     own = (entry for entry in character.document.content if entry.source == "custom" and entry.kind in kinds)
     return [entry for entry in own if library[entry.kind].get(entry.id) == entry]
 

@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
 from jinja2 import Environment
 
-from characters.ui.markup import balance, face, source_tag
+from characters.ui.markup import describe_balance, portrait_or_emblem, source_tag
 from rulesets.core import words
 
 
@@ -33,10 +33,10 @@ def make_environment(**options: Any) -> Environment:
         "slugify": slugify,
     }
     environment.globals |= {
-        "balance": balance,
+        "describe_balance": describe_balance,
         "crispy_field": as_crispy_field,
         "crispy_form": render_crispy_form,
-        "face": face,
+        "portrait_or_emblem": portrait_or_emblem,
         "render_to_string": render_to_string,
         "source_tag": source_tag,
         "url": lambda name, *args: reverse(name, args=args),

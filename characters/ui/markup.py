@@ -12,15 +12,15 @@ from rulesets.core.game import Game
 from rulesets.core.words import counted
 
 
-def balance(budget: Budget) -> tuple[str, str]:
-    """Such as ("1", "point left") or ("27", "XP over")."""
+def describe_balance(budget: Budget) -> tuple[str, str]:
+    """Return what is left of a budget, such as ("1", "point left") or ("27", "XP over")."""
     number, _, unit = counted(max(budget.left, -budget.left), budget.unit).partition(" ")
     return number, f"{unit} {'over' if budget.left < 0 else 'left'}"
 
 
 @cache
 def source_tag(source: str) -> SafeString:
-    """Marks an entry that is not the book's own."""
+    """Render the tag that marks an entry that is not the book's own."""
     if source in ("", "book"):
         return SafeString()
     return format_html('<span class="tag {}">{}</span>', source, source.capitalize())
@@ -28,16 +28,16 @@ def source_tag(source: str) -> SafeString:
 
 @cache
 def emblem(game: Game[Any]) -> SafeString:
-    """Inlined, so that it takes the colour of the text around it."""
+    """Render a game's emblem inline, so that it takes the colour of the text around it."""
     path = game.folder / "static" / "emblem.svg"
     drawing = path.read_text(encoding="utf-8") if path.exists() else ""
     return format_html('<span class="emblem" aria-hidden="true">{}</span>', mark_safe(drawing))
 
 
-def face(game: Game[Any], portrait_url: str) -> SafeString:
+def portrait_or_emblem(game: Game[Any], portrait_url: str) -> SafeString:
     return format_html('<img class="portrait" src="{}" alt="">', portrait_url) if portrait_url else emblem(game)
 
 
 def once_token() -> SafeString:
-    """Lets a view tell a form that is sent twice from two forms that say the same."""
+    """Render the hidden field by which a view tells a form that is sent twice from two forms that say the same."""
     return format_html('<input type="hidden" name="token" value="{}">', secrets.token_hex(8))

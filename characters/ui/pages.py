@@ -10,7 +10,7 @@ from characters.services.access import Access
 
 
 def render_character_page(request: HttpRequest, access: Access, template: str, **more: Any) -> HttpResponse:
-    """A template that includes parts/character_head.html."""
+    """A template that includes parts/character_header.html."""
     character = access.character
     context = {"access": access, "character": character, "game": character.game, "sheet": character.evaluation.sheet}
     return render(request, template, context | more)

@@ -10,7 +10,7 @@ from characters.models import Character, Seat
 from characters.services import portraits
 from characters.services.dice import DiceLog
 from characters.services.steps import REVIEW, NavItem, get_step, list_steps, shorten_steps
-from characters.ui.markup import balance
+from characters.ui.markup import describe_balance
 from characters.wizard.controls import Control, DiceControl, LinesControl, LockedControl, NumberControl, PlaceControl
 from characters.wizard.entry_editor import EntryEditor
 from characters.wizard.forms import PostedAnswers, StepForm
@@ -233,5 +233,5 @@ class WizardPage:
     @property
     def announcement(self) -> str:
         """For screen readers, after each change."""
-        budgets = [f"{' '.join(balance(budget))}." for budget in self.step.budgets]
+        budgets = [f"{' '.join(describe_balance(budget))}." for budget in self.step.budgets]
         return " ".join([self.news, *budgets, *(trouble.problem.message for trouble in self.troubles)]).strip()
