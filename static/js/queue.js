@@ -160,10 +160,9 @@ class RequestQueue {
     return { tries: 1, reason: `The server turned it down (error ${status}).` };
   }
 
-  // Returns a plain text reply, or the first paragraph of one of our own error pages.
+  // Our own 503 says in plain text that the database is busy or the disk is full. A proxy's page is not shown.
   #readMessage({ headers, text }) {
-    if (headers.get("Content-Type")?.startsWith("text/plain")) return text.trim().slice(0, 300);
-    return new DOMParser().parseFromString(text, "text/html").querySelector("#content p")?.textContent.trim();
+    return headers.get("Content-Type")?.startsWith("text/plain") ? text.trim().slice(0, 300) : "";
   }
 
   // Returns milliseconds. The header holds either seconds or a date.

@@ -126,12 +126,8 @@ def test_a_change_is_sent_unchanged_until_the_server_itself_answers(details, sta
     assert len(set(failing.bodies)) == 1
 
 
-@pytest.mark.parametrize(
-    ("content_type", "body"),
-    [("text/plain", "The disk is full."), ("text/html", '<main id="content"><p>The disk is full.</p></main>')],
-)
-def test_the_text_of_a_503_is_shown(details, content_type, body):
-    Failing(details, status=503, content_type=content_type, body=body)
+def test_the_text_of_a_503_is_shown(details):
+    Failing(details, status=503, content_type="text/plain; charset=utf-8", body="The disk is full.")
     box(details, "Story").fill(POISON)
     expect(notice(details)).to_contain_text("Not saved yet. The disk is full.")
 
