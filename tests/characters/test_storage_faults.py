@@ -20,7 +20,7 @@ from characters.models import ApiToken, Character, RateCount
 from characters.services import character_export, play
 from characters.services.access import Access
 from characters.services.rates import allow
-from tests.characters.api.calling import Program
+from tests.characters.api.support import ApiClient
 from tests.characters.support import make
 from tests.characters.test_roles import GM, OWNER, PAGES, Scene
 from tests.conftest import PASSWORD
@@ -74,7 +74,7 @@ def fault(request):
 
 
 def test_the_api_is_read(user, fault):
-    api = Program(user)
+    api = ApiClient(user)
     make(user, "ail")
     with failing(fault):
         assert api.get("/characters")["count"] == 1
@@ -151,7 +151,7 @@ def test_a_script_gets_plain_text(player, fault):
 
 
 def test_the_api_gets_json(user, fault):
-    api = Program(user)
+    api = ApiClient(user)
     with failing(fault):
         answer = api("POST", "/characters", case("ail"))
     assert answer.status_code == STATUSES[fault]
@@ -173,7 +173,7 @@ def test_a_session_that_cannot_be_saved_names_the_fault(player, fault, settings)
 
 def test_the_database_s_own_refusal_is_recognised(user):
     """SQLite is given no more pages. On PostgreSQL another connection holds the table."""
-    api = Program(user)
+    api = ApiClient(user)
     file = case("ail")
     file["choices"]["story"] = "Once more. " * 9_000
     if connection.vendor == "sqlite":
@@ -191,7 +191,7 @@ def test_the_database_s_own_refusal_is_recognised(user):
 
 
 def test_bookkeeping_is_written_when_it_can_be(user):
-    Program(user)("POST", "/games/ail/random")
+    ApiClient(user)("POST", "/games/ail/random")
     assert ApiToken.objects.get().used_on
     assert RateCount.objects.get().uses == 1
 
