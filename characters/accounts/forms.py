@@ -6,6 +6,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
+from characters.common.http import get_posted
 from characters.models import User
 from characters.models.accounts import NAME_TAKEN, fold_name
 from characters.services.access import get_user
@@ -92,7 +93,7 @@ class CurrentPasswordForm(forms.Form):
     )
 
     def __init__(self, request: HttpRequest) -> None:
-        super().__init__(request.POST if request.method == "POST" else None)
+        super().__init__(get_posted(request))
         self.request = request
         self.user = get_user(request)
 

@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from characters.accounts import sign_up_links
 from characters.accounts.adapter import RESET_LINK_DAYS, build_reset_path
@@ -20,14 +20,14 @@ from characters.common.http import build_public_url
 from characters.models import User
 from characters.models.accounts import fold_name
 from characters.services.access import get_user
+from characters.ui.decorators import read_only
 
 PAGE_SIZE = 50
 
 logger = logging.getLogger(__name__)
 
 
-@never_cache
-@require_safe
+@read_only
 def accounts(request: HttpRequest) -> HttpResponse:
     _require_administrator(request)
     form = SearchForm(request.GET)

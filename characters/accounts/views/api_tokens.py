@@ -6,6 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from characters.accounts.forms import TokenForm
+from characters.common.http import get_posted
 from characters.models import ApiToken
 from characters.services.access import get_user
 
@@ -17,7 +18,7 @@ MOST_TOKENS = 50
 def tokens(request: HttpRequest) -> HttpResponse:
     user = get_user(request)
     secret = ""
-    form = TokenForm(request.POST if request.method == "POST" else None)
+    form = TokenForm(get_posted(request))
     if form.is_valid():
         if user.tokens.count() >= MOST_TOKENS:
             form.add_error(None, f"You have {MOST_TOKENS} tokens. Revoke one first.")

@@ -8,12 +8,11 @@ from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from characters.accounts import sign_up_links
 from characters.accounts.forms import SignUpForm
 from characters.models.accounts import NAME_TAKEN
+from characters.ui.decorators import read_only
 
 
 class SignUpView(SignupView):
@@ -38,8 +37,7 @@ class SignUpView(SignupView):
 
 
 @login_not_required
-@never_cache
-@require_safe
+@read_only
 def sign_up_link(request: HttpRequest, token: str) -> HttpResponse:
     if sign_up_links.remember_link(request, token):
         return redirect("account_signup")
