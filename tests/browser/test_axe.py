@@ -21,7 +21,7 @@ from tests.characters.files import picture
 
 
 @pytest.mark.parametrize("game", GAME_NAMES)
-def test_every_step_and_the_sheet(signed_in, game):
+def test_every_step_and_the_sheet_are_accessible(signed_in, game):
     page = signed_in
     page.goto(f"/new/{game}/")
     assert_accessible(page)
@@ -50,7 +50,7 @@ def screen(request, new_page):
     return page, check
 
 
-def test_the_pages_around_the_wizard(screen, new_page):
+def test_the_pages_around_the_wizard_are_accessible(screen, new_page):
     page, check = screen
     for path in ("/", "/accounts/sign-up/", "/accounts/sign-in/", "/no-such-page/"):
         page.goto(path)
@@ -77,7 +77,7 @@ def test_the_pages_around_the_wizard(screen, new_page):
         check()
 
 
-def test_the_wizard_when_things_are_open_or_wrong(screen):
+def test_the_wizard_is_accessible_when_things_are_open_or_wrong(screen):
     page, check = screen
     sign_up(page)
     start(page, "The Cradle")

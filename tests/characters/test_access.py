@@ -24,11 +24,8 @@ def character(user):
     return character
 
 
-@pytest.fixture
-def nothing_changes(character):
-    before = list(Character.objects.values())
-    yield
-    assert list(Character.objects.values()) == before
+def stored_characters():
+    return list(Character.objects.values())
 
 
 def address(name, character):
@@ -36,29 +33,37 @@ def address(name, character):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_another_user_finds_nothing(client, other_user, character, name, nothing_changes):
+def test_another_user_finds_nothing(client, other_user, character, name):
+    before = stored_characters()
     client.force_login(other_user)
     answers = {client.get(address(name, character)), client.post(address(name, character), FORM)}
     assert {answer.status_code for answer in answers} - {405} == {404}
+    assert stored_characters() == before
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_somebody_signed_out_is_asked_to_sign_in(client, character, name, nothing_changes):
+def test_somebody_signed_out_is_asked_to_sign_in(client, character, name):
+    before = stored_characters()
     for answer in (client.get(address(name, character)), client.post(address(name, character), FORM)):
         assert answer.url.startswith(reverse("account_login"))
+    assert stored_characters() == before
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_the_wrong_method_is_refused(player, character, name, nothing_changes):
+def test_the_wrong_method_is_refused(player, character, name):
+    before = stored_characters()
     wrong = ["PUT", "DELETE", *["GET"] * (name in POST_ONLY), *["POST"] * (name in READ_ONLY)]
     assert {player.generic(method, address(name, character)).status_code for method in wrong} == {405}
+    assert stored_characters() == before
 
 
 @pytest.mark.parametrize("name", [*POST_ONLY, "step"])
-def test_a_post_from_another_site_is_refused(user, character, name, nothing_changes):
+def test_a_post_from_another_site_is_refused(user, character, name):
+    before = stored_characters()
     client = Client(enforce_csrf_checks=True)
     client.force_login(user)
     assert client.post(address(name, character), FORM).status_code == 403
+    assert stored_characters() == before
 
 
 @pytest.mark.parametrize("name", [pattern.name for pattern in SHARED])

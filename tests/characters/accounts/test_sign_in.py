@@ -82,5 +82,5 @@ def test_an_account_made_without_a_password_has_none_to_change(client):
 
 
 @pytest.mark.parametrize("path", ["", "email/", "confirm-email/", "password/reset/", "login/code/"])
-def test_pages_that_need_mail_do_not_exist(player, path):
+def test_allauths_unused_pages_are_not_served(player, path):
     assert player.get(f"/accounts/{path}").status_code == 404

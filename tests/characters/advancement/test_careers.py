@@ -39,7 +39,7 @@ def test_levelling_down_leaves_no_bonuses(player, user):
     assert totals(soldier, "level", "str") == (3, 2)
 
 
-def test_an_undo_is_never_half_an_undo(player, user):
+def test_taking_back_spending_restores_both_the_xp_and_the_rank(player, user):
     pirate = make(user, case("cradle") | {"advances": [{"xp": 30, "buy": ["skill:piloting"]}]}, finish=True)
     assert totals(pirate, "xp_left", "skill:piloting") == (21, 1)
     press(player, pirate, "spend")

@@ -111,7 +111,7 @@ def test_the_csv_has_the_numbers_and_keeps_a_name_from_running_as_a_formula(make
 
 
 @pytest.mark.parametrize("role", ["gm", "ann", "bo"])
-def test_a_button_that_leads_to_a_refusal_in_a_campaign(make_campaign, role):
+def test_no_button_in_a_campaign_leads_to_a_refusal(make_campaign, role):
     table = make_campaign("ad-astra")
     hulk = table.seat(table.ann, case("ad-astra", "Hulk on the worst dice"))
     table.start_character(table.gm, npc=True)
@@ -121,7 +121,7 @@ def test_a_button_that_leads_to_a_refusal_in_a_campaign(make_campaign, role):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_drafts_and_npcs_of_every_game_show_their_progress(make_campaign, game):
+def test_a_roster_with_npcs_shows_a_drafts_progress(make_campaign, game):
     table = make_campaign(game)
     table.start_character(table.ann)
     table.gm.post(table.url("npcs"), {"count": 2})

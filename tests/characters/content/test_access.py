@@ -30,53 +30,63 @@ def addresses(group):
         **dict.fromkeys(("edit_entry", "delete_entry"), ("gear", "mesh")),
         "add_entry": ("gear",),
     }
-    before = state()
-    yield {name: url(name, hero) if name == "updates" else group.url(name, *more.get(name, ())) for name in NAMES}
-    assert state() == before
+    return {name: url(name, hero) if name == "updates" else group.url(name, *more.get(name, ())) for name in NAMES}
 
 
 def test_the_gm_opens_every_page(group, addresses):
+    before = state()
     opened = {name: group.gm.get(address).status_code for name, address in addresses.items()}
     assert opened == dict.fromkeys(NAMES, 200) | {"allow_content": 405}
+    assert state() == before
 
 
 def test_a_player_only_reads_the_list_and_their_updates(group, addresses):
+    before = state()
     for name, address in addresses.items():
         read, posted = group.player.get(address).status_code, group.player.post(address, {"all": "bar"}).status_code
         assert (name, read) == (name, {"content": 200, "updates": 200, "allow_content": 405}.get(name, 404))
         assert (name, posted) == (name, 405 if name in READ_ONLY else 409 if name == "updates" else 404)
+    assert state() == before
 
 
 @pytest.mark.parametrize("role", [None, "removed"])
 def test_a_stranger_or_a_removed_player_finds_nothing(group, addresses, django_user_model, role):
+    before = state()
     outsider = django_user_model.objects.create_user("Sam")
     if role:
         Member.objects.create(campaign=group.campaign, user=outsider, role=role)
     client = client_of(outsider)
     for address in addresses.values():
         assert {client.get(address).status_code, client.post(address, {"all": "bar"}).status_code} - {405} == {404}
+    assert state() == before
 
 
 def test_somebody_signed_out_is_asked_to_sign_in(client, addresses):
+    before = state()
     for address in addresses.values():
         assert all(ask(address).url.startswith(reverse("account_login")) for ask in (client.get, client.post))
+    assert state() == before
 
 
 def test_the_wrong_method_and_a_post_from_another_site_are_refused(group, addresses, other_user):
+    before = state()
     foreign = Client(enforce_csrf_checks=True)
     foreign.force_login(other_user)
     for name, address in addresses.items():
         wrong = ["PUT", "DELETE", *["POST"] * (name in READ_ONLY)]
         assert {group.gm.generic(method, address).status_code for method in wrong} == {405}
         assert foreign.post(address).status_code == 403
+    assert state() == before
 
 
 @pytest.mark.parametrize("junk", ["", "\0", "-1:" * 400])
 def test_malformed_input_changes_nothing(group, addresses, junk):
+    before = state()
     for name, address in addresses.items():
         client = group.player if name == "updates" else group.gm
         assert client.get(address, dict.fromkeys(("page", "kind", "q", "source"), junk)).status_code in (200, 405)
         assert client.post(address, dict.fromkeys(FIELDS, junk)).status_code in (302, 400, 405, 409)
+    assert state() == before
 
 
 def test_what_does_not_exist_or_is_the_books_is_not_found(group):

@@ -9,8 +9,12 @@ def hero(group):
     """The Floater has 26 HP, and the Mesh that she bought gives 2. The GM then makes it 5."""
     group.load(MESH)
     hero = group.seat({"gear.mesh": 1})
-    assert "on offer to Ilse Kade" in text_of(group.edit("gear", "mesh", bonuses_0_amount=5))
+    group.edit("gear", "mesh", bonuses_0_amount=5)
     return hero
+
+
+def test_the_gm_is_told_to_whom_an_edit_is_offered(group, hero):
+    assert "on offer to Ilse Kade" in text_of(group.edit("gear", "mesh", bonuses_0_amount=6))
 
 
 def test_an_edit_is_offered_with_before_and_after_and_changes_nothing_until_accepted(group, hero):

@@ -34,7 +34,7 @@ def test_restoring_adds_one_entry_and_can_itself_be_taken_back(player, user):
     assert "would change nothing" in text_of(restore(player, soldier, level_3))
 
 
-def test_old_dice_come_back_alone_and_the_log_shows_it(player, user):
+def test_outside_a_campaign_old_dice_come_back_as_a_logged_reroll(player, user):
     soldier = make(user, "ad-astra", finish=True)
     Tab(player, soldier, "stats").post({"dice.stats": "8888"})
     restore(player, soldier, soldier.versions.first())

@@ -1,7 +1,7 @@
 import pytest
-from django.db import transaction
 
 from characters.common.errors import Refused, Stale
+from characters.services.saving import finish_character
 from rulesets.core import limits
 from tests.characters.support import edit, fresh, make
 
@@ -17,19 +17,25 @@ def test_a_write_against_an_old_revision_changes_nothing(user):
 
 
 @pytest.mark.parametrize(
-    ("answers", "finish", "cause"),
+    ("answers", "cause"),
     [
-        ({"age": 20}, True, "Only a legal character"),
-        ({"story": "x" * limits.FILE_BYTES}, False, "at most 2 MB"),
-        ({"dice.str": [1] * (limits.DICE + 1)}, False, "at most 1,000 faces"),
+        ({"story": "x" * limits.FILE_BYTES}, "at most 2 MB"),
+        ({"dice.str": [1] * (limits.DICE + 1)}, "at most 1,000 faces"),
     ],
 )
-def test_a_refused_write_names_its_cause(user, answers, finish, cause):
+def test_a_write_past_a_limit_is_refused_and_changes_nothing(user, answers, cause):
     character = make(user, "cradle")
     before = character.file
-    with pytest.raises(Refused, match=cause), transaction.atomic():
-        edit(character, character.document.with_answers(answers), finish=finish)
-    assert (fresh(character).file, fresh(character).finished_at) == (before, None)
+    with pytest.raises(Refused, match=cause):
+        edit(character, character.document.with_answers(answers))
+    assert fresh(character).file == before
+
+
+def test_an_illegal_character_cannot_be_finished(user):
+    character = make(user, "cradle", {"age": 20})
+    with pytest.raises(Refused, match="Only a legal character"):
+        finish_character(character, by=user)
+    assert fresh(character).finished_at is None
 
 
 def test_a_starter_entry_is_copied_in_while_it_is_used(user):

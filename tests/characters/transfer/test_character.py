@@ -54,7 +54,7 @@ def test_dice_are_marked_as_imported_and_keep_their_rerolls(player, user):
     ]
 
 
-def test_import_needs_a_missing_pack(make_campaign):
+def test_a_character_is_imported_without_its_campaigns_pack(make_campaign):
     table = make_campaign("ail")
     table.campaign.store_entries([Entry(kind="trait", id="salt", name="Salt", bonuses={"focus": 2})])
     hero = table.seat(table.ann)
@@ -67,7 +67,7 @@ def test_import_needs_a_missing_pack(make_campaign):
     assert "The custom entry Salt" in [problem.subject for problem in copy.evaluation.problems]
 
 
-def test_a_limit_checked_on_one_path(player, user):
+def test_an_imported_character_is_held_to_the_race_point_limit(player, user):
     """A third race point, by import and by the API. The wizard's own path is among the scenarios."""
     file, error = case("ad-astra", "three race points, no drawback"), "You have 3 race points and may have 2."
     assert error in text_of(upload(player, file))
