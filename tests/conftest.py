@@ -3,9 +3,16 @@ import os
 import pytest
 from django.test import Client
 
+from tests import postgresql
 from tests.support import fifth_game  # noqa: F401
 
 PASSWORD = "seven red lanterns"
+
+
+def pytest_collection_modifyitems(config, items):
+    if not postgresql.is_under_test():
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("postgresql_only")])
+        items[:] = [item for item in items if not item.get_closest_marker("postgresql_only")]
 
 
 @pytest.fixture(scope="session", autouse=True)

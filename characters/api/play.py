@@ -39,7 +39,7 @@ class TokenIn(BaseModel):
             event = operation()
             return event.pk if event else None
 
-        pk = run_once(api_key(access.character, self.token), save, expires=False)
+        pk = run_once(api_key(access.user, access.character, self.token), save, expires=False)
         return PlayEvent.objects.filter(pk=pk).first() if pk else None
 
 

@@ -9,9 +9,8 @@ from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.utils import timezone
 
-from characters.common.errors import Refused
 from characters.common.hashing import hash_secret
-from characters.models import Character, Receipt
+from characters.models import Character, Receipt, User
 
 FORM_RECEIPT_LIFE = timedelta(days=30)
 
@@ -35,9 +34,9 @@ def form_key(request: HttpRequest) -> str:
     return key.hexdigest()
 
 
-def api_key(character: Character, token: str) -> str:
-    """Identify an API call by the token that its sender chose, or return "" if it has none."""
-    return token and hash_secret(f"{character.pk} {token}")
+def api_key(user: User, character: Character, token: str) -> str:
+    """Identify an API call by its sender, its character and the token that the sender chose, or return "" without one."""
+    return token and hash_secret(f"{user.pk} {character.pk} {token}")
 
 
 def run_once(key: str, operation: Callable[[], Result], *, expires: bool = True) -> Result:
@@ -45,19 +44,23 @@ def run_once(key: str, operation: Callable[[], Result], *, expires: bool = True)
 
     The result must be JSON. None means that nothing was written, so it is not remembered.
     """
-    receipts = Receipt.objects.filter(key=key) if key else Receipt.objects.none()
+    if not key:
+        with transaction.atomic():
+            return operation()
+    receipts = Receipt.objects.filter(key=key)
+    expires_at = timezone.now() + FORM_RECEIPT_LIFE if expires else None
     try:
         with transaction.atomic():
-            for receipt in receipts:
-                return cast("Result", receipt.result)
+            # Taking the key first makes the second half of a double click wait here for the first, and never run.
+            Receipt.objects.create(key=key, result="", expires_at=expires_at)
             result = operation()
-            if key and result is not None:
-                expires_at = timezone.now() + FORM_RECEIPT_LIFE if expires else None
-                Receipt.objects.create(key=key, result=result, expires_at=expires_at)
+            if result is None:
+                receipts.delete()
+            else:
+                receipts.update(result=result)
             return result
-    except (IntegrityError, Refused):
-        # On PostgreSQL both halves of a double click can run at once. The loser has rolled back by now.
-        for receipt in receipts.all():
+    except IntegrityError:
+        if receipt := receipts.first():
             return cast("Result", receipt.result)
         raise
 

@@ -8,8 +8,9 @@ from characters.common.hashing import hash_secret
 def make_receipts(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Keep the promise that a token sent to the API counts once."""
     receipt = apps.get_model("characters", "Receipt")
-    events = apps.get_model("play", "PlayEvent").objects.exclude(character=None).values_list("pk", "character", "batch")
-    receipts = (receipt(key=hash_secret(f"{character} {token}"), result=pk) for pk, character, token in events)
+    events = apps.get_model("play", "PlayEvent").objects.exclude(character=None).exclude(by=None)
+    rows = events.values_list("pk", "by", "character", "batch")
+    receipts = (receipt(key=hash_secret(f"{user} {character} {token}"), result=pk) for pk, user, character, token in rows)
     receipt.objects.bulk_create(receipts, batch_size=1000)
 
 
