@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
 
-.PHONY: run test bench stress lint system-packages
+.PHONY: run quick test bench stress lint system-packages
 
 run: .venv/installed
 	$(BIN)/musterbook serve $(if $(PORT),--port $(PORT))
+
+quick: system-packages lint
+	$(PYTEST) -m 'not slow'
 
 test: system-packages lint
 	$(PYTEST)

@@ -1,12 +1,24 @@
 import os
+from pathlib import Path
 
 import pytest
 from django.test import Client
+from hypothesis import is_hypothesis_test
 
 from tests import postgresql
 from tests.support import fifth_game  # noqa: F401
 
 PASSWORD = "seven red lanterns"
+
+SLOW_FOLDERS = ("browser", "characters/sheets/paper", "config/backups", "config/commands", "config/server")
+"""Most tests in these start a browser, a server or a command, or lay out PDFs."""
+
+
+def pytest_itemcollected(item):
+    """Mark as slow the tests in `SLOW_FOLDERS`, those with a real server, and the property-based ones."""
+    in_slow_folder = any(item.path.is_relative_to(Path(__file__).parent / folder) for folder in SLOW_FOLDERS)
+    if in_slow_folder or "server" in item.fixturenames or is_hypothesis_test(item.obj):
+        item.add_marker("slow")
 
 
 def pytest_collection_modifyitems(config, items):

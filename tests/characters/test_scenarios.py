@@ -115,6 +115,7 @@ def test_no_button_around_the_wizard_leads_to_a_refusal(client, player, user):
     use_each_control(player, "/")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_no_button_in_the_wizard_leads_to_a_refusal(player, user, game):
     for step in [*make(user, game).evaluation.steps, "review"]:

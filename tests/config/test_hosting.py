@@ -48,6 +48,7 @@ print(json.dumps({
 """
 
 
+@pytest.mark.slow
 def test_the_public_address_alone_secures_the_site(tmp_path):
     assert json.loads(python(tmp_path, BEHIND_A_PROXY, PUBLIC)) == {
         "hsts": "max-age=31536000",
@@ -60,6 +61,7 @@ def test_the_public_address_alone_secures_the_site(tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_the_deployment_check_is_then_clean(tmp_path, settings):
     command = [sys.executable, settings.BASE_DIR / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
     assert "no issues" in subprocess.check_output(command, env=environment(tmp_path, PUBLIC), text=True)
@@ -81,6 +83,7 @@ def test_an_address_that_cannot_work_is_refused(monkeypatch, given):
         from_environment.read_public_address()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["MUSTERBOOK_SIGN_UP", "MUSTERBOOK_PROXIES", "MUSTERBOOK_STALL_SECONDS", "DATABASE_URL", "EMAIL_URL"]
 )
@@ -94,6 +97,7 @@ def test_the_database_address_is_read_as_postgresql_reads_it():
     assert read["OPTIONS"].items() >= {"user": "me", "host": "db.example", "port": "6432", "sslmode": "require"}.items()
 
 
+@pytest.mark.slow
 def test_a_missing_database_is_named_without_its_password(tmp_path):
     url = postgresql.url("missing").replace("musterbook@", "musterbook:hunter2@")
     reason = refused(musterbook(tmp_path, "invite", env={"DATABASE_URL": url}))
@@ -101,6 +105,7 @@ def test_a_missing_database_is_named_without_its_password(tmp_path):
     assert "hunter2" not in reason
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
 def test_first_starts_at_the_same_moment_agree_on_one_database_and_key(tmp_path, kind):
     env = {"DATABASE_URL": postgresql.database_for(tmp_path)} if kind == "postgresql" else {}
@@ -130,6 +135,7 @@ def test_the_best_local_address_comes_first(monkeypatch):
         lan.adopt_lan_address(8000)
 
 
+@pytest.mark.slow
 def test_on_a_lan_it_shows_a_code_and_answers_to_its_address_in_plain_http(tmp_path):
     (tmp_path / "ifaddr.py").write_text(
         "from types import SimpleNamespace as Fake\n"
@@ -170,6 +176,7 @@ def test_health_fails_with_the_database(client):
         assert client.get("/health/").status_code == 503
 
 
+@pytest.mark.slow
 def test_commands_make_the_administrator_and_links_under_the_public_address(tmp_path):
     def run(*arguments):
         return musterbook(tmp_path, *arguments, env=PUBLIC)

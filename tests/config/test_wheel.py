@@ -6,6 +6,8 @@ import venv
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from tests.server import serving
 
 
@@ -13,6 +15,7 @@ def pip(*arguments):
     subprocess.run([sys.executable, "-m", "pip", "--quiet", *arguments], check=True)
 
 
+@pytest.mark.slow
 def test_the_wheel_serves_from_outside_the_checkout(tmp_path, settings):
     pip("wheel", "--no-deps", "--wheel-dir", tmp_path, settings.BASE_DIR)
     [wheel] = tmp_path.glob("*.whl")

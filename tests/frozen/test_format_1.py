@@ -86,6 +86,7 @@ def test_a_campaign_is_imported_whole(player):
     assert (get_approval(bram).state, jar.seat.npc, jar.seat.gm_notes) == ("none", True, "A traitor")
 
 
+@pytest.mark.slow
 def test_the_database_is_migrated_and_served(tmp_path):
     (tmp_path / "musterbook.sqlite3").write_bytes(gzip.decompress((FROZEN / "musterbook.sqlite3.gz").read_bytes()))
     browser = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))

@@ -102,6 +102,7 @@ def test_every_value_and_term_has_a_label(samples):
             assert all(term.label for term in value.terms)
 
 
+@pytest.mark.slow
 def test_every_question_survives_an_answer_of_every_wrong_shape(samples):
     asked = {key: (character, step) for character in samples for key, step in step_of_each_question(character).items()}
     for key, (character, step) in asked.items():

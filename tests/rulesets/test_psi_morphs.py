@@ -21,6 +21,7 @@ def swapped(old, new):
     return [new if science == old else science for science in SCIENCES]
 
 
+@pytest.mark.slow
 def test_7956_of_the_11628_splits_are_legal():
     character = from_json(GENTLEPAW)
     splits = [[b - a for a, b in pairwise((0, *cuts, 20))] for cuts in combinations(range(1, 20), 5)]

@@ -143,6 +143,7 @@ def veteran(user, game, count):
     return character
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["ail", "cradle"])
 def test_200_advances_cost_at_most_ten_times_20(player, user, game):
     def calls(work):

@@ -43,6 +43,7 @@ QUICK = settings(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("path", "method"), OPERATIONS)
 def test_every_answer_is_one_that_the_document_promises(described, make_campaign, path, method):
     table = make_campaign("ad-astra")

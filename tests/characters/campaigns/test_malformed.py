@@ -55,6 +55,7 @@ def forms_of(table):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_no_spoilt_form_brings_a_server_error(make_campaign, game):
     forms = forms_of(make_campaign(game, rerolls="free"))

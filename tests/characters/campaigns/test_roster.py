@@ -110,6 +110,7 @@ def test_the_csv_has_the_numbers_and_keeps_a_name_from_running_as_a_formula(make
     assert (row["Name"], row["Hit points"], row["Dexterity"]) == ("'=1+1", "14", "-2")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", ["gm", "ann", "bo"])
 def test_no_button_in_a_campaign_leads_to_a_refusal(make_campaign, role):
     table = make_campaign("ad-astra")

@@ -19,6 +19,7 @@ from tests.characters.transfer.support import moved, sheet_of, upload
 from tests.support import case, cases
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_every_case_comes_back_with_the_same_sheet(player, user, game):
     for each in cases(game):

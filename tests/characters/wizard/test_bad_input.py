@@ -37,6 +37,7 @@ def test_a_malformed_form_names_its_fault_and_saves_nothing(player, user, game, 
     assert (tab.status, tab.character.revision) == (400, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "step"), STEPS)
 def test_no_form_breaks_a_step_or_harms_saved_work(player, user, game, step):
     character = make(user, game)

@@ -63,6 +63,7 @@ def crowd(game):
     return [generate(game, chance) for _ in range(200)]
 
 
+@pytest.mark.slow
 @every_game
 def test_200_random_characters_are_whole_and_legal(game):
     for character in crowd(game):
@@ -73,16 +74,19 @@ def test_200_random_characters_are_whole_and_legal(game):
         assert evaluation.sheet.concept
 
 
+@pytest.mark.slow
 @every_shipped_game
 def test_180_of_200_random_characters_differ_in_their_numbers(game):
     assert len({frozenset(evaluate(character).values.totals.items()) for character in crowd(game)}) >= 180
 
 
+@pytest.mark.slow
 @every_shipped_game
 def test_no_written_answer_of_a_random_character_is_a_placeholder(game):
     assert not any(UNDECIDED in json.dumps(character.as_json()) for character in crowd(game))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "archetype"),
     [(g.id, a) for g in games().values() for a in archetypes(g)],
@@ -105,6 +109,7 @@ def test_an_archetype_gets_what_it_wants(game, archetype):
         assert set(archetype.wants) & offered <= held
 
 
+@pytest.mark.slow
 @every_game
 def test_archetypes_json_names_only_questions_that_the_game_asks(game):
     config = load_config(games()[game])
@@ -119,6 +124,7 @@ def test_a_medic_has_medicine_and_a_pirate_a_suit():
     assert all(e.character.answer("gear.armored-vac-suit") == 1 for e in made("cradle", archetype="pirate"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("tier", "cp", "hero_level"),
     [
@@ -166,6 +172,7 @@ def test_every_ruling_leaves_a_legal_character(game):
             assert evaluate(character).errors == [], (key, option)
 
 
+@pytest.mark.slow
 @every_game
 def test_filling_keeps_every_choice_and_die_even_unreadable_ones(game):
     chance = Random(game)
@@ -194,6 +201,7 @@ def test_filling_step_by_step_touches_one_step_at_a_time_and_ends_legal(game):
         assert evaluate(character).problems == []
 
 
+@pytest.mark.slow
 @every_game
 def test_no_die_is_thrown_that_the_file_does_not_show(game):
     class Watched(Random):

@@ -156,6 +156,7 @@ def test_every_broken_answer_in_the_cases_gets_a_sound_repair(game):
         assert_sound(evaluation, problem)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", games())
 def test_every_repair_removes_its_problem_and_breaks_nothing(game):
     chance = Random(game)
@@ -168,6 +169,7 @@ def test_every_repair_removes_its_problem_and_breaks_nothing(game):
     assert checked > (40 if game in SHIPPED else 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", games())
 def test_rewording_every_message_changes_no_repair_and_no_filled_character(game, monkeypatch):
     chance = Random(game)
