@@ -35,7 +35,7 @@ def form_key(request: HttpRequest) -> str:
 
 
 def api_key(user: User, character: Character, token: str) -> str:
-    """Identify an API call by its sender, its character and the token that the sender chose, or return "" without one."""
+    """Identify an API call by its sender, character and chosen token, or return "" if it has no token."""
     return token and hash_secret(f"{user.pk} {character.pk} {token}")
 
 
