@@ -10,7 +10,9 @@ def make_receipts(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     receipt = apps.get_model("characters", "Receipt")
     events = apps.get_model("play", "PlayEvent").objects.exclude(character=None).exclude(by=None)
     rows = events.values_list("pk", "by", "character", "batch")
-    receipts = (receipt(key=hash_secret(f"{user} {character} {token}"), result=pk) for pk, user, character, token in rows)
+    receipts = (
+        receipt(key=hash_secret(f"{user} {character} {token}"), result=pk) for pk, user, character, token in rows
+    )
     receipt.objects.bulk_create(receipts, batch_size=1000)
 
 
