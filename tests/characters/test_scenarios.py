@@ -105,6 +105,7 @@ def test_money_shows_no_floating_point_noise(player, user):
     assert "22.9 of 25 oz left" in tab.text
 
 
+@pytest.mark.slow
 def test_no_button_around_the_wizard_leads_to_a_refusal(client, player, user):
     character = Tab(player, make(user, "cradle", finish=True), "details").post({"portrait": picture()}).character
     use_each_control(client, "/")

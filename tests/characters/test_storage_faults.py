@@ -80,6 +80,7 @@ def test_the_api_is_read(user, fault):
         assert api.get("/characters")["count"] == 1
 
 
+@pytest.mark.slow
 def test_a_pdf_is_made(player, user, fault):
     character = make(user, "ail")
     with failing(fault):
@@ -101,6 +102,7 @@ def test_a_page_with_a_waiting_message_is_shown(player, fault):
         assertContains(player.get(reverse("home")), "Your password is changed")
 
 
+@pytest.mark.slow
 def test_no_page_needs_a_write_to_be_shown():
     scene = Scene()
     known = scene.arguments | {"link": "the-link"}

@@ -143,6 +143,7 @@ def test_a_custom_entry_of_every_kind_can_be_chosen_wherever_its_kind_is_offered
         assert (question.key, "ask") in {(problem.key, problem.severity) for problem in evaluate(chosen).problems}
 
 
+@pytest.mark.slow
 def test_every_option_of_every_ruling_works_on_every_sample(game, samples):
     for key, ruling in game.ruling.items():
         assert ruling.allows(ruling.default)

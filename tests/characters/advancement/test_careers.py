@@ -85,6 +85,7 @@ def test_two_awards_are_spent_together(player, user):
     assert "to spend" not in text_of(player.get(url("sheet", pirate)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("game", ["ad-astra", "ail", "cradle"])
 def test_any_advance_and_its_undo_give_the_same_sheet(user, game, seed):
@@ -162,6 +163,7 @@ def test_200_advances_cost_at_most_ten_times_20(player, user, game):
         assert many <= 10 * few
 
 
+@pytest.mark.slow
 def test_the_list_of_steps_stays_short_in_a_long_career(player, user):
     tab = Tab(player, veteran(user, "cradle", 200), "advance-50")
     listed = {button.removeprefix("go advance-") for button in tab.buttons if button.startswith("go advance-")}

@@ -11,6 +11,7 @@ from tests.characters.support import GAMES, Tab, fresh, text_of, url, use_each_c
 from tests.support import case
 
 
+@pytest.mark.slow
 def test_the_query_count_is_the_same_for_3_and_60_characters(make_campaign):
     table, counts = make_campaign("cradle"), []
     for more in (3, 57):

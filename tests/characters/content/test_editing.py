@@ -72,6 +72,7 @@ def test_deleting_an_entry_takes_it_out_of_those_that_mention_it(make_group):
     assert (salt.bonuses, salt.requires, totals(hero)) == ({"senses": 1}, {}, before)
 
 
+@pytest.mark.slow
 def test_deleted_homebrew_does_not_break_a_sheet(make_group):
     group = make_group("psi-morphs")
     group.load("name,bonuses\nMothkin,Strength +2", "species")

@@ -75,6 +75,7 @@ def test_a_template_can_be_filled_in(group):
     assert group.entries("gear")["flare"].cost == 2
 
 
+@pytest.mark.slow
 def test_a_full_table_is_paged_searched_and_takes_no_more(group):
     group.load("name\n" + "\n".join(f"Item {n:04}" for n in range(5000)))
     last = text_of(group.player.get(group.url("content"), {"source": "campaign", "page": 125}))

@@ -138,6 +138,7 @@ def test_the_money_ledger_outlives_the_campaign_and_the_gms_rolls_do_not(table):
     assert PlayEvent.objects.count() == 1
 
 
+@pytest.mark.slow
 def test_the_log_goes_back_a_page_at_a_time(table):
     for number in range(LOG_PAGE + 1):
         order(table, "roll", dice="d6", label=f"Roll {number}.")

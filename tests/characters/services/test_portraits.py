@@ -45,6 +45,7 @@ def test_the_usual_formats_become_a_jpeg(tab, kind, mode):
     assert (answer["Content-Type"], Image.open(io.BytesIO(answer.content)).format) == ("image/jpeg", "JPEG")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "cause"),
     [
@@ -62,6 +63,7 @@ def test_a_refused_picture_leaves_the_old_one_and_the_story(tab, file, cause, mo
     assert (tab.status, stored(tab).content, tab.answer("story")) == (400, old, "Kept.")
 
 
+@pytest.mark.slow
 def test_a_picture_at_both_limits_is_taken(tab):
     assert tab.post({"portrait": upload(picture((10_000, 5_000), mode="L").read().ljust(15_000_000))}).status == 200
 

@@ -37,6 +37,7 @@ def opens_everywhere(client, character):
     assert sheet_of(moved(client, character)) == sheet_of(character)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_an_odd_record_opens_on_every_page_and_can_be_exported_again(player, game):
     keys = ["hp", "heroism", "focus", "isp_general", "vessel_hp", "own:x", "nothing"]

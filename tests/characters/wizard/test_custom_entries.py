@@ -12,6 +12,7 @@ def shop(player, user):
     return Tab(player, make(user, "cradle"), "gear").press("entry-open gear gear")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "kind"), KINDS)
 def test_an_entry_of_every_kind_is_added_without_leaving_the_step(player, user, game, kind):
     character = make(user, game, PSION if game == "cradle" else {})

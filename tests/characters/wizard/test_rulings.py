@@ -4,6 +4,7 @@ from rulesets.core.game import games
 from tests.characters.support import GAMES, Tab, make, text_of, url
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_every_decision_of_every_ruling_can_be_set(player, user, game):
     tab = Tab(player, make(user, game), "rulings")

@@ -23,6 +23,7 @@ def test_filling_each_step_ends_in_a_finished_character(player, user, game):
     assert f"{games()[game].name} · Finished" in tab.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_saving_an_untouched_step_changes_nothing(player, user, game):
     for character in (make(user, game), blank(user, game)):

@@ -37,6 +37,7 @@ def result(table, kind="party", reader="gm"):
     return getattr(table, reader).get(url("print_job_pdf", table.campaign, kind))
 
 
+@pytest.mark.slow
 def test_the_party_comes_behind_its_roster(table, waiting):
     Campaign.objects.update(rulings={"core_per": 0})
     page = start(table)
@@ -52,6 +53,7 @@ def test_the_party_comes_behind_its_roster(table, waiting):
     assert not any(words in roster + sheet for words in ("Villain", "Informer", "token"))
 
 
+@pytest.mark.slow
 def test_cards_have_secrets_on_request_and_report_missing_letters(table, waiting):
     Character.objects.filter(pk=table.npc.pk).update(
         file=table.npc.file | {"choices": table.npc.file["choices"] | {"concept": "\U0010fffd"}}
@@ -99,6 +101,7 @@ def test_a_job_whose_worker_was_killed_says_so_and_gives_up_its_slot(table, monk
     assert "0 of 1 laid out" in start(table, reader="co_gm").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("render", [renderers.die, renderers.hang])
 def test_a_process_that_dies_or_overruns_ends_the_job(table, waiting, monkeypatch, render):
     monkeypatch.setitem(jobs.RENDERERS, "party", render)
@@ -110,6 +113,7 @@ def test_a_process_that_dies_or_overruns_ends_the_job(table, waiting, monkeypatc
     assert multiprocessing.active_children() == []
 
 
+@pytest.mark.slow
 def test_a_job_that_is_stopped_or_replaced_makes_nothing(table, waiting):
     start(table)
     start(table, size="letter")

@@ -22,6 +22,7 @@ def test_one_click_gives_a4_with_the_story_and_no_secrets(table):
     assert ("Born adrift." in reading.text, "Informer" in reading.text, reading.fields) == (True, False, 0)
 
 
+@pytest.mark.slow
 def test_choices_are_remembered_for_one_user_and_all_their_sheets(table, user):
     first = table.owner.post(url("print", table.character), EVERYTHING, follow=True)
     assert "Informer" in pdf_text(first.content)
@@ -63,6 +64,7 @@ def test_others_choose_without_secrets_and_without_being_remembered(table, reade
     assert not PrintPreference.objects.exists()
 
 
+@pytest.mark.slow
 def test_the_share_link_is_only_on_copies_for_those_who_have_it(table):
     def linked(reader):
         reading = Reading(copy_for(table, reader).content)
@@ -117,6 +119,7 @@ def test_stat_blocks_are_brief_and_keep_markup_as_text(player, user):
     assert "Born adrift." not in page
 
 
+@pytest.mark.slow
 @pytest.mark.django_db
 @pytest.mark.parametrize("game", GAMES)
 def test_anybody_gets_a_blank_sheet(client, game):

@@ -46,6 +46,7 @@ def test_a_download_writes_nothing_but_its_count_against_the_rate(table, setting
     assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("what", CHANGES)
 def test_a_change_is_on_the_next_download(table, what):
     change, words = CHANGES[what]
@@ -60,6 +61,7 @@ def test_the_portrait_is_printed(table):
     assert Reading(download(table)).images == without + 1
 
 
+@pytest.mark.slow
 def test_a_fillable_sheet_follows_play_for_the_owner_and_gms_only(table):
     def typed(client):
         """Poppler reads a field's value where the field stands."""
@@ -73,6 +75,7 @@ def test_a_fillable_sheet_follows_play_for_the_owner_and_gms_only(table):
     assert not {"17", "120.2", "Vex"} & set(typed(table.fellow))
 
 
+@pytest.mark.slow
 def test_a_fillable_sheet_has_the_players_own_pools_and_the_gear_of_play(table):
     state = {
         "pools": {"own:9.9 mm": {"name": "9.9 mm", "size": 48}},
@@ -88,6 +91,7 @@ def test_a_fillable_sheet_has_the_players_own_pools_and_the_gear_of_play(table):
         assert (words, words in mine, words in theirs) == (words, True, False)
 
 
+@pytest.mark.slow
 def test_a_fillable_sheet_has_stat_damage_and_money_that_came_only_in_play(player, user):
     soldier = make(user, "ad-astra", finish=True)
     assert "FROM PLAY" not in fillable_text(player, soldier)

@@ -67,6 +67,7 @@ def test_a_table_far_from_the_corner_keeps_its_row_numbers():
     assert fault(data).startswith("Row 11, cost")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "data",
     [
