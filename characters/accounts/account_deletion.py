@@ -6,7 +6,7 @@ from django.db import transaction
 
 from characters.common.locks import lock_rows
 from characters.models import Campaign, CampaignRoll, Member, User
-from characters.services.members import disband_campaign, remove_member
+from characters.services.seats import disband_campaign, remove_member
 
 
 @dataclass

@@ -17,18 +17,18 @@ class AdvancePreview:
     evaluation: Evaluation
 
     @cached_property
-    def _ahead(self) -> Evaluation:
+    def _next_evaluation(self) -> Evaluation:
         character = career.append_advance(self.evaluation.character)
         return evaluate(character, f"advance-{len(character.advances)}")
 
     @property
     def step(self) -> Step:
         """The next advance, with nothing chosen in it."""
-        return career.list_steps(self._ahead)[-1]
+        return career.list_steps(self._next_evaluation)[-1]
 
     @property
     def capped(self) -> bool:
-        return career.find_step_over_cap(self._ahead) is not None
+        return career.find_step_over_cap(self._next_evaluation) is not None
 
     @property
     def bank(self) -> list[str]:
@@ -41,12 +41,12 @@ class AdvancePreview:
     @property
     def changes(self) -> list[Difference]:
         """What the next level brings by itself."""
-        return number_differences(self.evaluation, self._ahead)
+        return number_differences(self.evaluation, self._next_evaluation)
 
     @property
     def goals(self) -> list[tuple[str, bool]]:
-        """The next rank of all that the character has, cheapest first, with whether the bank covers it."""
+        """The next rank of everything that the character has, cheapest first, with whether the bank covers it."""
         ranks = (question for question in self.step.questions if isinstance(question, Ranks))
-        held = [(each, option) for each in ranks for option in each.options if option.rank and each.outlook(option)]
-        held.sort(key=lambda pair: pair[1].cost or 0)
-        return [(question.outlook(option), not question.refusal(option)) for question, option in held[:MOST_GOALS]]
+        owned = [(each, option) for each in ranks for option in each.options if option.rank and each.outlook(option)]
+        owned.sort(key=lambda pair: pair[1].cost or 0)
+        return [(question.outlook(option), not question.refusal(option)) for question, option in owned[:MOST_GOALS]]

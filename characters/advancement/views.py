@@ -21,7 +21,7 @@ from characters.ui.pages import render_campaign_page, render_character_page
 from rulesets.core import career
 from rulesets.core.words import join_words
 
-PAGE = 20
+PER_PAGE = 20
 NEEDS: dict[str, Need] = {"grant": "grant", "undo": "grant", "spend": "edit", "unspend": "edit"}
 
 
@@ -60,13 +60,13 @@ def advance(request: HttpRequest, pk: UUID) -> HttpResponse:
     if character.game.advance:
         context = {
             "form": GrantForm(character.game, request.POST if request.POST.get("do") == "grant" else None),
-            "prospects": AdvancePreview(evaluation),
-            "waiting": career.describe_unspent(evaluation),
+            "preview": AdvancePreview(evaluation),
+            "unspent": career.describe_unspent(evaluation),
             "latest": steps[-1] if steps else None,
             "changes": career.list_changes(evaluation, len(steps) - 1) if steps else [],
             "to_undo": advancement.find_latest_advance(character) if access.can_grant else None,
             "to_unspend": advancement.find_latest_spending(character) if access.can_edit else None,
-            "items": Paginator(steps[::-1], PAGE).get_page(request.GET.get("page")),
+            "items": Paginator(steps[::-1], PER_PAGE).get_page(request.GET.get("page")),
         }
     if access.can_grant:
         context["adjustment_form"] = AdjustmentForm(character)
@@ -82,18 +82,18 @@ def adjust(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 @once
 def _grant_to_party(request: HttpRequest, pk: UUID) -> HttpResponse:
-    me = get_member(request, pk, "gm", lock=True)
-    form = GrantForm(me.campaign.game, request.POST)
+    member = get_member(request, pk, "gm", lock=True)
+    form = GrantForm(member.campaign.game, request.POST)
     require_valid(form)
     ticked = set(request.POST.getlist("to"))
-    chosen = [character for character in active_party(me.campaign, lock=True) if str(character.pk) in ticked]
+    chosen = [character for character in active_party(member.campaign, lock=True) if str(character.pk) in ticked]
     if not ticked:
         raise Refused("Tick at least one character.")
     if len(chosen) < len(ticked):
         raise Refused("One of those characters is no longer in the party.")
     for character in chosen:
         with naming_refusal(character):
-            advancement.grant_advance(character, me.user, form.awards, reason=form.cleaned_data["reason"])
+            advancement.grant_advance(character, member.user, form.awards, reason=form.cleaned_data["reason"])
     granted = career.describe_awards(form.game, form.awards) or "a level"
     messages.success(request, f"Granted {granted} to {join_words(chosen)}.")
     return redirect("grants", pk)
@@ -101,14 +101,14 @@ def _grant_to_party(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 @form_page(_grant_to_party, "Nothing was granted.")
 def grants(request: HttpRequest, pk: UUID) -> HttpResponse:
-    me = get_member(request, pk, "gm")
-    form = GrantForm(me.campaign.game, get_posted(request))
+    member = get_member(request, pk, "gm")
+    form = GrantForm(member.campaign.game, get_posted(request))
     party = [
         {
             "character": character,
             "ticked": not form.is_bound or str(character.pk) in request.POST.getlist("to"),
-            "prospects": AdvancePreview(character.evaluation),
+            "preview": AdvancePreview(character.evaluation),
         }
-        for character in active_party(me.campaign)
+        for character in active_party(member.campaign)
     ]
-    return render_campaign_page(request, me, "advancement/grants.html", form=form, party=party)
+    return render_campaign_page(request, member, "advancement/grants.html", form=form, party=party)

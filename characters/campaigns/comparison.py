@@ -14,13 +14,13 @@ MOST_NAMED = 40
 @dataclass
 class Comparison:
     columns: dict[str, str]
-    """Value key to name."""
+    """The name of each column, by its value key."""
     rows: list[tuple[Character, list[Amount | None]]]
     uncovered: str
 
     @property
     def cells(self) -> list[tuple[Character, list[tuple[str, bool]]]]:
-        """Each number as shown, and whether it is the best in a column where not all are equal."""
+        """Each number as it is shown, and whether it is the best in a column where not all are equal."""
         columns = [set(column) for column in zip(*(amounts for _, amounts in self.rows), strict=True)]
         best = [max(each for each in column if each is not None) if len(column) > 1 else None for column in columns]
 
@@ -33,17 +33,18 @@ class Comparison:
 def compare_characters(
     campaign: Campaign, characters: Sequence[Character], sort: str = "", most: int | None = MOST_COLUMNS
 ) -> Comparison:
-    game, library = campaign.game, campaign_library(campaign)
+    game = campaign.game
+    library = campaign_library(campaign)
     families = tuple(key for key in game.compared if key.endswith(":"))
-    # By name from each character's own library, since a custom skill is in no other.
-    held = {
+    # Names come from each character's own library, since a custom skill is in no other.
+    owned = {
         key: character.evaluation.library.label(key)
         for character in characters
         for key, total in character.evaluation.values.totals.items()
         if total and key.startswith(families)
     }
     fixed = {key: library.label(key) for key in game.compared if key not in families}
-    columns = dict([*fixed.items(), *sorted(held.items(), key=lambda item: item[1].casefold())][:most])
+    columns = dict([*fixed.items(), *sorted(owned.items(), key=lambda item: item[1].casefold())][:most])
 
     totals = [character.evaluation.values.totals for character in characters]
     rows = [(character, [each.get(key) for key in columns]) for character, each in zip(characters, totals, strict=True)]
@@ -53,7 +54,7 @@ def compare_characters(
     else:
         rows.sort(key=lambda row: str(row[0]).casefold())
 
-    entries = (library.entry_of(key) for key in library.expand(families) if key not in held)
+    entries = (library.entry_of(key) for key in library.expand(families) if key not in owned)
     gaps = [name for key, name in fixed.items() if not any(each.get(key) for each in totals)]
     gaps += [entry.name for entry in entries if entry and not library.refusal(entry)]
     return Comparison(columns, rows, join_words(gaps, most=MOST_NAMED))

@@ -5,7 +5,7 @@ from characters.campaigns.views import campaigns, invitations, people, review, r
 one_campaign = [
     path("", roster.roster, name="roster"),
     path("roster.csv", roster.roster_csv, name="roster_csv"),
-    path("add/<uuid:character_pk>/", invitations.bring, name="bring"),
+    path("add/<uuid:character_pk>/", invitations.bring_character, name="bring"),
     path("rules/", rules.rules, name="rules"),
     path("dice/", campaigns.creation_dice, name="creation_dice"),
     path("themes/", shared_list.shared_list, name="shared_list"),

@@ -1,6 +1,6 @@
-"""Telling a stale form.
+"""Detecting a form that was drawn before somebody else's change.
 
-A form posts a mark of what its page showed: a character's revision, or the `fingerprint` of anything else.
+A form posts a version of what its page showed: a character's revision, or the `fingerprint` of anything else.
 """
 
 from enum import Enum, auto
@@ -18,7 +18,7 @@ class Merge(Enum):
 
 
 def compare_changes(*, seen: object, mine: object, saved: object) -> Merge:
-    """Compare the marks of what a page showed, what it posted and what is saved now."""
+    """Compare the versions of what a page showed, what it posted and what is saved now."""
     if mine == saved:
         return Merge.AGREED
     if mine == seen:
@@ -27,6 +27,6 @@ def compare_changes(*, seen: object, mine: object, saved: object) -> Merge:
 
 
 def require_unchanged(seen: object, saved: object, message: str) -> None:
-    """Raise `Stale` unless the mark that a form posted is still that of what is saved."""
+    """Raise `Stale` unless the version that a form posted is still that of what is saved."""
     if str(seen) != str(saved):
         raise Stale(message)

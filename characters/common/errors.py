@@ -42,7 +42,7 @@ def require_valid(form: BaseForm) -> None:
 
 @contextmanager
 def naming_refusal(subject: object) -> Iterator[None]:
-    """Put the name of whom it is about before a refusal, where one request deals with several."""
+    """Prefix a refusal with its subject's name, for a request that deals with several characters."""
     try:
         yield
     except Refused as refusal:

@@ -6,10 +6,10 @@ from typing import Any
 
 
 def fingerprint(value: Any) -> str:
-    """A short fingerprint of JSON data, to tell whether it is still what a page showed."""
+    """Return a short hash of JSON data, to tell whether it is still what a page showed."""
     return hashlib.blake2s(json.dumps(value, sort_keys=True).encode(), digest_size=6).hexdigest()
 
 
 def hash_secret(secret: str) -> str:
-    """For storing a token. It is long and random, so a fast hash keeps it as safe as a slow one would."""
+    """Hash a token for storage. It is long and random, so a fast hash keeps it as safe as a slow one would."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

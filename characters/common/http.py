@@ -9,18 +9,18 @@ from django.template.loader import render_to_string
 from django.utils.http import content_disposition_header
 
 LARGEST_REQUEST = 64_000_000
-"""Far above the largest upload, so that a file a little too big gets its own form's message instead."""
+"""The limit is far above the largest upload, so that a file a little too big gets its own form's message."""
 API_ROOT = "api/v1/"
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def build_public_url(request: HttpRequest, path: str) -> str:
-    """An address to hand to somebody else. The one that this visitor came by may work only on their own machine."""
+    """Return an address to give to somebody else. The one that this visitor used may work only on their machine."""
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
 def make_file_stem(name: str) -> str:
-    """Keeps letters of any script, and nothing that a file system or a header might read."""
+    """Turn a name into a file name. Letters of any script stay, and what a file system or a header might read goes."""
     return re.sub(r"[^\w]+", "-", name).strip("-")[:60] or "musterbook"
 
 

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 
 def lock_rows(rows: QuerySet[Any]) -> None:
-    """Holds them to the end of the transaction. On SQLite, beginning it has locked everything already.
+    """Lock rows until the transaction ends. On SQLite, beginning it has locked everything already.
 
     Read the rows afterwards: a locking query that had to wait sees its own table afresh, but not those that it joins.
     Lock a campaign before its characters. Each table is locked in one order, so that two writers cannot deadlock.

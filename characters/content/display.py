@@ -1,4 +1,4 @@
-"""An entry, and a change to one, field by field."""
+"""Showing an entry, or a change to one, field by field."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from rulesets.core.words import counted, signed
 
 @dataclass
 class EntryDisplay:
-    """`library` is the one that the entry belongs to, which knows the names of those that it mentions."""
+    """An entry as pages show it. `library` is the one that it belongs to, which names the entries that it mentions."""
 
     entry: Entry
     library: Library
@@ -21,8 +21,10 @@ class EntryDisplay:
 
     @property
     def facts(self) -> dict[str, str]:
-        """The filled fields, but for the name and the text."""
-        entry, label, kind = self.entry, self.library.label, self.library.game.kind[self.entry.kind]
+        """The fields that are filled, by label, without the name and the text."""
+        entry = self.entry
+        label = self.library.label
+        kind = self.library.game.kind[entry.kind]
         earlier = self.library[entry.kind].get(entry.follows)
         facts = {
             "Cost": counted(kind.price(entry), kind.unit) if kind.unit else "",

@@ -49,23 +49,24 @@ class PackImportForm(forms.Form):
 
 
 class AdoptionForm(forms.Form):
-    """A name for the entry, and for each that it mentions and the campaign lacks."""
+    """A form that asks a name for the adopted entry, and for each that it mentions and the campaign lacks."""
 
     def __init__(self, campaign: Campaign, character: Character, entry: Entry, data: Any) -> None:
         super().__init__(data)
-        self.character, self.table = character, campaign_library(campaign)
-        self.known = EntryIndex(each for kind in campaign.game.kind for each in self.table[kind].values())
-        self.entries, seen = [entry], {entry_key(entry)}
-        for each in self.entries:  # It grows as we go.
+        self.character = character
+        self.library = campaign_library(campaign)
+        self.index = EntryIndex(each for kind in campaign.game.kind for each in self.library[kind].values())
+        self.entries = [entry]
+        seen = {entry_key(entry)}
+        for each in self.entries:  # The list grows during the loop.
             for other in character.evaluation.library.mentioned(each):
-                if entry_key(other) not in seen and (
-                    other.source == "custom" or other.id not in self.table[other.kind]
-                ):
+                is_missing = other.source == "custom" or other.id not in self.library[other.kind]
+                if is_missing and entry_key(other) not in seen:
                     self.entries.append(other)
                     seen.add(entry_key(other))
-        self.new = {f"name_{n}": each for n, each in enumerate(self.entries) if not self._is_there(each)}
+        self.new = {f"name_{n}": each for n, each in enumerate(self.entries) if not self._is_in_campaign(each)}
         for name, each in self.new.items():
-            rival = self.known.find(each.kind, "name", each.name)
+            rival = self.index.find(each.kind, "name", each.name)
             self.fields[name] = forms.CharField(
                 label=f"The campaign's name for {each.name}",
                 max_length=limits.LINE,
@@ -73,23 +74,25 @@ class AdoptionForm(forms.Form):
                 help_text=f"There is already a {rival.source} entry called {rival.name}. It stays." if rival else "",
             )
 
-    def _is_there(self, entry: Entry) -> bool:
-        return self.table[entry.kind].get(entry.id) == entry.model_copy(update={"source": "campaign"})
+    def _is_in_campaign(self, entry: Entry) -> bool:
+        return self.library[entry.kind].get(entry.id) == entry.model_copy(update={"source": "campaign"})
 
     def clean(self) -> None:
         given = {field: (self.new[field].kind, name) for field, name in self.cleaned_data.items()}
         times = Counter((kind, fold_name(name)) for kind, name in given.values())
         for field, (kind, name) in given.items():
-            if self.known.find(kind, "name", name) or times[kind, fold_name(name)] > 1:
+            if self.index.find(kind, "name", name) or times[kind, fold_name(name)] > 1:
                 self.add_error(field, f"Another entry is called {name}. Give this one a name of its own.")
 
-    def adopted(self) -> tuple[CharacterData, list[Entry]]:
-        """The character afterwards, and the entries that are now the campaign's."""
-        document, library = self.character.document, self.character.evaluation.library
+    def build_result(self) -> tuple[CharacterData, list[Entry]]:
+        """Return the character's file after the adoption, and the entries to add to the campaign."""
+        document = self.character.document
+        library = self.character.evaluation.library
         changes = {entry_key(entry): {"source": "campaign"} for entry in self.entries}
         for field, entry in self.new.items():
-            name, key = self.cleaned_data[field], entry_key(entry)
-            if self.known.find(entry.kind, "id", entry.id):
+            name = self.cleaned_data[field]
+            key = entry_key(entry)
+            if self.index.find(entry.kind, "id", entry.id):
                 new_id = make_free_id(name, [*library[entry.kind], *(each.id for each in document.content)])
                 document = rename_entry(document, entry.kind, entry.id, new_id)
                 del changes[key]
@@ -97,5 +100,5 @@ class AdoptionForm(forms.Form):
             changes[key] = {"source": "campaign", "name": name}
         content = [entry.model_copy(update=changes.get(entry_key(entry), {})) for entry in document.content]
         # One that the campaign had already stays as it is there.
-        joining = [each for each in content if entry_key(each) in changes and each.id not in self.table[each.kind]]
-        return document.with_content(content), joining
+        added = [each for each in content if entry_key(each) in changes and each.id not in self.library[each.kind]]
+        return document.with_content(content), added

@@ -22,7 +22,7 @@ class PreviewRow:
     after: EntryDisplay
 
     @property
-    def fate(self) -> str:
+    def change(self) -> str:
         return "new" if self.before is None else "unchanged" if self.before.entry == self.after.entry else "updated"
 
     @property
@@ -39,7 +39,7 @@ class PendingImport:
     given: str | bytes
 
     @cached_property
-    def reading(self) -> PackResult:
+    def result(self) -> PackResult:
         game, known = self.campaign.game, self.campaign.all_entries()
         if isinstance(self.given, bytes):
             return read_pack(game, self.kind_id, self.given, known)
@@ -49,14 +49,14 @@ class PendingImport:
     def rows(self) -> list[PreviewRow]:
         """Updates first, since they are the ones that overwrite something."""
         was = campaign_library(self.campaign)
-        now = PackLibrary(self.campaign.game, [*self.campaign.all_entries(), *self.reading.entries])
-        pairs = ((was[entry.kind].get(entry.id), entry) for entry in self.reading.entries)
+        now = PackLibrary(self.campaign.game, [*self.campaign.all_entries(), *self.result.entries])
+        pairs = ((was[entry.kind].get(entry.id), entry) for entry in self.result.entries)
         rows = [PreviewRow(EntryDisplay(old, was) if old else None, EntryDisplay(new, now)) for old, new in pairs]
-        return sorted(rows, key=lambda row: ("updated", "new", "unchanged").index(row.fate))
+        return sorted(rows, key=lambda row: ("updated", "new", "unchanged").index(row.change))
 
     @property
     def changes(self) -> list[Entry]:
-        return [row.after.entry for row in self.rows if row.fate != "unchanged"]
+        return [row.after.entry for row in self.rows if row.change != "unchanged"]
 
     @property
     def token(self) -> str:
@@ -66,19 +66,19 @@ class PendingImport:
         )
 
 
-# The cache is a table in the database, so every process sees it. One draft for each GM bounds its size.
-def save_pending(me: Member, draft: PendingImport) -> None:
-    cache.set(_key(me), (draft.kind_id, draft.given), KEPT_SECONDS)
+# The cache is a table in the database, so every process sees it. One pending for each GM bounds its size.
+def save_pending(member: Member, pending: PendingImport) -> None:
+    cache.set(_key(member), (pending.kind_id, pending.given), KEPT_SECONDS)
 
 
-def load_pending(me: Member) -> PendingImport | None:
-    stored = cache.get(_key(me))
-    return PendingImport(me.campaign, *stored) if stored else None
+def load_pending(member: Member) -> PendingImport | None:
+    stored = cache.get(_key(member))
+    return PendingImport(member.campaign, *stored) if stored else None
 
 
-def delete_pending(me: Member) -> None:
-    cache.delete(_key(me))
+def delete_pending(member: Member) -> None:
+    cache.delete(_key(member))
 
 
-def _key(me: Member) -> str:
-    return f"import:{me.campaign_id}:{me.user_id}"
+def _key(member: Member) -> str:
+    return f"import:{member.campaign_id}:{member.user_id}"

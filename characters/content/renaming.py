@@ -21,32 +21,33 @@ def rename_entry(document: CharacterData, kind: str, old: str, new: str) -> Char
                 for option in question.options
                 if ((option.entry.kind, option.entry.id) == (kind, old) if option.entry else keys and option.id == old)
             }
-            answer = _swapped(saved, keys | ids)
+            answer = _replace_ids(saved, keys | ids)
         # A keyterm or a placed bonus is kept under its entry's id.
         before, found, after = f"{key}.".rpartition(f".{old}.")
-        if found and question.about and _is_of(evaluation.questions[question.about[0]], kind, old):
+        if found and question.about and _offers_entry(evaluation.questions[question.about[0]], kind, old):
             answers |= {key: None, f"{before}.{new}.{after}".removesuffix("."): answer}
         elif answer != saved:
             answers[key] = answer
 
-    def renamed(entry: Entry) -> Entry:
-        changes = {name: _swapped(getattr(entry, name), keys) for name in ("bonuses", "requires")}
+    def rename_mentions(entry: Entry) -> Entry:
+        changes = {name: _replace_ids(getattr(entry, name), keys) for name in ("bonuses", "requires")}
         if entry.kind == kind:
             changes |= {name: new for name in ("id", "follows") if getattr(entry, name) == old}
         return entry.model_copy(update=changes)
 
-    adjustments = [each.model_copy(update={"key": _swapped(each.key, keys)}) for each in document.adjustments]
-    return document.with_answers(answers).with_content([*map(renamed, document.content)]).with_adjustments(adjustments)
+    content = [rename_mentions(entry) for entry in document.content]
+    adjustments = [each.model_copy(update={"key": _replace_ids(each.key, keys)}) for each in document.adjustments]
+    return document.with_answers(answers).with_content(content).with_adjustments(adjustments)
 
 
-def _is_of(question: object, kind: str, entry_id: str) -> bool:
+def _offers_entry(question: object, kind: str, entry_id: str) -> bool:
     options = question.options if isinstance(question, Choice) else ()
     return any(option.entry and (option.entry.kind, option.entry.id) == (kind, entry_id) for option in options)
 
 
-def _swapped(answer: Any, names: Mapping[str, str]) -> Any:
+def _replace_ids(answer: Any, names: Mapping[str, str]) -> Any:
     if isinstance(answer, dict):
         return {names.get(key, key): value for key, value in answer.items()}
     if isinstance(answer, list):
-        return [_swapped(each, names) for each in answer]
+        return [_replace_ids(each, names) for each in answer]
     return names.get(answer, answer) if isinstance(answer, str) else answer

@@ -1,4 +1,4 @@
-"""A character keeps its copy of an entry. Where the table's differs, it is offered that one."""
+"""Updates of entries. A character keeps its copy of an entry, and is offered the campaign's where that differs."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -18,22 +18,23 @@ from rulesets.core.words import join_words
 
 @dataclass
 class EntryUpdate:
-    """One update, or several taken together."""
+    """An update of one entry for one character, or of several together."""
 
     character: Character
-    swaps: Sequence[tuple[Entry, Entry]]
-    """The character's copy, and the table's entry."""
+    pairs: Sequence[tuple[Entry, Entry]]
+    """Each pair is the character's copy and the campaign's entry."""
 
     def __str__(self) -> str:
-        return join_words((old.name for old, _ in self.swaps), most=4)
+        return join_words((old.name for old, _ in self.pairs), most=4)
 
     @property
     def token(self) -> str:
-        return fingerprint_entries(*(entry for swap in self.swaps for entry in swap))
+        return fingerprint_entries(*(entry for pair in self.pairs for entry in pair))
 
     @cached_property
     def document(self) -> CharacterData:
-        newer, document = {(new.kind, new.id): new for _, new in self.swaps}, self.character.document
+        newer = {(new.kind, new.id): new for _, new in self.pairs}
+        document = self.character.document
         return document.with_content([newer.get((entry.kind, entry.id), entry) for entry in document.content])
 
     @cached_property
@@ -42,33 +43,31 @@ class EntryUpdate:
 
     @cached_property
     def impact(self) -> Impact:
-        return Impact.of(self.character, self.character.evaluation, self._after)
+        return Impact(self.character, self._after)
 
     @property
     def differences(self) -> list[Difference]:
-        was, now = self.character.evaluation.library, self._after.library
-        return [
-            each
-            for old, new in self.swaps
-            for each in entry_differences(EntryDisplay(old, was), EntryDisplay(new, now))
-        ]
+        """What differs in the first entry. Pages show it for an update of one entry alone."""
+        old, new = self.pairs[0]
+        before = EntryDisplay(old, self.character.evaluation.library)
+        return entry_differences(before, EntryDisplay(new, self._after.library))
 
-    def one_by_one(self) -> list["EntryUpdate"]:
-        return [EntryUpdate(self.character, [swap]) for swap in self.swaps]
+    def split(self) -> list["EntryUpdate"]:
+        return [EntryUpdate(self.character, [pair]) for pair in self.pairs]
 
 
 def find_updates(character: Character) -> EntryUpdate:
-    table = character.document.campaign_rules.entries
-    pairs = ((copy, table.get(copy.kind, {}).get(copy.id, copy)) for copy in character.document.content)
+    entries = character.document.campaign_rules.entries
+    pairs = ((copy, entries.get(copy.kind, {}).get(copy.id, copy)) for copy in character.document.content)
     return EntryUpdate(character, [(copy, current) for copy, current in pairs if copy != current])
 
 
 def find_campaign_updates(campaign: Campaign) -> list[EntryUpdate]:
-    return [offer for offer in map(find_updates, campaign_characters(campaign).defer("undo")) if offer.swaps]
+    return [update for update in map(find_updates, campaign_characters(campaign).defer("undo")) if update.pairs]
 
 
 def find_holders(campaign: Campaign, entry: Entry) -> Iterator[tuple[Character, bool]]:
-    """Those with a copy, and whether it is the current one."""
+    """Yield the characters that hold a copy of the entry, each with whether its copy is current."""
     for character in campaign_characters(campaign).defer("undo"):
         for copy in character.document.content:
             if (copy.kind, copy.id) == (entry.kind, entry.id):

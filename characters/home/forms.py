@@ -22,21 +22,22 @@ MOST_NPCS_AT_ONCE = 20
 
 
 class NewCharacterForm(forms.Form):
-    """`table` narrows what is on offer. Its methods take the new, unsaved character, with its seat if it has one."""
+    """The options for a new character, as far as `rules` allow them."""
 
-    def __init__(self, game: Game[Any], data: Any = None, table: CampaignRules = NO_CAMPAIGN) -> None:
+    def __init__(self, game: Game[Any], data: Any = None, rules: CampaignRules = NO_CAMPAIGN) -> None:
         super().__init__(data)
-        self.game, self._table = game, table
+        self.game = game
+        self._rules = rules
         if choices := [(each.id, each.name) for each in archetypes(game)]:
             self.fields["archetype"] = forms.ChoiceField(choices=[("", "Any"), *choices], required=False)
-        least, most = table.start or (0, float("inf"))
+        least, most = rules.start or (0, float("inf"))
         if offered := [tier for tier in tiers(game) if all(least <= n <= most for n in tier.fills.values())]:
             self.fields["tier"] = forms.ChoiceField(
                 choices=[(tier.id, f"{tier.name} ({', '.join(tier.facts)})") for tier in offered],
                 initial=next((tier.id for tier in offered if tier.chosen), None),
                 required=False,
             )
-        if game.levelled and game.start and not table.grants:
+        if game.levelled and game.start and not rules.grants:
             self.fields["level"] = forms.IntegerField(
                 min_value=game.start.least, initial=game.start.least, required=False
             )
@@ -45,30 +46,27 @@ class NewCharacterForm(forms.Form):
         level: int | None = self.cleaned_data["level"]
         try:
             if level is not None:
-                at_level(CharacterData.blank(self.game.id).with_rules(self._table), level)
+                at_level(CharacterData.blank(self.game.id).with_rules(self._rules), level)
         except UnknownChoiceError as error:
             raise forms.ValidationError(str(error)) from error
         return level
 
-    def _opening(self, character: Character) -> CharacterData:
-        document, wished = starting_document(character), self.cleaned_data
-        if tier := wished.get("tier"):
-            document = document.with_answers(tier_answers(self.game, tier))
-        if level := wished.get("level"):
-            document = at_level(document, level)
-        return document
-
     def build_document(self, character: Character, way: str) -> CharacterData:
-        """Return the file of a blank or a random character. This is slow, so call it before taking a lock."""
-        document = self._opening(character)
+        """Return the file of a new, blank or random character. This is slow, so call it before taking a lock."""
+        document = starting_document(character)
+        if tier := self.cleaned_data.get("tier"):
+            document = document.with_answers(tier_answers(self.game, tier))
+        if level := self.cleaned_data.get("level"):
+            document = at_level(document, level)
         if way == "blank":
             return document
         return fill(document, RANDOM, archetype=self.cleaned_data.get("archetype") or None)
 
 
 class StartForm(NewCharacterForm):
+    """The ways to start `character`, which is new and unsaved."""
+
     def __init__(self, character: Character, data: Any = None) -> None:
-        """`character` is the new one, unsaved."""
         super().__init__(character.game, data, character.campaign_rules)
         self.character = character
         self.fields["way"] = forms.RegexField(
@@ -77,7 +75,7 @@ class StartForm(NewCharacterForm):
         )
 
     @cached_property
-    def ready(self) -> dict[str, Evaluation]:
+    def ready_mades(self) -> dict[str, Evaluation]:
         """The ready-made characters that break none of the campaign's rules, by slug."""
         may_bring_dice = may_type_dice(self.character.current_seat)
         offered = {slug: each for slug, each in ready_made(self.game).items() if may_bring_dice or not each.dice}
@@ -86,12 +84,9 @@ class StartForm(NewCharacterForm):
 
     def clean_way(self) -> str:
         way: str = self.cleaned_data["way"]
-        if way.startswith("ready ") and way.removeprefix("ready ") not in self.ready:
+        if way.startswith("ready ") and way.removeprefix("ready ") not in self.ready_mades:
             raise forms.ValidationError("There is no such ready-made character.")
         return way
-
-    def wishes(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name != "way"]
 
 
 class NpcForm(NewCharacterForm):

@@ -1,4 +1,4 @@
-"""A campaign, its members, and its characters' seats."""
+"""A campaign, its content and its members."""
 
 import secrets
 import uuid
@@ -68,7 +68,7 @@ class Campaign(models.Model):
         return self.start_least, self.start_most
 
     @property
-    def opening_advances(self) -> int:
+    def starting_advances(self) -> int:
         """How many levels a new character is given."""
         return (self.start_least or 1) - 1 if self.game.levelled else 0
 
@@ -87,7 +87,7 @@ class Campaign(models.Model):
 
 
 class CampaignContent(models.Model):
-    """The table's own entries. One row, so that an import is all or nothing and one tag tells a stale copy."""
+    """A campaign's own entries. They are one row, so that an import is all or nothing."""
 
     campaign = models.OneToOneField(Campaign, on_delete=models.CASCADE, primary_key=True, related_name="content")
     entries = OrderedJSONField(default=list)

@@ -32,10 +32,10 @@ class PlayRecord(models.Model):
         return f"Play state of {self.character_id}"
 
 
-def keep_for_the_character(collector: Any, field: Any, acts: Any, using: str) -> None:
-    """A character's money ledger outlives its campaign. The GM's own rolls do not."""
-    models.CASCADE(collector, field, acts.filter(character=None), using)
-    models.SET_NULL(collector, field, acts.exclude(character=None), using)
+def keep_for_the_character(collector: Any, field: Any, events: Any, using: str) -> None:
+    """Delete the GM's own rolls with a campaign, and keep a character's events, which hold its money ledger."""
+    models.CASCADE(collector, field, events.filter(character=None), using)
+    models.SET_NULL(collector, field, events.exclude(character=None), using)
 
 
 class PlayEvent(models.Model):

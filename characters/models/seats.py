@@ -19,7 +19,7 @@ from rulesets.core.words import counted
 
 
 class Seat(models.Model):
-    """A character's place in a campaign. All that a GM has said of it is here. Only the notes outlive it."""
+    """A character's place in a campaign, with all that a GM has decided about it. Only the notes outlive it."""
 
     class Standing(models.TextChoices):
         ACTIVE = "active"
@@ -83,7 +83,7 @@ class Seat(models.Model):
         game = campaign.game
         advances = (self.character.file or {}).get("advances", [])[: self.brought_advances]
         if game.levelled:
-            levels = len(advances) - campaign.opening_advances
+            levels = len(advances) - campaign.starting_advances
             gained = counted(levels, "level|levels") if levels > 0 else ""
         else:
             awards = {key: sum(as_whole_number(each.get(key)) or 0 for each in advances) for key in game.awards}
@@ -124,7 +124,7 @@ class CampaignRoll(models.Model):
 
 
 class KeptNotes(models.Model):
-    """A GM's notes on a character that has left or been erased: a player's act must not destroy them."""
+    """A GM's notes on a character that has left or been erased, kept so that no player can destroy them."""
 
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="kept_notes")
     character = models.UUIDField(null=True, blank=True, help_text="They return to it if it comes back.")
@@ -141,7 +141,7 @@ class KeptNotes(models.Model):
 
 @receiver(pre_delete, sender=Seat)
 def _keep_notes(instance: Seat, origin: object, **_: Any) -> None:
-    """A signal, since a seat also goes with its character, and that with its owner's account."""
+    """Keep the GM's notes. This is a signal because a seat is also deleted with its character or its account."""
     if instance.gm_notes and getattr(origin, "model", type(origin)) is not Campaign:
         KeptNotes.objects.create(
             campaign_id=instance.campaign_id,

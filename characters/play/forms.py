@@ -1,4 +1,4 @@
-"""What the pages post. A form only reads it: the bounds are the rules' to judge, so that the API meets the same."""
+"""The forms of play. They only parse: the rules judge the bounds, so that the API meets the same limits."""
 
 from typing import Any
 from uuid import UUID
@@ -9,7 +9,7 @@ from rulesets.core import limits
 
 
 class ActionForm(forms.Form):
-    """Its fields are the arguments of a function in `services.play` or `services.party_play`."""
+    """A form whose fields are the arguments of a function in `services.play` or `services.party_play`."""
 
     token = forms.CharField()
 
@@ -76,7 +76,7 @@ class RollForm(DiceForm):
 
 
 class UndoForm(ActionForm):
-    act = forms.IntegerField(min_value=1, max_value=2**63 - 1)
+    event_id = forms.IntegerField(min_value=1, max_value=2**63 - 1)
 
 
 class ChanceForm(UndoForm, KeyForm):

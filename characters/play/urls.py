@@ -1,12 +1,12 @@
 from django.urls import path
 
-from characters.play.views import campaign, character
+from characters.play import views
 
 urlpatterns = [
-    path("characters/<uuid:pk>/play/", character.play_page, name="play"),
-    path("characters/<uuid:pk>/play/notes/", character.notes, name="play_notes"),
-    path("characters/<uuid:pk>/play/<slug:name>/", character.action, name="play_act"),
-    path("campaigns/<uuid:pk>/rolls/", campaign.rolls, name="rolls"),
-    path("campaigns/<uuid:pk>/screen/", campaign.screen, name="screen"),
-    path("campaigns/<uuid:pk>/screen/<slug:name>/", campaign.screen_action, name="screen_act"),
+    path("characters/<uuid:pk>/play/", views.play_page, name="play"),
+    path("characters/<uuid:pk>/play/notes/", views.save_notes, name="play_notes"),
+    path("characters/<uuid:pk>/play/<slug:name>/", views.play_action, name="play_action"),
+    path("campaigns/<uuid:pk>/rolls/", views.rolls, name="rolls"),
+    path("campaigns/<uuid:pk>/screen/", views.screen, name="screen"),
+    path("campaigns/<uuid:pk>/screen/<slug:name>/", views.screen_action, name="screen_action"),
 ]

@@ -17,13 +17,14 @@ from rulesets.core.words import join_words, plural, quoted
 
 
 def grant_advance(character: Character, by: User, awards: Mapping[str, int], *, reason: str = "") -> None:
-    """Needs "grant". `awards` has keys of `Game.awards`, and is empty for a level."""
-    game, given = character.game, {key: amount for key, amount in awards.items() if amount}
+    """Add an advance. `awards` has keys of `Game.awards`, and is empty for a level. Needs "grant"."""
+    game = character.game
+    given = {key: amount for key, amount in awards.items() if amount}
     if unknown := [key for key in given if key not in game.awards]:
         raise Refused(f"{game.name} has no award called {join_words(unknown, 'or', show=quoted)}.")
     if game.awards and not given:
         raise Refused(f"Say how many {join_words(map(plural, game.awards.values()), 'or')} to award.")
-    after = evaluate(_extended(character, given))
+    after = evaluate(_append_advance(character, given))
     step = career.list_steps(after)[-1]
     if capped := career.find_step_over_cap(after):
         highest = after.rulings[capped.capped_by]
@@ -36,8 +37,9 @@ def grant_advance(character: Character, by: User, awards: Mapping[str, int], *, 
 
 
 def find_step_to_spend_in(character: Character) -> Step | None:
-    """The first advance with a choice still open, or else the latest if nothing was spent in it."""
-    evaluation, advances = character.evaluation, character.document.advances
+    """Return the first advance with an open choice, or else the latest if nothing was spent in it."""
+    evaluation = character.evaluation
+    advances = character.document.advances
     if choices := evaluation.open_choices:
         return evaluation.steps[choices[0].step]
     unspent = character.game.awards and advances and not career.chosen_part(character.game, advances[-1])
@@ -45,13 +47,13 @@ def find_step_to_spend_in(character: Character) -> Step | None:
 
 
 def begin_spending(character: Character, by: User) -> Step:
-    """Needs "edit". Where no advance waits, adds one without an award, which spends from the bank."""
+    """Return the step to spend in. If none waits, add an empty advance that spends from the bank. Needs "edit"."""
     if step := find_step_to_spend_in(character):
         return step
     if not character.game.awards:
         raise Refused("There is nothing to spend.")
     character.undo = []  # Its earlier states have one advance fewer.
-    save_player_edit(character, _extended(character, {}), by=by, event="Began to spend from the bank")
+    save_player_edit(character, _append_advance(character, {}), by=by, event="Began to spend from the bank")
     return career.list_steps(character.evaluation)[-1]
 
 
@@ -62,36 +64,37 @@ def find_latest_spending(character: Character) -> Step | None:
 
 
 def undo_spending(character: Character, by: User) -> None:
-    """Needs "edit". Takes back the latest advance's choices, and leaves what was given."""
-    step, game, advances = find_latest_spending(character), character.game, list(character.document.advances)
+    """Take back the choices of the latest advance that has any, and leave what was granted. Needs "edit"."""
+    step = find_latest_spending(character)
     if step is None or step.advance is None:
         raise Refused("Nothing has been spent in play.")
-    advances[step.advance] = career.granted_part(game, advances[step.advance])
-    while len(advances) > step.advance and not career.is_given(game, advances[-1]):
+    advances = list(character.document.advances)
+    advances[step.advance] = career.granted_part(character.game, advances[step.advance])
+    while len(advances) > step.advance and not career.is_given(character.game, advances[-1]):
         advances.pop()
     document = character.document.with_advances(advances)
-    _forget_brought(character, document)
+    _cap_brought_advances(character, document)
     rewind_character(character, document, by=by, event=f"Took back the choices of {step.title}")
 
 
 def find_latest_advance(character: Character) -> Step | None:
-    """None also where it is a level that the table starts at, which only a change of its rules takes back."""
-    steps, seat = career.list_steps(character.evaluation), character.current_seat
-    start = character.document.campaign_rules.start if seat and character.game.levelled else None
+    """Return the advance that can be undone. The campaign's starting levels cannot, as only its rules change them."""
+    steps = career.list_steps(character.evaluation)
+    start = character.document.campaign_rules.start if character.current_seat and character.game.levelled else None
     return steps[-1] if len(steps) > (start[0] - 1 if start else 0) else None
 
 
 def undo_advance(character: Character, by: User) -> None:
-    """Needs "grant". Takes back the latest advance whole: what was given, and what was spent."""
+    """Take back the whole of the latest advance: what was granted and what was spent. Needs "grant"."""
     step = find_latest_advance(character)
     if step is None:
         raise Refused("There is no advance to undo.")
     document = character.document.with_advances(character.document.advances[:-1])
-    _forget_brought(character, document)
+    _cap_brought_advances(character, document)
     apply_grant(character, document, by=by, event=f"Undid {step.title}")
 
 
-def _extended(character: Character, advance: career.Advance) -> CharacterData:
+def _append_advance(character: Character, advance: career.Advance) -> CharacterData:
     if character.game.advance is None:
         raise Refused(f"{character.game.name} has no advancement. Use a labelled adjustment.")
     if len(character.document.advances) >= limits.ADVANCES:
@@ -99,8 +102,8 @@ def _extended(character: Character, advance: career.Advance) -> CharacterData:
     return career.append_advance(character.document, advance)
 
 
-def _forget_brought(character: Character, document: CharacterData) -> None:
-    """Or the next advance, taking the place of one that was brought along, would count as gained elsewhere."""
+def _cap_brought_advances(character: Character, document: CharacterData) -> None:
+    """Forget brought advances that were undone, or the next advance would count as gained elsewhere."""
     seat = character.current_seat
     if seat and seat.brought_advances > len(document.advances):
         seat.brought_advances = len(document.advances)

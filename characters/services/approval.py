@@ -1,4 +1,4 @@
-"""Where a character stands with its GM."""
+"""Whether a character is submitted, returned or approved, and what it asks of its GM."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,7 @@ from rulesets.core.evaluation import evaluate
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Question
 
-NAMES = {
+STATE_LABELS = {
     "none": "Not submitted",
     "submitted": "Submitted",
     "returned": "Returned",
@@ -21,7 +21,7 @@ NAMES = {
 
 @dataclass
 class Approval:
-    """Approval belongs to a revision. It carries over to later ones only while they are the same build."""
+    """A character's approval. It is given to one revision, and holds for later ones while they are the same build."""
 
     character: Character
     seat: Seat
@@ -40,7 +40,7 @@ class Approval:
 
     @property
     def name(self) -> str:
-        return NAMES[self.state]
+        return STATE_LABELS[self.state]
 
     @property
     def on_paper(self) -> str:
@@ -52,7 +52,7 @@ class Approval:
 
     @property
     def asks(self) -> list[tuple[Problem, bool | None]]:
-        """Each with the GM's answer so far."""
+        """The problems that need the GM's consent, each with the answer so far."""
         asks = {problem.ask: problem for problem in self.character.evaluation.problems if problem.ask}
         return [(problem, self.seat.consents.get(ask)) for ask, problem in asks.items()]
 
@@ -62,7 +62,7 @@ class Approval:
 
     @property
     def answers(self) -> list[tuple[str, bool]]:
-        """What the GM has allowed or refused. An approval says it all, but for a reroll that is still to be made."""
+        """What the GM has allowed or refused. After approval, only a reroll that is still to be made is listed."""
         rerolls = [
             (f"A reroll of {each.label}", state == "granted") for each, state in self._rerolls if state != "asked"
         ]
@@ -72,7 +72,7 @@ class Approval:
 
     @property
     def _rerolls(self) -> list[tuple[Question, str]]:
-        """Under any other policy, a request and its answer mean nothing."""
+        """The dice whose reroll was asked for, each with its state. Only the policy of rerolls by request has any."""
         if self.seat.campaign.rerolls != Campaign.Rerolls.REQUEST:
             return []
         questions = self.character.evaluation.questions
@@ -88,6 +88,6 @@ class Approval:
 
 
 def get_approval(character: Character) -> Approval | None:
-    """None for an NPC, and outside a campaign."""
+    """Return the character's approval, or None for an NPC or outside a campaign."""
     seat = character.current_seat
     return Approval(character, seat) if seat and not seat.npc else None

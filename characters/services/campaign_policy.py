@@ -9,22 +9,21 @@ from rulesets.core.character import CharacterData
 
 
 def raise_to_starting_level(document: CharacterData, campaign: Campaign) -> CharacterData:
-    """Raises a character to the starting level. Lowering it takes back only levels that came this way."""
-    wanted, advances = campaign.opening_advances, list(document.advances)
+    """Raise a character to the campaign's starting level, or take back levels that a higher one gave it."""
+    wanted = campaign.starting_advances
+    advances = list(document.advances)
     while len(advances) > wanted and advances[-1].get(HEAD_START):
         advances.pop()
     return document.with_advances(advances + [{HEAD_START: True} for _ in range(wanted - len(advances))])
 
 
 def check_grants(before: CharacterData, after: CharacterData, campaign: Campaign) -> None:
-    """A player spends what the GM gave, and can neither add to it nor give it back."""
+    """Refuse an edit that adds to what the GM gave, or takes from it."""
 
-    def given(document: CharacterData) -> object:
-        return [
-            granted_part(campaign.game, advance) for advance in document.advances if is_given(campaign.game, advance)
-        ]
+    def list_grants(document: CharacterData) -> object:
+        return [granted_part(campaign.game, each) for each in document.advances if is_given(campaign.game, each)]
 
-    if given(before) != given(after) or before.adjustments != after.adjustments:
+    if list_grants(before) != list_grants(after) or before.adjustments != after.adjustments:
         raise Refused("In a campaign, only the GM gives or takes back levels, awards and adjustments.")
 
 
@@ -38,28 +37,28 @@ def may_type_dice(seat: Seat | None) -> bool:
     return seat is None or seat.npc or seat.campaign.typed_dice
 
 
-def check_dice(seat: Seat, throws: Iterable[CreationRoll]) -> None:
-    for throw in throws:
-        if throw.source != CreationRoll.Source.SERVER and not may_type_dice(seat):
+def check_dice(seat: Seat, rolls: Iterable[CreationRoll]) -> None:
+    for roll in rolls:
+        if roll.source != CreationRoll.Source.SERVER and not may_type_dice(seat):
             raise Refused("At this table, the server rolls all dice.")
-        if throw.again and not may_reroll(seat, throw.key):
+        if roll.again and not may_reroll(seat, roll.key):
             ask = seat.campaign.rerolls == Campaign.Rerolls.REQUEST
-            raise Refused(f"{throw.label}: {'ask your GM for a reroll' if ask else 'this table allows no rerolls'}.")
+            raise Refused(f"{roll.label}: {'ask your GM for a reroll' if ask else 'this table allows no rerolls'}.")
 
 
-def log_campaign_rolls(seat: Seat, throws: Sequence[CreationRoll], *, outside: bool = False) -> None:
-    """Copies throws into the campaign's log, and uses up any reroll that was granted for them."""
-    if seat.npc or not throws:
+def log_campaign_rolls(seat: Seat, rolls: Sequence[CreationRoll], *, outside: bool = False) -> None:
+    """Copy creation rolls into the campaign's log, and use up any reroll that was granted for them."""
+    if seat.npc or not rolls:
         return
     character = seat.character
     who = {"character": character, "character_name": character.name, "player": str(character.owner)}
     copied = ("revision", "key", "label", "faces", "source", "again", "at")
     rows = [
-        CampaignRoll(campaign=seat.campaign, outside=outside, **who, **{name: getattr(throw, name) for name in copied})
-        for throw in throws
+        CampaignRoll(campaign=seat.campaign, outside=outside, **who, **{name: getattr(roll, name) for name in copied})
+        for roll in rolls
     ]
-    # A character that left and came back has some of its throws here already.
+    # A character that left and came back has some of its rolls here already.
     CampaignRoll.objects.bulk_create(rows, ignore_conflicts=True)
-    if spent := {throw.key for throw in throws if throw.again} & seat.rerolls.keys():
+    if spent := {roll.key for roll in rolls if roll.again} & seat.rerolls.keys():
         seat.rerolls = {key: state for key, state in seat.rerolls.items() if key not in spent}
         seat.save(update_fields=["rerolls", "changed_at"])

@@ -20,17 +20,17 @@ SOURCES = {"campaign": "Campaign", "book": "Book", "starter": "Starter"}
 
 
 def campaign_library(campaign: Campaign) -> Library:
-    table = CampaignRules(entries=campaign.entries_by_kind(), barred=frozenset(campaign.barred))
-    return Library(campaign.game, (), starter=campaign.rulings.get(STARTER_CONTENT.key, True), campaign_rules=table)
+    rules = CampaignRules(entries=campaign.entries_by_kind(), barred=frozenset(campaign.barred))
+    return Library(campaign.game, (), starter=campaign.rulings.get(STARTER_CONTENT.key, True), campaign_rules=rules)
 
 
 def entry_key(entry: Entry) -> str:
-    """As `Campaign.barred` spells it."""
+    """Return the key by which `Campaign.barred` names an entry."""
     return f"{entry.kind}:{entry.id}"
 
 
 def fingerprint_entries(*entries: Entry | None) -> str:
-    """Tells whether entries are still what a page showed."""
+    """Return a fingerprint that tells whether entries are still what a page showed."""
     return fingerprint([entry and entry.model_dump(mode="json") for entry in entries])
 
 
@@ -41,22 +41,23 @@ def get_kind_or_404(campaign: Campaign, kind_id: str) -> Kind:
 
 
 def search_entries(library: Library, query: Mapping[str, Any]) -> list[Entry]:
-    """By `kind`, `source` and the words in `q`. The table's own come first."""
-    kind, source, words = query.get("kind", ""), query.get("source"), query.get("q", "").casefold().split()[:20]
-    kinds = [kind] if kind in library.game.kind else library.game.kind
+    """Return the entries that match the query's `kind`, `source` and words in `q`, with the campaign's own first."""
+    kinds = [query["kind"]] if query.get("kind") in library.game.kind else library.game.kind
+    source = query.get("source")
+    words = query.get("q", "").casefold().split()[:20]
     found = [
         entry
         for each in kinds
         for entry in library[each].values()
-        if (source not in SOURCES or entry.source == source) and (not words or _has_all(library, entry, words))
+        if (source not in SOURCES or entry.source == source) and (not words or _matches(library, entry, words))
     ]
     return sorted(found, key=lambda entry: (entry.source != "campaign", entry.name.casefold()))
 
 
-def _has_all(library: Library, entry: Entry, words: list[str]) -> bool:
+def _matches(library: Library, entry: Entry, words: list[str]) -> bool:
     group = library.game.kind[entry.kind].named(entry, "group")
-    writing = f"{entry.name} {group} {entry.detail} {entry.text}".casefold()
-    return all(word in writing for word in words)
+    text = f"{entry.name} {group} {entry.detail} {entry.text}".casefold()
+    return all(word in text for word in words)
 
 
 def save_entries(campaign: Campaign, by: User, saved: Sequence[Entry], deleted: Entry | None = None) -> None:
@@ -77,21 +78,21 @@ def delete_entry(campaign: Campaign, by: User, entry: Entry) -> None:
 
 
 def find_dependent_entries(campaign: Campaign, deleted: Entry) -> Iterator[tuple[Entry, Entry]]:
-    """The entries that lean on this one, as they are and as they must be without it."""
+    """Yield each entry that mentions the deleted one, as it is and as it must be without it."""
     rest = [entry for entry in campaign.all_entries() if entry_key(entry) != entry_key(deleted)]
     siblings = {entry.id: entry for entry in rest if entry.kind == deleted.kind}
     library = Library(campaign.game, (), campaign_rules=CampaignRules(entries={deleted.kind: siblings}))
     if deleted.id in library[deleted.kind]:
         return  # The Starter entry comes back, and is the one that they mention.
-    gone = {f"{family}:{deleted.id}" for family, kind in campaign.game.families.items() if kind == deleted.kind}
+    deleted_keys = {f"{family}:{deleted.id}" for family, kind in campaign.game.families.items() if kind == deleted.kind}
     for entry in rest:
         changes: dict[str, Any] = {
-            name: {key: number for key, number in getattr(entry, name).items() if key not in gone}
+            name: {key: number for key, number in getattr(entry, name).items() if key not in deleted_keys}
             for name in ("bonuses", "requires")
         }
         if (entry.kind, entry.follows) == (deleted.kind, deleted.id):
             changes["follows"] = ""
-        if gone:
+        if deleted_keys:
             among = campaign.game.kind[entry.kind].choose
             changes["choose"] = {of: min(n, len(library.menu(among[of]).items)) for of, n in entry.choose.items()}
         if any(getattr(entry, name) != value for name, value in changes.items()):
@@ -99,7 +100,7 @@ def find_dependent_entries(campaign: Campaign, deleted: Entry) -> Iterator[tuple
 
 
 def _copy_into_characters(campaign: Campaign, by: User, keys: set[str]) -> None:
-    """A character takes its copies when it is written, so it may lack one that has arrived since."""
+    """Copy these entries into characters that use them but were last saved before the entries arrived."""
     for character in campaign_characters(campaign, lock=True, binned=True):
         carried = set(map(entry_key, character.document.content))
         if (keys - carried) & set(map(entry_key, character.evaluation.self_contained().content)):

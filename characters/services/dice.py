@@ -13,35 +13,37 @@ RANDOM = SystemRandom()
 
 
 class DiceLog:
-    def __init__(self, throws: Iterable[CreationRoll]) -> None:
-        self.throws = list(throws)
+    """A character's creation rolls, and where the dice that stand came from."""
+
+    def __init__(self, rolls: Iterable[CreationRoll]) -> None:
+        self.rolls = list(rolls)
         self._sources: dict[str, set[str]] = {}
-        self._again: Counter[str] = Counter()
-        for throw in self.throws:
-            if throw.again:
-                self._sources.pop(throw.key, None)
-                self._again[throw.key] += 1
-            self._sources.setdefault(throw.key, set()).add(throw.source)
+        self._rerolls: Counter[str] = Counter()
+        for roll in self.rolls:
+            if roll.again:
+                self._sources.pop(roll.key, None)
+                self._rerolls[roll.key] += 1
+            self._sources.setdefault(roll.key, set()).add(roll.source)
 
     def rolled_here(self, key: str) -> bool:
         return CreationRoll.Source.SERVER in self._sources.get(key, ())
 
-    def mark(self, key: str) -> str:
-        return _mark(self._sources.get(key, set()), self._again[key])
+    def describe(self, key: str) -> str:
+        return _describe(self._sources.get(key, set()), self._rerolls[key])
 
     @property
     def summary(self) -> str:
-        return _mark(set().union(*self._sources.values()), self._again.total())
+        return _describe(set().union(*self._sources.values()), self._rerolls.total())
 
 
 def check_reroll(character: Character, question: DiceQuestion, *, by_server: bool) -> None:
-    """Of dice that the rules allow once, typed faces can be corrected. What the server rolled stands."""
+    """Refuse to replace dice that the rules allow once. Typed faces can be corrected, but the server's stand."""
     if question.once and (by_server or DiceLog(character.thrown).rolled_here(question.key)):
         raise Refused(f"{question.label} is rolled only once.")
 
 
-def _mark(sources: set[str], again: int) -> str:
+def _describe(sources: set[str], rerolls: int) -> str:
     parts = [label for source, label in CreationRoll.Source.choices if source in sources]
-    if again:
-        parts.append(f"replaced {counted(again, 'time|times')}")
+    if rerolls:
+        parts.append(f"replaced {counted(rerolls, 'time|times')}")
     return ", ".join(parts).capitalize()

@@ -1,48 +1,45 @@
 """What a change to a campaign would do to its characters, and carrying it out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from characters.models import Campaign, Character, Seat, User
 from characters.services.campaign_policy import raise_to_starting_level
 from characters.services.saving import apply_grant
 from characters.services.seats import campaign_characters
 from rulesets.core.character import CharacterData
-from rulesets.core.differences import Difference, number_differences
+from rulesets.core.differences import number_differences
 from rulesets.core.evaluation import Evaluation, evaluate
 
 
-@dataclass
 class Impact:
-    character: Character
-    numbers: list[Difference]
-    broken: list[str]
-    """Errors that it would bring."""
-    mended: list[str]
-    was_legal: bool
-    legal: bool
+    """What a change would do to one character. It is false if it would do nothing."""
 
-    @classmethod
-    def of(cls, character: Character, before: Evaluation, after: Evaluation) -> "Impact":
-        old, new = ([problem.message for problem in side.errors] for side in (before, after))
-        broken, mended = [each for each in new if each not in old], [each for each in old if each not in new]
-        return cls(character, number_differences(before, after), broken, mended, before.legal, after.legal)
+    def __init__(self, character: Character, after: Evaluation) -> None:
+        before = character.evaluation
+        errors_before = [problem.message for problem in before.errors]
+        errors_after = [problem.message for problem in after.errors]
+        self.character = character
+        self.numbers = number_differences(before, after)
+        self.new_errors = [each for each in errors_after if each not in errors_before]
+        self.fixed_errors = [each for each in errors_before if each not in errors_after]
+        self.was_legal = before.legal
+        self.legal = after.legal
 
     def __bool__(self) -> bool:
-        return bool(self.numbers or self.broken or self.mended)
+        return bool(self.numbers or self.new_errors or self.fixed_errors)
 
 
 def preview_impacts(proposed: Campaign) -> Iterator[Impact]:
-    """`proposed` is the campaign with its changes, unsaved."""
+    """Yield the impact on each character that has one. `proposed` is the campaign with its changes, unsaved."""
     for character in campaign_characters(proposed).defer("undo"):
-        if impact := Impact.of(character, character.evaluation, evaluate(_under(character, proposed))):
+        if impact := Impact(character, evaluate(_apply_rules(character, proposed))):
             yield impact
 
 
 def save_campaign_rules(proposed: Campaign, by: User) -> None:
-    """Saves the campaign, which the transaction has locked, and writes its rulings into each character's file."""
+    """Save the campaign, which the transaction has locked, and write its rulings into each character's file."""
     characters = list(campaign_characters(proposed, lock=True, binned=True))
-    changes = [_under(character, proposed) for character in characters]
+    changes = [_apply_rules(character, proposed) for character in characters]
     proposed.save()
     for character, document in zip(characters, changes, strict=True):
         character.seat.campaign = proposed
@@ -50,9 +47,10 @@ def save_campaign_rules(proposed: Campaign, by: User) -> None:
             apply_grant(character, document, by=by, event="The campaign's rules changed")
 
 
-def _under(character: Character, proposed: Campaign) -> CharacterData:
-    document, seat = character.document, character.seat
+def _apply_rules(character: Character, proposed: Campaign) -> CharacterData:
+    document = character.document
+    seat = character.seat
     # Only a change of the starting level moves anybody's: the GM may have taken a level back since.
     if proposed.start_least != seat.campaign.start_least and seat.standing == Seat.Standing.ACTIVE and not seat.npc:
         document = raise_to_starting_level(document, proposed)
-    return document.with_rules(character.seat.build_rules(proposed))
+    return document.with_rules(seat.build_rules(proposed))

@@ -43,7 +43,10 @@ def copy_character(original: Character) -> None:
 
 @transaction.atomic
 def fill_empty_installation(name: str) -> tuple[int, str] | None:
-    """Returns how many characters the new account has, and its password. None if anybody has signed up before."""
+    """Make a first account that has every ready-made character, and return their number and its password.
+
+    Return None if anybody has signed up before.
+    """
     if User.objects.exists():
         return None
     password = secrets.token_urlsafe(12)

@@ -1,4 +1,4 @@
-"""What a GM does to several characters at once. Each change is all or nothing."""
+"""What a GM does to several characters at once. Each change is all or nothing, and the caller checks the role."""
 
 import secrets
 from collections.abc import Collection
@@ -16,77 +16,57 @@ from characters.services.seats import campaign_characters
 from rulesets.core.play import outcomes
 
 
-def characters_in_play(me: Member) -> QuerySet[Character]:
-    return campaign_characters(me.campaign).filter(seat__standing=Seat.Standing.ACTIVE).defer("undo")
+def characters_in_play(gm: Member) -> QuerySet[Character]:
+    return campaign_characters(gm.campaign).filter(seat__standing=Seat.Standing.ACTIVE).defer("undo")
 
 
-def change_pools(me: Member, characters: Collection[UUID], key: str, amount: int) -> list[PlayEvent]:
-    chosen = _accesses(me, characters_in_play(me).filter(pk__in=characters))
+def change_pools(gm: Member, characters: Collection[UUID], key: str, amount: int) -> list[PlayEvent]:
+    chosen = _get_accesses(gm, characters_in_play(gm).filter(pk__in=characters))
     if not characters:
         raise Refused("Tick at least one character.")
     if len(chosen) < len(set(characters)):
         raise Stale("One of those characters is no longer in play here.")
-    done = []
+    events = []
     batch = secrets.token_hex(8)
     with play.refusing():
         for access in chosen:
             with naming_refusal(access.character):
-                done.append(play.change_pool(access, key, amount, batch))
-    return [act for act in done if act]
+                events.append(play.change_pool(access, key, amount, batch))
+    return [event for event in events if event]
 
 
-def reset(me: Member, key: str) -> list[PlayEvent]:
-    """For the party, and the NPCs that have been played."""
-    chosen = _accesses(me, characters_in_play(me).filter(Q(seat__npc=False) | Q(play__isnull=False)))
+def reset(gm: Member, key: str) -> list[PlayEvent]:
+    """Apply a reset to the party, and to the NPCs that have been played."""
+    chosen = _get_accesses(gm, characters_in_play(gm).filter(Q(seat__npc=False) | Q(play__isnull=False)))
     batch = secrets.token_hex(8)
     with play.refusing():
-        return [act for access in chosen if (act := play.reset(access, key, batch))]
+        return [event for access in chosen if (event := play.reset(access, key, batch))]
 
 
-def latest_batch(me: Member) -> list[PlayEvent]:
-    """The acts of the last use of the screen that can still be undone."""
-    candidates = filter_undoable(
-        me.campaign.play_events.filter(from_screen=True, character__seat__campaign=me.campaign_id)
-    )
+def find_latest_batch(gm: Member) -> list[PlayEvent]:
+    """Return the events of the latest change from the screen that can still be undone."""
+    events = gm.campaign.play_events.filter(from_screen=True, character__seat__campaign=gm.campaign_id)
+    candidates = filter_undoable(events)
     latest = candidates.order_by("-id").values("batch")[:1]
     return list(candidates.filter(batch__in=latest).order_by("id"))
 
 
-def undo(me: Member, batch: str) -> list[PlayEvent]:
+def undo(gm: Member, batch: str) -> list[PlayEvent]:
     """Undo every event of one batch."""
-    chosen = _accesses(
-        me,
-        campaign_characters(me.campaign, binned=True).filter(
-            play_events__campaign=me.campaign_id, play_events__batch=batch
-        ),
-    )
+    events = gm.campaign.play_events.filter(batch=batch, from_screen=True)
     with play.refusing():
-        targets = {
-            act.character_id: act.pk
-            for act in filter_undoable(me.campaign.play_events.filter(batch=batch, from_screen=True))
-        }
-        done = [
-            play.undo(access, targets[access.character.pk], latest_only=False)
-            for access in chosen
-            if access.character.pk in targets
-        ]
-    return [act for act in done if act]
+        targets = dict(filter_undoable(events).values_list("character", "pk"))
+        chosen = _get_accesses(gm, campaign_characters(gm.campaign, binned=True).filter(pk__in=targets))
+        return [play.undo(access, targets[access.character.pk], latest_only=False) for access in chosen]
 
 
-def roll(me: Member, dice: str, label: str = "", secret: bool = False) -> PlayEvent:
-    """The GM's own dice."""
-    _require_gm(me)
+def roll(gm: Member, dice: str, label: str = "", secret: bool = False) -> PlayEvent:
+    """Roll the GM's own dice, which belong to no character."""
     with play.refusing():
         result = outcomes.plain_roll(RANDOM, dice, label).result
-        return me.campaign.play_events.create(by=me.user, roll=result and result.as_json(), secret=secret)
+        return gm.campaign.play_events.create(by=gm.user, roll=result and result.as_json(), secret=secret)
 
 
-def _accesses(me: Member, characters: QuerySet[Character]) -> list[Access]:
-    _require_gm(me)
+def _get_accesses(gm: Member, characters: QuerySet[Character]) -> list[Access]:
     # Always in one order, so that two GMs changing the whole party cannot deadlock.
-    return [Access(character, me.user, me.role) for character in characters.order_by("pk")]
-
-
-def _require_gm(me: Member) -> None:
-    if not me.is_gm:
-        raise Refused("Only a GM can do that.")
+    return [Access(character, gm.user, gm.role) for character in characters.order_by("pk")]

@@ -1,6 +1,6 @@
 """Everything that can be done to one character in play. Pages and the API share it.
 
-Each function takes the `Access` of someone trusted, and raises `Refused` if it does nothing.
+Each function takes the `Access` of its owner or a GM, and raises `Refused` if it does nothing.
 """
 
 from collections.abc import Callable, Collection, Iterator
@@ -17,7 +17,7 @@ from characters.common.hashing import fingerprint
 from characters.models import PlayEvent, PlayRecord
 from characters.services.access import Access
 from characters.services.dice import RANDOM
-from characters.services.play_state import build_kit, character_events, filter_undoable
+from characters.services.play_state import build_kit, character_events, filter_undoable, may_undo
 from rulesets.core.play import outcomes
 from rulesets.core.play.kit import Kit
 from rulesets.core.play.outcomes import NOTHING, Outcome
@@ -67,7 +67,7 @@ def roll(
     label: str = "",
     secret: bool = False,
 ) -> PlayEvent | None:
-    """One of the kit's rolls or, without a key, plain dice under a label."""
+    """Make one of the kit's rolls or, without a key, roll plain dice under a label."""
     if secret and not access.is_gm:
         raise Refused("Only a GM rolls in secret.")
 
@@ -77,50 +77,46 @@ def roll(
     return _apply(access, decide, secret=secret)
 
 
-def take_chance(access: Access, act: int, key: str) -> PlayEvent | None:
-    """Adds to the character's latest roll, or throws it again. The first result stays in the log."""
-    with _locked(access) as play:
+def take_chance(access: Access, event_id: int, key: str) -> PlayEvent | None:
+    """Add to the character's latest roll, or roll it again. The first result stays in the log."""
+    with _lock_record(access) as record:
         latest = character_events(access).filter(roll__isnull=False, undone=False).first()
-        if latest is None or latest.result is None or latest.pk != act:
+        if latest is None or latest.result is None or latest.pk != event_id:
             raise Stale("That is no longer the latest roll.")
-        kit = build_kit(access.character, play)
+        kit = build_kit(access.character, record)
         outcome = outcomes.take_chance(kit, RANDOM, latest.result, key)
-        return _record(access, play, kit, outcome, secret=latest.secret)
+        return _save_outcome(access, record, kit, outcome, secret=latest.secret)
 
 
-def may_undo(access: Access, act: PlayEvent) -> bool:
-    return access.can_grant or not act.reset
-
-
-def undo(access: Access, act: int, *, latest_only: bool = True) -> PlayEvent | None:
-    """Takes back a change. A roll's cost is repaid, and the roll stays in the log, struck out."""
-    with _locked(access) as play:
+def undo(access: Access, event_id: int, *, latest_only: bool = True) -> PlayEvent:
+    """Take back a change. A roll's cost is repaid, and the roll stays in the log, struck out."""
+    with _lock_record(access) as record:
         candidates = filter_undoable(character_events(access))
-        target = (candidates if latest_only else candidates.filter(pk=act)).first()
-        if target is None or target.pk != act:
+        target = (candidates if latest_only else candidates.filter(pk=event_id)).first()
+        if target is None or target.pk != event_id:
             raise Stale("That is no longer the latest change, so nothing was undone.")
         if not may_undo(access, target):
             raise Refused("Only the GM can undo that.")
-        kit = build_kit(access.character, play)
-        PlayEvent.objects.filter(pk__in=[act, *_dependent_events(access, target)]).update(undone=True)
+        kit = build_kit(access.character, record)
+        PlayEvent.objects.filter(pk__in=[event_id, *_find_second_chances(access, target)]).update(undone=True)
         outcome = Outcome(f"Undone: {target}", outcomes.reverse_effect(kit, Effect.model_validate(target.effect)))
-        return _record(access, play, kit, outcome, secret=target.secret, effect=None)
+        return _save_outcome(access, record, kit, outcome, secret=target.secret, effect=None)
 
 
 def save_notes(access: Access, notes: str, seen: str) -> None:
     """Save the play notes. `seen` is the fingerprint of the notes that the writer started from."""
-    with transaction.atomic(), _locked(access) as play:
+    with transaction.atomic(), _lock_record(access) as record:
         notes = validate_fields(PlayNotes, notes=notes.replace("\r\n", "\n")).notes
-        if notes != play.notes:
-            require_unchanged(seen, fingerprint(play.notes), "These notes were changed elsewhere.")
-            play.notes = notes
-            play.version += 1
-            play.save(update_fields=["notes", "version"])
+        if notes != record.notes:
+            require_unchanged(seen, fingerprint(record.notes), "These notes were changed elsewhere.")
+            record.notes = notes
+            record.version += 1
+            record.save(update_fields=["notes", "version"])
 
 
 @contextmanager
 def refusing() -> Iterator[None]:
-    """One transaction, in which what the rules disallow is a refusal."""
+    """Open a transaction in which whatever the rules disallow raises `Refused`."""
     try:
         with transaction.atomic(savepoint=False):
             yield
@@ -129,28 +125,29 @@ def refusing() -> Iterator[None]:
 
 
 @contextmanager
-def _locked(access: Access) -> Iterator[PlayRecord]:
+def _lock_record(access: Access) -> Iterator[PlayRecord]:
     if not access.is_owner_or_gm:
         raise Refused("Only its owner and the GM play a character.")
     with refusing():
         yield PlayRecord.objects.select_for_update().defer("notes").get_or_create(character=access.character)[0]
 
 
-def _dependent_events(access: Access, act: PlayEvent) -> list[int]:
-    """The second chances taken on a roll. They hold what it paid for, so they fall with it."""
-    later = character_events(access).filter(pk__gt=act.pk, roll__isnull=False).order_by("id") if act.result else []
+def _find_second_chances(access: Access, event: PlayEvent) -> list[int]:
+    """Return the ids of the second chances taken on a roll. They build on it, so they are undone with it."""
+    later = character_events(access).filter(pk__gt=event.pk, roll__isnull=False).order_by("id") if event.result else []
     return [each.pk for each in takewhile(lambda each: each.result and each.result.chances, later)]
 
 
 def _apply(access: Access, decide: Callable[[Kit], Outcome], **columns: Any) -> PlayEvent | None:
-    with _locked(access) as play:
-        kit = build_kit(access.character, play)
+    with _lock_record(access) as record:
+        kit = build_kit(access.character, record)
         outcome = decide(kit)
-        return _record(access, play, kit, outcome, **columns) if outcome.text or outcome.result else None
+        return _save_outcome(access, record, kit, outcome, **columns) if outcome.text or outcome.result else None
 
 
-def _record(access: Access, play: PlayRecord, kit: Kit, outcome: Outcome, **columns: Any) -> PlayEvent:
-    seat, changes = access.seat, outcome.effect != NOTHING
+def _save_outcome(access: Access, record: PlayRecord, kit: Kit, outcome: Outcome, **columns: Any) -> PlayEvent:
+    seat = access.seat
+    changes = outcome.effect != NOTHING
     fields = {
         "effect": outcome.effect.as_json() if changes else None,
         "roll": outcome.result.as_json() if outcome.result else None,
@@ -161,10 +158,10 @@ def _record(access: Access, play: PlayRecord, kit: Kit, outcome: Outcome, **colu
     }
     # A player's page must not so much as refresh when the GM rolls in secret.
     unseen = fields["secret"] and not changes
-    PlayRecord.objects.filter(pk=play.pk).update(
+    PlayRecord.objects.filter(pk=record.pk).update(
         state=kit.state.after(outcome.effect).as_json(),
-        version=play.version + (not unseen),
-        secrets=play.secrets + unseen,
+        version=record.version + (not unseen),
+        secrets=record.secrets + unseen,
     )
     return PlayEvent.objects.create(
         character=access.character,

@@ -1,4 +1,4 @@
-"""Characters joining a campaign and leaving it. Call these inside a transaction."""
+"""Characters and people joining a campaign and leaving it. Call these inside a transaction."""
 
 from collections.abc import Iterable
 
@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from characters.common.errors import Refused
 from characters.common.locks import lock_rows
-from characters.models import Campaign, CampaignRoll, Character, CreationRoll, Member, Seat, User
+from characters.models import Campaign, Character, CreationRoll, Member, Seat, User
 from characters.services.campaign_policy import log_campaign_rolls, raise_to_starting_level
 from characters.services.saving import save_seat_change
 from rulesets.core.career import HEAD_START
@@ -19,7 +19,7 @@ NO_ROOM = f"A campaign holds at most {MOST_SEATS} characters."
 
 
 def campaign_characters(campaign: Campaign, *, lock: bool = False, binned: bool = False) -> QuerySet[Character]:
-    """The campaign's characters, each with its seat, campaign and owner, in one query."""
+    """Return the campaign's characters, each with its seat, campaign and owner. `binned` includes those in a bin."""
     characters = Character.objects.filter(seat__campaign=campaign).select_related("seat__campaign", "owner")
     if not binned:
         characters = characters.filter(deleted_at=None)
@@ -42,14 +42,13 @@ def require_room(campaign: Campaign, wanted: int = 1) -> None:
 
 
 def starting_document(character: Character) -> CharacterData:
-    """The blank file that a character starts from, at the table of its seat if it has one."""
-    document, seat = (
-        CharacterData.blank(character.game_id).with_rules(character.campaign_rules),
-        character.current_seat,
-    )
+    """Return the blank file that a character starts from, under its campaign's rules if it has a seat."""
+    document = CharacterData.blank(character.game_id).with_rules(character.campaign_rules)
+    seat = character.current_seat
     if seat is None or seat.npc:
         return document
-    start, span = character.game.start, document.campaign_rules.start
+    start = character.game.start
+    span = document.campaign_rules.start
     if start and span and not character.game.levelled:
         default_is_out = any(problem.rule == "start" for problem in evaluate(document).errors)
         document = document.with_answers({start.key: span[0]} if default_is_out or span[0] == span[1] else {})
@@ -57,10 +56,10 @@ def starting_document(character: Character) -> CharacterData:
 
 
 def seat_tentatively(character: Character, campaign: Campaign) -> CharacterData:
-    """Gives the character a seat, unsaved, and returns its file as that table will have it."""
+    """Give the character an unsaved seat, and return its file as that campaign would have it."""
     document = character.document
     character.seat = Seat(campaign=campaign, brought_advances=len(document.advances))
-    # Levels that another table's start gave are this character's own by now.
+    # Levels that another campaign's start gave are this character's own by now.
     earned = [{key: value for key, value in each.items() if key != HEAD_START} for each in document.advances]
     return raise_to_starting_level(document.with_advances(earned), campaign).with_rules(character.campaign_rules)
 
@@ -71,10 +70,10 @@ def join_campaign(character: Character, campaign: Campaign, by: User) -> None:
     document = seat_tentatively(character, campaign)
     seat = character.seat
     log_campaign_rolls(seat, list(character.creation_rolls.all()), outside=True)
-    # Asked of the campaign's log, so that what was thrown here before it left does not count against it.
+    # The campaign's log is asked, so that dice rolled here before the character left do not count against it.
     outside = campaign.creation_rolls.filter(character=character, outside=True)
     kinds = {"typed": outside.exclude(source=CreationRoll.Source.SERVER), "rerolled": outside.filter(again=True)}
-    seat.brought_dice = [kind for kind, throws in kinds.items() if throws.exists()]
+    seat.brought_dice = [kind for kind, rolls in kinds.items() if rolls.exists()]
     if notes := campaign.kept_notes.filter(character=character.pk).first():
         seat.gm_notes = notes.text
         notes.delete()
@@ -83,17 +82,38 @@ def join_campaign(character: Character, campaign: Campaign, by: User) -> None:
 
 
 def leave_campaign(characters: Iterable[Character], by: User | None) -> None:
-    """Each keeps its numbers: the table's rulings and the entries that it uses stay in its file."""
+    """Take characters out of their campaign. Its rulings and entries stay in their files, so no number changes."""
     for character in characters:
         document = character.evaluation.self_contained().without_campaign()
-        CampaignRoll.objects.filter(campaign=character.seat.campaign, character=character).update(
-            character_name=character.name
-        )
+        character.seat.campaign.creation_rolls.filter(character=character).update(character_name=character.name)
         Seat.objects.filter(character=character).delete()
         character.seat = None
         save_seat_change(character, document, by=by, event="Left the campaign")
 
 
-def visible_characters(me: Member) -> QuerySet[Character]:
-    characters = campaign_characters(me.campaign)
-    return characters if me.is_gm else characters.filter(seat__npc=False)
+def visible_characters(member: Member) -> QuerySet[Character]:
+    characters = campaign_characters(member.campaign)
+    return characters if member.is_gm else characters.filter(seat__npc=False)
+
+
+def remove_member(member: Member) -> None:
+    member.role = Member.Role.REMOVED
+    reassign_characters(member, by=member)
+    member.delete()
+
+
+def reassign_characters(member: Member, by: Member) -> None:
+    """After a change of role, give a former GM's NPCs to the owner, and take a removed member's characters out."""
+    campaign = member.campaign
+    if not member.is_gm:
+        owner = campaign.members.get(role=Member.Role.OWNER).user_id
+        npcs = Character.objects.filter(seat__campaign=campaign, seat__npc=True, owner=member.user)
+        npcs.update(owner=owner, share_token=None)
+    if member.role == Member.Role.REMOVED:
+        leave_campaign(campaign_characters(campaign, lock=True, binned=True).filter(owner=member.user), by.user)
+    campaign.save(update_fields=["changed_at"])
+
+
+def disband_campaign(owner: Member) -> None:
+    leave_campaign(campaign_characters(owner.campaign, lock=True, binned=True), owner.user)
+    owner.campaign.delete()

@@ -71,7 +71,7 @@ def _link_theme(game: Game[Any]) -> str:
 
 @register.filter
 def available_updates(character: Character) -> list[EntryUpdate]:
-    return find_updates(character).one_by_one()
+    return find_updates(character).split()
 
 
 @register.filter

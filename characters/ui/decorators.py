@@ -79,13 +79,17 @@ def form_page(save: View, outcome: str = "") -> Callable[[View], View]:
     return decorate
 
 
+def redirect_to(name: str, *argument_names: str) -> View:
+    """Return a view that redirects to the page `name`, passing on some of its own arguments."""
+    return lambda request, **arguments: redirect(name, *(arguments[each] for each in argument_names))
+
+
 def form_action(back: str, *argument_names: str, outcome: str = "") -> Callable[[View], View]:
-    """Decorate an address that only takes a form, once. A refusal leads to the page named `back`."""
+    """Decorate an address that takes a button's press, once. A refusal leads to the page named `back`.
 
-    def go_back(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        return redirect(back, *(arguments[name] for name in argument_names))
-
-    return lambda save: require_POST(on_refusal(go_back, outcome)(once(save)))
+    That loses what was typed, so a form with anything to type in posts to a `form_page`.
+    """
+    return lambda save: require_POST(on_refusal(redirect_to(back, *argument_names), outcome)(once(save)))
 
 
 def once(view: View) -> View:

@@ -17,11 +17,11 @@ from rulesets.core.packs.names import make_id
 from rulesets.core.words import plural
 
 PAIRS = {"bonuses": ("Bonus to", "Amount", 3), "requires": ("Requires", "At least", 2)}
-"""The fields that map value keys to numbers: their two labels, and how many rows to offer."""
+"""These fields map value keys to numbers. Each has two labels, and a number of rows to offer."""
 
 
 class EntryForm(forms.Form):
-    """After `is_valid()`, `entry` is the result."""
+    """A form for adding or editing an entry. After `is_valid()`, `entry` is the result."""
 
     use_required_attribute = False
     entry: Entry
@@ -35,19 +35,23 @@ class EntryForm(forms.Form):
         source: Source = "custom",
     ) -> None:
         super().__init__(data, prefix="entry", initial=editing.model_dump() if editing else None)
-        self.kind, self.library, self.editing, self.source = kind, library, editing, source
+        self.kind = kind
+        self.library = library
+        self.editing = editing
+        self.source = source
         self.fields["name"] = forms.CharField(max_length=limits.LINE)
         self.fields["text"] = forms.CharField(
             label="What it does", required=False, max_length=limits.ENTRY_TEXT, widget=forms.Textarea({"rows": 2})
         )
-        small = self._plain_fields()
-        self.fields |= small
-        rows = [row for name in PAIRS for row in self._pair_rows(name)]
+        short_fields = self._build_short_fields()
+        self.fields |= short_fields
+        rows = [row for name in PAIRS for row in self._add_pair_rows(name)]
         self.helper = FormHelper()
-        self.helper.form_tag, self.helper.disable_csrf = False, True
-        self.helper.layout = Layout("name", "text", Div(*map(Field, small), css_class="field-grid"), *rows)
+        self.helper.form_tag = False
+        self.helper.disable_csrf = True
+        self.helper.layout = Layout("name", "text", Div(*map(Field, short_fields), css_class="field-grid"), *rows)
 
-    def _plain_fields(self) -> dict[str, forms.Field]:
+    def _build_short_fields(self) -> dict[str, forms.Field]:
         kind = self.kind
         fields: dict[str, forms.Field] = {}
         if kind.unit:
@@ -86,15 +90,15 @@ class EntryForm(forms.Form):
             fields["award_reminder"] = forms.BooleanField(label="Remind the GM of it at each award", required=False)
         return fields
 
-    def _pair_rows(self, name: str) -> list[Div]:
+    def _add_pair_rows(self, name: str) -> list[Div]:
         key_label, amount_label, offered = PAIRS[name]
-        held = list(getattr(self.editing, name, {}).items())
-        keys = dict.fromkeys([*self.library.expand(getattr(self.kind, name)), *(key for key, _ in held)])
+        saved = list(getattr(self.editing, name, {}).items())
+        keys = dict.fromkeys([*self.library.expand(getattr(self.kind, name)), *(key for key, _ in saved)])
         choices = [("", "Nothing"), *((key, self.library.label(key)) for key in keys)]
         most = limits.AMOUNT if name == "requires" else limits.COUNT
         rows = []
-        for row in range(min(len(keys), max(offered, len(held) + 1))):
-            key, amount = held[row] if row < len(held) else ("", None)
+        for row in range(min(len(keys), max(offered, len(saved) + 1))):
+            key, amount = saved[row] if row < len(saved) else ("", None)
             self.fields[f"{name}_{row}"] = forms.ChoiceField(
                 label=key_label, choices=choices, required=False, initial=key
             )
@@ -104,18 +108,18 @@ class EntryForm(forms.Form):
             rows.append(Div(f"{name}_{row}", f"{name}_{row}_amount", css_class="field-pair"))
         return rows
 
-    def hold(self) -> None:
-        """Shows what has been typed so far without judging it: the writer has not asked to save yet."""
+    def skip_validation(self) -> None:
+        """Show what has been typed without judging it, since the writer has not asked to save yet."""
         self._errors = ErrorDict()
 
     def has_changed(self) -> bool:
-        """Whether there is writing to lose. A new entry's form has none until it has a name or a text."""
+        """Tell whether there is writing to lose. A new entry's form has none until it has a name or a text."""
         return bool({"name", "text"} & set(self.changed_data)) or (bool(self.editing) and super().has_changed())
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
         for other in self.library[self.kind.id].values():
-            # A table may well give the real figures for something that we could only make up.
+            # A Starter entry is no rival: the campaign may have the book's figures, where we could only make some up.
             rival = other.source in ("book", self.source) and not (self.editing and other.id == self.editing.id)
             if rival and fold_name(other.name) == fold_name(name):
                 raise forms.ValidationError(f"There is already a {other.source} entry called {other.name}.")
@@ -123,7 +127,7 @@ class EntryForm(forms.Form):
 
     def clean(self) -> None:
         data = self.cleaned_data
-        pairs = {name: self._pairs(name) for name in PAIRS}
+        pairs = {name: self._clean_pairs(name) for name in PAIRS}
         if self.errors:
             return
         # An imported entry may fill fields that this form does not have.
@@ -135,14 +139,14 @@ class EntryForm(forms.Form):
             **pairs,
             choose={family: number for family in self.kind.choose if (number := data[f"choose_{family}"])},
             kind=self.kind.id,
-            id=self.editing.id if self.editing else self._new_id(data["name"]),
+            id=self.editing.id if self.editing else self._choose_id(data["name"]),
             source=self.source,
         )
         self.entry = Entry(**fields)
         for name, message in self.library.flaws(self.entry):
             self.add_error(name if name in self.fields else None, message[0].upper() + message[1:])
 
-    def _pairs(self, name: str) -> dict[str, int]:
+    def _clean_pairs(self, name: str) -> dict[str, int]:
         pairs: dict[str, int] = {}
         for field in [field for field in self.fields if field.startswith(name) and not field.endswith("amount")]:
             key, amount = self.cleaned_data.get(field), self.cleaned_data.get(f"{field}_amount")
@@ -156,8 +160,8 @@ class EntryForm(forms.Form):
                 pairs[key] = amount
         return pairs
 
-    def _new_id(self, name: str) -> str:
-        """As in an import, a table's entry takes the place of the Starter entry that has its name."""
+    def _choose_id(self, name: str) -> str:
+        """Return a new entry's id. A campaign's entry takes over that of a Starter entry with the same name."""
         others = self.library[self.kind.id]
         for other in others.values() if self.source == "campaign" else ():
             if other.source == "starter" and fold_name(other.name) == fold_name(name):
@@ -166,6 +170,7 @@ class EntryForm(forms.Form):
 
 
 def make_free_id(name: str, taken: Iterable[str]) -> str:
-    stem, used = make_id(name)[:80], set(map(fold_name, taken))
+    stem = make_id(name)[:80]
+    used = set(map(fold_name, taken))
     candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(candidate for candidate in candidates if fold_name(candidate) not in used)

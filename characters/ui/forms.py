@@ -21,7 +21,8 @@ class AdjustmentForm(forms.Form):
 
     def __init__(self, character: Character, data: Any = None) -> None:
         super().__init__(data, prefix="adjust")
-        self.character, evaluation = character, character.evaluation
+        self.character = character
+        evaluation = character.evaluation
         # Any skill can be given, but not a number that this character's body lacks.
         keys = [
             key
@@ -35,8 +36,8 @@ class AdjustmentForm(forms.Form):
             raise forms.ValidationError("0 would change nothing.")
         return int(self.cleaned_data["amount"])
 
-    def held(self) -> list[tuple[str, Adjustment, str]]:
-        """Each with the fingerprint that its Remove button posts, and its effect in words."""
+    def list_saved(self) -> list[tuple[str, Adjustment, str]]:
+        """Return the character's adjustments, each with the key that its Remove button posts and its effect."""
         label = self.character.evaluation.library.label
         return [
             (fingerprint(each.model_dump()), each, f"{signed(each.amount)} {label(each.key)}")
@@ -46,7 +47,7 @@ class AdjustmentForm(forms.Form):
     def save(self, access: Access) -> None:
         """Remove the adjustment whose button was pressed, or else add the one that was typed."""
         if "remove" in self.data:
-            pressed = (each for mark, each, _ in self.held() if mark == self.data["remove"])
+            pressed = (each for key, each, _ in self.list_saved() if key == self.data["remove"])
             if adjustment := next(pressed, None):
                 advancement.remove_adjustment(self.character, access.user, adjustment)
             return

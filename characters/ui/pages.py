@@ -9,13 +9,14 @@ from characters.models import Member
 from characters.services.access import Access
 
 
-def render_character_page(request: HttpRequest, access: Access, template: str, **more: Any) -> HttpResponse:
-    """A template that includes parts/character_header.html."""
+def render_character_page(request: HttpRequest, access: Access, template: str, **context: Any) -> HttpResponse:
+    """Render a template that includes parts/character_header.html."""
     character = access.character
-    context = {"access": access, "character": character, "game": character.game, "sheet": character.evaluation.sheet}
-    return render(request, template, context | more)
+    frame = {"access": access, "character": character, "game": character.game, "sheet": character.evaluation.sheet}
+    return render(request, template, frame | context)
 
 
-def render_campaign_page(request: HttpRequest, me: Member, template: str, **context: Any) -> HttpResponse:
-    """A template that extends campaigns/base.html."""
-    return render(request, template, {"me": me, "campaign": me.campaign, "game": me.campaign.game, **context})
+def render_campaign_page(request: HttpRequest, member: Member, template: str, **context: Any) -> HttpResponse:
+    """Render a template that extends campaigns/base.html."""
+    frame = {"member": member, "campaign": member.campaign, "game": member.campaign.game}
+    return render(request, template, frame | context)

@@ -112,7 +112,7 @@ class DiceControl(Control):
 
     @property
     def dice_mark(self) -> str:
-        return self.dice_log().mark(self.key) if self.question.answer else ""
+        return self.dice_log().describe(self.key) if self.question.answer else ""
 
     @property
     def can_type(self) -> bool:
@@ -132,7 +132,7 @@ class DiceControl(Control):
 
     @property
     def throws_seen(self) -> int:
-        return sum(throw.key == self.key for throw in self.dice_log().throws)
+        return sum(throw.key == self.key for throw in self.dice_log().rolls)
 
 
 class PlaceControl(Control):

@@ -31,7 +31,7 @@ def submit(access: Access, key: str, data: QueryDict, receipt_key: str) -> Edit:
     if edit.is_resend:
         _answer_again(edit, unsaved or [])
     if edit.editor and edit.verb != "entry-save":
-        edit.editor.form.hold()
+        edit.editor.form.skip_validation()
     return edit
 
 

@@ -28,7 +28,7 @@ def poll(label, visitor, address):
 
 
 def pool_tap(label, visitor, character):
-    address, key, signs = url("play_act", character, "pool"), _pool(character), cycle((-1, 1))
+    address, key, signs = url("play_action", character, "pool"), _pool(character), cycle((-1, 1))
     return Case(label, lambda: visitor.post(address, {"key": key, "sign": next(signs)}, LIVE))
 
 
@@ -83,7 +83,7 @@ def pool(run):
 @timed("A roll", 3)
 def roll(run):
     for label, visitor, character in starting_characters(run.chance):
-        yield Case(label, partial(visitor.post, url("play_act", character, "roll"), _roll(character, "key"), LIVE))
+        yield Case(label, partial(visitor.post, url("play_action", character, "roll"), _roll(character, "key"), LIVE))
 
 
 @timed("An API read", 3)

@@ -132,7 +132,7 @@ class Player(Actor):
 
     def tap(self):
         amount = self.chance.randint(1, 9)
-        self.post(url("play_act", self.character, "pool"), {"key": POOL, "sign": -1, "amount": amount}, LIVE)
+        self.post(url("play_action", self.character, "pool"), {"key": POOL, "sign": -1, "amount": amount}, LIVE)
         self.record.spent.append(amount)
 
     def api_tap(self):
@@ -142,7 +142,7 @@ class Player(Actor):
 
     def roll(self):
         label = secrets.token_hex(4)
-        self.post(url("play_act", self.character, "roll"), {"dice": "4d20", "label": label}, LIVE)
+        self.post(url("play_action", self.character, "roll"), {"dice": "4d20", "label": label}, LIVE)
         self.record.rolls.append((label, None))
 
     def api_roll(self):
@@ -177,7 +177,7 @@ class GM(Actor):
     def hit_the_party(self):
         amount, party = self.chance.randint(1, 9), [record.character.pk for record in self.records]
         fields = {"key": POOL, "sign": -1, "amount": amount, "characters": party}
-        self.post(url("screen_act", self.campaign, "pools"), fields, LIVE)
+        self.post(url("screen_action", self.campaign, "pools"), fields, LIVE)
         for record in self.records:
             record.spent.append(amount)
 

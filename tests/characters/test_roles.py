@@ -74,7 +74,7 @@ PAGES = {
     "advance": (["character"], TRUSTED, TRUSTED),
     "play": (["character"], TRUSTED, None),
     "play_notes": (["character"], None, TRUSTED),
-    "play_act": (["character", "pool"], None, TRUSTED),
+    "play_action": (["character", "pool"], None, TRUSTED),
     "standing": (["character"], None, TRUSTED),
     "updates": (["character"], TRUSTED, {OWNER}),
     "resume": (["character"], {OWNER}, None),
@@ -103,7 +103,7 @@ PAGES = {
         ("import_content", "import_preview", "grants", "campaign_print", "npcs"), (["campaign"], {GM}, {GM})
     ),
     "member": (["campaign", "member"], None, {GM}),
-    "screen_act": (["campaign", "roll"], None, {GM}),
+    "screen_action": (["campaign", "roll"], None, {GM}),
     "export_table": (["campaign", "trait", "csv"], {GM}, None),
     "content_template": (["campaign", "trait", "csv"], {GM}, None),
     "add_entry": (["campaign", "trait"], {GM}, {GM}),
@@ -140,7 +140,7 @@ class Scene:
         Character.objects.filter(pk=character.pk).update(share_token="the-link")
         portraits.save_portrait(character, JPEG)
         gone, binned = table.add_member("Rex"), make(table.ann.user, "ail")
-        table.gm.post(table.url("member", gone.member.pk), {"move": "remove"})
+        table.gm.post(table.url("member", gone.member.pk), {"do": "remove"})
         table.ann.post(url("delete", binned))
         ApiToken.issue(table.ann.user, "Hers")
         self.clients = dict(

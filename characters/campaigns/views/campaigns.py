@@ -6,18 +6,16 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from characters.campaigns.forms import NewCampaignForm
 from characters.common.errors import require_valid
 from characters.common.http import get_posted
 from characters.models import Campaign, CampaignRoll, Member, Seat
 from characters.services.access import get_member, get_user
-from characters.ui.decorators import form_page, once
+from characters.ui.decorators import form_page, once, read_only
 from characters.ui.pages import render_campaign_page
 
-PAGE = 100
+PER_PAGE = 100
 
 
 @once
@@ -42,24 +40,22 @@ def campaigns(request: HttpRequest) -> HttpResponse:
         .order_by("-joined_at")
     )
     context = {"memberships": memberships, "form": NewCampaignForm(get_posted(request))}
-    return render(request, "campaigns/lobby.html", context)
+    return render(request, "campaigns/list.html", context)
 
 
-@never_cache
-@require_safe
+@read_only
 def creation_dice(request: HttpRequest, pk: UUID) -> HttpResponse:
-    me = get_member(request, pk, "gm")
-    log = me.campaign.creation_rolls.select_related("character__seat").defer("character__file", "character__undo")
-    page = Paginator(log.order_by("-id"), PAGE).get_page(request.GET.get("page"))
-    return render_campaign_page(
-        request, me, "campaigns/dice.html", page=page, rows=[(row, *_describe_character(row)) for row in page]
-    )
+    member = get_member(request, pk, "gm")
+    log = member.campaign.creation_rolls.select_related("character__seat").defer("character__file", "character__undo")
+    page = Paginator(log.order_by("-id"), PER_PAGE).get_page(request.GET.get("page"))
+    rows = [(roll, *_describe_character(roll)) for roll in page]
+    return render_campaign_page(request, member, "campaigns/dice.html", page=page, rows=rows)
 
 
-def _describe_character(row: CampaignRoll) -> tuple[str, str]:
-    """The character's name, and what became of it. Once it has left, its later names are not this table's to see."""
-    character = row.character
+def _describe_character(roll: CampaignRoll) -> tuple[str, str]:
+    """Return the character's name and status. Once it has left, its later names are not this campaign's to see."""
+    character = roll.character
     seat = character.current_seat if character else None
-    if character and seat and seat.campaign_id == row.campaign_id:
+    if character and seat and seat.campaign_id == roll.campaign_id:
         return str(character), "Abandoned" if character.deleted_at else "" if character.finished_at else "Draft"
-    return row.character_name or "Unnamed", "Left" if character else "Abandoned"
+    return roll.character_name or "Unnamed", "Left" if character else "Abandoned"

@@ -1,4 +1,4 @@
-"""From an invitation link to a character at the table."""
+"""Invitation links: managing them, joining by one, and bringing a character along."""
 
 from urllib.parse import urlencode
 from uuid import UUID
@@ -11,7 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods
 
 from characters.common.errors import Refused
 from characters.common.http import build_public_url
@@ -19,14 +19,8 @@ from characters.models import Campaign, Character, Member, Seat
 from characters.models.campaigns import new_invitation
 from characters.services.access import get_access, get_member, get_user
 from characters.services.saving import create_character
-from characters.services.seats import (
-    NO_ROOM,
-    campaign_characters,
-    has_room,
-    join_campaign,
-    starting_document,
-)
-from characters.ui.decorators import form_action
+from characters.services.seats import NO_ROOM, campaign_characters, has_room, join_campaign, starting_document
+from characters.ui.decorators import form_action, on_refusal, read_only, redirect_to
 
 MOST_MEMBERS = 200
 
@@ -42,35 +36,36 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     if request.user.is_authenticated:
         # Coming back from sign-up is a GET. The session tells it from a link that was merely followed.
         if pressed or request.session.pop("accepted_invitation", None) == token:
-            return _join(request, campaign)
+            return _join(request, pk=campaign.pk)
         if campaign.members.filter(user=request.user).exclude(role=Member.Role.REMOVED).exists():
             return redirect(campaign)
     elif pressed:
         request.session["accepted_invitation"] = token
-        door = "account_login" if "sign-in" in request.POST else "account_signup"
-        return redirect(f"{reverse(door)}?{urlencode({'next': request.path})}")
+        view_name = "account_login" if "sign-in" in request.POST else "account_signup"
+        return redirect(f"{reverse(view_name)}?{urlencode({'next': request.path})}")
     gm = campaign.members.select_related("user").get(role=Member.Role.OWNER)
     return render(request, "campaigns/invitation.html", {"campaign": campaign, "game": campaign.game, "gm": gm})
 
 
+@on_refusal(redirect_to("campaigns"))
 @transaction.atomic
-def _join(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+def _join(request: HttpRequest, pk: UUID) -> HttpResponse:
     user = get_user(request)
-    campaign = get_object_or_404(Campaign.objects.select_for_update(no_key=True), pk=campaign.pk)
+    campaign = get_object_or_404(Campaign.objects.select_for_update(no_key=True), pk=pk)
     member = campaign.members.filter(user=user).first()
     if member and member.role != Member.Role.REMOVED:
-        begun = campaign_characters(campaign).filter(owner=user, revision=1).first()
-        return redirect("resume", begun.pk) if begun else redirect(campaign)
-    if member or campaign.members.count() >= MOST_MEMBERS:
-        why = "You were removed from this campaign. Its GM can let you back in." if member else "This campaign is full."
-        messages.error(request, why)
-        return redirect("campaigns")
+        draft = campaign_characters(campaign).filter(owner=user, revision=1).first()
+        return redirect("resume", draft.pk) if draft else redirect(campaign)
+    if member:
+        raise Refused("You were removed from this campaign. Its GM can let you back in.")
+    if campaign.members.count() >= MOST_MEMBERS:
+        raise Refused("This campaign is full.")
     campaign.members.create(user=user)
     campaign.save(update_fields=["changed_at"])
     if user.characters.filter(game_id=campaign.game_id, deleted_at=None, seat=None).exists():
         return redirect("add_character", campaign.pk)
     if not has_room(campaign):
-        messages.error(request, f"You have joined, but there is no room for a character. {NO_ROOM}")
+        messages.warning(request, f"You have joined, but there is no room for a character. {NO_ROOM}")
         return redirect(campaign)
     character = Character(owner=user, game_id=campaign.game_id)
     character.seat = Seat(campaign=campaign)
@@ -79,7 +74,7 @@ def _join(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 
 @form_action("add_character", "pk")
-def bring(request: HttpRequest, pk: UUID, character_pk: UUID) -> HttpResponse:
+def bring_character(request: HttpRequest, pk: UUID, character_pk: UUID) -> HttpResponse:
     campaign = get_member(request, pk, lock=True).campaign
     character = get_access(request, character_pk, "own", lock=True).character
     seat = character.current_seat
@@ -104,8 +99,7 @@ def change_invitation(request: HttpRequest, pk: UUID) -> HttpResponse:
     return redirect("people", pk)
 
 
-@never_cache
-@require_safe
+@read_only
 def invitation_code(request: HttpRequest, pk: UUID) -> HttpResponse:
     url = build_invitation_url(request, get_member(request, pk, "gm").campaign)
     if not url:

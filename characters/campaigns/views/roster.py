@@ -1,12 +1,10 @@
-"""The campaign's first page."""
+"""The roster, which is a campaign's first page, and its CSV download."""
 
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from characters.campaigns.comparison import compare_characters
 from characters.campaigns.views.invitations import build_invitation_url
@@ -17,6 +15,7 @@ from characters.services.access import get_member
 from characters.services.approval import Approval, get_approval
 from characters.services.seats import visible_characters
 from characters.services.steps import list_steps
+from characters.ui.decorators import read_only
 from characters.ui.fragments import render_fragment
 from characters.ui.pages import render_campaign_page
 from rulesets.core.packs import write_csv
@@ -28,73 +27,70 @@ class RosterRow:
 
     character: Character
     approval: Approval | None
-    trusted: bool
-    """The viewer is its owner or a GM. A problem's message may quote anything that the player wrote."""
+    is_owner_or_gm: bool
+    """Whether the viewer may read its problems, whose messages may quote anything that the player wrote."""
 
     @property
     def progress(self) -> tuple[int, int]:
-        stops = list_steps(self.character, self.character.evaluation)[:-2]
-        return sum(stop.state == "done" for stop in stops), len(stops)
+        steps = list_steps(self.character, self.character.evaluation)[:-2]
+        return sum(step.state == "done" for step in steps), len(steps)
 
     @property
-    def broken(self) -> list[str]:
-        """Missing answers count only once the character has been finished."""
+    def errors(self) -> list[str]:
+        """The errors to show. Missing answers count only once the character has been finished."""
         errors = self.character.evaluation.errors
         return [problem.message for problem in errors if problem.broken or self.character.finished_at]
 
 
-@never_cache
-@require_safe
+@read_only
 def roster(request: HttpRequest, pk: UUID) -> HttpResponse:
-    me = get_member(request, pk)
-    tag = _tag(me)
+    member = get_member(request, pk)
+    tag = _fingerprint_roster(member)
     if is_up_to_date(request, tag):
         return fragment_response(status=204)
 
     groups: dict[str, list[RosterRow]] = {"party": [], "past": [], "npcs": []}
     # They all have the one campaign, which need not be read again with each.
-    for character in visible_characters(me).select_related(None).select_related("seat", "owner").defer("undo"):
+    for character in visible_characters(member).select_related(None).select_related("seat", "owner").defer("undo"):
         seat = character.seat
-        seat.campaign = me.campaign
+        seat.campaign = member.campaign
         group = "npcs" if seat.npc else "party" if seat.standing == Seat.Standing.ACTIVE else "past"
-        groups[group].append(
-            RosterRow(character, get_approval(character), me.is_gm or character.owner_id == me.user_id)
-        )
-    party = [line.character for line in groups["party"]]
+        is_owner_or_gm = member.is_gm or character.owner_id == member.user_id
+        groups[group].append(RosterRow(character, get_approval(character), is_owner_or_gm))
+    party = [row.character for row in groups["party"]]
     playing = {character.owner_id for character in party}
-    players = me.campaign.members.filter(role=Member.Role.PLAYER).values_list("user", "user__username")
-    waiting = [name for user, name in players if user not in playing]
+    players = member.campaign.members.filter(role=Member.Role.PLAYER).values_list("user", "user__username")
+    absent = [name for user, name in players if user not in playing]
     sort = request.GET.get("sort", "")
-    comparison = compare_characters(me.campaign, party, sort) if party else None
-    drawn = render_fragment(
-        "campaigns/roster.jinja", me=me, tag=tag, sort=sort, groups=groups, waiting=waiting, comparison=comparison
+    comparison = compare_characters(member.campaign, party, sort) if party else None
+    fragment = render_fragment(
+        "campaigns/roster.jinja", member=member, tag=tag, sort=sort, groups=groups, absent=absent, comparison=comparison
     )
     if is_htmx(request):
-        return fragment_response(drawn)
-    inviting = me.is_gm and not any(character.finished_at for character in party)
-    url = build_invitation_url(request, me.campaign) if inviting else ""
-    return render_campaign_page(
-        request, me, "campaigns/roster.html", roster=drawn, tag=tag, comparison=comparison, invitation_url=url
-    )
+        return fragment_response(fragment)
+    inviting = member.is_gm and not any(character.finished_at for character in party)
+    url = build_invitation_url(request, member.campaign) if inviting else ""
+    context = {"roster": fragment, "tag": tag, "comparison": comparison, "invitation_url": url}
+    return render_campaign_page(request, member, "campaigns/roster.html", **context)
 
 
-def _tag(me: Member) -> str:
-    """Return a mark that changes with anything that the roster shows this member."""
-    columns = ("pk", "revision", "visited", "portrait_tag", "seat__changed_at")
-    return fingerprint(str([me.role, me.campaign.changed_at, list(visible_characters(me).values_list(*columns))]))
+def _fingerprint_roster(member: Member) -> str:
+    """Return a fingerprint that changes with anything that the roster shows this member."""
+    versions = visible_characters(member).values_list("pk", "revision", "visited", "portrait_tag", "seat__changed_at")
+    return fingerprint(str([member.role, member.campaign.changed_at, list(versions)]))
 
 
-@never_cache
-@require_safe
+@read_only
 def roster_csv(request: HttpRequest, pk: UUID) -> HttpResponse:
-    me = get_member(request, pk)
-    comparison = compare_characters(me.campaign, list(visible_characters(me).defer("undo")), most=None)
+    member = get_member(request, pk)
+    comparison = compare_characters(member.campaign, list(visible_characters(member).defer("undo")), most=None)
     rows: list[list[Any]] = [
         ["Name", "Player", "Standing", "Status", "Approval", "Build", *comparison.columns.values()]
     ]
     for character, amounts in comparison.rows:
-        seat, approval = character.seat, get_approval(character)
+        seat = character.seat
+        approval = get_approval(character)
         who = [str(character), "NPC" if seat.npc else str(character.owner), seat.get_standing_display()]
         how = [character.status, approval.name if approval else "", character.evaluation.sheet.tagline]
         rows.append([*who, *how, *("" if amount is None else amount for amount in amounts)])
-    return download_response(write_csv(rows), "text/csv; charset=utf-8", f"{me.campaign} roster", "csv")
+    return download_response(write_csv(rows), "text/csv; charset=utf-8", f"{member.campaign} roster", "csv")

@@ -20,17 +20,18 @@ from characters.ui.rules_form import RulesForm
 
 @once
 def _save_rules(request: HttpRequest, pk: UUID) -> HttpResponse:
-    me = get_member(request, pk, "gm", lock=True)
-    form = RulesForm(me.campaign, request.POST)
+    member = get_member(request, pk, "gm", lock=True)
+    form = RulesForm(member.campaign, request.POST)
     require_valid(form)
     if form.has_changed():
         require_unchanged(request.POST.get("seen"), form.seen, "The rules were changed elsewhere.")
     # The GM confirms the very rules that were previewed. Any further edit is previewed again.
     proposal = fingerprint(form.cleaned_data)
     confirmed = request.POST.get("confirm") == proposal
-    if not confirmed and (impacts := list(preview_impacts(me.campaign))):
-        return render_campaign_page(request, me, "campaigns/rules.html", form=form, impacts=impacts, proposal=proposal)
-    save_campaign_rules(me.campaign, me.user)
+    if not confirmed and (impacts := list(preview_impacts(member.campaign))):
+        context = {"form": form, "impacts": impacts, "proposal": proposal}
+        return render_campaign_page(request, member, "campaigns/rules.html", **context)
+    save_campaign_rules(member.campaign, member.user)
     effect = "" if confirmed else " They alter nobody's numbers or legality."
     messages.success(request, f"The rules are saved.{effect}")
     return redirect("rules", pk)
@@ -38,15 +39,15 @@ def _save_rules(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 @form_page(_save_rules)
 def rules(request: HttpRequest, pk: UUID) -> HttpResponse:
-    me = get_member(request, pk)
-    form = RulesForm(me.campaign, get_posted(request))
+    member = get_member(request, pk)
+    form = RulesForm(member.campaign, get_posted(request))
     # A valid form was refused for being stale, so the saved rules that differ from it are shown.
-    theirs = [_in_words(form[name]) for name in form.changed_data] if form.is_valid() else []
-    in_force = None if me.is_gm else [_in_words(field) for field in form if field.initial is not None]
-    return render_campaign_page(request, me, "campaigns/rules.html", form=form, theirs=theirs, in_force=in_force)
+    theirs = [_describe_saved_rule(form[name]) for name in form.changed_data] if form.is_valid() else []
+    in_force = None if member.is_gm else [_describe_saved_rule(field) for field in form if field.initial is not None]
+    return render_campaign_page(request, member, "campaigns/rules.html", form=form, theirs=theirs, in_force=in_force)
 
 
-def _in_words(field: BoundField) -> tuple[str, str]:
-    """A rule as it is saved."""
+def _describe_saved_rule(field: BoundField) -> tuple[str, str]:
+    """Return the label of a rule, and its saved value in words."""
     value = "Not set" if field.initial is None else field.initial
     return str(field.label), dict(getattr(field.field, "choices", ())).get(value, value)

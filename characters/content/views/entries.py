@@ -40,49 +40,49 @@ def _find_entry(request: HttpRequest, campaign: Campaign, kind_id: str, entry_id
 
 @once
 def _save_entry(request: HttpRequest, pk: UUID, kind_id: str, entry_id: str = "") -> HttpResponse:
-    me = get_member(request, pk, "gm", lock=True)
-    library = campaign_library(me.campaign)
-    entry = _find_entry(request, me.campaign, kind_id, entry_id)
+    member = get_member(request, pk, "gm", lock=True)
+    library = campaign_library(member.campaign)
+    entry = _find_entry(request, member.campaign, kind_id, entry_id)
     if entry_id and entry is None:
         raise Stale("This entry was deleted in the meantime. Saving again adds yours as a new one.")
-    form = EntryForm(request.POST, me.campaign.game.kind[kind_id], library, entry, "campaign")
+    form = EntryForm(request.POST, member.campaign.game.kind[kind_id], library, entry, "campaign")
     if entry and form.is_valid() and form.entry == entry:
         messages.info(request, "Nothing was changed.")
-        return _to_list(me, entry)
+        return _redirect_to_list(pk, entry)
     if entry:
         clash = "This entry was changed elsewhere. Both versions are below: saving again keeps yours."
         require_unchanged(request.POST.get("seen"), fingerprint_entries(entry), clash)
     if not form.is_valid():
         raise Refused("Nothing was saved. See the fields marked below.")
-    save_entries(me.campaign, me.user, [form.entry])
-    messages.success(request, _saved(me, form.entry, library[kind_id].get(form.entry.id)))
-    return redirect("add_entry", pk, kind_id) if "another" in request.POST else _to_list(me, form.entry)
+    save_entries(member.campaign, member.user, [form.entry])
+    messages.success(request, _describe_save(member, form.entry, library[kind_id].get(form.entry.id)))
+    return redirect("add_entry", pk, kind_id) if "another" in request.POST else _redirect_to_list(pk, form.entry)
 
 
 @form_page(_save_entry)
 def edit_entry(request: HttpRequest, pk: UUID, kind_id: str, entry_id: str = "") -> HttpResponse:
     """Add an entry if there is no id, edit the campaign's own, or replace a Starter entry."""
-    me = get_member(request, pk, "gm")
-    library = campaign_library(me.campaign)
-    entry = _find_entry(request, me.campaign, kind_id, entry_id)
-    kind = me.campaign.game.kind[kind_id]
+    member = get_member(request, pk, "gm")
+    library = campaign_library(member.campaign)
+    entry = _find_entry(request, member.campaign, kind_id, entry_id)
+    kind = member.campaign.game.kind[kind_id]
     form = EntryForm(get_posted(request), kind, library, entry, "campaign")
     context: dict[str, Any] = {"kind": kind, "entry": entry, "form": form}
     if entry:
-        context |= {"seen": fingerprint_entries(entry), "holders": list(find_holders(me.campaign, entry))}
+        context |= {"seen": fingerprint_entries(entry), "holders": list(find_holders(member.campaign, entry))}
         if form.is_bound and request.POST.get("seen") != context["seen"]:
             context["theirs"] = EntryDisplay(entry, library)
-    return render_campaign_page(request, me, "content/entry.html", **context)
+    return render_campaign_page(request, member, "content/entry.html", **context)
 
 
-def _saved(me: Member, entry: Entry, replaced: Entry | None) -> str:
+def _describe_save(member: Member, entry: Entry, replaced: Entry | None) -> str:
     place = ", in place of the Starter entry" if replaced and replaced.source == "starter" else ""
-    behind = join_words(str(character) for character, current in find_holders(me.campaign, entry) if not current)
+    behind = join_words(str(character) for character, current in find_holders(member.campaign, entry) if not current)
     return f"Saved {entry.name}{place}." + (f" The update is on offer to {behind}." if behind else "")
 
 
-def _to_list(me: Member, entry: Entry) -> HttpResponse:
-    return redirect(reverse("content", args=[me.campaign.pk], query={"kind": entry.kind}))
+def _redirect_to_list(pk: UUID, entry: Entry) -> HttpResponse:
+    return redirect(reverse("content", args=[pk], query={"kind": entry.kind}))
 
 
 def _get_own_entry(campaign: Campaign, kind_id: str, entry_id: str) -> Entry:
@@ -98,31 +98,31 @@ def _fingerprint_deletion(campaign: Campaign, entry: Entry) -> str:
 
 @once
 def _delete_entry(request: HttpRequest, pk: UUID, kind_id: str, entry_id: str) -> HttpResponse:
-    me = get_member(request, pk, "gm", lock=True)
-    entry = _get_own_entry(me.campaign, kind_id, entry_id)
+    member = get_member(request, pk, "gm", lock=True)
+    entry = _get_own_entry(member.campaign, kind_id, entry_id)
     clash = "This entry, or one that mentions it, was changed elsewhere. Look it over again."
-    require_unchanged(request.POST.get("seen"), _fingerprint_deletion(me.campaign, entry), clash)
-    delete_entry(me.campaign, me.user, entry)
+    require_unchanged(request.POST.get("seen"), _fingerprint_deletion(member.campaign, entry), clash)
+    delete_entry(member.campaign, member.user, entry)
     messages.success(request, f"Deleted {entry.name}.")
-    return _to_list(me, entry)
+    return _redirect_to_list(pk, entry)
 
 
 @form_page(_delete_entry)
 def delete_entry_page(request: HttpRequest, pk: UUID, kind_id: str, entry_id: str) -> HttpResponse:
-    me = get_member(request, pk, "gm")
-    campaign = me.campaign
+    member = get_member(request, pk, "gm")
+    campaign = member.campaign
     library = campaign_library(campaign)
     entry = _get_own_entry(campaign, kind_id, entry_id)
     dependents = list(find_dependent_entries(campaign, entry))
     context = {
-        "shown": EntryDisplay(entry, library),
+        "display": EntryDisplay(entry, library),
         "starter": campaign.game.shipped[entry.kind].get(entry.id),
-        "leaning": [
+        "dependents": [
             (old, entry_differences(EntryDisplay(old, library), EntryDisplay(new, library)))
             for old, new in dependents[:20]
         ],
-        "more_leaning": len(dependents[20:]),
+        "more_dependents": len(dependents[20:]),
         "holders": list(find_holders(campaign, entry)),
         "seen": _fingerprint_deletion(campaign, entry),
     }
-    return render_campaign_page(request, me, "content/delete.html", **context)
+    return render_campaign_page(request, member, "content/delete.html", **context)

@@ -27,55 +27,55 @@ PER_PAGE = 50
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def import_content(request: HttpRequest, pk: UUID) -> HttpResponse:
-    me = get_member(request, pk, "gm")
-    game, faulty = me.campaign.game, None
+    member = get_member(request, pk, "gm")
+    game, faulty = member.campaign.game, None
     if request.method == "POST":
         form = PackImportForm(game, request.POST, request.FILES)
         if form.is_valid():
-            draft = PendingImport(me.campaign, form.cleaned_data["kind"], form.given)
-            if draft.reading.ok:
-                save_pending(me, draft)
+            pending = PendingImport(member.campaign, form.cleaned_data["kind"], form.given)
+            if pending.result.ok:
+                save_pending(member, pending)
                 return redirect("import_preview", pk)
-            faulty = draft.reading
+            faulty = pending.result
     else:
         initial = {"kind": request.GET.get("kind", "")}
-        if "again" in request.GET and (earlier := load_pending(me)):
+        if "again" in request.GET and (earlier := load_pending(member)):
             initial = {"kind": earlier.kind_id, "pasted": earlier.given if isinstance(earlier.given, str) else ""}
         form = PackImportForm(game, initial=initial)
     guides = [(kind, list_columns(game, kind.id)) for kind in game.kinds]
-    response = render_campaign_page(request, me, "content/import.html", form=form, reading=faulty, guides=guides)
+    response = render_campaign_page(request, member, "content/import.html", form=form, result=faulty, guides=guides)
     response.status_code = Refused.status if form.is_bound else 200
     return response
 
 
 @once
 def _confirm_import(request: HttpRequest, pk: UUID) -> HttpResponse:
-    me = get_member(request, pk, "gm", lock=True)
-    pending = load_pending(me)
+    member = get_member(request, pk, "gm", lock=True)
+    pending = load_pending(member)
     if pending is None:
         return redirect("import_preview", pk)
     clash = "Nothing was imported: the content or your rows changed since that preview. This one is current."
-    if not pending.reading.ok:
+    if not pending.result.ok:
         raise Stale(clash)
     require_unchanged(request.POST.get("confirm"), pending.token, clash)
     changes = pending.changes
-    save_entries(me.campaign, me.user, changes)
-    delete_pending(me)
+    save_entries(member.campaign, member.user, changes)
+    delete_pending(member)
     messages.success(request, f"Imported {counted(len(changes), 'entry|entries')}.")
     return redirect("content", pk)
 
 
 @form_page(_confirm_import)
 def import_preview(request: HttpRequest, pk: UUID) -> HttpResponse:
-    me = get_member(request, pk, "gm")
-    pending = load_pending(me)
+    member = get_member(request, pk, "gm")
+    pending = load_pending(member)
     if pending is None:
         messages.info(request, "No import is waiting: it was done already, or its preview is more than a day old.")
         return redirect("content", pk)
     context = {
-        "draft": pending,
-        "reading": pending.reading,
-        "tally": Counter(row.fate for row in pending.rows),
+        "pending": pending,
+        "result": pending.result,
+        "counts": Counter(row.change for row in pending.rows),
         "page": Paginator(pending.rows, PER_PAGE).get_page(request.GET.get("page")),
     }
-    return render_campaign_page(request, me, "content/preview.html", **context)
+    return render_campaign_page(request, member, "content/preview.html", **context)

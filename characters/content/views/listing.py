@@ -8,8 +8,6 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from characters.common.hashing import fingerprint
 from characters.common.http import download_response
@@ -18,30 +16,29 @@ from characters.content.updates import find_campaign_updates
 from characters.services.access import get_member
 from characters.services.content import SOURCES, campaign_library, entry_key, get_kind_or_404, search_entries
 from characters.services.impact import preview_impacts, save_campaign_rules
-from characters.ui.decorators import form_action
+from characters.ui.decorators import form_action, read_only
 from characters.ui.pages import render_campaign_page
 from rulesets.core.library import Library
 from rulesets.core.packs import TableFormat, pack_to_json, write_table, write_template
 from rulesets.core.words import counted
 
 PER_PAGE = 40
-TYPES = {
+CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 
 
-@never_cache
-@require_safe
+@read_only
 def content(request: HttpRequest, pk: UUID) -> HttpResponse:
-    me = get_member(request, pk)
-    campaign, library = me.campaign, campaign_library(me.campaign)
-    found = [entry for entry in search_entries(library, request.GET) if me.is_gm or not library.refusal(entry)]
+    member = get_member(request, pk)
+    campaign, library = member.campaign, campaign_library(member.campaign)
+    found = [entry for entry in search_entries(library, request.GET) if member.is_gm or not library.refusal(entry)]
     page = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
     barred, own = set(campaign.barred), campaign.entries_by_kind()
     return render_campaign_page(
         request,
-        me,
+        member,
         "content/list.html",
         page=page,
         rows=[
@@ -51,15 +48,15 @@ def content(request: HttpRequest, pk: UUID) -> HttpResponse:
         kind=campaign.game.kind.get(request.GET.get("kind", "")),
         sources=SOURCES,
         own_kinds=[kind for kind in campaign.game.kinds if kind.id in own],
-        offers=find_campaign_updates(campaign) if me.is_gm else (),
+        updates=find_campaign_updates(campaign) if member.is_gm else (),
     )
 
 
 @form_action("content", "pk")
 def allow(request: HttpRequest, pk: UUID) -> HttpResponse:
     """The query is that of the list which the GM was looking at."""
-    me = get_member(request, pk, "gm", lock=True)
-    campaign, before = me.campaign, set(me.campaign.barred)
+    member = get_member(request, pk, "gm", lock=True)
+    campaign, before = member.campaign, set(member.campaign.barred)
     back = reverse("content", args=[pk], query=request.GET)
     to_bar, to_allow = _read_ticks(request, campaign_library(campaign))
     to_bar, to_allow = to_bar - before, to_allow & before
@@ -69,15 +66,15 @@ def allow(request: HttpRequest, pk: UUID) -> HttpResponse:
     campaign.barred = sorted((before | to_bar) - to_allow)
     proposal = fingerprint(campaign.barred)
     if request.POST.get("confirm") != proposal and (affected := list(preview_impacts(campaign))):
-        resent = [
+        posted = [
             (name, value)
             for name in ("all", "was_allowed", "was_barred", "allowed")
             for value in request.POST.getlist(name)
         ]
         return render_campaign_page(
-            request, me, "content/allow.html", impacts=affected, proposal=proposal, resent=resent, back=back
+            request, member, "content/allow.html", impacts=affected, proposal=proposal, posted=posted, back=back
         )
-    save_campaign_rules(campaign, me.user)
+    save_campaign_rules(campaign, member.user)
     done = (("Barred", to_bar), ("Allowed", to_allow))
     messages.success(request, " ".join(f"{verb} {counted(len(keys), 'entry|entries')}." for verb, keys in done if keys))
     return redirect(back)
@@ -94,27 +91,26 @@ def _read_ticks(request: HttpRequest, library: Library) -> tuple[set[str], set[s
     return (was_allowed - ticked) & set(map(entry_key, search_entries(library, {}))), was_barred & ticked
 
 
-@never_cache
-@require_safe
+@read_only
 def download_pack(request: HttpRequest, pk: UUID) -> HttpResponse:
     campaign = get_member(request, pk, "gm").campaign
     text = json.dumps(pack_to_json(campaign.game, campaign.all_entries()), ensure_ascii=False, indent=1)
     return download_response(text, "application/json", f"{campaign.name} content", "json")
 
 
-@never_cache
-@require_safe
+@read_only
 def download_table(
-    request: HttpRequest, pk: UUID, kind_id: str, form: TableFormat, blank: bool = False
+    request: HttpRequest, pk: UUID, kind_id: str, extension: TableFormat, blank: bool = False
 ) -> HttpResponse:
     campaign = get_member(request, pk, "gm").campaign
-    game, kind = campaign.game, get_kind_or_404(campaign, kind_id)
-    if form not in TYPES:
+    game = campaign.game
+    kind = get_kind_or_404(campaign, kind_id)
+    if extension not in CONTENT_TYPES:
         raise Http404
     if blank:
-        return download_response(
-            write_template(game, kind.id, form), TYPES[form], f"{game.name} {kind.id} template", form
-        )
-    return download_response(
-        write_table(game, kind.id, campaign.all_entries(), form), TYPES[form], f"{campaign} {kind.id}", form
-    )
+        table = write_template(game, kind.id, extension)
+        name = f"{game.name} {kind.id} template"
+    else:
+        table = write_table(game, kind.id, campaign.all_entries(), extension)
+        name = f"{campaign} {kind.id}"
+    return download_response(table, CONTENT_TYPES[extension], name, extension)

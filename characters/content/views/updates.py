@@ -31,8 +31,8 @@ PER_PAGE = 10
 @once
 def _accept_update(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "edit", lock=True)
-    everything = find_updates(access.character)
-    offered = {each.token: each for each in (everything, *everything.one_by_one()) if each.swaps}
+    all_updates = find_updates(access.character)
+    offered = {each.token: each for each in (all_updates, *all_updates.split()) if each.pairs}
     update = offered.get(request.POST.get("accept", ""))
     if update is None:
         raise Stale("That update was accepted already, or the GM has changed it since. This is what is on offer now.")
@@ -47,9 +47,9 @@ def updates(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "owner_or_gm")
     if access.seat is None:
         raise Http404
-    everything = find_updates(access.character)
-    page = Paginator(everything.one_by_one(), PER_PAGE).get_page(request.GET.get("page"))
-    return render_character_page(request, access, "content/updates.html", everything=everything, page=page)
+    all_updates = find_updates(access.character)
+    page = Paginator(all_updates.split(), PER_PAGE).get_page(request.GET.get("page"))
+    return render_character_page(request, access, "content/updates.html", all_updates=all_updates, page=page)
 
 
 def _build_adoption_form(
@@ -65,21 +65,21 @@ def _build_adoption_form(
 
 @once
 def _adopt(request: HttpRequest, pk: UUID, character_pk: UUID, kind_id: str, entry_id: str) -> HttpResponse:
-    me = get_member(request, pk, "gm", lock=True)
-    lock_rows(campaign_characters(me.campaign, binned=True))
-    form = _build_adoption_form(request, me.campaign, character_pk, kind_id, entry_id)
+    member = get_member(request, pk, "gm", lock=True)
+    lock_rows(campaign_characters(member.campaign, binned=True))
+    form = _build_adoption_form(request, member.campaign, character_pk, kind_id, entry_id)
     if form is None:
         messages.info(request, "The character no longer has that as a custom entry.")
         return redirect("review", character_pk)
     clash = "The player has changed this since you opened the page. Look it over again."
     require_unchanged(request.POST.get("seen"), fingerprint_entries(*form.entries), clash)
     require_valid(form)
-    document, joining = form.adopted()
+    document, added = form.build_result()
     if _alters_character(form.character.evaluation, evaluate(document)):
         raise Refused(f"Adopting it would alter {form.character}. Ask the player to write it under another name.")
-    save_entries(me.campaign, me.user, joining)
+    save_entries(member.campaign, member.user, added)
     event = f"The campaign adopted {join_words((entry.name for entry in form.entries), most=4)}"
-    apply_grant(campaign_characters(me.campaign).get(pk=character_pk), document, by=me.user, event=event)
+    apply_grant(campaign_characters(member.campaign).get(pk=character_pk), document, by=member.user, event=event)
     messages.success(request, f"{event}.")
     return redirect("review", character_pk)
 
@@ -92,14 +92,14 @@ def _alters_character(before: Evaluation, after: Evaluation) -> bool:
 
 @form_page(_adopt)
 def adopt(request: HttpRequest, pk: UUID, character_pk: UUID, kind_id: str, entry_id: str) -> HttpResponse:
-    me = get_member(request, pk, "gm")
-    form = _build_adoption_form(request, me.campaign, character_pk, kind_id, entry_id)
+    member = get_member(request, pk, "gm")
+    form = _build_adoption_form(request, member.campaign, character_pk, kind_id, entry_id)
     if form is None:
         raise Http404
     context = {
-        "adoptee": form.character,
+        "character": form.character,
         "entries": [EntryDisplay(each, form.character.evaluation.library) for each in form.entries],
         "form": form,
         "seen": fingerprint_entries(*form.entries),
     }
-    return render_campaign_page(request, me, "content/adopt.html", **context)
+    return render_campaign_page(request, member, "content/adopt.html", **context)

@@ -9,8 +9,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
 
 from characters.common.errors import require_valid
 from characters.home.forms import RenameForm
@@ -18,16 +16,15 @@ from characters.services.access import get_access, get_user
 from characters.services.approval import get_approval
 from characters.services.saving import save_player_edit
 from characters.services.seats import require_room
-from characters.ui.decorators import form_action
+from characters.ui.decorators import form_action, read_only
 from rulesets.core import limits
 from rulesets.core.game import games
 
-PAGE = 12
+PER_PAGE = 12
 
 
 @login_not_required
-@never_cache
-@require_safe
+@read_only
 def home(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {"games": games().values()}
     if request.user.is_authenticated:
@@ -37,7 +34,7 @@ def home(request: HttpRequest) -> HttpResponse:
         shown = mine.filter(deleted_at=None, name__iregex=re.escape(search)).order_by("-changed_at")
         shown = shown.exclude(seat__npc=True).select_related("seat__campaign")
         binned = mine.exclude(deleted_at=None)
-        page = Paginator(shown, PAGE).get_page(request.GET.get("page"))
+        page = Paginator(shown, PER_PAGE).get_page(request.GET.get("page"))
         context |= {
             "characters": page,
             "cards": [(character, get_approval(character)) for character in page],
@@ -57,7 +54,7 @@ def rename(request: HttpRequest, pk: UUID) -> HttpResponse:
     return redirect("home")
 
 
-@require_POST
+@form_action("home")
 def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "edit", deleted=None)
     access.character.set_deleted(deleted=True)
@@ -78,15 +75,14 @@ def restore(request: HttpRequest, pk: UUID) -> HttpResponse:
     return redirect(seat.campaign if seat and seat.npc else "home")
 
 
-@require_POST
+@form_action("bin")
 def erase(request: HttpRequest, pk: UUID) -> HttpResponse:
-    """Only from the bin, so no single click loses a character."""
+    """Delete a character for good. It must be in the bin, so that no single click loses one."""
     get_access(request, pk, "own", deleted=True).character.delete()
     return redirect("bin")
 
 
-@never_cache
-@require_safe
+@read_only
 def bin_page(request: HttpRequest) -> HttpResponse:
     binned = get_user(request).characters.exclude(deleted_at=None).defer("file", "undo").order_by("-deleted_at")
     return render(request, "home/bin.html", {"characters": Paginator(binned, 50).get_page(request.GET.get("page"))})

@@ -30,7 +30,7 @@ from rulesets.core.words import counted
 MOST_OFFERED = 24
 
 
-def _new_character(request: HttpRequest, game_id: str = "", pk: UUID | None = None) -> Character:
+def _build_character(request: HttpRequest, game_id: str = "", pk: UUID | None = None) -> Character:
     """Return an unsaved character of a game, or one with a seat in the campaign `pk`."""
     character = Character(owner=get_user(request), game_id=game_id)
     if pk:
@@ -41,7 +41,7 @@ def _new_character(request: HttpRequest, game_id: str = "", pk: UUID | None = No
     return character
 
 
-def _create(character: Character, document: CharacterData, way: str) -> None:
+def _save_character(character: Character, document: CharacterData, way: str) -> None:
     if way == "blank":
         create_character(character, document, event="Started")
     else:
@@ -49,7 +49,7 @@ def _create(character: Character, document: CharacterData, way: str) -> None:
 
 
 def _start(request: HttpRequest, **where: Any) -> HttpResponse:
-    character = _new_character(request, **where)
+    character = _build_character(request, **where)
     form = StartForm(character, request.POST)
     require_valid(form)
     way, _, slug = form.cleaned_data["way"].partition(" ")
@@ -63,7 +63,7 @@ def _start(request: HttpRequest, **where: Any) -> HttpResponse:
         if slug:
             create_ready_made(character, document)
         else:
-            _create(character, document, way)
+            _save_character(character, document, way)
         return reverse("sheet" if character.finished_at else "resume", args=[character.pk])
 
     return redirect(run_once(form_key(request), save))
@@ -72,16 +72,16 @@ def _start(request: HttpRequest, **where: Any) -> HttpResponse:
 @form_page(_start)
 def start(request: HttpRequest, **where: Any) -> HttpResponse:
     """Offer the ways to start. In a campaign, also offer the user's characters that could join it."""
-    character = _new_character(request, **where)
+    character = _build_character(request, **where)
     form = StartForm(character, get_posted(request))
     examples = book_examples(character.game)
-    samples = [(slug, examples.get(slug), evaluation.sheet) for slug, evaluation in form.ready.items()]
+    samples = [(slug, examples.get(slug), evaluation.sheet) for slug, evaluation in form.ready_mades.items()]
     context = {"game": character.game, "form": form, "samples": samples}
     if seat := character.current_seat:
         free = character.owner.characters.filter(game_id=character.game_id, deleted_at=None, seat=None)
         context["campaign"] = seat.campaign
         context["offered"] = [
-            Impact.of(each, each.evaluation, evaluate(seat_tentatively(each, seat.campaign)))
+            Impact(each, evaluate(seat_tentatively(each, seat.campaign)))
             for each in free.select_related("seat").defer("undo").order_by("-changed_at")[:MOST_OFFERED]
         ]
     return render(request, "home/start.html", context)
@@ -94,30 +94,31 @@ def copy(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 def _make_npcs(request: HttpRequest, pk: UUID) -> HttpResponse:
-    me = get_member(request, pk, "gm")
-    form = NpcForm(me.campaign, request.POST)
+    member = get_member(request, pk, "gm")
+    form = NpcForm(member.campaign, request.POST)
     require_valid(form)
     rates.require(request, "generate")
     way = request.POST.get("way", "")
     count = 1 if way == "blank" else form.cleaned_data["count"]
-    npcs = [Character(owner=me.user, game_id=me.campaign.game_id) for _ in range(count)]
+    npcs = [Character(owner=member.user, game_id=member.campaign.game_id) for _ in range(count)]
     for npc in npcs:
-        npc.seat = Seat(campaign=me.campaign, npc=True)
+        npc.seat = Seat(campaign=member.campaign, npc=True)
     documents = [form.build_document(npc, way) for npc in npcs]
 
     def save() -> str:
-        require_room(me.campaign, count)
+        require_room(member.campaign, count)
         for npc, document in zip(npcs, documents, strict=True):
-            _create(npc, document, way)
+            _save_character(npc, document, way)
         if way == "blank":
             return reverse("resume", args=[npcs[0].pk])
         messages.success(request, f"Made {counted(count, 'NPC|NPCs')}. Only GMs can see them.")
-        return me.campaign.get_absolute_url()
+        return member.campaign.get_absolute_url()
 
     return redirect(run_once(form_key(request), save))
 
 
 @form_page(_make_npcs)
 def make_npcs(request: HttpRequest, pk: UUID) -> HttpResponse:
-    me = get_member(request, pk, "gm")
-    return render_campaign_page(request, me, "campaigns/npcs.html", form=NpcForm(me.campaign, get_posted(request)))
+    member = get_member(request, pk, "gm")
+    form = NpcForm(member.campaign, get_posted(request))
+    return render_campaign_page(request, member, "campaigns/npcs.html", form=form)

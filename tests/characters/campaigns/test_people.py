@@ -8,7 +8,7 @@ from tests.support import case
 
 
 def move(table, actor, target, what):
-    return actor.post(table.url("member", target.member.pk), {"move": what}, follow=True)
+    return actor.post(table.url("member", target.member.pk), {"do": what}, follow=True)
 
 
 def role(client):

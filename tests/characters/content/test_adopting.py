@@ -36,7 +36,7 @@ def test_a_name_and_id_that_are_taken_give_way(group):
         "mesh": "Mesh",
         "mesh-ilse-kade": "Mesh (Ilse Kade)",
     }
-    assert (totals(hero)["hp"], asks(hero), find_updates(fresh(hero)).swaps) == (28, [], [])
+    assert (totals(hero)["hp"], asks(hero), find_updates(fresh(hero)).pairs) == (28, [], [])
 
 
 def test_what_it_mentions_comes_along_and_every_answer_follows_a_new_id(make_group):

@@ -14,7 +14,7 @@ def press(client, path, **fields):
 
 
 def act(client, character, what, **fields):
-    return press(client, url("play_act", character, what), **fields)
+    return press(client, url("play_action", character, what), **fields)
 
 
 def change(client, character, key, amount, **more):

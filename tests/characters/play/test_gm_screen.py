@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from characters.models import Campaign, PlayEvent
-from characters.play.views.campaign import ACTIONS, LOG_PAGE
+from characters.play.views import ROLLS_PER_PAGE, SCREEN_ACTIONS
 from characters.services.play_state import build_kit, money_entries
 from characters.services.seats import join_campaign, leave_campaign
 from tests.characters.campaign_support import rolled_back
@@ -19,7 +19,7 @@ def table(make_campaign):
 
 
 def order(table, what, **fields):
-    return press(table.gm, table.url("screen_act", what), **fields)
+    return press(table.gm, table.url("screen_action", what), **fields)
 
 
 def both(table, key):
@@ -58,7 +58,7 @@ def test_only_the_gm_awards_heroism_or_starts_a_session_or_undoes_that(table):
     assert both(table, "heroism") == (3, 5)
     change(table.ann, table.tamsin, "heroism", -3)
     order(table, "reset", key="session")
-    assert act(table.bo, table.oren, "undo", act=latest(table.oren).pk).status_code == 400
+    assert act(table.bo, table.oren, "undo", event_id=latest(table.oren).pk).status_code == 400
     assert both(table, "heroism") == (3, 3)
     assert "Start game session</button>" not in table.ann.get(url("play", table.tamsin)).text
 
@@ -104,8 +104,8 @@ def test_secret_and_npc_rolls_never_reach_a_player(table):
 def test_a_second_chance_on_a_secret_roll_is_secret_and_not_the_players_to_take(table):
     act(table.gm, table.tamsin, "roll", key="melee", secret="on")
     rolled = latest(table.tamsin)
-    assert act(table.ann, table.tamsin, "chance", act=rolled.pk, key="heroism").status_code == 409
-    act(table.gm, table.tamsin, "chance", act=rolled.pk, key="heroism")
+    assert act(table.ann, table.tamsin, "chance", event_id=rolled.pk, key="heroism").status_code == 409
+    act(table.gm, table.tamsin, "chance", event_id=rolled.pk, key="heroism")
     assert latest(table.tamsin).result.total == rolled.result.total + 10
     assert "Melee attack" not in table.ann.get(url("play", table.tamsin)).text
 
@@ -140,7 +140,7 @@ def test_the_money_ledger_outlives_the_campaign_and_the_gms_rolls_do_not(table):
 
 @pytest.mark.slow
 def test_the_log_goes_back_a_page_at_a_time(table):
-    for number in range(LOG_PAGE + 1):
+    for number in range(ROLLS_PER_PAGE + 1):
         order(table, "roll", dice="d6", label=f"Roll {number}.")
     first = table.ann.get(table.url("rolls"))
     older = next(link for link in Controls(first).links if "before" in link)
@@ -170,7 +170,7 @@ def test_every_button_of_the_screen_works_without_javascript(make_campaign, game
 @pytest.mark.parametrize(
     ("what", "fields"),
     [
-        *((what, {}) for what in ACTIONS),
+        *((what, {}) for what in SCREEN_ACTIONS),
         ("pools", {"key": "hp", "sign": -1, "characters": []}),
         ("pools", {"key": "hp", "sign": -1, "characters": ["x"]}),
         ("pools", {"key": "hp", "sign": -1, "characters": [""]}),
@@ -189,7 +189,7 @@ def test_bad_input_is_refused_in_words_and_changes_nothing(table, what, fields):
 
 
 def test_the_screen_is_the_gms_and_the_log_the_members(table, make_campaign):
-    stranger, posts = make_campaign("ad-astra").gm, [table.url("screen_act", what) for what in ACTIONS]
+    stranger, posts = make_campaign("ad-astra").gm, [table.url("screen_action", what) for what in SCREEN_ACTIONS]
     fields = {"token": "a", "characters": table.both, "key": "hp", "sign": -1, "dice": "d6"}
     for client, status in ((table.ann, 404), (stranger, 404), (Client(), 302)):
         answers = [client.get(table.url("screen")), *(client.post(path, fields) for path in posts)]

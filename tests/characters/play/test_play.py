@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from characters.common.hashing import fingerprint
 from characters.models import PlayEvent
-from characters.play.views.character import ACTIONS
+from characters.play.views import CHARACTER_ACTIONS
 from characters.services.character_export import _dump_play
 from characters.services.character_import import _load_play
 from characters.services.export_formats import ExportedPlay
@@ -81,11 +81,11 @@ def test_undo_takes_back_the_latest_change_and_is_logged(player, soldier):
     first = latest(soldier)
     change(player, soldier, "hp", -3)
     second = latest(soldier)
-    assert act(player, soldier, "undo", act=first.pk).status_code == 409
-    assert "Undone: Hit points -3, to 5 Robin" in text_of(act(player, soldier, "undo", act=second.pk))
-    assert act(player, soldier, "undo", act=second.pk).status_code == 409
+    assert act(player, soldier, "undo", event_id=first.pk).status_code == 409
+    assert "Undone: Hit points -3, to 5 Robin" in text_of(act(player, soldier, "undo", event_id=second.pk))
+    assert act(player, soldier, "undo", event_id=second.pk).status_code == 409
     assert pools(soldier)["hp"] == 8
-    act(player, soldier, "undo", act=first.pk)
+    act(player, soldier, "undo", event_id=first.pk)
     assert pools(soldier)["hp"] == 12
 
 
@@ -101,10 +101,10 @@ def test_a_roll_shows_its_sum_and_heroism_can_be_added_and_taken_back(player, so
     rolled = latest(soldier)
     (face,) = rolled.result.faces
     assert f"{face + 7} STR + Physical 1d20 {face} +2 Strength +5 Physical" in text_of(page)
-    act(player, soldier, "chance", act=rolled.pk, key="heroism")
+    act(player, soldier, "chance", event_id=rolled.pk, key="heroism")
     assert (latest(soldier).result.total, pools(soldier)["heroism"]) == (face + 17, 2)
-    assert act(player, soldier, "chance", act=rolled.pk, key="heroism").status_code == 409
-    act(player, soldier, "undo", act=latest(soldier).pk)
+    assert act(player, soldier, "chance", event_id=rolled.pk, key="heroism").status_code == 409
+    act(player, soldier, "undo", event_id=latest(soldier).pk)
     assert (pools(soldier)["heroism"], soldier.play_events.filter(roll__isnull=False).count()) == (3, 2)
 
 
@@ -112,11 +112,11 @@ def test_undoing_heroism_strikes_out_the_reroll_that_kept_its_bonus(player, user
     pilot = make(user, case("ad-astra", "affinity from race and class"))
     act(player, pilot, "roll", key="str+physical")
     first = latest(pilot)
-    act(player, pilot, "chance", act=first.pk, key="heroism")
+    act(player, pilot, "chance", event_id=first.pk, key="heroism")
     paid = latest(pilot)
-    act(player, pilot, "chance", act=paid.pk, key="rerolls:vehicle-piloting")
+    act(player, pilot, "chance", event_id=paid.pk, key="rerolls:vehicle-piloting")
     assert latest(pilot) != paid
-    act(player, pilot, "undo", act=paid.pk)
+    act(player, pilot, "undo", event_id=paid.pk)
     assert pools(pilot)["heroism"] == 3
     assert list(pilot.play_events.filter(roll__isnull=False, undone=False)) == [first]
 
@@ -138,7 +138,7 @@ def test_money_keeps_an_exact_labelled_ledger_without_what_was_undone(player, us
     floater = make(user, "cradle")
     for label in ("Mask", "Mask", "Mask", "A slip"):
         act(player, floater, "money", sign=-1, amount="0.7", label=label)
-    page = act(player, floater, "undo", act=latest(floater).pk)
+    page = act(player, floater, "undo", event_id=latest(floater).pk)
     assert "Money 18.1 oz" in text_of(page)
     assert [(each.label, each.amount, each.by) for each in money_entries(floater)] == [
         ("Mask", Decimal("-0.7"), "Robin")
@@ -170,7 +170,7 @@ def test_notes_that_cannot_be_kept_are_refused_and_handed_back(player, soldier, 
 @pytest.mark.parametrize(
     ("what", "fields"),
     [
-        *((what, {}) for what in ACTIONS),
+        *((what, {}) for what in CHARACTER_ACTIONS),
         ("pool", {"key": "hp", "sign": -1, "token": ""}),
         ("pool", {"key": "mana", "sign": -1}),
         ("pool", {"key": "hp", "sign": 5}),
@@ -191,8 +191,8 @@ def test_notes_that_cannot_be_kept_are_refused_and_handed_back(player, soldier, 
         ("roll", {"key": "melee", "extras": "sneak"}),
         ("roll", {"key": "melee", "secret": "on"}),
         ("roll", {"key": "heal"}),
-        ("chance", {"act": 1, "key": "heroism"}),
-        ("undo", {"act": 10**30}),
+        ("chance", {"event_id": 1, "key": "heroism"}),
+        ("undo", {"event_id": 10**30}),
     ],
 )
 def test_bad_input_is_refused_in_words_and_changes_nothing(player, soldier, what, fields):
@@ -203,7 +203,7 @@ def test_bad_input_is_refused_in_words_and_changes_nothing(player, soldier, what
 
 
 def test_a_refusal_without_javascript_keeps_what_was_typed(player, soldier):
-    answer = player.post(url("play_act", soldier, "roll"), {"token": "a", "dice": "2x6", "label": "The long jump"})
+    answer = player.post(url("play_action", soldier, "roll"), {"token": "a", "dice": "2x6", "label": "The long jump"})
     assert 'value="The long jump"' in answer.text
     assert 'value="2x6"' in answer.text
 
@@ -213,7 +213,7 @@ def test_only_the_owner_and_the_gm_reach_it_and_only_by_the_right_method(make_ca
     character = table.seat(table.ann)
     page, posts = (
         url("play", character),
-        [url("play_notes", character), *(url("play_act", character, a) for a in ACTIONS)],
+        [url("play_notes", character), *(url("play_action", character, a) for a in CHARACTER_ACTIONS)],
     )
     fields = {"token": "a", "key": "hp", "sign": -1, "notes": "Mine", "seen": fingerprint("")}
     for client, status in ((table.bo, 404), (elsewhere.gm, 404), (Client(), 302)):
