@@ -142,8 +142,8 @@ class RequestQueue {
     if (status < 400) {
       return { tries: Infinity, reason: "Something else answered for the server, such as a Wi-Fi sign-in page." };
     }
-    if ([502, 503, 504].includes(status)) {
-      const reason = (status === 503 && this.#readMessage(reply)) || "The server is not answering.";
+    if ([502, 503, 504, 507].includes(status)) {
+      const reason = ([503, 507].includes(status) && this.#readMessage(reply)) || "The server is not answering.";
       return { tries: Infinity, reason, retryAfter: this.#readRetryAfter(reply) };
     }
     if (status >= 500) {
@@ -160,7 +160,7 @@ class RequestQueue {
     return { tries: 1, reason: `The server turned it down (error ${status}).` };
   }
 
-  // Our own 503 says in plain text that the database is busy or the disk is full. A proxy's page is not shown.
+  // Our own 503 or 507 names the busy database or the full disk in plain text. A proxy's page is not shown.
   #readMessage({ headers, text }) {
     return headers.get("Content-Type")?.startsWith("text/plain") ? text.trim().slice(0, 300) : "";
   }

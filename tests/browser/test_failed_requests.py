@@ -50,7 +50,7 @@ class Failing:
 
 class ExceptServerErrors(list):
     def append(self, fault):
-        if not fault.startswith(("500 from", "502 from", "503 from", "504 from")):
+        if not fault.startswith(("500 from", "502 from", "503 from", "504 from", "507 from")):
             super().append(fault)
 
 
@@ -126,8 +126,9 @@ def test_a_change_is_sent_unchanged_until_the_server_itself_answers(details, sta
     assert len(set(failing.bodies)) == 1
 
 
-def test_the_text_of_a_503_is_shown(details):
-    Failing(details, status=503, content_type="text/plain; charset=utf-8", body="The disk is full.")
+@pytest.mark.parametrize("status", [503, 507])
+def test_the_text_of_a_storage_fault_is_shown(details, status):
+    Failing(details, status=status, content_type="text/plain; charset=utf-8", body="The disk is full.")
     box(details, "Story").fill(POISON)
     expect(notice(details)).to_contain_text("Not saved yet. The disk is full.")
 
