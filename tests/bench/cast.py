@@ -1,8 +1,10 @@
 """Random characters and campaigns, saved through the product's own write path."""
 
-from django.db import transaction
+import uuid
 
-from characters.models import Campaign, Character
+from django.db import connection, transaction
+
+from characters.models import Campaign, Character, CharacterVersion
 from characters.services.saving import create_character
 from characters.services.seats import join_campaign
 from rulesets.core.generator import generate
@@ -47,3 +49,24 @@ def starting_characters(chance, *, finish=True):
         visitor = Visitor()
         yield game, visitor, save(visitor, generate(game, chance), finish=finish)
     yield from seated_characters(chance, finish=finish)
+
+
+@transaction.atomic
+def multiply_characters(chance, owners, count):
+    """Copies of a few random characters, each with its history, straight into the tables."""
+    visitor = Visitor()
+    originals = [save(visitor, generate(game, chance)) for game in GAMES * 3]
+    copies = [
+        (uuid.uuid4().hex, owners[n % len(owners)].pk, originals[n % len(originals)].pk.hex) for n in range(count)
+    ]
+    _copy_rows(Character, "id", "owner_id", copies)
+    _copy_rows(CharacterVersion, "character_id", "by_id", copies)
+    visitor.user.delete()
+
+
+def _copy_rows(model, character, user, copies):
+    table = model._meta.db_table
+    rest = ", ".join(f'"{f.column}"' for f in model._meta.concrete_fields if f.column not in ("id", character, user))
+    sql = f"INSERT INTO {table} ({character}, {user}, {rest}) SELECT %s, %s, {rest} FROM {table} WHERE {character} = %s"
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, copies)

@@ -13,6 +13,7 @@ from django.db import connection
 from rulesets.core.generator import generate
 from tests.bench.audit import damage, discrepancies
 from tests.bench.cast import Party
+from tests.bench.disturbances import HALF_SENT_UPLOADS, UNREAD_DOWNLOADS, LargeImport, StalledClients
 from tests.bench.players import GM, Line, Player, Record
 from tests.bench.report import ms
 from tests.characters.support import GAMES
@@ -70,7 +71,12 @@ class Crowd:
         wrong = [each for record in self.records for each in discrepancies(record)]
         self.faults += wrong + damage()
         writes = sum(len(each.edits + each.adjustments + each.spent + each.rolls) for each in self.records)
-        return {"Changes acknowledged": f"{writes:,}", "Sent twice": len(self.line.resent), "Discrepancies": len(wrong)}
+        return {
+            "Changes acknowledged": f"{writes:,}",
+            "Sent twice": len(self.line.resent),
+            "Cut by clients": len(self.line.cut_by_clients),
+            "Discrepancies": len(wrong),
+        }
 
 
 def throng(seed, size, seconds, printing):
@@ -92,6 +98,35 @@ def throng(seed, size, seconds, printing):
         "Median": ms(samples.median),
         "p95": ms(samples.p95),
         **({"PDFs": len(crowd.printed)} if printing else {}),
+    }
+    return line | crowd.audit() | {"Faults": len(crowd.faults)}, crowd.faults
+
+
+def disturbed_throng(seed, size, seconds, imported):
+    """The crowd plays among stalled clients, first for `seconds` and then for as long as a large import takes."""
+    stalled = StalledClients(Random(seed))
+    large_import = LargeImport(Random(seed), imported)
+    crowd = Crowd(seed, size)
+    samples = crowd.line.samples
+    with serving(settings.DATA_DIR) as server, stalled.connected(server):
+        crowd.line.connect(server)
+        time.sleep(seconds)
+        before = len(samples)
+        began = time.monotonic()
+        try:
+            large_import.run(server)
+        except Exception:
+            crowd.faults.append(traceback.format_exc())
+        took = time.monotonic() - began
+        crowd.stop()
+        crowd.read_log(server)
+    if not before:
+        crowd.faults.append("Nobody was answered while the stalled clients were connected.")
+    line = {
+        "Stalled clients": HALF_SENT_UPLOADS + UNREAD_DOWNLOADS,
+        "Requests": f"{len(samples):,}",
+        "Import": f"{imported:,} in {took:.0f} s",
+        "Slowest answer meanwhile": ms(max((each.seconds for each in samples[before:]), default=0)),
     }
     return line | crowd.audit() | {"Faults": len(crowd.faults)}, crowd.faults
 

@@ -1,18 +1,17 @@
 """Large inputs, each beside the same at a tenth of the size."""
 
 import time
-import uuid
 from functools import partial
 
 from django.conf import settings
-from django.db import connection, connections, transaction
+from django.db import connection, connections
 from django.urls import reverse
 from django_htmx.http import HTMX_STOP_POLLING
 
-from characters.models import Character, CharacterVersion, User
+from characters.models import Character, User
 from rulesets.core.evaluation import evaluate
 from rulesets.core.generator import fill, generate
-from tests.bench.cast import Party, save
+from tests.bench.cast import Party, multiply_characters, save
 from tests.bench.changes import changes_in
 from tests.bench.chores import importing, pack_import, ruling_preview
 from tests.bench.everyday import page, poll, pool_tap
@@ -20,30 +19,9 @@ from tests.bench.printing import is_pdf, new_pdf
 from tests.bench.rows import compared, grown, row
 from tests.bench.timing import Case
 from tests.bench.visitor import Visitor
-from tests.characters.support import GAMES, url
+from tests.characters.support import url
 
 GAME_WITH_GEAR = "cradle"
-
-
-@transaction.atomic
-def _multiply(chance, owners, count):
-    """Copies of a few random characters, each with its history, straight into the tables."""
-    visitor = Visitor()
-    originals = [save(visitor, generate(game, chance)) for game in GAMES * 3]
-    copies = [
-        (uuid.uuid4().hex, owners[n % len(owners)].pk, originals[n % len(originals)].pk.hex) for n in range(count)
-    ]
-    _copy_rows(Character, "id", "owner_id", copies)
-    _copy_rows(CharacterVersion, "character_id", "by_id", copies)
-    visitor.user.delete()
-
-
-def _copy_rows(model, character, user, copies):
-    table = model._meta.db_table
-    rest = ", ".join(f'"{f.column}"' for f in model._meta.concrete_fields if f.column not in ("id", character, user))
-    sql = f"INSERT INTO {table} ({character}, {user}, {rest}) SELECT %s, %s, {rest} FROM {table} WHERE {character} = %s"
-    with connection.cursor() as cursor:
-        cursor.executemany(sql, copies)
 
 
 def _change(label, visitor, character, step):
@@ -55,7 +33,7 @@ def _change(label, visitor, character, step):
 @grown("1,000 characters in an account", 1000, same=("first page", "API list"))
 def account(run, size):
     visitor = Visitor()
-    _multiply(run.chance, [visitor.user], size)
+    multiply_characters(run.chance, [visitor.user], size)
     yield page("first page", visitor, reverse("home"))
     yield page("search", visitor, f"{reverse('home')}?q=an")
     yield Case("API list", partial(visitor.api, "GET", "characters"))
@@ -64,7 +42,7 @@ def account(run, size):
 @grown("1,000 characters in an archive", 1000)
 def archive(run, size):
     visitor = Visitor()
-    _multiply(run.chance, [visitor.user], size)
+    multiply_characters(run.chance, [visitor.user], size)
     yield page("export", visitor, reverse("account_archive"))
     yield importing("import", visitor.get(reverse("account_archive")).content)
 
@@ -163,7 +141,7 @@ def database(run):
         yield page("roster of 8", party.gm, url("roster", party.campaign))
 
     owners = User.objects.bulk_create(User(username=f"Other {n}", folded_name=f"other {n}") for n in range(5000))
-    _multiply(run.chance, owners, 10_000 - Character.objects.count())
+    multiply_characters(run.chance, owners, 10_000 - Character.objects.count())
     moved = _in_a_copy()
-    _multiply(run.chance, owners, 90_000)
+    multiply_characters(run.chance, owners, 90_000)
     yield from compared(run, "100,000 characters in the database", map(moved, cases()), cases(), same=True)

@@ -5,6 +5,7 @@ import secrets
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
 
@@ -13,13 +14,14 @@ from characters.services import play
 from characters.services.access import Access
 from rulesets.core import limits
 from tests.bench.timing import Sample, Samples
-from tests.bench.visitor import HTMX, LIVE, over_loopback
+from tests.bench.visitor import HTMX, LIVE, CutOff, cut_off, over_loopback
 from tests.characters.support import url
 from tests.server import PATIENCE
 
 POOL = "own:tally"
 """So large that no change to it is ever cut short."""
 RESENT = 0.15
+CUT = 0.05
 
 
 @dataclass
@@ -47,6 +49,7 @@ class Line:
     def __init__(self):
         self.server, self.up = None, threading.Event()
         self.samples, self.resent, self.cut_off = Samples(), [], []
+        self.cut_by_clients = []
 
     def connect(self, server):
         self.server = server
@@ -64,8 +67,10 @@ class Actor:
             assert line.up.wait(PATIENCE), "The server did not come back"
             if self._server is not (server := line.server):
                 self._server, self.visitor.send = server, over_loopback(server)
-            began = time.perf_counter()
             try:
+                if writes and self.chance.random() < CUT:
+                    self._send_cut_off(request, server)
+                began = time.perf_counter()
                 reply = request(self.visitor)
             except (OSError, http.client.HTTPException) as error:
                 if line.up.is_set() and line.server is server:
@@ -75,6 +80,14 @@ class Actor:
             else:
                 line.samples.append(Sample("write" if writes else "read", time.perf_counter() - began))
                 return reply
+
+    def _send_cut_off(self, request, server):
+        """If the server took the part for the whole, the audit finds a wrong text or a change made twice."""
+        unlucky = copy(self.visitor)
+        unlucky.send = cut_off(server, self.chance)
+        with suppress(CutOff):
+            request(unlucky)
+        self.line.cut_by_clients.append(request)
 
     def write(self, request):
         """Sometimes twice, on two connections at once or one after the other, as a double click or a retry is."""

@@ -1,4 +1,4 @@
-"""Crowds and kills the real server on each database, and fails on any fault. docs/reliability.md gives the method."""
+"""Crowds, disturbs and kills the real server on each database, and fails on any fault. See docs/reliability.md."""
 
 import argparse
 import secrets
@@ -8,6 +8,8 @@ from tests.bench.installation import DATABASES, apart, machine, start_postgresql
 from tests.bench.report import Tables
 
 WRITERS = 8
+ONE_TABLE = 6
+STALLED_SECONDS = 5
 MOST_SHOWN = 10
 
 
@@ -17,6 +19,7 @@ def main():
     parser.add_argument("--database", choices=DATABASES, help="only this one")
     parser.add_argument("--players", type=int, default=50)
     parser.add_argument("--seconds", type=float, default=15, help="how long the crowd plays; 0 leaves it out")
+    parser.add_argument("--imported", type=int, default=2000, help="characters imported during play; 0 leaves it out")
     parser.add_argument("--kills", type=int, default=20, help="0 leaves them out")
     options = parser.parse_args()
     databases, tables, faults = [options.database] if options.database else DATABASES, Tables(), []
@@ -34,6 +37,9 @@ def main():
     for database in databases if options.seconds else ():
         crowd = (options.seed, options.players, options.seconds, True)
         report(database, *apart(database, "tests.bench.crowd:throng", *crowd))
+    for database in databases if options.imported else ():
+        table = (options.seed, ONE_TABLE, STALLED_SECONDS, options.imported)
+        report(database, *apart(database, "tests.bench.crowd:disturbed_throng", *table))
     if options.kills:
         # Side by side, since nothing here is timed and most of it is waiting for a start.
         with ThreadPoolExecutor() as pool:

@@ -17,7 +17,7 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from characters.models import ApiToken, User
 from tests.characters.support import Controls, text_of
-from tests.server import PATIENCE
+from tests.server import PATIENCE, begin_request
 
 HOST = "127.0.0.1"
 LIVE = {"HX-Request": "true"}
@@ -101,6 +101,21 @@ def over_loopback(server):
     return send
 
 
+class CutOff(Exception):
+    pass
+
+
+def cut_off(server, chance):
+    """A way to send requests that hangs up at a random point of the body, and raises `CutOff`."""
+
+    def send(method, address, headers, body):
+        headers = headers | {"Content-Length": len(body)}
+        begin_request(server, method, address, headers, body[: chance.randrange(len(body))]).close()
+        raise CutOff
+
+    return send
+
+
 class Visitor:
     def __init__(self, name="Player"):
         self.user = User.objects.create_user(f"{name} {secrets.token_hex(4)}")
@@ -108,22 +123,22 @@ class Visitor:
         client.force_login(self.user)
         session = client.cookies[settings.SESSION_COOKIE_NAME].value
         self.cookies = {settings.SESSION_COOKIE_NAME: session, settings.CSRF_COOKIE_NAME: csrf}
-        self._browser = {"Cookie": "; ".join(map("=".join, self.cookies.items())), "X-CSRFToken": csrf}
+        self.browser_headers = {"Cookie": "; ".join(map("=".join, self.cookies.items())), "X-CSRFToken": csrf}
         self._program = {"Authorization": f"Bearer {ApiToken.issue(self.user, 'Bench')}"}
         self.send = product()
 
     def get(self, address, headers=None, *, expect=200):
-        return self._ask("GET", address, self._browser | (headers or {}), b"", expect)
+        return self._ask("GET", address, self.browser_headers | (headers or {}), b"", expect)
 
     def post(self, address, fields, headers=None, *, expect=200):
         """Under a new token, unless `fields` has one."""
         body = urlencode({"token": secrets.token_hex(8)} | fields, doseq=True).encode()
         form = {"Content-Type": "application/x-www-form-urlencoded"}
-        return self._ask("POST", address, self._browser | form | (headers or {}), body, expect)
+        return self._ask("POST", address, self.browser_headers | form | (headers or {}), body, expect)
 
     def upload(self, address, content):
         body = encode_multipart(BOUNDARY, {"file": io.BytesIO(content)})
-        return self._ask("POST", address, self._browser | {"Content-Type": MULTIPART_CONTENT}, body, 302)
+        return self._ask("POST", address, self.browser_headers | {"Content-Type": MULTIPART_CONTENT}, body, 302)
 
     def api(self, method, address, data=None, *, expect=200):
         body = b"" if data is None else json.dumps(data).encode()
