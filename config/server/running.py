@@ -1,5 +1,6 @@
 """Run granian, and tell the user where to find it."""
 
+import atexit
 import errno
 import http.client
 import multiprocessing
@@ -23,8 +24,6 @@ from granian.log import LogLevels
 from config.database.errors import describe_database
 
 LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-# A worker answers 503 beyond this many. Slow transfers and open streams count.
-MOST_OPEN_REQUESTS = 512
 
 
 def require_free_port(host: str, port: int) -> None:
@@ -47,7 +46,6 @@ def run_server(host: str, port: int, *, workers: int, lan: bool) -> None:
         http=HTTPModes.http1,
         websockets=False,
         workers=workers,
-        backpressure=MOST_OPEN_REQUESTS,
         respawn_failed_workers=True,
         workers_kill_timeout=5,
         log_level=LogLevels.error,
@@ -67,6 +65,8 @@ def _load_worker() -> Callable[..., Any]:
         # a background thread, and then granian's main thread sleeps through them. So the parent alone stops a worker.
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     threading.Thread(target=_stop_with_parent, daemon=True).start()
+    # granian's last thread prints a Rust panic if Python ends before it does, so it is given a moment.
+    atexit.register(time.sleep, 0.1)
     from config.asgi import application
 
     return application
