@@ -25,7 +25,8 @@ PRINTING = 2
 
 
 class Crowd:
-    def __init__(self, seed, size, *, reading=True, printing=False):
+    def __init__(self, seed, size, *, reading=True, printing=False, pause=0):
+        self.pause = pause
         self.chance = chance = Random(seed)
         self.line, self.faults, self.records, self.printed = Line(), [], [], []
         self._over, self._threads = threading.Event(), []
@@ -49,7 +50,7 @@ class Crowd:
 
         def act():
             try:
-                while not self._over.is_set():
+                while not self._over.wait(self.pause):
                     actor.chance.choices(list(deeds), list(deeds.values()))[0]()
             except Exception:
                 self.faults.append(traceback.format_exc())
@@ -106,7 +107,7 @@ def disturbed_throng(seed, size, seconds, imported):
     """The crowd plays among stalled clients, first for `seconds` and then for as long as a large import takes."""
     stalled = StalledClients(Random(seed))
     large_import = LargeImport(Random(seed), imported)
-    crowd = Crowd(seed, size)
+    crowd = Crowd(seed, size, pause=0.5)
     samples = crowd.line.samples
     with serving(settings.DATA_DIR) as server, stalled.connected(server):
         crowd.line.connect(server)

@@ -79,6 +79,7 @@ def test_the_table_has_the_figures_of_the_source():
         "A GM's print job": [jobs.MOST_CHARACTERS, jobs.TIME_LIMIT.seconds // 60],
         "Print jobs at once": [jobs.SLOTS],
         "A print job's finished PDF": [PrintJob.LIFETIME.days],
+        "An upload or download that has stalled": [shipped.STALL_SECONDS],
         "Any request": [LARGEST_REQUEST],
         "A form, its uploads aside": [
             shipped.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20,

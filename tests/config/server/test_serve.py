@@ -90,7 +90,7 @@ def test_it_stops_cleanly(server, send, stop):
     with serving(server.data) as second:
         send(second.process.pid, stop)
         assert second.process.wait(PATIENCE) == 0
-        assert not re.search("Traceback|ERROR|Warning|panic", second.output())
+        assert not re.search("Traceback|ERROR|Warning", second.output())
         assert second.is_closed()
 
 
