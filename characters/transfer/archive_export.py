@@ -81,7 +81,7 @@ def _stream_zip(files: Files) -> Iterator[bytes]:
 
 
 def _fetch_in_batches(rows: QuerySet[Row], size: int = 50) -> Iterator[Row]:
-    """Yield the rows with no cursor left open, as all downloads share one connection while they wait for clients."""
+    """Yield the rows with no cursor left open, as each part of a download may be made on another thread."""
     keys = list(rows.values_list("pk", flat=True))
     for start in range(0, len(keys), size):
         yield from rows.filter(pk__in=keys[start : start + size])

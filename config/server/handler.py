@@ -39,7 +39,7 @@ class RequestHandler(ASGIHandler):
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         try:
-            # Without Django's ThreadSensitiveContext, all signals and streamed responses share one more thread.
+            # Without Django's ThreadSensitiveContext, the signals of all requests share one more thread.
             await self.handle(scope, BodyReader(scope, receive).receive, send)
         except TimeoutError:
             logger.info("Dropped an upload that had stalled")
@@ -61,8 +61,14 @@ class RequestHandler(ASGIHandler):
         if isinstance(response, FileResponse):
             response.block_size = self.chunk_size
         if isinstance(response, StreamingHttpResponse) and not response.is_async:
-            response.streaming_content = _iterate_in_thread(iter(response))
+            response.streaming_content = self.iterate_on_threads(iter(response))
         return response
+
+    async def iterate_on_threads(self, parts: Iterator[bytes]) -> AsyncIterator[bytes]:
+        """Make a download's parts as the client takes them. Django would first read them all into memory."""
+        make_part = sync_to_async(lambda: next(parts, None), thread_sensitive=False, executor=self.threads)
+        while (part := await make_part()) is not None:
+            yield part
 
     async def send_response(self, response: HttpResponseBase, send: Send) -> None:
         """Send the response, and give up when the client stops reading. A stream may be silent for any time."""
@@ -107,10 +113,3 @@ class BodyReader:
             others = [header for header in self.scope["headers"] if header[0] != b"content-length"]
             self.scope["headers"] = [*others, (b"content-length", b"%d" % self.size)]
         return message
-
-
-async def _iterate_in_thread(parts: Iterator[bytes]) -> AsyncIterator[bytes]:
-    """Read a file's parts as the client takes them. Django would first read them all into memory."""
-    read_part = sync_to_async(lambda: next(parts, None))
-    while (part := await read_part()) is not None:
-        yield part

@@ -37,7 +37,7 @@ class StalledClients:
                 download = stack.enter_context(begin_request(server, "GET", reverse("account_archive"), headers))
                 response = stack.enter_context(http.client.HTTPResponse(download))
                 response.begin()
-                assert response.length > 10**7, "The archive is too small to stall"
+                assert response.status == 200, f"The archive gave {response.status}"
             yield
 
 

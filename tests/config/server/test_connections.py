@@ -128,7 +128,7 @@ def half_sent_uploads(server, account):
 def unread_download(server, account):
     connection = begin_request(server, "GET", reverse("account_archive"), account.headers)
     with connection, read_response(connection) as response:
-        assert response.length > 10_000_000
+        assert response.status == 200
         yield response
 
 
@@ -196,6 +196,7 @@ def test_a_large_download_arrives_whole(server, account, encoding):
     _, body = server.get(reverse("account_archive"), account.headers | {"Accept-Encoding": encoding})
     with zipfile.ZipFile(io.BytesIO(gzip.decompress(body) if encoding == "gzip" else body)) as archive:
         assert archive.testzip() is None
+    assert len(body) > 10_000_000
 
 
 @pytest.mark.parametrize(
