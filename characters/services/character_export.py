@@ -10,6 +10,7 @@ from characters.services.export_formats import (
     MOST_HISTORY,
     MOST_PAYMENTS,
     MOST_THROWS,
+    Crop,
     ExportedPayment,
     ExportedPlay,
     ExportedRoll,
@@ -27,9 +28,11 @@ def export_character(access: Access) -> bytes:
     """Needs "owner_or_gm". A GM gets only the history and ledger that a GM may see."""
     character = access.character
     throws = list(character.creation_rolls.all())[-MOST_THROWS:]
+    portrait = portraits.get_portrait(character)
     record = ExportRecord(
         finished=character.finished_at is not None,
-        portrait=portraits.load_portrait(character),
+        portrait=bytes(portrait.jpeg) if portrait else None,
+        crop=Crop(**portrait.crop) if portrait else Crop(),
         dice_log=[ExportedRoll.model_validate(throw, from_attributes=True) for throw in throws],
         play=_visible_play(access),
     )

@@ -106,7 +106,7 @@ def store_character(arrival: ParsedCharacter, character: Character) -> Character
         log_campaign_rolls(seat, throws, outside=True)
     _put_history_first(arrival, character)
     if arrival.jpeg:
-        portraits.save_portrait(character, arrival.jpeg)
+        portraits.save_portrait(character, arrival.jpeg, record.crop)
     if record.play != ExportedPlay():
         _load_play(character, record.play)
     return character

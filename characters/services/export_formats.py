@@ -18,6 +18,7 @@ MOST_HISTORY = 5_000
 MOST_THROWS = 5_000
 MOST_CHARACTERS = 5_000
 MOST_CAMPAIGNS = 200
+MOST_ZOOM = 500
 EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 """Near the ends of the calendar, a change of time zone overflows."""
 Story = Annotated[str, Field(max_length=limits.STORY)]
@@ -68,12 +69,13 @@ class Crop(ExportModel):
 
     across: int = Field(50, ge=0, le=100, description="0 is at the picture's left edge, and 100 at its right.")
     down: int = Field(0, ge=0, le=100, description="0 is at the picture's top, and 100 at its bottom.")
-    zoom: int = Field(100, ge=100, le=500, description="At 100 the square is as large as fits, and at 200 half that.")
+    zoom: int = Field(100, ge=100, le=MOST_ZOOM, description="At 100 the square is the largest that fits.")
 
 
 class ExportRecord(ExportModel):
     finished: bool = False
     portrait: bytes | None = Field(None, description="A picture, in base64.")
+    crop: Crop = Crop()
     dice_log: Annotated[list[ExportedRoll], Field(max_length=MOST_THROWS)] = []
     play: ExportedPlay = ExportedPlay()
     history: Annotated[list[ExportedVersion], Field(max_length=MOST_HISTORY)] = []

@@ -38,7 +38,7 @@ def copy_character(original: Character) -> None:
     create_character(copy, document, event="Copied", dice=None, finish=finish)
     rolls = original.creation_rolls.values("revision", "key", "label", "faces", "source", "again", "at")
     CreationRoll.objects.bulk_create(CreationRoll(character=copy, **roll) for roll in rolls)
-    portraits.save_portrait(copy, portraits.load_portrait(original))
+    portraits.copy_portrait(original, copy)
 
 
 @transaction.atomic

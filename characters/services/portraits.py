@@ -1,54 +1,45 @@
-"""Character portraits: turning an upload into a small, upright JPEG with no metadata, and storing it."""
+"""Storing, cropping and switching a character's portraits."""
 
 import hashlib
 import io
+from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.utils import timezone
-from PIL import Image, ImageFile, ImageOps
+from PIL import Image
 
-from characters.models import Character
+from characters.models import Character, Portrait
 from characters.services.export_formats import Crop
+from characters.services.pictures import read_picture
 
-MOST_BYTES = 15_000_000
-MOST_PIXELS = 50_000_000
-SIDE = 640
+MOST_BYTES = 60_000_000
+TOO_HEAVY = f"That picture is over {MOST_BYTES // 1_000_000} MB. Choose a smaller one."
+STORED_SIDE = 1280
+SHOWN_SIDE = 640
 KEPT = 10
 """So many earlier portraits are kept, and so many earlier pictures, so that trying crops pushes no picture out."""
 PICTURE_PART = 10
 """A tag starts with so many characters of the picture's hash. The rest is from the crop."""
 DEFAULT_CROP = Crop()
-FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF")
-TOO_HEAVY = f"That picture is over {MOST_BYTES // 1_000_000} MB. Choose a smaller one."
-TOO_LARGE = f"That picture has over {MOST_PIXELS // 1_000_000} megapixels. Choose a smaller one."
+
+
+class Square(NamedTuple):
+    left: int
+    top: int
+    side: int
 
 
 def shrink_portrait(upload: "UploadedFile[bytes]") -> bytes:
+    """Return an upload as a small, upright JPEG with no metadata, or raise `ValidationError`."""
     if (upload.size or 0) > MOST_BYTES:
         raise ValidationError(TOO_HEAVY)
-    # Importing WeasyPrint turns this on for the whole process, and half a photo would replace a whole one.
-    ImageFile.LOAD_TRUNCATED_IMAGES = False
-    try:
-        with Image.open(upload, formats=FORMATS) as image:
-            # Opening reads only the header, so this comes before any memory is spent on pixels.
-            if image.width * image.height > MOST_PIXELS:
-                raise ValidationError(TOO_LARGE)
-            image.draft(None, (2 * SIDE, 2 * SIDE))
-            picture = ImageOps.exif_transpose(image)
-            if picture.mode.startswith("I;16"):
-                picture = picture.point(lambda level: level / 256)
-            picture = picture.convert("RGBA")
-    except Image.DecompressionBombError as error:
-        raise ValidationError(TOO_LARGE) from error
-    except (OSError, ValueError, SyntaxError) as error:
-        raise ValidationError("That file is not a whole JPEG, PNG, WebP, GIF or AVIF picture.") from error
-    picture.thumbnail((SIDE, SIDE))
-    # A fresh canvas carries none of the original's EXIF, comments or profiles.
-    canvas = Image.new("RGB", picture.size, "white")
-    canvas.paste(picture, mask=picture)
+    return _encode(read_picture(upload, STORED_SIDE))
+
+
+def _encode(picture: Image.Image) -> bytes:
     jpeg = io.BytesIO()
-    canvas.save(jpeg, "JPEG", quality=82, optimize=True)
+    picture.save(jpeg, "JPEG", quality=82, optimize=True)
     return jpeg.getvalue()
 
 
@@ -88,6 +79,50 @@ def _one_for_each_picture(tags: list[str]) -> list[str]:
     return list(first.values())
 
 
+def list_earlier_pictures(character: Character) -> list[str]:
+    """Return the tag of the latest crop of each picture but the current one, newest first."""
+    current = character.portrait_tag[:PICTURE_PART]
+    return [tag for tag in _one_for_each_picture(_list_tags(character)) if tag[:PICTURE_PART] != current]
+
+
+def delete_earlier_picture(character: Character, tag: str) -> bool:
+    """Delete a picture with all its crops. Return False, and keep it, if it is the current one."""
+    picture = tag[:PICTURE_PART]
+    if picture == character.portrait_tag[:PICTURE_PART]:
+        return False
+    character.portraits.filter(tag__in=[tag for tag in _list_tags(character) if tag[:PICTURE_PART] == picture]).delete()
+    return True
+
+
+def get_portrait(character: Character) -> Portrait | None:
+    return character.portraits.filter(tag=character.portrait_tag).first() if character.portrait_tag else None
+
+
 def load_portrait(character: Character) -> bytes | None:
-    found = character.portraits.filter(tag=character.portrait_tag).first() if character.portrait_tag else None
-    return bytes(found.jpeg) if found else None
+    """Return the current portrait as it is shown."""
+    portrait = get_portrait(character)
+    return crop_portrait(portrait) if portrait else None
+
+
+def copy_portrait(original: Character, copy: Character) -> None:
+    if portrait := get_portrait(original):
+        save_portrait(copy, bytes(portrait.jpeg), Crop(**portrait.crop))
+
+
+def measure_portrait(portrait: Portrait) -> tuple[int, int]:
+    return Image.open(io.BytesIO(portrait.jpeg)).size
+
+
+def find_square(size: tuple[int, int], crop: Crop) -> Square:
+    width, height = size
+    side = max(1, min(size) * 100 // crop.zoom)
+    return Square((width - side) * crop.across // 100, (height - side) * crop.down // 100, side)
+
+
+def crop_portrait(portrait: Portrait) -> bytes:
+    """Return the chosen square as a JPEG. Only those who may edit or export the character get the rest."""
+    with Image.open(io.BytesIO(portrait.jpeg)) as whole:
+        left, top, side = find_square(whole.size, Crop(**portrait.crop))
+        square = whole.crop((left, top, left + side, top + side))
+    square.thumbnail((SHOWN_SIDE, SHOWN_SIDE), Image.Resampling.HAMMING)
+    return _encode(square)

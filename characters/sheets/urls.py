@@ -1,16 +1,18 @@
 from django.urls import path
 
-from characters.sheets.views import print_jobs, printing, sheet
+from characters.sheets.views import portraits, print_jobs, printing, sheet
 
 urlpatterns = [
     path("characters/<uuid:pk>/", sheet.sheet, name="sheet"),
-    path("characters/<uuid:pk>/portrait.jpg", sheet.portrait, name="portrait"),
+    path("characters/<uuid:pk>/portrait.jpg", portraits.portrait, name="portrait"),
+    path("characters/<uuid:pk>/portraits/", portraits.edit_portrait, name="edit_portrait"),
+    path("characters/<uuid:pk>/portraits/<slug:tag>.jpg", portraits.kept_portrait, name="kept_portrait"),
     path("characters/<uuid:pk>/share/", sheet.share, name="share"),
     path("characters/<uuid:pk>/sheet.pdf", printing.pdf, name="pdf"),
     path("characters/<uuid:pk>/print/", printing.options, name="print"),
     path("characters/<uuid:pk>/text/", printing.text, name="text"),
     path("shared/<slug:token>/", sheet.shared_sheet, name="shared"),
-    path("shared/<slug:token>/portrait.jpg", sheet.shared_portrait, name="shared_portrait"),
+    path("shared/<slug:token>/portrait.jpg", portraits.shared_portrait, name="shared_portrait"),
     path("shared/<slug:token>/sheet.pdf", printing.shared_pdf, name="shared_pdf"),
     path("shared/<slug:token>/print/", printing.shared_options, name="shared_print"),
     path("shared/<slug:token>/text/", printing.shared_text, name="shared_text"),

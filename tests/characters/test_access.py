@@ -7,6 +7,7 @@ from django.urls import reverse
 from characters.models import Character
 from characters.services import portraits
 from characters.sheets.urls import urlpatterns
+from tests.characters.files import picture
 from tests.characters.support import make, url
 
 POST_ONLY = ["share", "rename", "copy", "delete", "restore", "erase", "adjust"]
@@ -20,7 +21,7 @@ SHARED = [route for route in urlpatterns if str(route.pattern).startswith("share
 @pytest.fixture
 def character(user):
     character = make(user, "cradle")
-    portraits.save_portrait(character, b"a picture")
+    portraits.save_portrait(character, picture().read())
     return character
 
 

@@ -67,6 +67,8 @@ PAGES = {
     "print": (["character"], PARTY, TRUSTED),
     "text": (["character"], PARTY, None),
     "portrait": (["character"], PARTY, None),
+    "edit_portrait": (["character"], {OWNER}, {OWNER}),
+    "kept_portrait": (["character", "portrait_tag"], {OWNER}, None),
     "file": (["character"], TRUSTED, None),
     "history": (["character"], TRUSTED, None),
     "version": (["character", "version"], TRUSTED, {OWNER}),
@@ -149,6 +151,7 @@ class Scene:
         self.arguments = {
             "campaign": table.campaign.pk,
             "character": character.pk,
+            "portrait_tag": character.portrait_tag,
             "free": make(table.ann.user, "ail").pk,
             "binned": binned.pk,
             "version": character.versions.last().pk,

@@ -14,8 +14,9 @@ from characters.common.http import LARGEST_REQUEST
 from characters.home.forms import MOST_NPCS_AT_ONCE
 from characters.models import PrintJob
 from characters.models.accounts import LONGEST_NAME
-from characters.services import portraits, undo
+from characters.services import pictures, portraits, undo
 from characters.services.export_formats import MOST_CAMPAIGNS, MOST_CHARACTERS, MOST_HISTORY, MOST_PAYMENTS, MOST_THROWS
+from characters.services.pictures import MOST_MEGAPIXELS
 from characters.services.seats import MOST_SEATS
 from characters.sheets.printing import jobs
 from characters.transfer.archive_import import ARCHIVE_BYTES, UNPACKED_BYTES
@@ -62,7 +63,21 @@ def test_the_table_has_the_figures_of_the_source():
     }
     assert stated == {what: [getattr(limits, name) for name in named] for what, named in OF_THE_RULES.items()} | {
         "Steps that Undo remembers": [undo.DEPTH],
-        "A portrait": [portraits.MOST_BYTES, portraits.MOST_PIXELS // 1_000_000],
+        "A portrait": [portraits.MOST_BYTES, pictures.LONGEST_SIDE],
+        "A portrait in JPEG": [MOST_MEGAPIXELS["JPEG"], pictures.MOST_PROGRESSIVE_SAMPLES],
+        "A portrait in PNG or GIF": [MOST_MEGAPIXELS["PNG"]],
+        "A portrait in HEIC": [
+            pictures.MOST_HELD_BYTES,
+            MOST_MEGAPIXELS["HEIC"],
+            MOST_MEGAPIXELS["AVIF"],
+            pictures.MOST_COSTLY_MEGAPIXELS,
+        ],
+        "A portrait in WebP or AVIF": [
+            pictures.MOST_HELD_BYTES,
+            MOST_MEGAPIXELS["WebP"],
+            pictures.MOST_COSTLY_MEGAPIXELS,
+        ],
+        "Earlier pictures of a character": [portraits.KEPT],
         "A roll in play": [dice.MOST_DICE, dice.MOST_SIDES, api_play.MOST_EXTRAS],
         "A character in play": [state.MOST_POOLS, state.MOST_ITEMS, state.MOST_MONEY],
         "An export's record": [MOST_HISTORY, MOST_THROWS, MOST_PAYMENTS],

@@ -1,19 +1,17 @@
-"""The web sheet, its portrait, and the link that lets anybody read it."""
+"""The web sheet, and the link that lets anybody read it."""
 
 import secrets
 from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.cache import get_conditional_response
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from characters.common.errors import Refused
 from characters.models import Character
-from characters.services import portraits
 from characters.services.access import Access, get_access, get_shared_character
 from characters.services.approval import get_approval
 from characters.services.dice import DiceLog
@@ -66,25 +64,3 @@ def share(request: HttpRequest, pk: UUID) -> HttpResponse:
             raise Refused("Sharing can only be turned on or off, so nothing was changed.")
     character.save(update_fields=["share_token"])
     return redirect(character)
-
-
-@require_safe
-def portrait(request: HttpRequest, pk: UUID) -> HttpResponse:
-    return _portrait_response(request, get_access(request, pk, "see").character)
-
-
-@login_not_required
-@require_safe
-def shared_portrait(request: HttpRequest, token: str) -> HttpResponse:
-    return _portrait_response(request, get_shared_character(token))
-
-
-def _portrait_response(request: HttpRequest, character: Character) -> HttpResponse:
-    if not character.portrait_tag:
-        raise Http404
-    etag = f'"{character.portrait_tag}"'
-    response = get_conditional_response(request, etag) or HttpResponse(portraits.load_portrait(character), "image/jpeg")
-    # The browser asks each time, so a revoked link or a sign-out takes effect at once.
-    response["Cache-Control"] = "private, no-cache"
-    response["ETag"] = etag
-    return response

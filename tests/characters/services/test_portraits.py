@@ -1,10 +1,16 @@
 import io
+import random
+import re
+import struct
+from pathlib import Path
 
 import pytest
 from PIL import ExifTags, Image, ImageFile
 
 from characters.services import portraits
+from characters.services.pictures import read_picture
 from tests.characters.files import picture
+from tests.characters.memory import measure_growth
 from tests.characters.support import Tab, make, url
 
 
@@ -23,18 +29,56 @@ def upload(data):
     return file
 
 
-def test_a_phone_photo_comes_out_upright_small_and_without_metadata(tab):
-    exif = Image.Exif()
-    exif[ExifTags.Base.Orientation], exif[ExifTags.Base.Make] = 6, "Telltale"
-    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSMapDatum] = "Telltale"
-    jpeg = stored(tab.post({"portrait": picture((4000, 3000), exif=exif, comment="Telltale", xmp=b"Telltale")})).content
+def claiming(width, height, **options):
+    """Return a small JPEG whose header claims another size."""
+    return upload(picture(**options).read().replace(struct.pack(">HH", 20, 40), struct.pack(">HH", height, width), 1))
 
-    image = Image.open(io.BytesIO(jpeg)).convert("L")
-    assert image.size == (480, 640)
+
+def whole(tab):
+    return tab.client.get(url("kept_portrait", tab.character, tab.character.portrait_tag) + "?whole").content
+
+
+def phone_photo():
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    exif[ExifTags.Base.Make] = "Telltale"
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSMapDatum] = "Telltale"
+    return picture((4000, 3000), exif=exif, comment="Telltale", xmp=b"Telltale")
+
+
+def iphone_photo():
+    """Return a `picture` of 640 by 480 with a quarter turn and a camera's make. pi-heif cannot write one."""
+    return upload((Path(__file__).parent / "turned.heic").read_bytes())
+
+
+@pytest.mark.parametrize(("photo", "size"), [(phone_photo, (960, 1280)), (iphone_photo, (480, 640))])
+def test_a_photo_is_kept_whole_upright_and_small(tab, photo, size):
+    image = Image.open(io.BytesIO(whole(tab.post({"portrait": photo()})))).convert("L")
+    assert image.size == size
     # A quarter turn clockwise brings the black left half to the top.
-    assert image.getpixel((240, 100)) < 50 < 200 < image.getpixel((240, 540))
-    assert b"Telltale" not in jpeg
-    assert b"Exif" not in jpeg
+    assert image.getpixel((240, 100)) < 50 < 200 < image.getpixel((240, image.height - 100))
+
+
+@pytest.mark.parametrize("photo", [phone_photo, iphone_photo])
+def test_a_photo_loses_its_metadata(tab, photo):
+    assert not re.search(b"Telltale|Exif", whole(tab.post({"portrait": photo()})))
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_damaged_exif_never_keeps_a_photo_out():
+    exif = Image.open(phone_photo()).info["exif"]
+    rng = random.Random(1)
+    for _ in range(500):
+        damaged = bytearray(exif)
+        for _ in range(3):
+            damaged[rng.randrange(6, len(exif))] = rng.choice([0, 1, 2, 5, 7, 11, 12, 26, 255])
+        assert read_picture(picture(exif=bytes(damaged)), 100).size in ((40, 20), (20, 40))
+
+
+def test_what_is_transparent_becomes_white():
+    file = io.BytesIO()
+    Image.new("RGBA", (300, 300)).save(file, "PNG")
+    assert read_picture(file, 100).getcolors() == [(10_000, (255, 255, 255))]
 
 
 @pytest.mark.parametrize(
@@ -49,8 +93,13 @@ def test_the_usual_formats_become_a_jpeg(tab, kind, mode):
 @pytest.mark.parametrize(
     ("file", "cause"),
     [
-        (lambda: upload(picture().read().ljust(15_000_001)), "over 15 MB"),
-        (lambda: picture((10_000, 5_001), "PNG", "1"), "over 50 megapixels"),
+        (lambda: upload(picture().read().ljust(60_000_001)), "over 60 MB"),
+        (lambda: upload(picture(kind="WEBP").read().ljust(15_000_001)), "WebP picture is over 15 MB"),
+        (lambda: picture((10_000, 3_401), "PNG", "1"), "PNG picture has over 34 megapixels"),
+        (lambda: picture((30_001, 2), "PNG", "1"), "over 30,000 pixels long"),
+        (lambda: claiming(20_000, 11_000), "over 210 megapixels"),
+        (lambda: claiming(9_000, 6_000, progressive=True), "progressive JPEG picture has over 51 megapixels"),
+        (lambda: upload(iphone_photo().read()[:-200]), "not a whole JPEG"),
         (lambda: upload(b"<svg/>"), "not a whole JPEG"),
         (lambda: upload(b""), "not a whole JPEG"),
         (lambda: upload(picture((800, 800)).read()[:2000]), "not a whole JPEG"),
@@ -64,8 +113,24 @@ def test_a_refused_picture_leaves_the_old_one_and_the_story(tab, file, cause, mo
 
 
 @pytest.mark.slow
-def test_a_picture_at_both_limits_is_taken(tab):
-    assert tab.post({"portrait": upload(picture((10_000, 5_000), mode="L").read().ljust(15_000_000))}).status == 200
+def test_a_phones_50_megapixel_photo_is_taken(tab):
+    assert tab.post({"portrait": upload(picture((8160, 6144)).read().ljust(20_000_000))}).status == 200
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "file",
+    [
+        lambda: picture((16_320, 12_240), mode="L"),
+        lambda: picture((5_830, 5_830), "PNG", "RGBA", compress_level=1),
+        lambda: upload((Path(__file__).parent / "24-megapixels.heic").read_bytes()),
+    ],
+    ids=["JPEG", "PNG", "HEIC"],
+)
+def test_the_largest_pictures_take_bounded_memory(file, tmp_path):
+    (path := tmp_path / "picture").write_bytes(file().read())
+    setup = "from characters.services.pictures import read_picture"
+    assert measure_growth(setup, f"read_picture(open({str(path)!r}, 'rb'), 1280)") < 250
 
 
 def test_a_request_far_too_large_is_not_even_read(player, tab):
