@@ -24,11 +24,11 @@ from characters.api.schemas import (
 )
 from characters.common.errors import Refused
 from characters.common.http import download_response
-from characters.models import Character, CreationRoll
+from characters.models import CreationRoll
 from characters.services import advancement, rates
 from characters.services.access import get_access, get_user
 from characters.services.character_export import export_character
-from characters.services.character_import import parse_character, store_character
+from characters.services.character_import import import_file
 from characters.services.dice import RANDOM
 from characters.services.saving import NewDice, finish_character, save_player_edit
 from characters.sheets.paper import Paper
@@ -76,10 +76,8 @@ def list_characters(request: HttpRequest) -> Any:
 def import_character(request: HttpRequest) -> Any:
     """An illegal character is kept as a draft. Its dice are marked as imported."""
     rates.require(request, "transfer")
-    arrival = parse_character(read_file_body(request))
-
-    with transaction.atomic():
-        return Status(201, describe_character(store_character(arrival, Character(owner=get_user(request)))))
+    character = import_file(get_user(request), request.read(limits.EXPORT_BYTES + 1))
+    return Status(201, describe_character(character))
 
 
 @router.get("/characters/{pk}", response=responses(CharacterOut, 404), summary="Read a character")

@@ -13,6 +13,8 @@ from characters.common.hashing import hash_secret
 from rulesets.core import limits
 
 LONGEST_NAME = 60
+HOLDER_PREFIX = "import:"
+"""The account that holds an unfinished import has such a name. No person's name can have a colon."""
 NAME_TAKEN = "That name is taken. If it is yours, sign in."
 PUNCTUATION = " .-_'’@+·・"
 # Persian and several Indic scripts need these two invisible characters to spell ordinary words.

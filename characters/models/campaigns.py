@@ -1,11 +1,12 @@
 """A campaign, its content and its members."""
 
 import secrets
+import threading
 import uuid
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
+from cachetools import LRUCache
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -14,6 +15,10 @@ from characters.models.fields import OrderedJSONField
 from rulesets.core import limits
 from rulesets.core.entries import Entry
 from rulesets.core.game import Game, games
+
+CACHE_BYTES = 64_000_000
+"""A process keeps about so much parsed content, which is several campaigns of the largest size."""
+ENTRY_BYTES = 2_000
 
 
 def new_invitation() -> str:
@@ -73,7 +78,7 @@ class Campaign(models.Model):
         return (self.start_least or 1) - 1 if self.game.levelled else 0
 
     def entries_by_kind(self) -> Mapping[str, Mapping[str, Entry]]:
-        return _parse_entries(self.pk, self.content_tag) if self.content_tag else {}
+        return _load_entries(self.pk, self.content_tag) if self.content_tag else {}
 
     def all_entries(self) -> list[Entry]:
         return [entry for entries in self.entries_by_kind().values() for entry in entries.values()]
@@ -100,13 +105,32 @@ class CampaignContent(models.Model):
         return f"Content of {self.campaign_id}"
 
 
-@lru_cache(maxsize=32)
-def _parse_entries(campaign: uuid.UUID, tag: str) -> Mapping[str, Mapping[str, Entry]]:
-    """Read a campaign's content. The tag is in the cache's key, so no process keeps content that another replaced."""
+class ParsedContent(NamedTuple):
+    tag: str
+    by_kind: Mapping[str, Mapping[str, Entry]]
+    size: int
+    """Roughly how many bytes of memory it takes."""
+
+
+_content_cache = LRUCache[uuid.UUID, ParsedContent](CACHE_BYTES, lambda content: min(content.size, CACHE_BYTES))
+_content_cache_lock = threading.Lock()
+
+
+def _load_entries(campaign: uuid.UUID, tag: str) -> Mapping[str, Mapping[str, Entry]]:
+    """Return a campaign's content. The process keeps one copy for each campaign, and the tag tells a stale one."""
+    with _content_cache_lock:
+        cached = _content_cache.get(campaign)
+    stored = CampaignContent.objects.filter(campaign=campaign)
+    # The caller may have read the campaign before its content last changed, so that the copy is the newer one.
+    if cached and (cached.tag == tag or stored.filter(campaign__content_tag=cached.tag).exists()):
+        return cached.by_kind
     by_kind: dict[str, dict[str, Entry]] = {}
-    for rows in CampaignContent.objects.filter(campaign=campaign).values_list("entries", flat=True):
+    for stored_tag, rows in stored.values_list("campaign__content_tag", "entries"):
         for row in rows:
             by_kind.setdefault(row["kind"], {})[row["id"]] = Entry(**row, source="campaign")
+        size = sum(ENTRY_BYTES + 2 * len(repr(row)) for row in rows)
+        with _content_cache_lock:
+            _content_cache[campaign] = ParsedContent(stored_tag, by_kind, size)
     return by_kind
 
 

@@ -1,4 +1,4 @@
-"""One character as a file that holds all of it."""
+"""Exporting one character as a file that holds all of it."""
 
 import json
 from typing import Any
@@ -9,7 +9,7 @@ from characters.services.access import Access
 from characters.services.export_formats import (
     MOST_HISTORY,
     MOST_PAYMENTS,
-    MOST_THROWS,
+    MOST_ROLLS,
     Crop,
     ExportedPayment,
     ExportedPlay,
@@ -20,32 +20,69 @@ from characters.services.export_formats import (
 from characters.services.history import visible_since, visible_versions
 from characters.services.play_state import get_play_record, money_entries
 from rulesets.core import limits
-from rulesets.core.file import RECORD, size_of
+from rulesets.core.file import RECORD
 from rulesets.core.play.state import PlayState
 
 
 def export_character(access: Access) -> bytes:
-    """Needs "owner_or_gm". A GM gets only the history and ledger that a GM may see."""
+    """Return the export for the owner or a GM. A GM gets only the history and ledger that a GM may see."""
     character = access.character
-    throws = list(character.creation_rolls.all())[-MOST_THROWS:]
+    rolls = list(character.creation_rolls.all())[-MOST_ROLLS:]
     portrait = portraits.get_portrait(character)
     record = ExportRecord(
         finished=character.finished_at is not None,
         portrait=bytes(portrait.jpeg) if portrait else None,
         crop=Crop(**portrait.crop) if portrait else Crop(),
-        dice_log=[ExportedRoll.model_validate(throw, from_attributes=True) for throw in throws],
-        play=_visible_play(access),
+        dice_log=[ExportedRoll.model_validate(roll, from_attributes=True) for roll in rolls],
+        play=_export_visible_play(access),
     )
-    export = character.document.as_json() | {RECORD: record.model_dump(mode="json", exclude_defaults=True)}
-    export[RECORD] |= _dump_history(access, room=limits.EXPORT_BYTES - size_of(export) - 100_000)
-    # Laid out for people, but for the history, which would swell to several times its size.
-    lines = (f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in export.items())
-    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+    file = _encode_values(character.document.as_json())
+    extras = _encode_values(record.model_dump(mode="json", exclude_defaults=True))
+    used = sum(map(len, (*file.values(), *extras.values())))
+    extras |= _encode_history(access, room=limits.EXPORT_BYTES - used - 100_000)
+    file[RECORD] = b"{%b}" % _join_members(extras, b", ")
+    # Each top-level key gets a line, for people. Indenting the history would swell it to several times its size.
+    return b"{\n  %b\n}\n" % _join_members(file, b",\n  ")
 
 
-def _visible_play(access: Access) -> ExportedPlay:
-    """As on the ledger's page, a GM gets only the sum of what came before the character joined."""
-    play = _dump_play(access.character)
+def _encode(value: Any) -> bytes:
+    return json.dumps(value, ensure_ascii=False).encode()
+
+
+def _encode_values(mapping: dict[str, Any]) -> dict[str, bytes]:
+    return {key: _encode(value) for key, value in mapping.items()}
+
+
+def _join_members(members: dict[str, bytes], separator: bytes) -> bytes:
+    return separator.join(b"%b: %b" % (_encode(key), value) for key, value in members.items())
+
+
+def _encode_history(access: Access, room: int) -> dict[str, bytes]:
+    """Return the newest entries that fit, so that whatever is exported can be imported again.
+
+    Each is encoded as soon as it is read, since as objects they take ten times the memory.
+    """
+    versions = visible_versions(access)
+    kept = []
+    for version in versions[:MOST_HISTORY].iterator(chunk_size=10):
+        event = version.event[: limits.STORY] or "Edited"
+        entry = ExportedVersion(
+            revision=version.revision, at=version.at, by=str(version.by or ""), event=event, file=version.file
+        )
+        text = _encode(entry.model_dump(mode="json", exclude_defaults=True))
+        room -= len(text) + 2
+        if room < 0:
+            break
+        kept.append(text)
+    history = {"history": b"[%b]" % b", ".join(reversed(kept))}
+    if room < 0 or len(kept) == MOST_HISTORY:
+        history["history_left_out"] = _encode(versions.count() - len(kept))
+    return history
+
+
+def _export_visible_play(access: Access) -> ExportedPlay:
+    """Return the play state. As on the ledger's page, a GM gets only the sum of what came before it joined."""
+    play = _export_play(access.character)
     if access.is_owner:
         return play
     joined = visible_since(access)
@@ -55,25 +92,7 @@ def _visible_play(access: Access) -> ExportedPlay:
     return play.model_copy(update={"ledger": ledger})
 
 
-def _dump_history(access: Access, room: int) -> dict[str, Any]:
-    """The newest entries that fit, so that whatever is exported can be imported again."""
-    versions, kept = visible_versions(access), []
-    for version in versions[:MOST_HISTORY].iterator(chunk_size=50):
-        event = version.event[: limits.STORY] or "Edited"
-        past = ExportedVersion(
-            revision=version.revision, at=version.at, by=str(version.by or ""), event=event, file=version.file
-        )
-        entry = past.model_dump(mode="json", exclude_defaults=True)
-        if (room := room - size_of(entry) - 2) < 0:
-            break
-        kept.append(entry)
-    else:
-        if len(kept) < MOST_HISTORY:
-            return {"history": kept[::-1]}
-    return {"history": kept[::-1], "history_left_out": versions.count() - len(kept)}
-
-
-def _dump_play(character: Character) -> ExportedPlay:
+def _export_play(character: Character) -> ExportedPlay:
     while True:
         play = get_play_record(character, notes=True)
         entries = money_entries(character)
@@ -82,8 +101,7 @@ def _dump_play(character: Character) -> ExportedPlay:
             break
     ledger = [ExportedPayment(label=entry.label, amount=entry.amount, at=entry.at) for entry in entries]
     if len(ledger) > MOST_PAYMENTS:
-        old, ledger = ledger[: 1 - MOST_PAYMENTS], ledger[1 - MOST_PAYMENTS :]
-        ledger.insert(
-            0, ExportedPayment(label="Earlier entries", amount=sum(each.amount for each in old), at=old[-1].at)
-        )
+        old = ledger[: 1 - MOST_PAYMENTS]
+        total = sum(entry.amount for entry in old)
+        ledger[: len(old)] = [ExportedPayment(label="Earlier entries", amount=total, at=old[-1].at)]
     return ExportedPlay(state=PlayState.model_validate(play.state), notes=play.notes, ledger=ledger)

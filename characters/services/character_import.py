@@ -1,30 +1,40 @@
-"""One character from a file. All is read and judged before anything is stored."""
+"""Importing one character from a file. It is judged outside any transaction, and stored in small parts."""
 
 import io
-from collections.abc import Container
+import json
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
+from django.db.models import Model
 from django.utils import timezone
 
-from characters.models import Character, CharacterVersion, CreationRoll, PlayEvent, PlayRecord
+from characters.common.locks import Write, split_by_size, write_in_turns
+from characters.models import Character, CharacterVersion, CreationRoll, PlayEvent, PlayRecord, User
 from characters.services import portraits
 from characters.services.campaign_policy import log_campaign_rolls
 from characters.services.export_formats import ExportedPlay, ExportedVersion, ExportRecord, validate_json
-from characters.services.saving import import_character
+from characters.services.saving import prepare_import
+from characters.services.staging import stage_import
 from rulesets.core import limits
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
-from rulesets.core.file import RECORD, UnreadableError, from_json, size_of
+from rulesets.core.file import RECORD, UnreadableError, from_json, load, size_of
 from rulesets.core.play.state import Payment
 
 UNFIXABLE = ("content", "adjustments", "advances")
 """A fault in these has no question in the wizard, so a draft that had one could never be finished."""
 HIGHEST_REVISION = 10**8
 """A history numbered past this is numbered afresh, so that later revisions have room."""
+ROW_BYTES = 1_000
+"""Inserting a small row takes about as long as storing so many bytes of a large one."""
+INSERT_BYTES = 200_000
+
+Row = TypeVar("Row", bound=Model)
 
 
 @dataclass
@@ -32,46 +42,64 @@ class ParsedCharacter:
     document: CharacterData
     record: ExportRecord
     jpeg: bytes | None
-    history: list[tuple[ExportedVersion, dict[str, Any]]]
-    bare: bool
-    """It has no record, so it does not say whether its writer was done. A legal one is taken to be."""
+    history_files: list[bytes]
+    """The file of each entry in `record.history`, as JSON that has yet to be judged."""
+    has_record: bool
+    """Without a record, a file does not say whether its writer was done. A legal one is taken to be finished."""
 
 
-def parse_character(raw: Any, *, vouched: bool = False) -> ParsedCharacter:
-    """With `vouched`, a GM imports it with its campaign, and so stands behind what that campaign gave."""
+def import_file(user: User, data: bytes) -> Character:
+    """Store a character file as a new character of the user's, or raise `UnreadableError` and store nothing."""
+    parsed = parse_character(data)
+    character = Character(owner=user)
+    with stage_import(user) as staging:
+        write_in_turns(plan_writes(parsed, character, staging.holder))
+        with transaction.atomic():
+            staging.hand_over()
+    return character
+
+
+def parse_character(data: bytes, *, with_campaign: bool = False) -> ParsedCharacter:
+    """Read a character file. If it comes `with_campaign`, what that campaign gave still counts as the campaign's."""
+    raw, history_files = _load_with_packed_history(data)
     document = from_json(raw)
-    if vouched:
-        document = _as_claimed(
-            document, CharacterData.model_validate({key: raw[key] for key in raw.keys() & CharacterData.model_fields})
-        )
-    bare = raw.get(RECORD) is None
-    if bare:
+    if with_campaign:
+        document = _keep_campaign_sources(document, raw)
+    has_record = raw.get(RECORD) is not None
+    if not has_record:
         # An export is never refused for a fault that its character already had: it may be the only copy.
         require_fixable(document)
-    record = validate_json(ExportRecord, raw.get(RECORD) or {}, RECORD, around=3)
-    history = []
-    renumber = any(past.revision > HIGHEST_REVISION for past in record.history)
-    for number, past in enumerate(record.history):
-        try:
-            earlier = from_json(past.file)
-        except UnreadableError as error:
-            raise UnreadableError(f"In {RECORD}.history.{number}: {error}") from error
-        if earlier.game != document.game:
-            raise UnreadableError(f"In {RECORD}.history.{number}: it is of another game.")
-        if size_of(file := earlier.as_json()) > limits.FILE_BYTES:
-            raise UnreadableError(f"In {RECORD}.history.{number}: it is over {limits.FILE_BYTES // 1_000_000} MB.")
-        history.append((past.model_copy(update={"revision": number + 1}) if renumber else past, file))
-    return ParsedCharacter(document, record, _read_portrait(record), history, bare)
+    record = validate_json(ExportRecord, raw.get(RECORD) or {}, RECORD)
+    if len(history_files) != len(record.history):
+        raise UnreadableError(f"Each entry of {RECORD}.history, and nothing else, must have a character as its file.")
+    if any(entry.revision > HIGHEST_REVISION for entry in record.history):
+        for number, entry in enumerate(record.history, 1):
+            entry.revision = number
+    return ParsedCharacter(document, record, _read_portrait(record), history_files, has_record)
 
 
-def require_fixable(document: CharacterData, had: Container[str] = ()) -> None:
-    """`had` holds the messages of faults that are not this file's doing."""
+def _load_with_packed_history(data: bytes) -> tuple[Any, list[bytes]]:
+    """Parse an export, taking each file of its history out as JSON again. As objects they take ten times the memory."""
+    files = []
+
+    def pack(mapping: dict[str, Any]) -> None:
+        file = mapping.get("file")
+        if isinstance(file, dict) and "revision" in mapping:
+            files.append(json.dumps(file, ensure_ascii=False).encode(errors="surrogatepass"))
+            mapping["file"] = {}
+
+    return load(data, on_object=pack), files
+
+
+def require_fixable(document: CharacterData, known_faults: Container[str] = ()) -> None:
+    """Refuse a file with a fault that the wizard cannot mend, unless its message is among `known_faults`."""
     for problem in evaluate(document).errors:
-        if problem.key in UNFIXABLE and not problem.ask and problem.message not in had:
+        if problem.key in UNFIXABLE and not problem.ask and problem.message not in known_faults:
             raise UnreadableError(problem.message)
 
 
-def _as_claimed(document: CharacterData, claimed: CharacterData) -> CharacterData:
+def _keep_campaign_sources(document: CharacterData, raw: dict[str, Any]) -> CharacterData:
+    claimed = CharacterData.model_validate({key: raw[key] for key in raw.keys() & CharacterData.model_fields})
     pairs = zip(document.content, claimed.content, strict=True)
     content = [claim if claim.source == "campaign" else entry for entry, claim in pairs]
     return document.with_content(content).with_adjustments(claimed.adjustments)
@@ -86,82 +114,106 @@ def _read_portrait(record: ExportRecord) -> bytes | None:
         raise UnreadableError(f"In {RECORD}.portrait: {error.messages[0]}") from error
 
 
-def store_character(arrival: ParsedCharacter, character: Character) -> Character:
-    """Save a parsed character. `character` is new, with its owner and any seat."""
-    record, document = arrival.record, arrival.document
-    character.game_id = document.game
-    throws = _logged_throws(arrival, character)
-    character.revision = max(len(throws), *(past.revision for past, _ in arrival.history), 0)
-    evaluation = evaluate(document.with_rules(character.campaign_rules))
-    if record.finished or (arrival.bare and evaluation.legal):
+def plan_writes(parsed: ParsedCharacter, character: Character, holder: User) -> Iterator[Write]:
+    """Judge a character and yield the writes that store it under `holder`. `character` is new, with owner and seat."""
+    record = parsed.record
+    rolls = _build_rolls(parsed, character)
+    character.game_id = parsed.document.game
+    character.name = parsed.document.name
+    character.revision = max(len(rolls), *(entry.revision for entry in record.history), 0)
+    evaluation = evaluate(parsed.document.with_rules(character.campaign_rules))
+    if record.finished or (not parsed.has_record and evaluation.legal):
         # Its status still follows from the rules: one that breaks any "needs fixing", as it did where it came from.
         character.finished_at = timezone.now()
-    character.visited = list(evaluation.steps) if record.finished or arrival.bare else []
-    import_character(character, document, log_dice=not throws)
+    character.visited = list(evaluation.steps) if record.finished or not parsed.has_record else []
+    store = prepare_import(character, parsed.document, log_dice=not rolls)
+    yield Write(partial(_store_hidden, store, character, holder), 2 * size_of(parsed.document.as_json()))
 
-    for throw in throws:
-        throw.character = character
-    CreationRoll.objects.bulk_create(throws)
+    yield from plan_inserts(rolls, lambda roll: len(roll.faces))
     if seat := character.current_seat:
-        log_campaign_rolls(seat, throws, outside=True)
-    _put_history_first(arrival, character)
-    if arrival.jpeg:
-        portraits.save_portrait(character, arrival.jpeg, record.crop)
+        for batch in split_by_size(rolls, lambda roll: ROW_BYTES + len(roll.faces), INSERT_BYTES):
+            yield Write(partial(log_campaign_rolls, seat, batch, outside=True), len(batch) * ROW_BYTES)
+    if record.history:
+        yield from plan_inserts(_build_versions(parsed, character), lambda version: size_of(version.file))
+        yield Write(partial(_move_first_version_last, character))
+    if parsed.jpeg:
+        yield Write(partial(portraits.save_portrait, character, parsed.jpeg, record.crop), len(parsed.jpeg))
     if record.play != ExportedPlay():
-        _load_play(character, record.play)
-    return character
+        yield from _plan_play(character, record.play)
 
 
-def _logged_throws(arrival: ParsedCharacter, character: Character) -> list[CreationRoll]:
-    """The export's own log, which keeps its rerolls, if it leads to the dice in the file. Else none."""
-    standing: dict[str, list[int]] = {}
-    for thrown in arrival.record.dice_log:
-        if thrown.again:
-            standing.pop(thrown.key, None)
-        standing.setdefault(thrown.key, []).extend(thrown.faces)
-    if standing != {f"dice.{name}": faces for name, faces in arrival.document.dice.items() if faces}:
+def plan_inserts(rows: Iterable[Row], measure: Callable[[Row], int]) -> Iterator[Write]:
+    """Yield writes that insert rows of one model. `measure` tells roughly how many bytes a row has."""
+    sized = ((row, ROW_BYTES + measure(row)) for row in rows)
+    for pairs in split_by_size(sized, lambda pair: pair[1], INSERT_BYTES):
+        batch, sizes = zip(*pairs, strict=True)
+        yield Write(partial(type(batch[0]).objects.bulk_create, batch), sum(sizes))
+
+
+def _store_hidden(store: Callable[[], None], character: Character, holder: User) -> None:
+    """Store it as the importer's, so that its history and dice name them, and hide it in the same transaction."""
+    store()
+    Character.objects.filter(pk=character.pk).update(owner=holder)
+
+
+def _build_rolls(parsed: ParsedCharacter, character: Character) -> list[CreationRoll]:
+    """Return the export's own log of dice, which keeps its rerolls, or nothing unless it leads to the file's dice."""
+    faces_by_key: dict[str, list[int]] = {}
+    for roll in parsed.record.dice_log:
+        if roll.again:
+            faces_by_key.pop(roll.key, None)
+        faces_by_key.setdefault(roll.key, []).extend(roll.faces)
+    if faces_by_key != {f"dice.{name}": faces for name, faces in parsed.document.dice.items() if faces}:
         return []
     return [
-        CreationRoll(revision=number, source=CreationRoll.Source.IMPORTED, **thrown.model_dump(exclude={"source"}))
-        for number, thrown in enumerate(arrival.record.dice_log, 1)
+        CreationRoll(character=character, revision=number, **dict(roll, source=CreationRoll.Source.IMPORTED))
+        for number, roll in enumerate(parsed.record.dice_log, 1)
     ]
 
 
-def _put_history_first(arrival: ParsedCharacter, character: Character) -> None:
-    """The history is in the order of its rows, and the import's own entry has to come last."""
-    if not arrival.history:
-        return
-    own = character.versions.get()
-    earlier = [
-        CharacterVersion(
-            character=character,
-            revision=past.revision,
-            file=file,
-            event=_describe_imported_event(past),
-            began_at=past.at,
-            at=past.at,
+def _build_versions(parsed: ParsedCharacter, character: Character) -> Iterator[CharacterVersion]:
+    for number, (entry, text) in enumerate(zip(parsed.record.history, parsed.history_files, strict=True)):
+        try:
+            file = _judge_earlier_file(text, parsed.document.game)
+        except UnreadableError as error:
+            raise UnreadableError(f"In {RECORD}.history.{number}: {error}") from error
+        event = _describe_imported_event(entry)
+        yield CharacterVersion(
+            character=character, revision=entry.revision, file=file, event=event, began_at=entry.at, at=entry.at
         )
-        for past, file in arrival.history
-    ]
-    own.delete()
-    CharacterVersion.objects.bulk_create([*earlier, own], batch_size=200)
 
 
-def _describe_imported_event(past: ExportedVersion) -> str:
-    """Nobody here can vouch for it, so it says where it came from."""
-    if past.event.endswith("imported)"):
-        return past.event
-    return f"{past.event} (by {past.by}, imported)" if past.by else f"{past.event} (imported)"
+def _judge_earlier_file(text: bytes, game_id: str) -> dict[str, Any]:
+    too_large = UnreadableError(f"it is over {limits.FILE_BYTES // 1_000_000} MB.")
+    if len(text) > 2 * limits.FILE_BYTES:
+        raise too_large
+    document = from_json(json.loads(text))
+    if document.game != game_id:
+        raise UnreadableError("it is of another game.")
+    file = document.as_json()
+    if size_of(file) > limits.FILE_BYTES:
+        raise too_large
+    return file
 
 
-@transaction.atomic
-def _load_play(character: Character, saved: ExportedPlay) -> None:
-    """Replaces whatever state and log the character had."""
-    play, _ = PlayRecord.objects.select_for_update().get_or_create(character=character)
-    play.state, play.notes, play.version = saved.state.as_json(), saved.notes, play.version + 1
-    play.save()
-    character.play_events.all().delete()
-    PlayEvent.objects.bulk_create(
+def _describe_imported_event(entry: ExportedVersion) -> str:
+    """Return the event with a note of where it came from, since nothing here can confirm it."""
+    if entry.event.endswith("imported)"):
+        return entry.event
+    return f"{entry.event} (by {entry.by}, imported)" if entry.by else f"{entry.event} (imported)"
+
+
+def _move_first_version_last(character: Character) -> None:
+    """Put the import's own entry at the end of the history, which is in the order of its rows."""
+    version = character.versions.earliest("id")
+    version.delete()
+    version.save()
+
+
+def _plan_play(character: Character, play: ExportedPlay) -> Iterator[Write]:
+    record = PlayRecord(character=character, state=play.state.as_json(), notes=play.notes, version=1)
+    yield Write(partial(record.save, force_insert=True), len(play.notes))
+    events = (
         PlayEvent(
             character=character,
             name=str(character),
@@ -169,5 +221,6 @@ def _load_play(character: Character, saved: ExportedPlay) -> None:
             payment=Payment(label=entry.label, amount=entry.amount).as_json(),
             at=entry.at,
         )
-        for entry in saved.ledger
+        for entry in play.ledger
     )
+    yield from plan_inserts(events, lambda event: len(event.text))

@@ -15,11 +15,12 @@ from rulesets.core.validation import describe_errors
 
 MOST_PAYMENTS = 20_000
 MOST_HISTORY = 5_000
-MOST_THROWS = 5_000
+MOST_ROLLS = 5_000
 MOST_CHARACTERS = 5_000
 MOST_CAMPAIGNS = 200
 MOST_ZOOM = 500
-EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
+EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
+LATEST = datetime(9000, 1, 1, tzinfo=UTC)
 """Near the ends of the calendar, a change of time zone overflows."""
 Story = Annotated[str, Field(max_length=limits.STORY)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
@@ -76,7 +77,7 @@ class ExportRecord(ExportModel):
     finished: bool = False
     portrait: bytes | None = Field(None, description="A picture, in base64.")
     crop: Crop = Crop()
-    dice_log: Annotated[list[ExportedRoll], Field(max_length=MOST_THROWS)] = []
+    dice_log: Annotated[list[ExportedRoll], Field(max_length=MOST_ROLLS)] = []
     play: ExportedPlay = ExportedPlay()
     history: Annotated[list[ExportedVersion], Field(max_length=MOST_HISTORY)] = []
     history_left_out: Count = Field(0, description="Older entries that the file had no room for.")
@@ -130,7 +131,7 @@ class ExportedCampaign(ExportModel):
 
 
 class Manifest(ExportModel):
-    """musterbook.json, at the top of an archive."""
+    """The content of musterbook.json, which lies at the top of an archive."""
 
     format: Literal[1]
     user: Line = ""
@@ -139,11 +140,11 @@ class Manifest(ExportModel):
     campaigns: Annotated[list[ExportedCampaign], Field(max_length=MOST_CAMPAIGNS)] = []
 
 
-def validate_json(model: type[Model], data: Any, where: str, *, around: int = 0) -> Model:
-    """`around` is how deep in `data` whole character files lie."""
+def validate_json(model: type[Model], data: Any, where: str) -> Model:
+    """Return the data as `model`, or raise `UnreadableError`. `where` names the data in the message."""
     if not isinstance(data, dict):
         raise UnreadableError(f"{where} must be a JSON object, in {{ }}.")
-    check_document(data, around)
+    check_document(data)
     try:
         return model.model_validate(data)
     except ValidationError as error:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from datetime import timedelta
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
@@ -63,6 +63,11 @@ def run_once(key: str, operation: Callable[[], Result], *, expires: bool = True)
         if receipt := receipts.first():
             return cast("Result", receipt.result)
         raise
+
+
+def find_result(key: str) -> Any:
+    """Return what `run_once` gave under this key, or None. A view can so spare a resend its slow work."""
+    return Receipt.objects.filter(key=key).values_list("result", flat=True).first()
 
 
 def delete_expired_receipts() -> None:

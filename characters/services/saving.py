@@ -4,8 +4,9 @@ Each judges the file, logs its new dice and adds to the history. Call them in th
 the character. They raise `Refused`, and they do not check who asks: `get_access` does that.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.utils import timezone
@@ -65,11 +66,14 @@ def create_character(
     _store(character, judged, by=character.owner, event=event, rolls=rolls)
 
 
-def import_character(character: Character, document: CharacterData, *, log_dice: bool) -> None:
-    """Save a character that was made elsewhere. Its dice are past, so no campaign's policy applies to them."""
+def prepare_import(character: Character, document: CharacterData, *, log_dice: bool) -> Callable[[], None]:
+    """Judge a character that was made elsewhere, and return the function that saves it.
+
+    Its dice are past, so no campaign's policy applies to them.
+    """
     judged = _judge(character, document)
     rolls = _find_new_rolls(character, judged, NewDice(Source.IMPORTED)) if log_dice else []
-    _store(character, judged, by=character.owner, event="Imported", rolls=rolls)
+    return partial(_store, character, judged, by=character.owner, event="Imported", rolls=rolls)
 
 
 def save_player_edit(

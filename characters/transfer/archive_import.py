@@ -1,142 +1,194 @@
-"""Reading an upload, be it one character or an archive, and storing all of it or nothing."""
+"""Importing an upload, be it one character or an archive. One character at a time is in memory."""
 
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from itertools import count
+from dataclasses import dataclass
+from functools import partial
 from typing import IO
 
 from django.utils import timezone
 
 from characters.common.errors import describe_first_error
-from characters.models import Campaign, Character, KeptNotes, Member, Seat, User
-from characters.services.character_import import ParsedCharacter, parse_character, store_character
-from characters.services.export_formats import MOST_CHARACTERS, ExportedCampaign, ExportedSeat, Manifest, validate_json
+from characters.common.locks import Write, write_in_turns
+from characters.models import Campaign, Character, KeptNotes, Member, Seat
+from characters.services.character_import import parse_character, plan_inserts, plan_writes
+from characters.services.export_formats import MOST_CHARACTERS, ExportedCampaign, Manifest, validate_json
+from characters.services.staging import Staging
 from characters.transfer.archive_export import MANIFEST, SETTINGS
 from characters.ui.rules_form import RulesForm
 from rulesets.core import limits
-from rulesets.core.entries import Entry
-from rulesets.core.file import UnreadableError, load, parse_json
+from rulesets.core.file import UnreadableError, parse_json
 from rulesets.core.game import games
 from rulesets.core.packs import read_pack
 from rulesets.core.words import join_words, quoted
 
 ARCHIVE_BYTES = 60_000_000
 UNPACKED_BYTES = 200_000_000
+MOST_FILES = 20_000
 ONE_BY_ONE = "Unzip a larger archive, and import its character files one by one."
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError, UnicodeError)
 
 
 @dataclass
-class ParsedCampaign:
-    campaign: Campaign
-    entries: list[Entry]
-    seats: list[tuple[ExportedSeat, ParsedCharacter]]
-    notes: list[KeptNotes]
+class Imported:
+    characters: int = 0
+    binned: int = 0
+    campaigns: int = 0
+    only: Character | Campaign | None = None
+    """What the upload held outside the bin, if that was just one character or campaign."""
 
 
-@dataclass
-class Upload:
-    characters: list[ParsedCharacter] = field(default_factory=list)
-    binned: list[ParsedCharacter] = field(default_factory=list)
-    campaigns: list[ParsedCampaign] = field(default_factory=list)
-
-
-def read_upload(file: IO[bytes], size: int) -> Upload:
+def stage_upload(file: IO[bytes], size: int, staging: Staging) -> Imported:
+    """Judge and store an upload, ready to be handed over, or raise `UnreadableError`."""
     if size > ARCHIVE_BYTES:
         raise UnreadableError(f"The file is larger than {ARCHIVE_BYTES // 1_000_000} MB. {ONE_BY_ONE}")
-    data = file.read()
-    upload = Upload()
-    if not data.startswith(b"PK"):
-        upload.characters.append(parse_character(load(data)))
-        return upload
-    try:
-        with zipfile.ZipFile(file) as archive:
-            _ArchiveReader(archive).fill(upload)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        NotImplementedError,
-        RuntimeError,
-        OSError,
-        UnicodeError,
-    ) as error:
-        raise UnreadableError("The archive is damaged, or locked with a password.") from error
-    return upload
+    is_archive = file.read(2) == b"PK"
+    file.seek(0)
+    if is_archive:
+        return _ArchiveImport(_Archive(file), staging).run()
+    character = Character(owner=staging.importer)
+    write_in_turns(plan_writes(parse_character(file.read(limits.EXPORT_BYTES + 1)), character, staging.holder))
+    return Imported(characters=1, only=character)
 
 
 @contextmanager
-def _inside(name: str) -> Iterator[None]:
+def _naming_file(name: str) -> Iterator[None]:
     try:
         yield
     except UnreadableError as error:
         raise UnreadableError(f"{name[-120:]}: {error}") from error
 
 
-class _ArchiveReader:
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive = archive
+@contextmanager
+def _reporting_damage() -> Iterator[None]:
+    try:
+        yield
+    except DAMAGE as error:
+        raise UnreadableError("The archive is damaged, or locked with a password.") from error
+
+
+class _Archive:
+    """The files of an uploaded archive, within the limits on their number and size."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        # `zipfile` reads the whole list of files into memory. Each entry of that list starts with these bytes.
+        if sum(block.count(b"PK\x01\x02") for block in iter(partial(file.read, 2**20), b"")) > MOST_FILES:
+            raise UnreadableError(f"An archive holds at most {MOST_FILES:,} files.")
+        with _reporting_damage():
+            self._zip = zipfile.ZipFile(file)
         # Unzipped and zipped again, an archive gains a folder on top.
-        manifests = sorted((name for name in archive.namelist() if name.rpartition("/")[2] == MANIFEST), key=len)
+        manifests = [name for name in self._zip.namelist() if name.rpartition("/")[2] == MANIFEST]
         if not manifests:
             raise UnreadableError(f"The archive has no {MANIFEST}, so it is not a Musterbook export.")
-        self._top = manifests[0].removesuffix(MANIFEST)
-        self._room, self._characters = UNPACKED_BYTES, count(1)
+        self._top = min(manifests, key=len).removesuffix(MANIFEST)
+        self._unpacked = 0
         self._seen: set[str] = set()
 
-    def fill(self, upload: Upload) -> None:
-        with _inside(MANIFEST):
-            manifest = validate_json(Manifest, parse_json(self._read(MANIFEST)), "the manifest")
-        upload.characters = [self._character(path) for path in manifest.characters]
-        upload.binned = [self._character(path) for path in manifest.binned]
-        upload.campaigns = [self._campaign(saved) for saved in manifest.campaigns]
-
-    def _read(self, path: str) -> bytes:
+    def check(self, path: str) -> None:
+        """Count a file towards the limits, without unpacking it."""
         if path in self._seen:
             # Or a small upload could ask for thousands of times its own work.
             raise UnreadableError(f"{MANIFEST} names this file twice.")
         self._seen.add(path)
         try:
-            member = self._archive.getinfo(self._top + path)
+            member = self._zip.getinfo(self._top + path)
         except KeyError:
             raise UnreadableError("The archive does not have this file.") from None
-        self._room -= member.file_size
-        if self._room < 0 or member.file_size > limits.EXPORT_BYTES:
-            whole, each = UNPACKED_BYTES // 1_000_000, limits.EXPORT_BYTES // 1_000_000
+        self._unpacked += member.file_size
+        if self._unpacked > UNPACKED_BYTES or member.file_size > limits.EXPORT_BYTES:
             raise UnreadableError(
-                f"An archive unpacks to at most {whole} MB, and each file in it to {each} MB. {ONE_BY_ONE}"
+                f"An archive unpacks to at most {UNPACKED_BYTES // 1_000_000} MB, "
+                f"and each file in it to {limits.EXPORT_BYTES // 1_000_000} MB. {ONE_BY_ONE}"
             )
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # Python unpacks the other methods without bound, whatever size the archive states.
             raise UnreadableError("It is compressed by a method other than ZIP's usual one.")
-        with self._archive.open(member) as file:
+
+    def read(self, path: str) -> bytes:
+        """Unpack a file that has been checked."""
+        member = self._zip.getinfo(self._top + path)
+        with _reporting_damage(), self._zip.open(member) as file:
             return file.read(member.file_size)
 
-    def _character(self, path: str, *, vouched: bool = False) -> ParsedCharacter:
-        if next(self._characters) > MOST_CHARACTERS:
-            raise UnreadableError(f"An archive holds at most {MOST_CHARACTERS:,} characters.")
-        with _inside(path):
-            return parse_character(load(self._read(path)), vouched=vouched)
 
-    def _campaign(self, saved: ExportedCampaign) -> ParsedCampaign:
-        with _inside(saved.name):
-            campaign, entries = _build_campaign(saved), []
-            if saved.content:
-                reading = read_pack(campaign.game, None, self._read(saved.content))
-                if not reading.ok:
-                    raise UnreadableError(f"In its content: {reading.faults[0]}")
-                entries = list(reading.entries)
-        seats = [(seat, self._character(seat.file, vouched=True)) for seat in saved.seats]
-        if strangers := [seat.file for seat, arrival in seats if arrival.document.game != saved.game]:
-            raise UnreadableError(f"{strangers[0]}: it is not a character of {campaign.game.name}.")
-        notes = [KeptNotes(**each.model_dump()) for each in saved.kept_notes]
-        return ParsedCampaign(campaign, entries, seats, notes)
+def _read_manifest(archive: _Archive) -> Manifest:
+    """Read the manifest and check every file that it names, so that an archive past a limit is refused at once."""
+    with _naming_file(MANIFEST):
+        archive.check(MANIFEST)
+        manifest = validate_json(Manifest, parse_json(archive.read(MANIFEST)), "the manifest")
+    seated = [seat.file for campaign in manifest.campaigns for seat in campaign.seats]
+    characters = [*manifest.characters, *manifest.binned, *seated]
+    if len(characters) > MOST_CHARACTERS:
+        raise UnreadableError(f"An archive holds at most {MOST_CHARACTERS:,} characters.")
+    for path in (*characters, *(campaign.content for campaign in manifest.campaigns if campaign.content)):
+        with _naming_file(path):
+            archive.check(path)
+    return manifest
+
+
+@dataclass
+class _ArchiveImport:
+    archive: _Archive
+    staging: Staging
+    last: Character | Campaign | None = None
+
+    def run(self) -> Imported:
+        manifest = _read_manifest(self.archive)
+        write_in_turns(self._plan_characters(manifest))
+        for saved in manifest.campaigns:
+            with _naming_file(saved.name):
+                campaign = _build_campaign(saved)
+                # The content is stored first, because the characters are judged against it.
+                write_in_turns(self._plan_campaign(campaign, saved))
+            write_in_turns(self._plan_seats(campaign, saved))
+            self.last = campaign
+        only = self.last if len(manifest.characters) + len(manifest.campaigns) == 1 else None
+        return Imported(len(manifest.characters), len(manifest.binned), len(manifest.campaigns), only)
+
+    def _plan_characters(self, manifest: Manifest) -> Iterator[Write]:
+        for path in manifest.characters:
+            self.last = Character(owner=self.staging.importer)
+            yield from self._plan_character(path, self.last)
+        for path in manifest.binned:
+            yield from self._plan_character(path, Character(owner=self.staging.importer, deleted_at=timezone.now()))
+
+    def _plan_character(self, path: str, character: Character) -> Iterator[Write]:
+        seat = character.current_seat
+        with _naming_file(path):
+            parsed = parse_character(self.archive.read(path), with_campaign=seat is not None)
+            if seat and parsed.document.game != seat.campaign.game_id:
+                raise UnreadableError(f"it is not a character of {seat.campaign.game.name}.")
+            yield from plan_writes(parsed, character, self.staging.holder)
+
+    def _plan_campaign(self, campaign: Campaign, saved: ExportedCampaign) -> Iterator[Write]:
+        def store() -> None:
+            campaign.save(force_insert=True)
+            campaign.members.create(user=self.staging.holder, role=Member.Role.OWNER)
+
+        yield Write(store)
+        notes = (KeptNotes(campaign=campaign, **dict(each)) for each in saved.kept_notes)
+        yield from plan_inserts(notes, lambda each: len(each.text))
+        if saved.content:
+            reading = read_pack(campaign.game, None, self.archive.read(saved.content))
+            if not reading.ok:
+                raise UnreadableError(f"In its content: {reading.faults[0]}")
+            if reading.entries:
+                yield Write(partial(campaign.store_entries, reading.entries))
+
+    def _plan_seats(self, campaign: Campaign, saved: ExportedCampaign) -> Iterator[Write]:
+        for seated in saved.seats:
+            character = Character(owner=self.staging.importer)
+            waived = [rule for rule in campaign.game.rules if rule in seated.waived]
+            character.seat = Seat(
+                campaign=campaign, waived=waived, **seated.model_dump(include={"npc", "standing", "gm_notes"})
+            )
+            yield from self._plan_character(seated.file, character)
 
 
 def _build_campaign(saved: ExportedCampaign) -> Campaign:
-    """Its rules pass through the form that a GM would fill in."""
+    """Build an unsaved campaign. Its rules must pass the form that a GM would fill in."""
     if saved.game not in games():
         raise UnreadableError(f"game must be {join_words(games(), 'or')}, not {quoted(saved.game)}.")
     campaign = Campaign(game_id=saved.game, **{name: getattr(saved, name) for name in SETTINGS})
@@ -149,28 +201,3 @@ def _build_campaign(saved: ExportedCampaign) -> Campaign:
     if not form.is_valid():
         raise UnreadableError(describe_first_error(form))
     return campaign
-
-
-def store_upload(user: User, upload: Upload) -> list[Character | Campaign]:
-    """Save everything as the importer's own. Call it in a transaction."""
-    made: list[Character | Campaign] = [store_character(each, Character(owner=user)) for each in upload.characters]
-    for each in upload.binned:
-        store_character(each, Character(owner=user, deleted_at=timezone.now()))
-    for arriving in upload.campaigns:
-        campaign = arriving.campaign
-        made.append(campaign)
-        campaign.save(force_insert=True)
-        campaign.members.create(user=user, role=Member.Role.OWNER)
-        for notes in arriving.notes:
-            notes.campaign = campaign
-        KeptNotes.objects.bulk_create(arriving.notes)
-        if arriving.entries:
-            campaign.store_entries(arriving.entries)
-        for seated, arrival in arriving.seats:
-            character = Character(owner=user)
-            waived = [rule for rule in campaign.game.rules if rule in seated.waived]
-            character.seat = Seat(
-                campaign=campaign, waived=waived, **seated.model_dump(include={"npc", "standing", "gm_notes"})
-            )
-            store_character(arrival, character)
-    return made

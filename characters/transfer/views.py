@@ -21,9 +21,10 @@ from characters.services import rates
 from characters.services.access import get_access, get_member, get_user
 from characters.services.character_export import export_character
 from characters.services.export_formats import CharacterFile, Manifest
-from characters.services.idempotency import form_key, run_once
+from characters.services.idempotency import find_result, form_key, run_once
+from characters.services.staging import stage_import
 from characters.transfer.archive_export import export_account, export_campaign
-from characters.transfer.archive_import import read_upload, store_upload
+from characters.transfer.archive_import import Imported, stage_upload
 from characters.ui.decorators import form_page, on_refusal, refusal_page
 from rulesets.core.file import UnreadableError
 from rulesets.core.words import counted
@@ -75,20 +76,28 @@ def _import_upload(request: HttpRequest) -> HttpResponse:
         raise Refused(form.errors["file"][0])
     rates.require(request, "transfer")
     file = form.cleaned_data["file"]
-    try:
-        upload = read_upload(file, file.size)
-    except UnreadableError as error:
-        raise Refused(str(error)) from error
+    key = form_key(request)
+    if location := find_result(key):
+        return redirect(location)
+    with stage_import(get_user(request)) as staging:
+        try:
+            imported = stage_upload(file, file.size, staging)
+        except UnreadableError as error:
+            raise Refused(str(error)) from error
 
-    def save() -> str:
-        made = store_upload(get_user(request), upload)
-        characters = counted(len(upload.characters), "character|characters")
-        what = f"{characters} and {counted(len(upload.campaigns), 'campaign|campaigns')}"
-        binned = f" The bin got {len(upload.binned):,}, as in the archive." if upload.binned else ""
-        messages.success(request, f"Imported {made[0] if len(made) == 1 else what}.{binned}")
-        return made[0].get_absolute_url() if len(made) == 1 else reverse("home")
+        def hand_over() -> str:
+            staging.hand_over()
+            messages.success(request, _describe_import(imported))
+            return imported.only.get_absolute_url() if imported.only else reverse("home")
 
-    return redirect(run_once(form_key(request), save))
+        return redirect(run_once(key, hand_over))
+
+
+def _describe_import(imported: Imported) -> str:
+    characters = counted(imported.characters, "character|characters")
+    what = imported.only or f"{characters} and {counted(imported.campaigns, 'campaign|campaigns')}"
+    binned = f" The bin got {imported.binned:,}, as in the archive." if imported.binned else ""
+    return f"Imported {what}.{binned}"
 
 
 @form_page(_import_upload, "Nothing was imported.")

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -36,14 +37,14 @@ def read(data: bytes) -> CharacterData:
     return from_json(load(data))
 
 
-def load(data: bytes) -> Any:
+def load(data: bytes, on_object: Callable[[dict[str, Any]], None] | None = None) -> Any:
     """Returns the file's JSON, if it is within the limits on size."""
     most = limits.EXPORT_BYTES if f'"{RECORD}"'.encode() in data else limits.FILE_BYTES
     if len(data) > most:
         raise UnreadableError(f"The file is larger than {most // 1_000_000} MB.")
     if not data.strip():
         raise UnreadableError("The file is empty.")
-    document = parse_json(data)
+    document = parse_json(data, on_object)
     if len(data) > limits.FILE_BYTES and size_of(_without_extras(document)) > limits.FILE_BYTES:
         raise UnreadableError(f"The file is larger than {limits.FILE_BYTES // 1_000_000} MB, its {RECORD} aside.")
     return document
@@ -60,9 +61,17 @@ def _without_extras(document: Any) -> Any:
     return {key: value for key, value in document.items() if key not in (RECORD, "$schema")}
 
 
-def parse_json(data: bytes | str) -> Any:
+def parse_json(data: bytes | str, on_object: Callable[[dict[str, Any]], None] | None = None) -> Any:
+    """Returns the JSON. `on_object` is given each object as soon as it is read, and may change it."""
+
+    def build_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        mapping = _refuse_repeated_keys(pairs)
+        if on_object:
+            on_object(mapping)
+        return mapping
+
     try:
-        return json.loads(data, object_pairs_hook=_refuse_repeated_keys, parse_float=_parse_number)
+        return json.loads(data, object_pairs_hook=build_object, parse_float=_parse_number)
     except UnreadableError:
         raise
     except json.JSONDecodeError as error:
@@ -73,12 +82,12 @@ def parse_json(data: bytes | str) -> Any:
         raise UnreadableError("The file is nested too deeply, or holds a number that is too long.") from error
 
 
-def check_document(document: dict[str, Any], around: int = 0) -> None:
-    """Checks that a JSON file of ours can be stored and is in a known format. `around` levels of nesting are free."""
+def check_document(document: dict[str, Any]) -> None:
+    """Checks that a JSON file of ours can be stored and is in a known format."""
     version = document.get("format", FORMAT)
     if type(version) is int and version > FORMAT:
         raise UnreadableError(f"The file is in format {version}, from a newer Musterbook. Upgrade to open it.")
-    _check_storable(document, (), limits.NESTING + around)
+    _check_storable(document, (), limits.NESTING)
     if version != FORMAT or version is True:
         raise UnreadableError(f"format must be {FORMAT}, not {quoted(version)}.")
 

@@ -15,11 +15,11 @@ from characters.home.forms import MOST_NPCS_AT_ONCE
 from characters.models import PrintJob
 from characters.models.accounts import LONGEST_NAME
 from characters.services import pictures, portraits, undo
-from characters.services.export_formats import MOST_CAMPAIGNS, MOST_CHARACTERS, MOST_HISTORY, MOST_PAYMENTS, MOST_THROWS
+from characters.services.export_formats import MOST_CAMPAIGNS, MOST_CHARACTERS, MOST_HISTORY, MOST_PAYMENTS, MOST_ROLLS
 from characters.services.pictures import MOST_MEGAPIXELS
 from characters.services.seats import MOST_SEATS
 from characters.sheets.printing import jobs
-from characters.transfer.archive_import import ARCHIVE_BYTES, UNPACKED_BYTES
+from characters.transfer.archive_import import ARCHIVE_BYTES, MOST_FILES, UNPACKED_BYTES
 from config import settings as shipped
 from config.commands import files
 from rulesets.core import limits
@@ -80,10 +80,11 @@ def test_the_table_has_the_figures_of_the_source():
         "Earlier pictures of a character": [portraits.KEPT],
         "A roll in play": [dice.MOST_DICE, dice.MOST_SIDES, api_play.MOST_EXTRAS],
         "A character in play": [state.MOST_POOLS, state.MOST_ITEMS, state.MOST_MONEY],
-        "An export's record": [MOST_HISTORY, MOST_THROWS, MOST_PAYMENTS],
+        "An export's record": [MOST_HISTORY, MOST_ROLLS, MOST_PAYMENTS],
         "An archive to import": [
             ARCHIVE_BYTES,
             UNPACKED_BYTES,
+            MOST_FILES,
             MOST_CHARACTERS,
             MOST_CAMPAIGNS,
         ],

@@ -18,11 +18,12 @@ from characters.accounts.adapter import RESET_LINK_DAYS, build_reset_path
 from characters.accounts.forms import SearchForm
 from characters.common.http import build_public_url
 from characters.models import User
-from characters.models.accounts import fold_name
+from characters.models.accounts import HOLDER_PREFIX, fold_name
 from characters.services.access import get_user
 from characters.ui.decorators import read_only
 
 PAGE_SIZE = 50
+PEOPLE = User.objects.exclude(username__startswith=HOLDER_PREFIX)
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ def accounts(request: HttpRequest) -> HttpResponse:
     form = SearchForm(request.GET)
     matches = User.objects.none()
     if form.is_valid():
-        matches = User.objects.filter(folded_name__contains=fold_name(form.cleaned_data["q"]))
+        matches = PEOPLE.filter(folded_name__contains=fold_name(form.cleaned_data["q"]))
     context = {
         "accounts": Paginator(matches.order_by("folded_name"), PAGE_SIZE).get_page(request.GET.get("page")),
         "query": form.cleaned_data.get("q", ""),
@@ -93,4 +94,4 @@ def _require_administrator(request: HttpRequest) -> User:
 def _get_ordinary_account(request: HttpRequest, pk: int) -> User:
     """Return an account that is no administrator's, so that administrators cannot lock each other out."""
     _require_administrator(request)
-    return get_object_or_404(User, pk=pk, is_superuser=False)
+    return get_object_or_404(PEOPLE, pk=pk, is_superuser=False)

@@ -7,14 +7,14 @@ from pydantic import ValidationError
 from characters.common.hashing import fingerprint
 from characters.models import PlayEvent
 from characters.play.views import CHARACTER_ACTIONS
-from characters.services.character_export import _dump_play
-from characters.services.character_import import _load_play
+from characters.services.character_export import _export_play
 from characters.services.export_formats import ExportedPlay
 from characters.services.play_state import money_entries, read_form_values
 from rulesets.core.file import from_json
 from tests.characters.campaign_support import rolled_back
 from tests.characters.play.support import LIVE, act, change, latest, pools, refusal, watch
 from tests.characters.support import GAMES, Controls, blank, edit, fresh, make, text_of, url
+from tests.characters.transfer.support import moved
 from tests.support import LAMPLIGHTER, case
 
 
@@ -243,15 +243,15 @@ def test_paper_gets_current_values(player, user):
 
 
 def test_the_state_survives_a_trip_through_json(player, user):
-    floater, twin = make(user, "cradle"), make(user, "cradle")
+    floater = make(user, "cradle")
     change(player, floater, "hp", -6)
     act(player, floater, "money", sign=1, amount="0.1", label="Tip")
     act(player, floater, "add_pool", name="Shots", size=6)
     act(player, floater, "add_item", name="Medkit")
     player.post(url("play_notes", floater), {"notes": "Owes Goran", "seen": fingerprint("")})
-    data = _dump_play(floater).as_json()
-    _load_play(twin, ExportedPlay.model_validate(data))
-    assert _dump_play(twin).as_json() == data
+    twin = moved(player, floater)
+    data = _export_play(floater).as_json()
+    assert _export_play(twin).as_json() == data
     assert read_form_values(twin)[:2] == ({"hp": "20", "gold_left": "20.3"}, "Owes Goran")
     with pytest.raises(ValidationError, match="does not add up"):
         ExportedPlay.model_validate(data | {"ledger": []})
