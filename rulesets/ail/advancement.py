@@ -13,7 +13,7 @@ def advance(build: Build, hero: rules.Hero) -> None:
     build.add("cp_total", award, step.title)
     cp = Budget(build["cp_total"] - build["cp_spent"], "CP", rule="cp")
 
-    menu = options.advance_menu(build, hero.buyable)
+    menu = options.level_menu(build, hero.buyable, prefixed=True)
     raised = build.ranks(
         "buy", "Raises", menu, budget=cp, cost=rules.level_cost, held=hero.priced, listed=True, look="ladder"
     )

@@ -25,25 +25,19 @@ def describe_new_tier(tier: Tier, levels_gained: int) -> str:
     return f"This makes you a {tier.name}. Below the raises, it brings {gifts}{each}."
 
 
-def describe_stat_or_skill(build: Build, key: str, prefixed: bool = False) -> Option:
-    """`key` is a value key. An advance lists stats and skills together, so there the ids are `prefixed`."""
-    skill = build.library.entry_of(key)
-    if skill is None:
-        text = f"Also the size of your {POOLS[POOL_OF[key]]} pool"
-        return Option(f"stat:{key}" if prefixed else key, STATS[key], text, group="Stats")
-    option = build.library.option(skill, prefix="skill:" if prefixed else "")
-    option.facts = [STATS[skill.attribute]] if skill.attribute else []
-    return option
+def level_menu(build: Build, keys: dict[str, str], *, custom_skills: bool = True, prefixed: bool = False) -> Menu[str]:
+    """`keys` maps option ids to value keys. An advance lists stats and skills together, so its ids are `prefixed`."""
 
+    def describe(key: str) -> Option:
+        skill = build.library.entry_of(key)
+        if skill is None:
+            text = f"Also the size of your {POOLS[POOL_OF[key]]} pool"
+            return Option(f"stat:{key}" if prefixed else key, STATS[key], text, group="Stats")
+        option = build.library.option(skill, prefix="skill:" if prefixed else "")
+        option.facts = [STATS[skill.attribute]] if skill.attribute else []
+        return option
 
-def level_menu(build: Build, keys: dict[str, str], custom_skills: bool) -> Menu[str]:
-    kinds = (build.game.kind["skill"],) if custom_skills else ()
-    return Menu(keys, lambda key: describe_stat_or_skill(build, key), kinds)
-
-
-def advance_menu(build: Build, keys: dict[str, str]) -> Menu[str]:
-    kinds = (build.game.kind["skill"],)
-    return Menu(keys, lambda key: describe_stat_or_skill(build, key, prefixed=True), kinds, prefixed=True)
+    return Menu(keys, describe, (build.game.kind["skill"],) if custom_skills else (), prefixed)
 
 
 def free_stat_menu(build: Build) -> Menu[str]:

@@ -1,13 +1,14 @@
 """The object that a game's rules talk to. Its base classes hold the questions, and this file the content entries."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from typing import Any
 
 from rulesets.core import limits
 from rulesets.core.budget import Budget
 from rulesets.core.build_menus import BuildWithMenus
 from rulesets.core.entries import Entry
 from rulesets.core.questions import Choice, Menu, Option, Step
-from rulesets.core.words import Amount, figure, join_words
+from rulesets.core.words import figure, join_words
 
 
 class Build(BuildWithMenus):
@@ -83,7 +84,7 @@ class Build(BuildWithMenus):
         self.text("story", "Story", long=True, story=True)
         self.text("secrets", "Private notes", long=True, private=True, help="Never shown on a share link.")
 
-    def check_requirements(self, steps: list[Step], current_totals: Callable[[], Mapping[str, Amount]]) -> None:
+    def check_requirements(self, steps: list[Step], state: Any) -> None:
         """Judges `requires` on the sheet as it stands at the end of creation, or of an advance."""
         demanding = [
             (question, option, option.entry.requires)
@@ -93,7 +94,14 @@ class Build(BuildWithMenus):
             for option in question.options
             if option.entry and option.entry.requires
         ]
-        totals = current_totals() if demanding else {}
+        if not demanding:
+            return
+        # A requirement may name a derived value, so the formulas are run on a copy that is then thrown away.
+        real = self.values
+        self.values = real.scratch()
+        self.game.derive(self, state)
+        totals = self.values.totals
+        self.values = real
         for question, option, requires in demanding:
             unmet = {key: least for key, least in requires.items() if totals.get(key, 0) < least}
             if not unmet:

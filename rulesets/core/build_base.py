@@ -44,8 +44,8 @@ class BaseBuild:
         self.used: dict[tuple[str, str], Entry] = {}
         self.keyterms: dict[str, str] = {}
         self.advance: int | None = None
-        self._opened = opened
-        self._step_of: dict[str, Step] = {}
+        self.opened = opened
+        self.step_of: dict[str, Step] = {}
 
     # Steps
 
@@ -60,7 +60,7 @@ class BaseBuild:
     @property
     def is_open(self) -> bool:
         """Whether somebody will look at the current step, so that it is worth describing in full."""
-        return self.steps[-1].key == self._opened
+        return self.steps[-1].key == self.opened
 
     def meter(self, label: str, value: int, total: int, note: str = "") -> None:
         self.steps[-1].meters.append(Meter(label, value, total, note))
@@ -75,7 +75,7 @@ class BaseBuild:
         question.key = self.key(question.key)
         self.steps[-1].questions.append(question)
         self.questions[question.key] = question
-        self._step_of[question.key] = self.steps[-1]
+        self.step_of[question.key] = self.steps[-1]
         return question
 
     def options(self, key: str) -> list[Option]:
@@ -150,7 +150,7 @@ class BaseBuild:
     def _record(self, problem: Problem) -> None:
         """Files a problem under its question's step. A broken rule that the GM has waived becomes a notice."""
         key = self.key(problem.key)
-        step = self._step_of.get(key, self.steps[-1])
+        step = self.step_of.get(key, self.steps[-1])
         if problem.severity == "error" and not self.holds(problem.rule):
             message = f"{problem.message} Your GM has waived this rule."
             problem = replace(problem, severity="notice", message=message, todo=False, blame=())

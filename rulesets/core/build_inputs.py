@@ -1,6 +1,7 @@
 """The calls of `Build` that ask for text, numbers and dice.
 
-Each one states the question, checks the saved answer and returns a safe value.
+Each one states the question, checks the saved answer and returns a safe value. The keywords that a call passes
+on are fields of its question, whose class gives their defaults.
 """
 
 from collections import Counter
@@ -15,6 +16,29 @@ from rulesets.core.questions import DiceQuestion, Display, Lines, Number, Option
 from rulesets.core.words import counted, figure, join_words, quoted
 
 
+class TextKeywords(Display, total=False):
+    required: bool
+    long: bool
+    private: bool
+    story: bool
+    example: str
+
+
+class LinesKeywords(Display, total=False):
+    least: int
+    unit: str
+    columns: Mapping[str, str]
+    offered: Sequence[str]
+
+
+class DiceKeywords(Display, total=False):
+    required: bool
+    different: bool
+    once: bool
+    resets: tuple[str, ...]
+    captions: Sequence[str]
+
+
 class BuildWithInputs(BaseBuild):
     def _read_answer(self, question: Question, shape: type, wanted: str) -> Any:
         """Returns the saved answer, or None where it is missing or of another type."""
@@ -24,57 +48,31 @@ class BuildWithInputs(BaseBuild):
         self.error(question.key, f"{question.label} must be {wanted}, not {quoted(answer)}.", code="wrong-type")
         return None
 
-    def text(
-        self,
-        key: str,
-        label: str,
-        *,
-        required: bool = False,
-        long: bool = False,
-        private: bool = False,
-        story: bool = False,
-        numeric: bool = False,
-        example: str = "",
-        **display: Unpack[Display],
-    ) -> str:
+    def text(self, key: str, label: str, *, numeric: bool = False, **keywords: Unpack[TextKeywords]) -> str:
         """Asks for a line of text, or with `long` for paragraphs that get a section on the sheet.
 
         A `private` answer is not shared, and a `story` may be left off paper. `numeric` also accepts a number from
         a file, as for an age. `example` is the placeholder.
         """
-        question = Text(
-            key, label, required=required, long=long, private=private, story=story, example=example, **display
-        )
-        self.ask(question)
+        question = self.ask(Text(key, label, **keywords))
         answer = self.character.answer(question.key)
         if not (numeric and type(answer) in (int, float)):
             answer = self._read_answer(question, str, "text") or ""
         question.answer = text = str(answer).strip()
-        most = limits.STORY if long else limits.LINE
+        most = limits.STORY if question.long else limits.LINE
         if len(text) > most:
             self.error(key, f"{label} has {len(text):,} characters, and the limit is {most:,}.", code="too-long")
-        elif required and not text:
+        elif question.required and not text:
             self.todo(key, f"{label} is still empty.")
         return text[:most]
 
-    def lines(
-        self,
-        key: str,
-        label: str,
-        rule: str = "",
-        *,
-        least: int = 0,
-        unit: str = "",
-        columns: Mapping[str, str] = {},
-        offered: Sequence[str] = (),
-        **display: Unpack[Display],
-    ) -> list[Any]:
+    def lines(self, key: str, label: str, rule: str = "", **keywords: Unpack[LinesKeywords]) -> list[Any]:
         """Asks for at least `least` different rows, counted in `unit`. A GM can waive that under `rule`.
 
         With `columns`, from key to heading, each row is a dict. `offered` gives the first cells of rows to complete.
         """
-        question = Lines(key, label, least=least, unit=unit, columns=columns, offered=offered, answer=[], **display)
-        self.ask(question)
+        question = self.ask(Lines(key, label, answer=[], **keywords))
+        columns = question.columns
         rows = self._read_answer(question, list, "a list") or []
         if len(rows) > limits.LINES:
             self.error(key, f"{label} has {len(rows):,} rows, and the limit is {limits.LINES}.", code="too-many")
@@ -88,9 +86,9 @@ class BuildWithInputs(BaseBuild):
                 self.error(key, message, code="wrong-row")
             elif any(cells := [cell.strip() for cell in cells]):
                 question.answer.append(dict(zip(columns, cells, strict=True)) if columns else cells[0])
-        short = least - len({str(row).casefold() for row in question.answer})
+        short = question.least - len({str(row).casefold() for row in question.answer})
         if short > 0:
-            message = f"{counted(short, unit)} left to write: you need {least} different ones."
+            message = f"{counted(short, question.unit)} left to write: you need {question.least} different ones."
             self.todo(key, message, short, rule)
         return list(question.answer)
 
@@ -156,44 +154,19 @@ class BuildWithInputs(BaseBuild):
             question.least = max(least, question.least)
             question.most = min(most, question.most)
 
-    def dice(
-        self,
-        key: str,
-        label: str,
-        count: int,
-        sides: int,
-        *,
-        required: bool = True,
-        different: bool = False,
-        once: bool = False,
-        resets: tuple[str, ...] = (),
-        captions: Sequence[str] = (),
-        **display: Unpack[Display],
-    ) -> DiceQuestion:
+    def dice(self, key: str, label: str, count: int, sides: int, **keywords: Unpack[DiceKeywords]) -> DiceQuestion:
         """Asks for a throw. The result's `answer` holds the faces that count, and may be short of `count`.
 
-        `different` throws until `count` different faces show, and `once` forbids a second throw. A new throw clears
-        the answers in `resets`. `captions` names each die.
+        It is `required` by default. `different` throws until `count` different faces show, and `once` forbids a second
+        throw. A new throw clears the answers in `resets`. `captions` names each die.
         """
-        question = DiceQuestion(
-            f"dice.{key}",
-            label,
-            count=count,
-            sides=sides,
-            required=required,
-            different=different,
-            once=once,
-            resets=resets,
-            captions=captions,
-            **display,
-        )
-        self.ask(question)
+        question = self.ask(DiceQuestion(f"dice.{key}", label, count=count, sides=sides, **keywords))
         faces = question.used(self.character.dice.get(key, ()))
         question.answer = [face for face in faces if 1 <= face <= sides]
         if len(question.answer) < len(faces):
             wrong = next(face for face in faces if not 1 <= face <= sides)
             self.error(question.key, f"{label}: a d{sides} cannot show {quoted(wrong)}.", code="out-of-range")
-        elif (missing := question.missing(faces)) and required:
+        elif (missing := question.missing(faces)) and question.required:
             self.todo(question.key, f"{label}: roll {missing}d{sides}{' more' if faces else ''}.", missing)
         return question
 

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, StrictInt
+from pydantic import Field, PrivateAttr, StrictInt
 
 from rulesets.core import limits
 from rulesets.core.campaign_rules import NO_CAMPAIGN, CampaignRules
 from rulesets.core.entries import Bonus, Entry, Name
 from rulesets.core.game import games
+from rulesets.core.validation import FrozenModel
 
 FORMAT = 1
 SECTIONS = ("dice", "rulings", "advances")
@@ -17,10 +18,8 @@ Answers = Mapping[str, Any]
 """Answers by question key. None takes an answer away."""
 
 
-class Adjustment(BaseModel):
+class Adjustment(FrozenModel):
     """One more labelled term on a value, by which a GM gives what no rule does."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     key: Name
     amount: Bonus
@@ -32,10 +31,8 @@ def _list_games(schema: dict[str, Any]) -> None:
     schema["enum"] = list(games())
 
 
-class CharacterData(BaseModel):
+class CharacterData(FrozenModel):
     """A character file. Answers are not typed here: a wrong one is kept, and the question that reads it reports it."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     format: Literal[1]
     game: str = Field(json_schema_extra=_list_games)
@@ -106,9 +103,6 @@ class CharacterData(BaseModel):
         content = [entry.model_copy(update=own) if entry.source == "campaign" else entry for entry in self.content]
         adjustments = [adjustment.model_copy(update=own) for adjustment in self.adjustments]
         return self.with_content(content).with_adjustments(adjustments).with_rules(NO_CAMPAIGN)
-
-    def as_json(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", exclude_defaults=True)
 
 
 def as_whole_number(value: object) -> int | None:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, Strict, StringConstraints
+from pydantic import Field, PlainSerializer, Strict, StringConstraints
 
 from rulesets.core import limits
+from rulesets.core.validation import FrozenModel
 from rulesets.core.words import Amount, as_json_number
 
 Source = Literal["book", "starter", "campaign", "custom"]
@@ -20,10 +21,8 @@ Bonus = Annotated[int, Strict(), Field(ge=-limits.COUNT, le=limits.COUNT)]
 Minimum = Annotated[int, Strict(), Field(ge=-limits.AMOUNT, le=limits.AMOUNT)]
 
 
-class Entry(BaseModel):
+class Entry(FrozenModel):
     """One piece of content. It is plain data, and never holds a formula."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     kind: Id
     id: Id

@@ -1,7 +1,6 @@
 """The one place where a character is judged and its numbers are worked out."""
 
 import json
-from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +13,7 @@ from rulesets.core.problems import Problem
 from rulesets.core.questions import Number, Option, Pick
 from rulesets.core.rulings import Decision, Ruling
 from rulesets.core.sheet import Sheet
-from rulesets.core.words import Amount, as_json_number, join_words, quoted, signed
+from rulesets.core.words import as_json_number, join_words, quoted, signed
 
 RULINGS_STEP = "rulings"
 
@@ -29,6 +28,9 @@ class Evaluation:
         self.questions = build.questions
         self.rulings = build.rulings
         self.used = build.used
+        self.opened = build.opened
+        self.step_of = build.step_of
+        """The step of each question, by the question's key."""
         self.state = state
         """What the game's `create` returned."""
         self.steps = {step.key: step for step in build.steps}
@@ -99,21 +101,13 @@ def evaluate(character: CharacterData, opened: str | None = None) -> Evaluation:
     game = games()[character.game]
     build = Build(game, character, opened)
     state = game.create(build)
-
-    def current_totals() -> Mapping[str, Amount]:
-        real = build.values
-        build.values = scratch = real.scratch()
-        game.derive(build, state)
-        build.values = real
-        return scratch.totals
-
-    build.check_requirements(build.steps, current_totals)
+    build.check_requirements(build.steps, state)
     if game.advance:
         for index in range(len(character.advances)):
             build.advance = index
             first = len(build.steps)
             game.advance(build, state)
-            build.check_requirements(build.steps[first:], current_totals)
+            build.check_requirements(build.steps[first:], state)
         build.advance = None
     build.adjust()
     build.values.deriving = True

@@ -117,7 +117,7 @@ class Lines(Question):
 
 @dataclass(slots=True, kw_only=True)
 class Switch(Question):
-    pass
+    """A yes or a no."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -139,6 +139,15 @@ class Choice(Question):
     def refund(self) -> Amount:
         """What comes back to the budget when another option is taken."""
         return 0
+
+    @property
+    def exact(self) -> bool:
+        """Whether it has a budget that must be spent in full."""
+        return self.budget is not None and self.budget.exact
+
+    @property
+    def floors(self) -> dict[str, int]:
+        return {option.id: option.floor for option in self.options}
 
 
 @dataclass(slots=True, kw_only=True)
@@ -211,7 +220,7 @@ class Ranks(Choice):
         """Returns the answer that gives these ranks."""
         if not self.listed:
             return {key: rank for key, rank in ranks.items() if rank}
-        floors = {option.id: option.floor for option in self.options}
+        floors = self.floors
         return [key for key, rank in ranks.items() for _ in range(rank - floors[key])]
 
     @property

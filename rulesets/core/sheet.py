@@ -53,18 +53,7 @@ class Sheet:
     """The three or four numbers to show where there is no room for more."""
     reminders: list[str] = field(default_factory=list)
     """How the game rolls, in a sentence or two."""
-    _sections: list[Section] = field(default_factory=list)
-    _pending: list[tuple[Section, Iterable[Line | None]]] = field(default_factory=list)
-
-    @property
-    def sections(self) -> list[Section]:
-        """The sections that have lines. A roster needs none of them, so their lines are not made until now."""
-        for section, lines in self._pending:
-            section.lines = [line for line in lines if line]
-            if section.lines:
-                self._sections.append(section)
-        self._pending.clear()
-        return self._sections
+    sections: list[Section] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -92,7 +81,9 @@ class Sheet:
         return str(question.answer) if isinstance(question, Text) else ""
 
     def section(self, title: str, style: Style, lines: Iterable[Line | None], *, private: bool = False) -> None:
-        self._pending.append((Section(title, style, [], private), lines))
+        """Adds a section, unless it would have no lines."""
+        if kept := [line for line in lines if line]:
+            self.sections.append(Section(title, style, kept, private))
 
     def number(
         self, key: str, short: str = "", *, sign: bool = False, unit: str = "", note: str = "", pool: bool = False
@@ -141,5 +132,5 @@ class Sheet:
         self.section("Adjustments and waivers" if waived else "Adjustments", "list", adjusted + waived)
         for question in build.questions.values():
             if isinstance(question, Text) and question.long and question.answer:
-                section = Section(question.label, "prose", [], question.private, question.story)
-                self._pending.append((section, [Line("", text=question.answer)]))
+                lines = [Line("", text=question.answer)]
+                self.sections.append(Section(question.label, "prose", lines, question.private, question.story))

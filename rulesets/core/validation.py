@@ -1,7 +1,9 @@
-"""Explains pydantic's validation errors in plain words. Its own messages never reach a user."""
+"""The base of our pydantic models, and their errors in plain words. Pydantic's own messages never reach a user."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+
+from pydantic import BaseModel, ConfigDict
 
 EXPLANATIONS = {
     "missing": "is missing",
@@ -33,6 +35,13 @@ EXPECTED = {
     "uuid": "a UUID",
 }
 """What a value must be, by the first word of every other error type, such as `int_parsing`."""
+
+
+class FrozenModel(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
 
 
 def explain_error(error: Mapping[str, Any]) -> str:

@@ -70,9 +70,6 @@ class Ledger(Mapping[str, Value]):
             raise KeyError(key)
         return Value(key, self._label(key), (*self._formulas.get(key, ()), *self._terms.get(key, ())))
 
-    def __contains__(self, key: object) -> bool:
-        return key in self._totals
-
     def __iter__(self) -> Iterator[str]:
         return iter(self._totals)
 

@@ -1,7 +1,7 @@
 """Numbers and lists as players read them."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from decimal import Decimal
 from typing import TypeVar
 
@@ -41,6 +41,11 @@ def join_words(names: Iterable[T], last: str = "and", most: int = 8, show: Calla
     if len(every) > most:
         items[-1] = f"{len(every) - most + 1:,} more"
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def list_choices(names: Collection[str]) -> str:
+    """Writes "a, b or c", however many there are."""
+    return join_words(names, "or", most=len(names))
 
 
 def quoted(value: object) -> str:

@@ -2,25 +2,24 @@
 
 from dataclasses import replace
 from functools import cache
-from typing import Any
-
-from pydantic import BaseModel, ConfigDict
+from typing import Any, TypeVar
 
 from rulesets.core.character import Answers, CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.game import Game, games
 from rulesets.core.questions import Number, Option
-from rulesets.core.words import join_words, quoted
+from rulesets.core.validation import FrozenModel
+from rulesets.core.words import list_choices, quoted
+
+T = TypeVar("T")
 
 
 class UnknownChoiceError(ValueError):
     """There is no such game, archetype or tier. The message lists those that exist."""
 
 
-class SharedConfig(BaseModel):
+class SharedConfig(FrozenModel):
     """The settings that a game has for all of its characters, and an archetype for its own."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     likes: tuple[str, ...] = ()
     answers: dict[str, Any] = {}
@@ -57,15 +56,12 @@ def archetypes(game: Game[Any]) -> list[Archetype]:
 
 def find_game(name: str) -> Game[Any]:
     if name not in games():
-        raise UnknownChoiceError(f"There is no game {quoted(name)}. Choose {join_words(games(), 'or', len(games()))}.")
+        raise UnknownChoiceError(f"There is no game {quoted(name)}. Choose {list_choices(games())}.")
     return games()[name]
 
 
 def find_archetype(game: Game[Any], name: str) -> Archetype:
-    known = {archetype.id: archetype for archetype in archetypes(game)}
-    if name not in known:
-        raise _unknown(game, "archetype", name, list(known))
-    return known[name]
+    return _look_up(game, "archetype", name, {archetype.id: archetype for archetype in archetypes(game)})
 
 
 def tiers(game: Game[Any]) -> list[Option]:
@@ -74,8 +70,7 @@ def tiers(game: Game[Any]) -> list[Option]:
     if not key:
         return []
     blank = CharacterData.blank(game.id)
-    step = next(step for step in evaluate(blank).steps.values() if any(q.key == key for q in step.questions))
-    question = evaluate(blank, step.key).questions[key]
+    question = evaluate(blank, evaluate(blank).step_of[key].key).questions[key]
     return [
         replace(option, id="-".join(option.name.lower().split()), fills={key: int(option.id)})
         for option in (question.options if isinstance(question, Number) else ())
@@ -83,14 +78,12 @@ def tiers(game: Game[Any]) -> list[Option]:
 
 
 def tier_answers(game: Game[Any], tier: str) -> Answers:
-    known = {option.id: option.fills for option in tiers(game)}
-    if tier not in known:
-        raise _unknown(game, "tier", tier, list(known))
-    return known[tier]
+    return _look_up(game, "tier", tier, {option.id: option.fills for option in tiers(game)})
 
 
-def _unknown(game: Game[Any], what: str, name: str, known: list[str]) -> UnknownChoiceError:
+def _look_up(game: Game[Any], what: str, name: str, known: dict[str, T]) -> T:
     if not known:
-        return UnknownChoiceError(f"{game.name} has no {what}s.")
-    choices = join_words(known, "or", len(known))
-    return UnknownChoiceError(f"{game.name} has no {what} {quoted(name)}. Choose {choices}.")
+        raise UnknownChoiceError(f"{game.name} has no {what}s.")
+    if name not in known:
+        raise UnknownChoiceError(f"{game.name} has no {what} {quoted(name)}. Choose {list_choices(known)}.")
+    return known[name]

@@ -35,32 +35,22 @@ class CharacterDraft:
         self.evaluation = evaluation
         self.given = given
         self.chance = chance
-        self.step = ""
-        self._is_open = False
         self._answered = [key for key in given.questions if given.character.answer(key) is not None]
 
     @property
     def character(self) -> CharacterData:
         return self.evaluation.character
 
-    def enter(self, step: str) -> None:
-        self.step = step
-        self._is_open = False
-
     def opened(self, key: str) -> Any:
-        """Returns a question of the current step with all of its options, which are described only on demand."""
-        if not self._is_open:
-            self.evaluation = evaluate(self.character, self.step)
-            self._is_open = True
+        """Returns a question with all of its options, which only the open step describes."""
+        step = self.evaluation.step_of[key].key
+        if self.evaluation.opened != step:
+            self.evaluation = evaluate(self.character, step)
         return self.evaluation.questions[key]
 
     def is_blank(self, question: Question) -> bool:
         saved = self.character.answer(question.key)
         return saved is None or (isinstance(saved, str) and not saved.strip())
-
-    def adopt(self, evaluation: Evaluation) -> None:
-        self.evaluation = evaluation
-        self._is_open = False
 
     def trial(self, answers: Answers) -> Evaluation:
         return evaluate(self.character.with_answers(answers))
@@ -81,13 +71,12 @@ class CharacterDraft:
                 best = trial
                 if not error_size(best):
                     break
-        if best:
-            self.adopt(best)
+        self.evaluation = best or self.evaluation
         return best is not None
 
     def take_plan(self, plan: list[str], answers: Callable[[list[str]], Answers], strict: str = "") -> int:
         """Takes a plan up to an addition that is not accepted, found by halving. Returns how many it took."""
-        best = None
+        best = self.evaluation
         good = 0
         length = len(plan)
         bad = length + 1
@@ -99,8 +88,7 @@ class CharacterDraft:
             else:
                 bad = length
             length = (good + bad) // 2
-        if best:
-            self.adopt(best)
+        self.evaluation = best
         return good
 
     def throw(self, questions: Iterable[DiceQuestion]) -> None:
@@ -111,7 +99,7 @@ class CharacterDraft:
             if question.missing(faces):
                 thrown[question.key] = question.completed(faces, self.chance)
         if thrown:
-            self.adopt(self.trial(thrown))
+            self.evaluation = self.trial(thrown)
 
 
 def budget_share(evaluation: Evaluation, question: Choice, config: GeneratorConfig) -> float:

@@ -98,9 +98,8 @@ def infer_archetype(draft: CharacterDraft, config: GeneratorConfig) -> Archetype
 
 def is_step_touched(draft: CharacterDraft, key: str) -> bool:
     """Whether the player has answered anything in this question's step."""
-    given = draft.given
-    steps = (step for step in given.steps.values() if any(question.key == key for question in step.questions))
-    return any(given.character.answer(question.key) is not None for step in steps for question in step.questions)
+    questions = step.questions if (step := draft.given.step_of.get(key)) else ()
+    return any(draft.given.character.answer(question.key) is not None for question in questions)
 
 
 def _is_contradicted(draft: CharacterDraft, key: str, answer: object) -> bool:

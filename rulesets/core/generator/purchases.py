@@ -30,7 +30,7 @@ RESERVE = 0.1
 
 def buy_ranks(draft: CharacterDraft, preferences: Preferences, key: str) -> None:
     question: Ranks = draft.opened(key)
-    strict = key if _is_exact(question) else ""
+    strict = key if question.exact else ""
     weights = _draw_weights(question, preferences)
     if strict and error_size(draft.evaluation, strict):
         _fix_by_raising(draft, question, weights)
@@ -66,14 +66,9 @@ def _answer_with_raises(draft: CharacterDraft, question: Ranks, names: list[str]
     return {question.key: question.answer | (saved or {}) | higher}
 
 
-def _is_exact(question: Ranks) -> bool:
-    return question.budget is not None and question.budget.exact
-
-
 def _draw_weights(question: Ranks, preferences: Preferences) -> dict[str, float]:
     """Draws a weight for each option. Ranks end up roughly in proportion to the weights."""
     between = preferences.chance.uniform
-    exact = _is_exact(question)
     weights = {}
     extras = EXTRA_SKILLS if any(map(preferences.favours, question.options)) else 3 * EXTRA_SKILLS
     for place, option in enumerate(preferences.ranked(question.options)):
@@ -81,7 +76,8 @@ def _draw_weights(question: Ranks, preferences: Preferences) -> dict[str, float]
             weight = between(0.9, 1.1) * 0.9**place
         elif option.entry is None:
             # Not an entry of a list, but a score that every character has.
-            weight = between(0.25 if option.floor or not exact else 0.05, 0.6) + 0.15 * preferences.likes(option.id)
+            least = 0.05 if question.exact and not option.floor else 0.25
+            weight = between(least, 0.6) + 0.15 * preferences.likes(option.id)
         elif option.rank or preferences.likes(option.id):
             weight = between(0.2, 0.55)
         elif extras:
@@ -103,7 +99,7 @@ def _minimum_ranks(
         if option.entry:
             start = WANTED_RANK * preferences.wants(option.id)
         else:
-            start = int(preferences.wants(option.id) or not _is_exact(question))
+            start = int(preferences.wants(option.id) or not question.exact)
         minimums[option.id] = max(option.rank + short.get(strip_family(option.id), 0), start)
     return minimums
 
@@ -159,7 +155,7 @@ def _fix_by_raising(draft: CharacterDraft, question: Ranks, weights: Mapping[str
     """Looks for the few raises that make the player's own choices legal, trying the least wrong first."""
     names = sorted((option.id for option in _raisable_options(draft, question)), key=lambda name: -weights[name])
     best = error_size(draft.evaluation, question.key)
-    found = None
+    found = draft.evaluation
     queue: list[tuple[Any, int, list[str], list[Problem]]] = [(best, 0, [], _faults(draft.evaluation))]
     seen: set[tuple[str, ...]] = set()
     while queue and best and len(seen) < MOST_FIX_TRIALS:
@@ -178,8 +174,7 @@ def _fix_by_raising(draft: CharacterDraft, question: Ranks, weights: Mapping[str
                 if wrong < best and draft.accepts(trial, question.key):
                     best = wrong
                     found = trial
-    if found:
-        draft.adopt(found)
+    draft.evaluation = found
 
 
 def buy_gear(draft: CharacterDraft, preferences: Preferences, key: str) -> None:

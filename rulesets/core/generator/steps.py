@@ -115,14 +115,13 @@ def _fill_steps(draft: CharacterDraft, preferences: Preferences, scope: _Scope) 
     done: set[str] = set()
     while step := next((s for s in draft.evaluation.steps.values() if s.key not in done and scope.covers(s)), None):
         done.add(step.key)
-        draft.enter(step.key)
-        _fill_step(draft, preferences)
+        _fill_step(draft, preferences, step.key)
 
 
-def _fill_step(draft: CharacterDraft, preferences: Preferences) -> None:
+def _fill_step(draft: CharacterDraft, preferences: Preferences, step: str) -> None:
     done: set[str] = set()
     written: dict[str, Any] = {}
-    while waiting := [q for q in draft.evaluation.steps[draft.step].questions if q.key not in done]:
+    while waiting := [q for q in draft.evaluation.steps[step].questions if q.key not in done]:
         # The archetype's own answers come first, since they decide which shortcuts fit.
         question = next((q for q in waiting if q.key in preferences.answers), waiting[0])
         done.add(question.key)

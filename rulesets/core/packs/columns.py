@@ -7,7 +7,7 @@ from typing import Any
 from rulesets.core import limits
 from rulesets.core.entries import Entry, Kind
 from rulesets.core.game import Game
-from rulesets.core.words import join_words, plural
+from rulesets.core.words import list_choices, plural
 
 FIELDS = tuple(name for name in Entry.model_fields if name != "source")
 PAIR_FIELDS = ("bonuses", "requires", "choose")
@@ -36,36 +36,29 @@ def _describe_columns(game: Game[Any], kind: Kind) -> Iterator[ColumnHelp]:
         yield ColumnHelp("cost", f"In {plural(kind.unit)}, {precision}. Empty means {kind.default_cost}.", example)
     for name, options in kind.options.items():
         labels = list(options.values())
-        yield ColumnHelp(name, f"{join_words(labels, 'or', len(labels))}.", labels[0], name in kind.needs)
+        yield ColumnHelp(name, f"{list_choices(labels)}.", labels[0], name in kind.needs)
     if "group" in kind.extras:
-        yield ColumnHelp(
-            "group", "The heading that it is listed under.", _find_example(game, kind, "group") or "Common"
-        )
+        example = _find_example(game, kind, "group") or "Common"
+        yield ColumnHelp("group", "The heading that it is listed under.", example)
     if "detail" in kind.extras:
-        yield ColumnHelp(
-            "detail", "A short line of figures, such as damage.", _find_example(game, kind, "detail") or "1d6"
-        )
+        example = _find_example(game, kind, "detail") or "1d6"
+        yield ColumnHelp("detail", "A short line of figures, such as damage.", example)
     if values := _name_values(game, kind.bonuses):
         example = ", ".join(f"{label} +{amount}" for amount, label in enumerate(list(values.values())[:2], 1))
-        yield ColumnHelp("bonuses", f"It can add to {join_words(values, 'or', len(values))}.", example)
+        yield ColumnHelp("bonuses", f"It can add to {list_choices(values)}.", example)
     if values := _name_values(game, kind.requires):
         example = ", ".join(f"{label} {amount}" for amount, label in enumerate(list(values.values())[:2], 2))
-        yield ColumnHelp(
-            "requires", f"The least that a character needs in {join_words(values, 'or', len(values))}.", example
-        )
-    if kind.choose:
-        families = join_words((f"{family}s" for family in kind.choose), "or")
-        yield ColumnHelp(
-            "choose", f"How many {families} of the player's choice get +1.", f"2 {next(iter(kind.choose))}s"
-        )
+        yield ColumnHelp("requires", f"The least that a character needs in {list_choices(values)}.", example)
+    if families := [f"{family}s" for family in kind.choose]:
+        help = f"How many {list_choices(families)} of the player's choice get +1."
+        yield ColumnHelp("choose", help, f"2 {families[0]}")
     if "keyterm" in kind.extras:
         yield ColumnHelp("keyterm", "Yes if the player must name a keyterm for it.", "yes")
     if game.awards:
         yield ColumnHelp("award_reminder", "Yes if the GM should be shown its text at each award.", "yes")
     if "follows" in kind.extras:
-        yield ColumnHelp(
-            "follows", f"The name or id of the {noun} that comes before it.", _find_example(game, kind, "name")
-        )
+        example = _find_example(game, kind, "name")
+        yield ColumnHelp("follows", f"The name or id of the {noun} that comes before it.", example)
     yield ColumnHelp("text", f"What it does, in up to {limits.ENTRY_TEXT:,} characters.", "A sentence or two.")
     yield ColumnHelp("id", "Made from the name if empty. Keep it to rename an entry.", f"my-{kind.id}")
 

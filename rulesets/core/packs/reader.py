@@ -21,23 +21,19 @@ from rulesets.core.words import join_words, quoted
 IDENTITY_FIELDS = ("kind", "id", "name")
 
 
-def read_pack(game: Game[Any], kind_id: str | None, data: bytes, known: Sequence[Entry] = ()) -> PackResult:
-    """Reads a file. `kind_id` is the kind of each entry that names none. Rows may mention or update `known` entries."""
-    return _read(game, kind_id, data, known)
-
-
 def read_pasted(game: Game[Any], kind_id: str | None, text: str, known: Sequence[Entry] = ()) -> PackResult:
     """Reads pasted rows or JSON, as `read_pack` reads a file."""
-    return _read(game, kind_id, text, known)
+    return read_pack(game, kind_id, text, known)
 
 
-def _read(game: Game[Any], kind_id: str | None, source: bytes | str, known: Sequence[Entry]) -> PackResult:
+def read_pack(game: Game[Any], kind_id: str | None, data: bytes | str, known: Sequence[Entry] = ()) -> PackResult:
+    """Reads a file. `kind_id` is the kind of each entry that names none. Rows may mention or update `known` entries."""
     report = PackReport()
     try:
         kind = find_kind(game.kinds, kind_id) if kind_id else None
         if kind_id and kind is None:
             raise PackError(f"{game.name} has no kind {quoted(kind_id)}. Choose {join_words(game.kind, 'or')}.")
-        raw_entries = read_raw_entries(game, kind, source, report)
+        raw_entries = read_raw_entries(game, kind, data, report)
         if len(raw_entries) > limits.ENTRIES:
             raise PackError(TOO_MANY)
         if not raw_entries and not report.faults:

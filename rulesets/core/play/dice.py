@@ -7,7 +7,8 @@ from random import Random
 from typing import NamedTuple
 
 from rulesets.core import limits
-from rulesets.core.play.state import PlayError, PlayModel
+from rulesets.core.play.state import PlayError
+from rulesets.core.validation import FrozenModel
 from rulesets.core.words import quoted, signed
 
 MOST_DICE = 100
@@ -90,7 +91,7 @@ class Roll:
         return replace(self, cost={**self.cost, pool: self.cost.get(pool, 0) + amount})
 
 
-class Result(PlayModel):
+class Result(FrozenModel):
     label: str
     dice: Dice
     faces: list[int]

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from rulesets.core import limits
 from rulesets.core.play.dice import Dice, Result, Roll
 from rulesets.core.play.kit import Chance, Kit, Pool
-from rulesets.core.play.state import Effect, Item, OwnPool, Payment, PlayError, PlayModel, Remark, validate_fields
+from rulesets.core.play.state import Effect, Item, OwnPool, Payment, PlayError, Remark, validate_fields
+from rulesets.core.validation import FrozenModel
 from rulesets.core.words import counted, figure, join_words, quoted, signed
 
 NOTHING = Effect()
@@ -21,7 +22,7 @@ class Outcome(NamedTuple):
     payment: Payment | None = None
 
 
-class RollLabel(PlayModel):
+class RollLabel(FrozenModel):
     label: Remark
 
 
@@ -151,12 +152,18 @@ def take_chance(kit: Kit, chance: Random, result: Result, key: str) -> Outcome:
 
 def reverse_effect(kit: Kit, effect: Effect) -> Effect:
     """Returns the opposite of an effect, short of filling a pool past its size: it may have been healed since."""
-    back = effect.opposite()
     spent = {
-        key: amount if key in kit.pools and kit.pools[key].awarded else max(amount, -kit.state.spent.get(key, 0))
-        for key, amount in back.spent.items()
+        key: -amount if key in kit.pools and kit.pools[key].awarded else -min(amount, kit.state.spent.get(key, 0))
+        for key, amount in effect.spent.items()
     }
-    return back.model_copy(update={"spent": spent})
+    return Effect(
+        spent=spent,
+        marks={key: not on for key, on in effect.marks.items()},
+        money=-effect.money,
+        items={key: item.model_copy(update={"count": -item.count}) for key, item in effect.items.items()},
+        added=effect.removed,
+        removed=effect.added,
+    )
 
 
 def _throw(chosen: Roll, chance: Random, typed: str) -> Result:

@@ -3,11 +3,11 @@
 from decimal import Decimal
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Strict, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, Strict, ValidationError
 
 from rulesets.core import limits
 from rulesets.core.entries import Line, Name
-from rulesets.core.validation import explain_error
+from rulesets.core.validation import FrozenModel, explain_error
 
 MOST_POOLS = 30
 """This counts only the pools that the player adds."""
@@ -41,13 +41,6 @@ Delta = Annotated[int, Strict(), Field(ge=-2 * limits.AMOUNT, le=2 * limits.AMOU
 Money = Annotated[Decimal, Field(ge=-MOST_MONEY, le=MOST_MONEY, decimal_places=4)]
 
 
-class PlayModel(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    def as_json(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", exclude_defaults=True)
-
-
 def validate_fields(model: type[Model], **fields: Any) -> Model:
     """Makes a model from a player's input, or raises an error that names the field at fault."""
     try:
@@ -57,28 +50,28 @@ def validate_fields(model: type[Model], **fields: Any) -> Model:
         raise PlayError(f"{str(fault['loc'][0]).capitalize()} {explain_error(fault)}.") from None
 
 
-class OwnPool(PlayModel):
+class OwnPool(FrozenModel):
     name: Label
     size: Annotated[int, Strict(), Field(ge=1, le=limits.AMOUNT)]
 
 
-class Item(PlayModel):
+class Item(FrozenModel):
     name: Label
     detail: Remark = ""
     count: Delta
     """How many more, or fewer, than the character started with."""
 
 
-class Payment(PlayModel):
+class Payment(FrozenModel):
     label: Label
     amount: Money
 
 
-class PlayNotes(PlayModel):
+class PlayNotes(FrozenModel):
     notes: Annotated[str, Field(max_length=limits.STORY), STORABLE] = ""
 
 
-class Effect(PlayModel):
+class Effect(FrozenModel):
     """What one action adds to the state. It is relative, so that actions from several people all count."""
 
     spent: dict[str, int] = {}
@@ -89,18 +82,8 @@ class Effect(PlayModel):
     added: dict[str, OwnPool] = {}
     removed: dict[str, OwnPool] = {}
 
-    def opposite(self) -> "Effect":
-        return Effect(
-            spent={key: -amount for key, amount in self.spent.items()},
-            marks={key: not on for key, on in self.marks.items()},
-            money=-self.money,
-            items={key: item.model_copy(update={"count": -item.count}) for key, item in self.items.items()},
-            added=self.removed,
-            removed=self.added,
-        )
 
-
-class PlayState(PlayModel):
+class PlayState(FrozenModel):
     spent: Annotated[dict[Key, Delta], Field(max_length=200)] = {}
     """Damage taken or points spent, by pool. Below 0 for points awarded above a pool's size."""
     marks: Annotated[list[Key], Field(max_length=limits.LINES)] = []

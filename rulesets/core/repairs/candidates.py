@@ -87,7 +87,7 @@ def _rebalance(question: Ranks, problem: Problem) -> Iterator[Answers]:
     name = problem.blame[0]
     size = math.ceil(problem.size)
     rank = ranks.get(name, 0)
-    spare = rank - _floors(question).get(name, 0)
+    spare = rank - question.floors.get(name, 0)
     if question.budget and question.budget.exact:
         partners = sorted((other for other in ranks if other != name), key=lambda other: -ranks[other])[:PARTNERS]
         # Spare points go to one below the rank at fault, and of equals any will do.
@@ -118,7 +118,7 @@ def _meet_requirements(evaluation: Evaluation, question: Choice, option: Option,
 
 def _raise_value(evaluation: Evaluation, beside: Question, key: str, short: int, judge: Judge) -> Iterator[Answers]:
     """Raises a value through the ranks of the same stage: creation, or one advance."""
-    stage = next(step.advance for step in evaluation.steps.values() if any(beside is q for q in step.questions))
+    stage = evaluation.step_of[beside.key].advance
     for step in evaluation.steps.values():
         if step.advance == stage and any(isinstance(q, Ranks) and q.look != "shop" for q in step.questions):
             for question in judge(evaluation.character, step.key).steps[step.key].questions:
@@ -129,13 +129,13 @@ def _raise_value(evaluation: Evaluation, beside: Question, key: str, short: int,
 
 def _drop_options(question: Choice, problem: Problem) -> Iterator[Answers]:
     counts = option_counts(question)
-    lowest = _floors(question)
+    lowest = question.floors
     blamed = set(problem.blame)
     suspects = [name for name in reversed(counts) if counts[name] > lowest.get(name, 0)]
     suspects = [name for name in suspects if name in blamed or not blamed]
     if isinstance(question, Ranks):
         # Points that must all be spent are moved, never dropped.
-        suspects = [] if question.budget and question.budget.exact else sorted(suspects, key=counts.__getitem__)
+        suspects = [] if question.exact else sorted(suspects, key=counts.__getitem__)
     if (size := int(problem.size)) > 1:
         if isinstance(question, Picks) and not blamed:
             yield {question.key: question.answer[:-size] or None}
@@ -217,12 +217,10 @@ def _trim(purchases: list[Purchase], over: Amount, *, costliest: bool) -> tuple[
 
 
 def _answers_after_cuts(kept: dict[Purchase, int]) -> Answers:
-    questions = {purchase.question.key: purchase.question for purchase in kept}
     answers: dict[str, Any] = {}
-    for question in questions.values():
-        answers |= _with_counts(
-            question, {cut.option.id: count for cut, count in kept.items() if cut.question is question}
-        )
+    for question in {cut.question.key: cut.question for cut in kept}.values():
+        counts = {cut.option.id: count for cut, count in kept.items() if cut.question is question}
+        answers |= _with_counts(question, counts)
     return answers
 
 
@@ -239,17 +237,12 @@ def option_counts(question: Question) -> dict[str, int]:
     return {question.answer: 1} if isinstance(question, Pick) and question.answer else {}
 
 
-def _floors(question: Question) -> dict[str, int]:
-    options = question.options if isinstance(question, Ranks) else ()
-    return {option.id: option.floor for option in options}
-
-
 def _with_counts(question: Question, changes: Mapping[str, int]) -> Answers:
     """Returns the answer in which these options have these counts, and the rest are as they were."""
     counts = option_counts(question) | dict(changes)
     if isinstance(question, Ranks):
         # A rank that came free is no part of the answer.
-        lowest = _floors(question)
+        lowest = question.floors
         bought = {name: rank for name, rank in counts.items() if rank > lowest[name] or name in question.answer}
         return {question.key: question.store(bought) or None}
     names = list(Counter(counts).elements())

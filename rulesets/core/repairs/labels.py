@@ -36,9 +36,8 @@ def list_changes(before: Evaluation, after: Evaluation, answers: Answers) -> lis
             found.append(Alteration("remove", f"the ruling {name}"))
         elif question is None:
             # A question that an earlier move of the same repair opened.
-            found.append(
-                Alteration("change", _in_sentence(after.questions[key].label) if key in after.questions else key)
-            )
+            name = _in_sentence(after.questions[key].label) if key in after.questions else key
+            found.append(Alteration("change", name))
         else:
             changes = _question_changes(question, after.questions.get(key), before.character.answer(key), answer)
             found += list(changes) or [_cleanup_change(question, answer)]
@@ -97,19 +96,13 @@ def _unreadable_changes(question: Choice, now: Question | None, saved: Any) -> I
             yield from (Alteration("set", f"{names[name]} to {question.answer[name]}") for name in absent)
         # A list that kept its length was read in full, though perhaps in another spelling.
         if len(saved) != len(question.answer) or isinstance(saved, dict):
-            for item, times in Counter(
-                item if isinstance(item, str) else _NonText(quoted(item)) for item in saved
-            ).items():
-                if item not in names and not (isinstance(saved, dict) and saved.get(item) == 0):
-                    yield Alteration("remove", item.text if isinstance(item, _NonText) else quoted(item))
-                elif times > 1 and isinstance(question, Picks) and not question.repeats and item in kept:
-                    yield Alteration("take", f"{names[str(item)]} only once", about=(question.key, str(item)))
-
-
-class _NonText(NamedTuple):
-    """An item of a list that is not even text."""
-
-    text: str
+            # The items may be any JSON, so they are counted by their quoted form.
+            counts = Counter((quoted(item), item if isinstance(item, str) else None) for item in saved)
+            for (text, key), times in counts.items():
+                if key not in names and not (isinstance(saved, dict) and saved.get(key) == 0):
+                    yield Alteration("remove", text)
+                elif times > 1 and isinstance(question, Picks) and not question.repeats and key in kept:
+                    yield Alteration("take", f"{names[key]} only once", about=(question.key, key))
 
 
 def _options(question: Choice, now: Question | None) -> dict[str, Option]:
@@ -126,7 +119,7 @@ def _rank_changes(question: Ranks, now: Question | None) -> Iterator[Alteration]
         if step := rank - old.get(name, option.floor):
             moved.append((step, rank, option))
     moved.sort(key=lambda move: move[0])
-    if len(moved) == 2 and moved[0][0] == -moved[1][0] and question.budget and question.budget.exact:
+    if len(moved) == 2 and moved[0][0] == -moved[1][0] and question.exact:
         (_, _, giver), (step, _, taker) = moved
         yield Alteration("move", f"{step} from {giver.name} to {taker.name}", step, (question.key, giver.id, taker.id))
         return
