@@ -1,4 +1,4 @@
-"""The base of `Build`. It records steps, values, problems and budgets as a game's functions run."""
+"""The base of `Build`, with its calls for steps, values, problems and budgets."""
 
 import hashlib
 from collections.abc import Callable, Mapping
@@ -25,7 +25,7 @@ CONSENT_OUTCOMES: dict[bool | None, tuple[Severity, str]] = {
 
 
 class BaseBuild:
-    """Keys given to its methods are relative: in the third advance, "buy" means "advances.2.buy"."""
+    """Records one run of the rules. Keys are relative: in the third advance, "buy" means "advances.2.buy"."""
 
     def __init__(self, game: Game[Any], character: CharacterData, opened: str | None) -> None:
         self.game = game

@@ -1,4 +1,4 @@
-"""A character's advances as a whole: what was given, what was spent, and what waits."""
+"""Reads a character's advances as a whole: what the GM gave, what the player spent, and what is left."""
 
 from collections import Counter
 from collections.abc import Mapping

@@ -19,6 +19,8 @@ RULINGS_STEP = "rulings"
 
 
 class Evaluation:
+    """The result of `evaluate`: a character's steps, questions, values and problems."""
+
     def __init__(self, build: Build, state: Any) -> None:
         self._build = build
         self.game: Game[Any] = build.game
@@ -45,7 +47,7 @@ class Evaluation:
 
     @property
     def open_choices(self) -> list[Problem]:
-        """The choices that advances have brought and the player has yet to make. A todo with blame is a fault."""
+        """The choices that advances have brought and the player has yet to make. Wrong ones do not count."""
         todos = (problem for problem in self.errors if problem.todo and not problem.blame)
         return [problem for problem in todos if self.steps[problem.step].advance is not None]
 

@@ -60,7 +60,7 @@ class SharedList(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Game(Generic[State]):
-    """`create` returns whatever the game's other functions need to know of the choices."""
+    """A game's declarations and functions. `create` returns the state that the other functions are given."""
 
     id: str
     name: str
@@ -97,7 +97,7 @@ class Game(Generic[State]):
 
     @cached_property
     def rules(self) -> Mapping[str, str]:
-        """All that a GM can waive."""
+        """The rules that a GM can waive, from id to name: the game's own and the common ones."""
         ranged = self.start is not None and not self.levelled
         return {**self.waivable, **{key: name for key, name in COMMON_RULES.items() if ranged or key != "start"}}
 
@@ -119,7 +119,7 @@ class Game(Generic[State]):
         return entries
 
     def data(self, name: str) -> dict[str, Any]:
-        """One of the game's JSON files. Each is optional."""
+        """Reads one of the game's JSON files. A missing one counts as empty."""
         path = self.folder / f"{name}.json"
         return json.loads(path.read_bytes()) if path.exists() else {}
 

@@ -59,8 +59,7 @@ class Library:
             return "Starter content is switched off"
         if entry.source == "custom" and not campaign_rules.custom_entries:
             return "Your table takes no custom entries"
-        barred = campaign_rules.barred
-        return "Your table does not use it" if barred and f"{entry.kind}:{entry.id}" in barred else ""
+        return "Your table does not use it" if f"{entry.kind}:{entry.id}" in campaign_rules.barred else ""
 
     def mentioned(self, entry: Entry) -> Iterator[Entry]:
         """Returns the other entries that this one cannot be read without."""
@@ -151,7 +150,9 @@ class Library:
     def is_among(self, key: str, allowed: tuple[str, ...]) -> bool:
         """Whether a value's key is one of `allowed`, in which "skill:" stands for every skill."""
         family, colon, _ = key.partition(":")
-        return f"{family}:" in allowed and self.entry_of(key) is not None if colon else key in allowed
+        if not colon:
+            return key in allowed
+        return f"{family}:" in allowed and self.entry_of(key) is not None
 
     def _find_clash(self, entry: Entry, seen: set[tuple[str, str]]) -> str:
         if entry.kind not in self._entries:

@@ -31,7 +31,7 @@ CONCEPTS = ("A drifter with a past", "A veteran looking for a cause", "A newcome
 UNDECIDED = "To be decided"
 """It is written where the rules need an answer and the game gives no lines."""
 ROUNDS = 30
-"""A round ends at an addition that the rules refuse."""
+"""How many plans are made for one list. A new one is made whenever the rules refuse an addition."""
 UNBOUNDED_PICKS = 2
 """A list that has neither a budget nor a limit gets this many."""
 
@@ -80,7 +80,8 @@ def _write_text(question: Text, preferences: Preferences) -> str:
         return joiner.join(preferences.chance.choice(parts) for parts in named.names or SYLLABLES)
     concepts = preferences.archetype.concepts or CONCEPTS
     lines = concepts if question.key == "concept" else _lines_for(question.key, preferences)
-    return preferences.chance.choice(lines) if lines else UNDECIDED * question.required
+    fallback = UNDECIDED if question.required else ""
+    return preferences.chance.choice(lines) if lines else fallback
 
 
 def _write_rows(question: Lines, preferences: Preferences) -> list[Any]:

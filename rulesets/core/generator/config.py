@@ -1,4 +1,4 @@
-"""A game's optional archetypes.json, which says what makes a legal build a sensible one."""
+"""Reads a game's optional archetypes.json, which tells the generator which choices go well together."""
 
 from dataclasses import replace
 from functools import cache

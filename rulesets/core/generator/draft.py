@@ -110,7 +110,7 @@ def budget_share(evaluation: Evaluation, question: Choice, config: GeneratorConf
     keys = [key for key in budget.charges if not isinstance(evaluation.questions.get(key), Number)]
     weights = {key: config.shares.get(key.rpartition(".")[2], 1) for key in keys}
     place = keys.index(question.key)
-    # An earlier question has had its turn, unless it is empty and the rules remark on that.
+    # An earlier question has had its turn, unless it is still empty and has a problem or a notice.
     remarked = {problem.key for problem in evaluation.problems}
     waiting = [key for key in keys[:place] if key in remarked and not budget.charges[key]] + keys[place + 1 :]
     each = float(budget.total) / sum(weights.values())

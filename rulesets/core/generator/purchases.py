@@ -15,7 +15,7 @@ from rulesets.core.questions import Option, Ranks
 from rulesets.core.values import strip_family
 
 ROUNDS = 40
-"""A round ends at a raise that the rules refuse."""
+"""How many plans are made for one question. A new one is made whenever the rules refuse a raise."""
 MOST_RAISES = 10_000
 MOST_FIX_TRIALS = 150
 WANTED_RANK = 2
@@ -167,7 +167,7 @@ def _fix_by_raising(draft: CharacterDraft, question: Ranks, weights: Mapping[str
             seen.add(tuple(longer))
             trial = draft.trial(_answer_with_raises(draft, question, longer))
             now = trial.questions[question.key]
-            # A raise that no fault answers to leads nowhere.
+            # A raise that changes none of the faults is not worth building on.
             if isinstance(now, Ranks) and now.budget and now.budget.left >= 0 and _faults(trial) != faults:
                 wrong = error_size(trial, question.key)
                 heapq.heappush(queue, (wrong, len(seen), longer, _faults(trial)))

@@ -64,10 +64,10 @@ class Roll:
     key: str
     label: str
     dice: Dice | None
-    """None where the rules do not say, and the player does."""
+    """It is None where the rules leave the dice to the player."""
     terms: Terms = ()
     short: str = ""
-    """The button's name, where its place says the rest."""
+    """A shorter label for a button under a heading, such as "Melee" under "Attacks"."""
     tags: tuple[str, ...] = ()
     """Which second chances it can take."""
     target: Target | None = None
@@ -75,6 +75,7 @@ class Roll:
     heals: str = ""
     """The pool that gains its total."""
     usual: bool = False
+    """It is the usual roll of its row, and is highlighted."""
 
     @property
     def bonus(self) -> int:

@@ -127,6 +127,8 @@ class Tray:
 
 
 class Carried(NamedTuple):
+    """An item of gear. The character has `number` of it now, and had `started` before play."""
+
     key: str
     name: str
     detail: str
@@ -186,7 +188,7 @@ class Kit:
         self.bonuses.append(Roll(f"bonus:{key}", label, None, ((label, self.total(key)),)))
 
     def carry(self, kind: str, counts: Mapping[str, int]) -> None:
-        """Names the starting gear, to which play has added and from which it has taken."""
+        """Sets the starting gear, and works out what is carried after the gains and losses of play."""
         self.gear_kind = kind
         entries = {key: self.evaluation.library[kind][key] for key in counts}
         items = {key: Carried(key, each.name, each.detail, counts[key], counts[key]) for key, each in entries.items()}

@@ -1,4 +1,4 @@
-"""What play has done to a character. It lives beside the file, and holds only differences from the sheet."""
+"""What play has done to a character. It is stored apart from the file, and holds only differences from the sheet."""
 
 from decimal import Decimal
 from typing import Annotated, Any, TypeVar

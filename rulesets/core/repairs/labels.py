@@ -14,15 +14,17 @@ MOST_NAMED = 4
 
 
 class Alteration(NamedTuple):
+    """One phrase of a repair's label. `loss` weighs how much of the player's work it undoes."""
+
     verb: str
     what: str
     loss: float = 1
     about: tuple[str, ...] = ()
-    """What it changes, for a change that comes in sizes."""
+    """What it changes. Two alterations with the same `about` differ only in amount."""
 
 
 def is_superset(found: list[Alteration], other: list[Alteration]) -> bool:
-    """Whether one repair does all that another does, and more. It then only loses more."""
+    """Whether one repair does all that another does and more, so that it is not worth offering."""
     mine, theirs = ({change.about or change: change.loss for change in each} for each in (found, other))
     return mine != theirs and all(mine.get(about, -1) >= loss for about, loss in theirs.items())
 

@@ -97,7 +97,7 @@ class _Search:
         return self._solved
 
     def _descend(self, trial: _Trial) -> None:
-        """Follows the best next move. That may be uphill, where one fix calls for another."""
+        """Follows the best next move. It may make things worse at first, where one fix calls for another."""
         for _ in range(DEPTH):
             if not trial.outstanding:
                 break
