@@ -38,6 +38,7 @@ class Character(models.Model):
         blank=True,
         help_text="Who is editing what, and since when, while edits extend one history entry.",
     )
+    card_answers = models.JSONField(default=dict, help_text="What the player had added to each sample card.")
     visited = models.JSONField(default=list)
 
     portrait_tag = models.CharField(max_length=16, blank=True, help_text="Changes with the portrait; empty if none.")
@@ -167,3 +168,24 @@ class CharacterVersion(models.Model):
 
     def __str__(self) -> str:
         return self.event or f"Revision {self.revision}"
+
+
+class EarlierText(models.Model):
+    """A text as it stood before a save took something out of it.
+
+    Only the newest row of a key holds the whole text. An older one holds the `piece` that stood between `start` and
+    `end` of the next newer text, so that a long story is not stored again for each correction.
+    """
+
+    character = models.ForeignKey(Character, on_delete=models.CASCADE, related_name="earlier_texts")
+    key = models.TextField()
+    label = models.CharField(max_length=limits.LINE)
+    start = models.PositiveIntegerField(default=0)
+    end = models.PositiveIntegerField(default=0)
+    piece = models.TextField(blank=True)
+    removed = models.CharField(max_length=limits.LINE, help_text="The beginning of what the save took out.")
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.label

@@ -39,7 +39,7 @@ class PrintJobManager(models.Manager["PrintJob"]):
 class PrintJob(models.Model):
     """A GM's latest long PDF of one kind. Its progress and its file are on this row, where any server can read them."""
 
-    class Kind(models.TextChoices):
+    class FileKind(models.TextChoices):
         PARTY = "party", "Party sheets"
         CARDS = "cards", "NPC cards"
 
@@ -48,7 +48,7 @@ class PrintJob(models.Model):
     """A job that has not reported for so long has lost its server. This outlasts a wait for SQLite's lock."""
 
     member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="+")
-    kind = models.CharField(max_length=8, choices=Kind)
+    kind = models.CharField(max_length=8, choices=FileKind)
     characters = models.ManyToManyField(Character, through="PrintJobCharacter", related_name="+")
     slot = models.PositiveSmallIntegerField(null=True, unique=True, help_text="Held while it runs. There are few.")
     done = models.PositiveIntegerField(default=0)

@@ -17,6 +17,8 @@ from rulesets.core.career import describe_awards
 from rulesets.core.character import as_whole_number
 from rulesets.core.words import counted
 
+MOST_SEATS = 500
+
 
 class Seat(models.Model):
     """A character's place in a campaign, with all that a GM has decided about it. Only the notes outlive it."""

@@ -52,7 +52,6 @@ def begin_spending(character: Character, by: User) -> Step:
         return step
     if not character.game.awards:
         raise Refused("There is nothing to spend.")
-    character.undo = []  # Its earlier states have one advance fewer.
     save_player_edit(character, _append_advance(character, {}), by=by, event="Began to spend from the bank")
     return career.list_steps(character.evaluation)[-1]
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictInt, ValidationError, model_validator
 
-from characters.services.seats import MOST_SEATS
+from characters.models.seats import MOST_SEATS
 from rulesets.core import limits
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Line, Name

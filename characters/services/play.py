@@ -17,6 +17,7 @@ from characters.common.hashing import fingerprint
 from characters.models import PlayEvent, PlayRecord
 from characters.services.access import Access
 from characters.services.dice import RANDOM
+from characters.services.earlier_texts import PLAY_NOTES, keep_replaced_text
 from characters.services.play_state import build_kit, character_events, filter_undoable, may_undo
 from rulesets.core.play import outcomes
 from rulesets.core.play.kit import Kit
@@ -109,6 +110,7 @@ def save_notes(access: Access, notes: str, seen: str) -> None:
         notes = validate_fields(PlayNotes, notes=notes.replace("\r\n", "\n")).notes
         if notes != record.notes:
             require_unchanged(seen, fingerprint(record.notes), "These notes were changed elsewhere.")
+            keep_replaced_text(access.character, PLAY_NOTES, "Play notes", record.notes, notes, access.user)
             record.notes = notes
             record.version += 1
             record.save(update_fields=["notes", "version"])

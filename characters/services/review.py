@@ -9,6 +9,7 @@ from characters.models import Character, Member, Seat, User
 from characters.services.access import Access
 from characters.services.approval import Approval, get_approval
 from characters.services.campaign_policy import raise_to_starting_level
+from characters.services.earlier_texts import GM_NOTES, keep_replaced_text
 from characters.services.history import record_event
 from characters.services.saving import apply_grant, finish_character
 
@@ -77,6 +78,12 @@ def change_waivers(character: Character, *, waive: set[str], enforce: set[str]) 
     waived = [f"Waived: {rules[key]}" for key in rules if key in after - before]
     enforced = [f"In force again: {rules[key]}" for key in rules if key in before - after]
     return ". ".join(waived + enforced)
+
+
+def change_notes(access: Access, notes: str) -> None:
+    seat = access.character.seat
+    keep_replaced_text(access.character, f"{GM_NOTES}{seat.campaign_id}", "GM notes", seat.gm_notes, notes, access.user)
+    seat.gm_notes = notes
 
 
 def list_recipients(access: Access) -> list[Member]:

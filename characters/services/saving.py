@@ -4,7 +4,8 @@ Each judges the file, logs its new dice and adds to the history. Call them in th
 the character. They raise `Refused`, and they do not check who asks: `get_access` does that.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
@@ -13,10 +14,11 @@ from django.utils import timezone
 
 from characters.common.errors import Refused, Stale
 from characters.models import Character, CreationRoll, User
-from characters.services import undo
+from characters.services import portraits, undo
 from characters.services.approval import get_approval
 from characters.services.campaign_policy import check_dice, check_grants, log_campaign_rolls
 from characters.services.dice import check_reroll
+from characters.services.earlier_texts import keep_replaced_answers
 from characters.services.history import next_sitting, record_edit, record_event
 from rulesets.core import limits
 from rulesets.core.character import CharacterData
@@ -82,31 +84,59 @@ def save_player_edit(
     *,
     by: User,
     label: str = "",
-    typing: bool = False,
+    origin: undo.Origin = undo.NO_ORIGIN,
     dice: NewDice | None = None,
     step: str | None = None,
     event: str = "",
 ) -> None:
     """Save a player's own choices, within the campaign's policy.
 
-    `label` names the edit on the Undo button, and a run of `typing` is undone as one. Edits in one `step` share a
-    history entry, unless an `event` gives this one its own.
+    `label` names the edit on the Undo button; without one it cannot be undone. Edits in one `step` share a history
+    entry, unless an `event` gives this one its own.
     """
     dice = dice or NewDice()
     judged = _judge(character, document, step)
     rolls = _check_policy(character, judged, dice)
     if label:
-        character.undo = undo.push(character.undo, character.document, judged.document, label, merge=typing)
+        after = undo.build_state(judged.file, character.portrait_tag)
+        character.undo = undo.record(character.undo, undo.get_state(character), after, label, origin)
     character.undo = undo.forget_choices(character.undo, dice.cleared_choices)
     _store(character, judged, by=by, event=event, step=step, rolls=rolls)
 
 
+def reverse_change(character: Character, change: undo.Change, *, by: User, origin: undo.Origin, step: str) -> None:
+    """Undo one of the character's changes, or redo it if it was undone."""
+    before = undo.get_state(character)
+    if not undo.can_reverse(change, before):
+        raise Stale(f"“{change['label']}” cannot be taken back, because it has been changed again since.")
+    state = undo.build_reversed_state(change, before)
+    portrait_tag = state.pop("portrait")
+    if portrait_tag != character.portrait_tag:
+        if not portraits.switch_portrait(character, portrait_tag):
+            raise Stale("That portrait is no longer kept.")
+        undo.mark_reversed(change, before, undo.get_state(character), origin)
+        character.save(update_fields=["undo"])
+        return
+    document = CharacterData.model_validate(character.file | state | {"content": list(state["content"].values())})
+    judged = _judge(character, document, step)
+    _check_policy(character, judged, NewDice())
+    undo.mark_reversed(change, before, undo.build_state(judged.file, portrait_tag), origin)
+    _store(character, judged, by=by, event="", step=step)
+
+
+@contextmanager
+def changing_portrait(character: Character, label: str) -> Iterator[None]:
+    """Let Undo take back whatever the block does to the portrait."""
+    before = undo.get_state(character)
+    yield
+    character.undo = undo.record(character.undo, before, undo.get_state(character), label, undo.NO_ORIGIN)
+    character.save(update_fields=["undo"])
+
+
 def rewind_character(character: Character, document: CharacterData, *, by: User, event: str) -> None:
-    """Take a player's choices back to an earlier state, within the campaign's policy. Undo starts afresh."""
+    """Take a player's choices back to an earlier state, within the campaign's policy."""
     judged = _judge(character, document)
-    rolls = _check_policy(character, judged, NewDice(Source.IMPORTED))
-    character.undo = []
-    _store(character, judged, by=by, event=event, rolls=rolls)
+    _store(character, judged, by=by, event=event, rolls=_check_policy(character, judged, NewDice(Source.IMPORTED)))
 
 
 def finish_character(character: Character, *, by: User, event: str = "Finished") -> None:
@@ -119,11 +149,10 @@ def finish_character(character: Character, *, by: User, event: str = "Finished")
 def apply_grant(character: Character, document: CharacterData, *, by: User, event: str) -> None:
     """Save what a GM gives or takes: an award, an adjustment, a ruling or an adopted entry.
 
-    An approved character stays approved. The player's Undo is emptied, as it could take the grant back.
+    An approved character stays approved.
     """
     approval = get_approval(character)
     was_approved = approval is not None and approval.state == "approved"
-    character.undo = []
     _store(character, _judge(character, document), by=by, event=event)
     if was_approved and character.evaluation.playable:
         seat = character.seat
@@ -220,6 +249,8 @@ def _store(
         "sitting": sitting,
     }
     is_new = character._state.adding
+    if not is_new:
+        keep_replaced_answers(character, judged.document, by)
     if not is_new and not Character.objects.filter(pk=character.pk, revision=character.revision).update(**columns):
         raise Stale("The character was changed elsewhere in the meantime. Load it again.")
     vars(character).update(columns, document=judged.document, evaluation=judged.evaluation)

@@ -8,13 +8,13 @@ from django.db.models import QuerySet
 from characters.common.errors import Refused
 from characters.common.locks import lock_rows
 from characters.models import Campaign, Character, CreationRoll, Member, Seat, User
+from characters.models.seats import MOST_SEATS
 from characters.services.campaign_policy import log_campaign_rolls, raise_to_starting_level
 from characters.services.saving import save_seat_change
 from rulesets.core.career import HEAD_START
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 
-MOST_SEATS = 500
 NO_ROOM = f"A campaign holds at most {MOST_SEATS} characters."
 
 

@@ -1,49 +1,170 @@
-"""The wizard's Undo: a short stack of what each change overwrote.
+"""The list of changes behind the wizard's Undo and Redo.
 
-Dice are left out. Were they undone, a player could throw twice and keep the better.
+A change holds only the parts of the character that it touched, and it can be reversed only while they are as it
+left them. So reversing one never takes anything else back. Dice are left out: if they could be undone, a player
+could roll twice and keep the better.
 """
 
-from collections.abc import Collection
-from typing import Any
+import time
+from collections.abc import Collection, Iterator
+from copy import deepcopy
+from typing import Any, NamedTuple, TypedDict
 
-from rulesets.core.character import CharacterData
+from characters.common.hashing import fingerprint
+from characters.models import Character
 
 DEPTH = 20
-Stack = list[dict[str, Any]]
+
+Path = list[Any]
+State = dict[str, Any]
+"""All that can be undone, as JSON: the file's choices, rulings, advances and content, and the portrait's tag."""
 
 
-def push(stack: Stack, before: CharacterData, after: CharacterData, label: str, *, merge: bool) -> Stack:
-    was: dict[str, Any] = {}
-    for section in ("choices", "rulings"):
-        old, new = getattr(before, section), getattr(after, section)
-        if changed := {key: old.get(key) for key in old.keys() | new.keys() if old.get(key) != new.get(key)}:
-            was[section] = changed
-    if before.advances != after.advances:
-        was["advances"] = before.advances
-    if before.content != after.content:
-        was["content"] = before.as_json().get("content", [])
-    if not was or (merge and stack and stack[-1]["label"] == label):
-        return stack
-    return [*stack, {"label": label, "was": was}][-DEPTH:]
+class Origin(NamedTuple):
+    """Where an edit was made. Both ids are empty without JavaScript."""
+
+    tab: str = ""
+    burst: str = ""
+    """The same for all the autosaves of one run of typing."""
 
 
-def forget_choices(stack: Stack, keys: Collection[str]) -> Stack:
-    """Forgets the earlier answers to these choices."""
-    if not keys:
-        return stack
-    kept = []
-    for item in stack:
-        choices = {key: answer for key, answer in item["was"].get("choices", {}).items() if key not in keys}
-        if was := {section: old for section, old in (item["was"] | {"choices": choices}).items() if old != {}}:
-            kept.append(item | {"was": was})
-    return kept
+NO_ORIGIN = Origin()
 
 
-def apply_last(document: CharacterData, stack: Stack) -> CharacterData:
-    file = document.as_json()
-    for section, was in stack[-1]["was"].items():
-        if isinstance(was, dict):
-            file[section] = {key: value for key, value in (file.get(section, {}) | was).items() if value is not None}
+class Change(TypedDict):
+    id: int
+    """When it was made or last reversed, so a button that names an older state of it finds nothing."""
+    label: str
+    parts: list[tuple[Path, Any, str]]
+    """For each part: where it is, its value before, and the fingerprint of its value after."""
+    undone: bool
+    tab: str
+    burst: str
+
+
+def build_state(file: dict[str, Any], portrait_tag: str) -> State:
+    return {
+        "choices": file["choices"],
+        "rulings": file.get("rulings", {}),
+        "advances": file.get("advances", []),
+        "content": {f"{entry['kind']}:{entry['id']}": entry for entry in file.get("content", [])},
+        "portrait": portrait_tag,
+    }
+
+
+def get_state(character: Character) -> State:
+    return build_state(character.file, character.portrait_tag)
+
+
+def record(changes: list[Change], before: State, after: State, label: str, origin: Origin) -> list[Change]:
+    """Return the list with a new change at its end, or with its last one extended by the same burst of typing."""
+    if origin.burst and changes and changes[-1]["burst"] == origin.burst and can_reverse(changes[-1], before):
+        before = build_reversed_state(changes[-1], before)
+        changes = changes[:-1]
+    parts = list(_find_parts(before, after, []))
+    if not parts:
+        return changes
+    paths = [path for path, _, _ in parts]
+    changes = [each for each in changes if not (each["undone"] and any(part[0] in paths for part in each["parts"]))]
+    change = Change(id=time.time_ns(), label=label, parts=parts, undone=False, tab=origin.tab, burst=origin.burst)
+    return [*changes, change][-DEPTH:]
+
+
+def can_reverse(change: Change, state: State) -> bool:
+    for path, before, after in change["parts"]:
+        value = _read(state, path)
+        # Another answer may have brought the same entry back.
+        if fingerprint(value) != after and not (path[0] == "content" and value == before):
+            return False
+    return True
+
+
+def build_reversed_state(change: Change, state: State) -> State:
+    """Return the state as it would be without the change."""
+    state = deepcopy(state)
+    for path, before, _ in change["parts"]:
+        _write(state, path, before)
+    return state
+
+
+def mark_reversed(change: Change, before: State, after: State, origin: Origin) -> None:
+    """Turn a change that was just reversed into its opposite, so that Redo can reverse it in turn."""
+    change["parts"] = list(_find_parts(before, after, []))
+    change["undone"] = not change["undone"]
+    change["id"] = time.time_ns()
+    change["tab"] = origin.tab
+    change["burst"] = ""
+
+
+def find_undo(character: Character, up_to: Change | None = None) -> Change | None:
+    """Return the latest change that can be undone, or the latest that was made no later than `up_to`."""
+    changes = character.undo[: character.undo.index(up_to) + 1] if up_to in character.undo else character.undo
+    return _first_reversible(character, [each for each in reversed(changes) if not each["undone"]])
+
+
+def find_redo(character: Character) -> Change | None:
+    undone = [each for each in character.undo if each["undone"]]
+    return _first_reversible(character, sorted(undone, key=lambda change: -change["id"]))
+
+
+def was_last_changed_by(character: Character, key: str, tab: str) -> bool:
+    """Tell whether the answer to a question is as this tab left it."""
+    for change in sorted(character.undo, key=lambda change: -change["id"]):
+        keys = (".".join(map(str, path)).removeprefix("choices.") for path, _, _ in change["parts"])
+        if any(f"{each}.".startswith(f"{key}.") for each in keys):
+            return bool(tab) and change["tab"] == tab
+    return False
+
+
+def forget_choices(changes: list[Change], keys: Collection[str]) -> list[Change]:
+    """Return the list without the earlier answers to these choices."""
+    forgotten = [["choices", key] for key in keys]
+    for change in changes:
+        change["parts"] = [part for part in change["parts"] if part[0][:2] not in forgotten]
+    return [change for change in changes if change["parts"]]
+
+
+def _first_reversible(character: Character, changes: list[Change]) -> Change | None:
+    state = get_state(character)
+    return next((change for change in changes if change["parts"] and can_reverse(change, state)), None)
+
+
+def _find_parts(before: Any, after: Any, path: Path) -> Iterator[tuple[Path, Any, str]]:
+    if before == after:
+        return
+    if path == ["advances"] and len(before) == len(after):
+        for index, pair in enumerate(zip(before, after, strict=True)):
+            yield from _find_parts(pair[0], pair[1], [*path, index])
+    elif isinstance(before, dict | None) and isinstance(after, dict | None) and path[:-1] != ["content"]:
+        before = before or {}
+        after = after or {}
+        for key in before | after:
+            yield from _find_parts(before.get(key), after.get(key), [*path, key])
+    else:
+        yield path, before, fingerprint(after)
+
+
+def _read(value: Any, path: Path) -> Any:
+    for key in path:
+        if isinstance(key, int):
+            if key >= len(value):
+                return ["The advance is gone."]
+            value = value[key]
         else:
-            file[section] = was
-    return CharacterData.model_validate(file).with_rules(document.campaign_rules)
+            value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _write(container: Any, path: Path, value: Any, *, top: bool = True) -> None:
+    """Set a value, or remove it if it is None. An answer that this leaves empty is removed too."""
+    key, *rest = path
+    if rest:
+        if not (top or isinstance(key, int) or isinstance(container.get(key), dict)):
+            container[key] = {}
+        _write(container[key], rest, value, top=False)
+        if not (top or isinstance(key, int) or container[key]):
+            del container[key]
+    elif value is None:
+        container.pop(key, None)
+    else:
+        container[key] = value

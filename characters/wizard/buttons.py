@@ -1,56 +1,50 @@
-"""What the wizard's buttons do. Each function changes the `Edit`, or raises `Refused`."""
+"""What the wizard's buttons do. A button posts `do="<verb> <argument>"`, and its function may raise `Refused`."""
 
 from collections.abc import Callable
 
-from characters.common.errors import Refused
-from characters.services import undo
+from characters.common.errors import Refused, Stale
+from characters.services import portraits
 from characters.services.dice import RANDOM
-from characters.services.saving import require_legal
+from characters.services.saving import changing_portrait, finish_character, require_legal, reverse_change
 from characters.services.steps import REVIEW, get_step
-from characters.wizard import dice
+from characters.wizard import cards, dice, level_cap
 from characters.wizard.edit import OUT_OF_DATE, Edit
 from characters.wizard.entry_editor import EntryEditor
-from characters.wizard.level_cap import lower_level, raise_cap
 from rulesets.core.generator import fill
-from rulesets.core.questions import Shortcuts
 from rulesets.core.repairs import repairs
 
 
 def go_to_step(edit: Edit) -> None:
     if get_step(edit.evaluation, edit.argument) is None:
         raise Refused(OUT_OF_DATE)
-    leave_step(edit, edit.argument, visited=[edit.step])
+    _leave_step(edit, edit.argument, visited=[edit.step])
 
 
-def leave_step(edit: Edit, to: str, visited: list[str]) -> None:
+def _leave_step(edit: Edit, to: str, visited: list[str]) -> None:
+    """Go to another step, unless some input on this one is not saved."""
     if edit.editor and edit.editor.form.has_changed():
         raise Refused(f"Save your {edit.editor.kind.name.lower()} or cancel it before you leave this step.")
-    if not edit.unsaved:
-        edit.go = to
-        edit.visited = visited
+    if not edit.refused:
+        character = edit.character
+        character.step = edit.outcome.go = to
+        character.visited = sorted({*character.visited, *visited})
+        character.save(update_fields=["step", "visited"])
 
 
 def finish(edit: Edit) -> None:
-    # Asked here as well as in the write, so that the answers which came with the press are still saved.
     require_legal(edit.evaluation)
-    edit.finish = not edit.unsaved and not edit.character.finished_at
-
-
-def use_shortcut(edit: Edit) -> None:
-    key, _, chosen = edit.argument.partition(" ")
-    option = next((option for option in edit.question(key, Shortcuts).options if option.id == chosen), None)
-    if option is None or option.closed:
-        raise Refused(f"{option.closed}." if option else OUT_OF_DATE)
-    edit.answer(option.fills, option.name)
+    _leave_step(edit, edit.step, visited=[])
+    if not edit.refused and not edit.character.finished_at:
+        finish_character(edit.character, by=edit.by)
 
 
 def apply_fix(edit: Edit) -> None:
-    """The repair is looked up afresh by its label, so an old page cannot put back old answers."""
+    """Look the repair up afresh by its label, so that an old page cannot put back old answers."""
     key, _, label = edit.argument.partition(" ")
     problems = [problem for problem in edit.evaluation.problems if problem.key == key and problem.broken]
     offers = (repair for problem in problems for repair in repairs(edit.evaluation, problem))
     if repair := next((repair for repair in offers if repair.label == label), None):
-        edit.answer(repair.answers, label)
+        edit.save_answers(repair.answers, label)
     elif problems:
         raise Refused(OUT_OF_DATE)
 
@@ -59,26 +53,40 @@ def fill_in(edit: Edit) -> None:
     everything = edit.argument == "all"
     filled = fill(edit.document, RANDOM, steps=None if everything else [edit.step])
     if filled == edit.document:
-        edit.news = "There was nothing to add without changing what you chose."
+        edit.outcome.news = "There was nothing to add without changing what you chose."
         return
-    edit.replace(filled, "Finish it for me" if everything else "Fill this step")
+    edit.save(filled, "Finish it for me" if everything else "Fill this step")
     if everything:
-        leave_step(edit, REVIEW, visited=list(edit.evaluation.steps))
+        _leave_step(edit, REVIEW, visited=list(edit.evaluation.steps))
 
 
-def undo_change(edit: Edit) -> None:
-    if edit.posted.answers:
-        # Without JavaScript, the last change is the one that came with this very request.
-        edit.answer({key: edit.character.document.answer(key) for key in edit.posted.answers})
-        edit.label = ""
-    elif stack := edit.character.undo:
-        edit.replace(undo.apply_last(edit.document, stack))
-        edit.undone = True
-        edit.news = f"Undone: {stack[-1]['label']}."
+def undo_or_redo(edit: Edit) -> None:
+    """Reverse the change whose id the button holds, and no other."""
+    is_redo = edit.verb == "redo"
+    # Without JavaScript, a page that had nothing to undo may bring its first change along.
+    wanted = edit.argument or str(edit.outcome.change_id)
+    changes = (each for each in edit.character.undo if each["undone"] == is_redo and str(each["id"]) == wanted)
+    change = next(changes, None)
+    if change is None and edit.argument:
+        done = "redone" if is_redo else "undone"
+        raise Stale(f"That cannot be {done} any more, because it has been {done} or changed elsewhere.")
+    if change:
+        reverse_change(edit.character, change, by=edit.by, origin=edit.origin, step=edit.step)
+        edit.note_change()
+        edit.outcome.news = f"{'Redone' if is_redo else 'Undone'}: {change['label']}."
+
+
+def remove_portrait(edit: Edit) -> None:
+    with changing_portrait(edit.character, "Remove the portrait"):
+        portraits.save_portrait(edit.character, None)
+    edit.note_change()
+    edit.outcome.news = "The portrait is removed. Undo brings it back."
 
 
 def open_entry(edit: Edit) -> None:
-    edit.editor = EntryEditor.at(edit.argument, edit.evaluation)
+    if edit.editor and edit.editor.form.has_changed():
+        raise Refused(f"Save your {edit.editor.kind.name.lower()} or cancel it before you open another.")
+    edit.editor = EntryEditor.open(edit.argument, edit.evaluation)
     if edit.editor is None:
         raise Refused(OUT_OF_DATE)
 
@@ -91,29 +99,41 @@ def save_entry(edit: Edit) -> None:
     editor = edit.editor
     if editor is None or editor.question.key not in edit.evaluation.questions:
         raise Refused(OUT_OF_DATE)
+    editor.require_unchanged()
     if editor.form.is_valid():
         name = editor.form.entry.name
-        edit.replace(editor.saved(edit.document, edit.step), name)
-        edit.news, edit.editor = f"{name} is saved with this character.", None
+        edit.save(editor.add_to(edit.document, edit.step), name)
+        edit.outcome.news = f"{name} is saved with this character."
+        edit.editor = None
 
 
 def delete_entry(edit: Edit) -> None:
     if edit.editor and edit.editor.editing:
-        edit.replace(edit.editor.removed(edit.document, edit.evaluation), f"Delete {edit.editor.editing.name}")
+        edit.editor.require_unchanged()
+        edit.save(edit.editor.remove_from(edit.document, edit.evaluation), f"Delete {edit.editor.editing.name}")
         edit.editor = None
 
 
+def do_nothing(edit: Edit) -> None:
+    """Stand for the buttons whose whole effect is on how the answers are merged."""
+
+
 BUTTONS: dict[str, Callable[[Edit], None]] = {
+    "": do_nothing,
+    "keep": do_nothing,
+    "drop": do_nothing,
     "roll": dice.roll,
     "reroll": dice.reroll,
     "ask-reroll": dice.ask_reroll,
     "place": dice.place,
-    "use": use_shortcut,
+    "use": cards.use_card,
     "fix": apply_fix,
-    "lower-level": lower_level,
-    "raise-cap": raise_cap,
+    "lower-level": level_cap.lower_level,
+    "raise-cap": level_cap.raise_cap,
     "fill": fill_in,
-    "undo": undo_change,
+    "undo": undo_or_redo,
+    "redo": undo_or_redo,
+    "remove-portrait": remove_portrait,
     "entry-open": open_entry,
     "entry-close": close_entry,
     "entry-save": save_entry,
@@ -121,5 +141,3 @@ BUTTONS: dict[str, Callable[[Edit], None]] = {
     "go": go_to_step,
     "finish": finish,
 }
-REPEATABLE = {"go", "entry-open"}
-"""These change no answer, and a resent request needs their outcome again."""

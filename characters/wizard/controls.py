@@ -24,16 +24,16 @@ class Control:
     reader: QuestionField[Any]
     bound: BoundField
     seen: str
-    dice_log: Callable[[], DiceLog]
     seat: Seat | None
+    dice_log: Callable[[], DiceLog]
     search: str = ""
     error: str = ""
     sent: QueryDict | None = None
     """What was posted, where it was refused and must not be lost."""
     clash: tuple[str, str] | None = None
     """The saved answer and the player's own, in words."""
-    behind: bool = False
-    """The saved answer is somebody else's, and newer than the one that was posted."""
+    posted_mark: str | None = None
+    """The mark of the answer that was just posted. It is `seen` for inputs that the script leaves as they are."""
     editor: EntryEditor | None = None
     follow_ups: dict[str, list["Control"]] = field(default_factory=dict)
 

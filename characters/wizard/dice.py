@@ -4,30 +4,39 @@ from collections import Counter
 
 from characters.common.errors import Refused
 from characters.models import Campaign
-from characters.services.campaign_policy import may_reroll
+from characters.services.campaign_policy import may_reroll, may_type_dice
 from characters.services.dice import RANDOM, check_reroll
+from characters.services.saving import NewDice
 from characters.wizard.edit import OUT_OF_DATE, Edit
 from characters.wizard.fields import DiceField
 from rulesets.core.questions import DiceQuestion, Place
+from rulesets.core.words import join_words
 
 
 def roll(edit: Edit) -> None:
-    """Only missing dice are thrown, so pressing it twice changes nothing."""
-    for question in [edit.question(key, DiceQuestion) for key in dict.fromkeys(edit.argument.split())]:
-        if question.missing(question.answer):
-            _throw(edit, question, question.completed(question.answer, RANDOM), again=False)
-            edit.posted.errors.pop(question.key, None)
+    """Roll the dice that are missing, so that pressing it twice changes nothing."""
+    questions = [edit.get_question(key, DiceQuestion) for key in dict.fromkeys(edit.argument.split())]
+    rolled = [(each, each.completed(each.answer, RANDOM)) for each in questions if each.missing(each.answer)]
+    if rolled:
+        _save_dice(edit, rolled, NewDice())
+    for question, _ in rolled:
+        edit.posted.errors.pop(question.key, None)
 
 
 def reroll(edit: Edit) -> None:
-    key, _, throws_seen = edit.argument.partition(" ")
-    question = edit.question(key, DiceQuestion)
-    if throws_seen == str(sum(throw.key == key for throw in edit.character.thrown)):
-        _throw(edit, question, question.completed([], RANDOM), again=True)
+    """Roll again. The button holds how many rolls its page had seen, so an old page does not roll a third time."""
+    key, _, rolls_seen = edit.argument.partition(" ")
+    question = edit.get_question(key, DiceQuestion)
+    if rolls_seen != str(sum(each.key == key for each in edit.character.thrown)):
+        return
+    if warning := _find_warning(edit, question, by_server=True):
+        edit.ask_first(key, warning, "Reroll for good", edit.button)
+    else:
+        _save_dice(edit, [(question, question.completed([], RANDOM))], NewDice(rerolled={key}))
 
 
 def ask_reroll(edit: Edit) -> None:
-    question, seat = edit.question(edit.argument, DiceQuestion), edit.character.current_seat
+    question, seat = edit.get_question(edit.argument, DiceQuestion), edit.character.current_seat
     if question.once or seat is None or seat.campaign.rerolls != Campaign.Rerolls.REQUEST:
         raise Refused(OUT_OF_DATE)
     if not may_reroll(seat, question.key):
@@ -35,25 +44,41 @@ def ask_reroll(edit: Edit) -> None:
         seat.save(update_fields=["rerolls", "changed_at"])
 
 
-def take_typed(edit: Edit, key: str, faces: list[int]) -> None:
-    question = edit.question(key, DiceQuestion)
-    again = not DiceField(question).completes(question.answer, faces)
-    edit.dice.typed.add(key)
-    _throw(edit, question, faces if again else [*question.answer, *faces], again=again)
+def save_typed_dice(edit: Edit, key: str, faces: list[int]) -> None:
+    """Add real dice to those that are missing, or put them in place of all."""
+    question = edit.get_question(key, DiceQuestion)
+    if DiceField(question).completes(question.answer, faces):
+        _save_dice(edit, [(question, [*question.answer, *faces])], NewDice(typed={key}))
+    elif warning := _find_warning(edit, question, by_server=False):
+        edit.ask_first(key, warning, "Replace them for good", "")
+        raise Refused(warning)
+    else:
+        _save_dice(edit, [(question, faces)], NewDice(typed={key}, rerolled={key}))
 
 
-def _throw(edit: Edit, question: DiceQuestion, faces: list[int], *, again: bool) -> None:
-    if again:
-        # Asked here as well as in the write, so that the answers which came with it are still saved.
-        check_reroll(edit.character, question, by_server=question.key not in edit.dice.typed)
-        edit.dice.rerolled.add(question.key)
-    edit.dice.cleared_choices.update(question.resets)
-    edit.answer({question.key: faces, **dict.fromkeys(question.resets)})
+def _find_warning(edit: Edit, question: DiceQuestion, *, by_server: bool) -> str:
+    """Say what a finished character would lose by new dice, if they are allowed at all."""
+    character = edit.character
+    seat = character.current_seat
+    check_reroll(character, question, by_server=by_server)
+    is_allowed = may_reroll(seat, question.key) and (by_server or may_type_dice(seat))
+    if edit.confirmed or not character.finished_at or not is_allowed:
+        return ""
+    questions = edit.evaluation.questions
+    cleared = join_words(f"“{questions[key].label}”" for key in question.resets if key in questions)
+    effect = f"clear {cleared}" if cleared else "change its numbers"
+    return f"{character} is finished. New dice for {question.label} {effect}, and Undo cannot bring the old ones back."
+
+
+def _save_dice(edit: Edit, rolls: list[tuple[DiceQuestion, list[int]]], dice: NewDice) -> None:
+    dice.cleared_choices = {key for question, _ in rolls for key in question.resets}
+    answers = {question.key: faces for question, faces in rolls} | dict.fromkeys(dice.cleared_choices)
+    edit.save(edit.document.with_answers(answers), dice=dice)
 
 
 def place(edit: Edit) -> None:
     key, target, score, *_ = [*edit.argument.split(), "", "", ""]
-    question = edit.question(key, Place)
+    question = edit.get_question(key, Place)
     scores, names = {str(each): each for each in question.scores}, [option.id for option in question.options]
     if score not in scores or target not in names:
         raise Refused(OUT_OF_DATE)
@@ -64,4 +89,4 @@ def place(edit: Edit) -> None:
     # One score left has only one place to go. This is also what swaps two scores.
     if len(left := list((Counter(question.scores) - Counter(placed.values())).elements())) == 1:
         placed[next(name for name in names if name not in placed)] = left[0]
-    edit.answer({key: placed}, question.label)
+    edit.save_answers({key: placed}, question.label)

@@ -5,12 +5,15 @@ from typing import Any
 
 from django.http import QueryDict
 
+from characters.common.conflicts import require_unchanged
 from characters.common.errors import Refused
+from characters.services.content import fingerprint_entries
 from characters.ui.entry_form import EntryForm
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry, Kind
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.questions import Choice, Pick, Picks, Ranks
+from rulesets.core.words import quoted
 
 
 @dataclass
@@ -22,20 +25,40 @@ class EntryEditor:
     kind: Kind
     editing: Entry | None
     form: EntryForm
+    seen: str
+    """The fingerprint of the entry that the player began to edit."""
 
     @classmethod
-    def at(cls, address: str, evaluation: Evaluation, data: QueryDict | None = None) -> "EntryEditor | None":
+    def open(cls, address: str, evaluation: Evaluation, data: QueryDict | None = None) -> "EntryEditor | None":
+        """Return the editor at an address. Writing for an entry that was deleted elsewhere becomes a new entry."""
         key, kind_id, entry_id, *_ = [*address.split(), "", "", ""]
-        question, kind = evaluation.questions.get(key), evaluation.game.kind.get(kind_id)
+        question = evaluation.questions.get(key)
+        kind = evaluation.game.kind.get(kind_id)
         if not isinstance(question, Choice) or kind is None or kind not in question.kinds:
             return None
         editing = evaluation.library[kind.id].get(entry_id)
-        if entry_id and (editing is None or editing.source != "custom"):
+        if (editing and editing.source != "custom") or (entry_id and editing is None and data is None):
             return None
-        return cls(address, question, kind, editing, EntryForm(data, kind, evaluation.library, editing))
+        seen = str(data.get("entry-seen", "")) if data else ""
+        return cls(
+            address,
+            question,
+            kind,
+            editing,
+            EntryForm(data, kind, evaluation.library, editing),
+            seen or fingerprint_entries(editing),
+        )
 
-    def saved(self, document: CharacterData, step: str) -> CharacterData:
-        """The character with the form's entry in it. A new one is also chosen, if there is room for it."""
+    def require_unchanged(self) -> None:
+        """Refuse once to overwrite an entry that was changed elsewhere. A second press goes through."""
+        seen = self.seen
+        self.seen = fingerprint_entries(self.editing)
+        now = f"It now reads {quoted(self.editing.text)}" if self.editing else "It is deleted"
+        message = f"This entry was changed meanwhile, perhaps in another tab. {now}. Press again to go on with yours."
+        require_unchanged(seen, self.seen, message)
+
+    def add_to(self, document: CharacterData, step: str) -> CharacterData:
+        """Return the file with the form's entry in it. A new one is also chosen, if there is room for it."""
         entry = self.form.entry
         if self.editing:
             return document.with_content([entry if old == self.editing else old for old in document.content])
@@ -44,7 +67,7 @@ class EntryEditor:
         answer = _with_entry(question, entry) if isinstance(question, Choice) else None
         return document.with_answers({question.key: answer}) if answer else document
 
-    def removed(self, document: CharacterData, evaluation: Evaluation) -> CharacterData:
+    def remove_from(self, document: CharacterData, evaluation: Evaluation) -> CharacterData:
         without = document.with_content([entry for entry in document.content if entry != self.editing])
         known = {problem.message for problem in evaluation.errors}
         if any(problem.message not in known for problem in evaluate(without).errors):

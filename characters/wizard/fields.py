@@ -4,11 +4,14 @@ A field refuses only what is no answer at all. An answer that breaks a rule is s
 """
 
 import re
+from collections import Counter
 from typing import Any, Generic, TypeVar
+from urllib.parse import parse_qsl, urlencode
 
 from django import forms
 from django.http import QueryDict
 
+from characters.common.conflicts import Merge, compare_changes
 from characters.common.hashing import fingerprint
 from rulesets.core import limits
 from rulesets.core.questions import Choice, DiceQuestion, Lines, Number, Pick, Picks, Question, Ranks, Switch, Text
@@ -16,6 +19,18 @@ from rulesets.core.words import counted, quoted
 
 Q = TypeVar("Q", bound=Question)
 C = TypeVar("C", bound=Choice)
+
+
+TEXT_MARK = "text-"
+
+
+def clean_text(raw: str) -> str:
+    return raw.replace("\r\n", "\n").strip()
+
+
+def mark_text(text: str | None) -> str:
+    """Return the mark of a written answer, which can be told from others even when its question is gone."""
+    return TEXT_MARK + fingerprint(text or None)
 
 
 class QuestionField(forms.Field, Generic[Q]):
@@ -34,15 +49,16 @@ class QuestionField(forms.Field, Generic[Q]):
         """The answer that the posted inputs stand for, in the file's shape."""
         return self.question.answer
 
-    def comparable(self, answer: Any) -> Any:
-        """One form for answers that mean the same."""
-        return answer or None
+    def mark(self, answer: Any) -> str:
+        """Return a text that is the same for answers that mean the same."""
+        return fingerprint(answer or None)
 
-    def fingerprint(self, answer: Any) -> str:
-        return fingerprint(self.comparable(answer))
+    def combine(self, seen: str, answer: Any) -> tuple[Any, bool]:
+        """Lay the player's changes since `seen` over the saved answer. Also return whether any of them clash."""
+        return answer, True
 
     def text(self, raw: str, most: int = limits.LINE) -> str:
-        text = raw.replace("\r\n", "\n").strip()
+        text = clean_text(raw)
         if len(text) > most:
             raise forms.ValidationError(f"{self.label} has {len(text):,} characters, and the limit is {most:,}.")
         if "\x00" in text:
@@ -68,6 +84,9 @@ class TextField(QuestionField[Text]):
         if question.example:
             attrs["placeholder"] = f"Such as: {question.example}"
         self.widget = forms.Textarea({**attrs, "rows": 3}) if question.long else forms.TextInput(attrs)
+
+    def mark(self, answer: Any) -> str:
+        return mark_text(answer)
 
     def read(self, data: QueryDict) -> str | None:
         return (
@@ -100,8 +119,8 @@ class NumberField(QuestionField[Number]):
     def read(self, data: QueryDict) -> int | None:
         return self.whole(data, self.question.key, self.question.label, min(0, self.question.least), limits.AMOUNT)
 
-    def comparable(self, answer: Any) -> Any:
-        return self.question.default if answer is None else answer
+    def mark(self, answer: Any) -> str:
+        return fingerprint(self.question.default if answer is None else answer)
 
 
 class ChoiceField(QuestionField[C]):
@@ -122,11 +141,35 @@ class PickField(ChoiceField[Pick]):
             return question.stored.get(self.known(key), key)
         return (self.text(str(data.get(f"{question.key}/written", ""))) if question.written else "") or None
 
-    def comparable(self, answer: Any) -> Any:
-        return answer
+    def mark(self, answer: Any) -> str:
+        return fingerprint(answer)
 
 
-class PicksField(ChoiceField[Picks]):
+class CountsField(ChoiceField[C]):
+    """A list whose options are changed one by one. Its mark holds each option's count, so two changes can merge."""
+
+    def count(self, answer: Any) -> dict[str, int]:
+        raise NotImplementedError
+
+    def mark(self, answer: Any) -> str:
+        return urlencode(sorted(self.count(answer).items()))
+
+    def combine_counts(self, seen: str, answer: Any) -> tuple[dict[str, int], bool]:
+        shown = dict(parse_qsl(seen))
+        saved = self.count(self.saved)
+        mine = self.count(answer)
+        combined = {}
+        clashes = False
+        for key in saved | mine:
+            merge = compare_changes(seen=shown.get(key, "None"), mine=str(mine.get(key)), saved=str(saved.get(key)))
+            clashes |= merge is Merge.CLASH
+            winner = saved if merge is Merge.ONLY_THEIRS else mine
+            if key in winner:
+                combined[key] = winner[key]
+        return combined, clashes
+
+
+class PicksField(CountsField[Picks]):
     def read(self, data: QueryDict) -> list[str] | None:
         keys = [self.known(key) for key in data.getlist(self.question.key) if key]
         if self.question.repeats:
@@ -135,11 +178,18 @@ class PicksField(ChoiceField[Picks]):
         ticked = set(keys)
         return [key for key in dict.fromkeys([*self.question.answer, *keys]) if key in ticked] or None
 
-    def comparable(self, answer: Any) -> Any:
-        return sorted(answer or ())
+    def count(self, answer: Any) -> dict[str, int]:
+        return Counter(answer or ())
+
+    def combine(self, seen: str, answer: Any) -> tuple[Any, bool]:
+        counts, clashes = self.combine_counts(seen, answer)
+        combined = list(Counter(counts).elements())
+        if self.question.most is not None and len(combined) > self.question.most:
+            return answer, True
+        return combined or None, clashes
 
 
-class RanksField(ChoiceField[Ranks]):
+class RanksField(CountsField[Ranks]):
     @property
     def saved(self) -> Any:
         # The question's own answer is cut down to what is legal, so a step back to the limit would seem no change.
@@ -154,16 +204,17 @@ class RanksField(ChoiceField[Ranks]):
                 ranks[option.id] = option.floor if rank is None else rank
         return self.question.store(ranks) or None
 
-    def _ranks(self, answer: Any) -> dict[str, int]:
+    def count(self, answer: Any) -> dict[str, int]:
         if not self.question.listed:
             return {key: rank for key, rank in (answer or {}).items() if rank != self._floor(key)}
-        return {key: self._floor(key) + answer.count(key) for key in set(answer or ())}
+        return {key: self._floor(key) + raises for key, raises in Counter(answer or ()).items()}
 
     def _floor(self, key: str) -> int:
         return self.options[key].floor if key in self.options else 0
 
-    def comparable(self, answer: Any) -> Any:
-        return self._ranks(answer)
+    def combine(self, seen: str, answer: Any) -> tuple[Any, bool]:
+        counts, clashes = self.combine_counts(seen, answer)
+        return self.question.store({key: counts.get(key, self._floor(key)) for key in self.options}) or None, clashes
 
 
 class DiceField(QuestionField[DiceQuestion]):

@@ -1,5 +1,6 @@
 """A step's form, and the merge of what it posts with what is saved by now."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,8 +9,9 @@ from django import forms
 from django.http import QueryDict
 
 from characters.common.conflicts import Merge, compare_changes
-from characters.wizard.fields import DiceField, QuestionField, field_for
-from rulesets.core.questions import Step
+from characters.wizard.fields import TEXT_MARK, DiceField, QuestionField, clean_text, field_for, mark_text
+from rulesets.core import limits
+from rulesets.core.questions import Question
 
 
 @dataclass
@@ -19,52 +21,66 @@ class PostedAnswers:
     errors: dict[str, str] = field(default_factory=dict)
     clashes: dict[str, Any] = field(default_factory=dict)
     """The player's answers to questions that somebody, or another tab, had changed too."""
-    behind: set[str] = field(default_factory=set)
-    """Posted as the page showed them, but changed elsewhere since."""
+    marks: dict[str, str] = field(default_factory=dict)
+    """The mark of each answer as it was posted, for inputs that go on showing it."""
+    stray_texts: dict[str, str] = field(default_factory=dict)
+    """What the player wrote for questions that the step no longer asks."""
 
 
 class StepForm(forms.Form):
-    """Each question posts a fingerprint of the answer that the page showed.
+    """The questions of one step. Each posts `seen:<key>`, the mark of the answer that the page showed.
 
-    So the merge can tell what this player changed from what merely was on their screen: two tabs that change
-    different answers both win, and a resent form changes nothing.
+    So the merge can tell what this player changed from what merely was on their screen, and two tabs that change
+    different answers, or different options of one list, both win.
     """
 
     use_required_attribute = False
     helper = FormHelper()
     helper.field_template = "wizard/text_field.html"
 
-    def __init__(self, step: Step) -> None:
+    def __init__(self, questions: Sequence[Question]) -> None:
         super().__init__(auto_id="in-%s", label_suffix="")
-        self.questions: dict[str, QuestionField[Any]] = {each.key: field_for(each) for each in step.questions}
+        self.questions: dict[str, QuestionField[Any]] = {each.key: field_for(each) for each in questions}
         self.fields.update(self.questions)
 
-    def merge(self, data: QueryDict, *, keep: str = "", drop: str = "") -> PostedAnswers:
-        """`keep` names a clash that the player has settled their own way, and `drop` input that they gave up."""
+    def merge(self, data: QueryDict, *, keeps: Callable[[str], bool], drop: str = "") -> PostedAnswers:
+        """Read a POST. `keeps` says where the player's answer wins a clash, and `drop` names input to leave out."""
         posted = PostedAnswers()
         present = {name.removeprefix("seen:").partition("/")[0] for name in data} - {drop}
         for key, question_field in self.questions.items():
-            if key not in present:
-                continue
-            try:
-                answer = question_field.read(data)
-            except forms.ValidationError as error:
-                posted.errors[key] = error.messages[0]
-                continue
-            if isinstance(question_field, DiceField):
-                posted.typed_dice |= {key: answer} if answer else {}
-                continue
-            saved = question_field.fingerprint(question_field.saved)
-            seen = data.get(f"seen:{key}", saved)
-            merge = compare_changes(seen=seen, mine=question_field.fingerprint(answer), saved=saved)
-            if merge is Merge.AGREED:
-                continue
-            if merge is Merge.ONLY_THEIRS:
-                posted.behind.add(key)
-            elif locked := question_field.question.locked:
-                posted.errors[key] = f"{question_field.label} was not changed. {locked}"
-            elif merge is Merge.ONLY_MINE or key == keep:
-                posted.answers[key] = answer
-            else:
-                posted.clashes[key] = answer
+            if key in present:
+                try:
+                    self._merge_answer(posted, question_field, data, keeps)
+                except forms.ValidationError as error:
+                    posted.errors[key] = error.messages[0]
+        for key in sorted(present - self.questions.keys()):
+            text = clean_text(str(data.get(key, "")))[: limits.STORY].replace("\x00", "")
+            seen = str(data.get(f"seen:{key}", ""))
+            if text and seen.startswith(TEXT_MARK) and seen != mark_text(text):
+                posted.stray_texts[key[: limits.LINE].replace("\x00", "")] = text
         return posted
+
+    @staticmethod
+    def _merge_answer(
+        posted: PostedAnswers, question_field: QuestionField[Any], data: QueryDict, keeps: Callable[[str], bool]
+    ) -> None:
+        key = question_field.question.key
+        answer = question_field.read(data)
+        if isinstance(question_field, DiceField):
+            posted.typed_dice |= {key: answer} if answer else {}
+            return
+        saved = question_field.mark(question_field.saved)
+        seen = str(data.get(f"seen:{key}", saved))
+        posted.marks[key] = question_field.mark(answer)
+        merge = compare_changes(seen=seen, mine=posted.marks[key], saved=saved)
+        if merge in (Merge.AGREED, Merge.ONLY_THEIRS):
+            return
+        if locked := question_field.question.locked:
+            raise forms.ValidationError(f"{question_field.label} was not changed. {locked}")
+        clashes = merge is Merge.CLASH
+        if clashes:
+            answer, clashes = question_field.combine(seen, answer)
+        if clashes and not keeps(key):
+            posted.clashes[key] = answer
+        elif question_field.mark(answer) != saved:
+            posted.answers[key] = answer

@@ -32,7 +32,7 @@ def _level(evaluation: Evaluation) -> int:
     return len(evaluation.character.advances) + 1
 
 
-def _offered(edit: Edit) -> tuple[Step, str]:
+def _get_offer(edit: Edit) -> tuple[Step, str]:
     step = find_step_over_cap(edit.evaluation)
     if step is None or (label := _offers(edit.evaluation, step).get(edit.verb)) is None:
         raise Refused(OUT_OF_DATE)
@@ -40,11 +40,12 @@ def _offered(edit: Edit) -> tuple[Step, str]:
 
 
 def lower_level(edit: Edit) -> None:
-    step, label = _offered(edit)
-    edit.replace(edit.document.with_advances(edit.document.advances[: step.advance]), label)
-    edit.event, edit.go = f"Went back to level {_level(edit.evaluation)}", REVIEW
+    step, label = _get_offer(edit)
+    advances = edit.document.advances[: step.advance]
+    edit.save(edit.document.with_advances(advances), label, event=f"Went back to level {len(advances) + 1}")
+    edit.outcome.go = REVIEW
 
 
 def raise_cap(edit: Edit) -> None:
-    step, label = _offered(edit)
-    edit.answer({f"rulings.{step.capped_by}": _level(edit.evaluation)}, label)
+    step, label = _get_offer(edit)
+    edit.save_answers({f"rulings.{step.capped_by}": _level(edit.evaluation)}, label)

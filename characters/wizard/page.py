@@ -10,8 +10,11 @@ from characters.models import Character, Seat
 from characters.services import portraits
 from characters.services.dice import DiceLog
 from characters.services.steps import REVIEW, NavItem, get_step, list_steps, shorten_steps
+from characters.services.undo import Change, find_redo, find_undo
 from characters.ui.markup import describe_balance
+from characters.wizard.cards import mark_answers
 from characters.wizard.controls import Control, DiceControl, LinesControl, LockedControl, NumberControl, PlaceControl
+from characters.wizard.edit import EditOutcome
 from characters.wizard.entry_editor import EntryEditor
 from characters.wizard.forms import PostedAnswers, StepForm
 from characters.wizard.level_cap import list_remedies
@@ -58,18 +61,19 @@ class ProblemDisplay:
 @dataclass
 class WizardPage:
     character: Character
-    evaluation: Evaluation
     step: Step
     data: QueryDict
     """The query string or the POST. Searches and refused input are read back from it."""
     posted: PostedAnswers = field(default_factory=PostedAnswers)
     editor: EntryEditor | None = None
-    refusal: str = ""
-    news: str = ""
-    portrait_error: str = ""
+    outcome: EditOutcome = field(default_factory=EditOutcome)
     refused: bool = False
 
     portrait_limit = (portraits.MOST_BYTES, portraits.TOO_HEAVY)
+
+    @property
+    def evaluation(self) -> Evaluation:
+        return self.character.evaluation
 
     @property
     def token(self) -> str:
@@ -141,9 +145,15 @@ class WizardPage:
     def has_portrait_field(self) -> bool:
         return any(question.key == "appearance" for question in self.step.questions)
 
-    @property
-    def undo_label(self) -> str:
-        return str(self.character.undo[-1]["label"]) if self.character.undo else ""
+    @cached_property
+    def undo(self) -> Change | None:
+        """The change that Undo offers. After a POST it goes on from that POST's own, and not from another tab's."""
+        own = next((each for each in self.character.undo if each["id"] == self.outcome.change_id), None)
+        return find_undo(self.character, up_to=own)
+
+    @cached_property
+    def redo(self) -> Change | None:
+        return find_redo(self.character)
 
     @cached_property
     def dice_log(self) -> DiceLog:
@@ -160,45 +170,45 @@ class WizardPage:
 
     @cached_property
     def controls(self) -> list[Control]:
-        form = StepForm(self._step_as_the_player_has_it())
-        controls: dict[str, Control] = {}
-        for key, reader in form.questions.items():
-            clash = (
-                (format_answer(self.evaluation.questions.get(key)), format_answer(reader.question))
-                if key in self.posted.clashes
-                else None
-            )
-            error = self.posted.errors.get(key, "")
-            seen = reader.fingerprint(reader.saved)
-            if clash or error:
-                seen = str(self.data.get(f"seen:{key}", seen))
-                form.initial[key] = self.data.get(key)
-            controls[key] = get_control_class(reader.question)(
-                reader,
-                form[key],
-                seen,
-                lambda: self.dice_log,
-                self.seat,
-                search=str(self.data.get(f"find:{key}", "")).strip()[:100],
-                error=error,
-                sent=self.data if error else None,
-                clash=clash,
-                behind=key in self.posted.behind,
-                editor=self.editor if self.editor and self.editor.question.key == key else None,
-            )
-        for control in list(controls.values()):
+        form = StepForm(self._build_step_with_clashes().questions)
+        controls = {key: self._build_control(form, key) for key in form.questions}
+        for control in controls.values():
             if (about := control.question.about) and about[0] in controls:
                 controls[about[0]].follow_ups.setdefault(about[1], []).append(control)
         return [control for control in controls.values() if not control.question.about]
 
-    def _step_as_the_player_has_it(self) -> Step:
-        """Until a clash is settled, its inputs keep the player's own answer."""
+    def _build_control(self, form: StepForm, key: str) -> Control:
+        reader = form.questions[key]
+        question = reader.question
+        control = get_control_class(question)(
+            reader, form[key], reader.mark(reader.saved), self.seat, self._get_dice_log
+        )
+        control.search = str(self.data.get(f"find:{key}", "")).strip()[:100]
+        if isinstance(question, Shortcuts):
+            control.seen = mark_answers(question, self.character.document)
+        if key in self.posted.clashes:
+            control.clash = format_answer(self.evaluation.questions.get(key)), format_answer(question)
+        if key in self.posted.errors:
+            control.error = self.posted.errors[key]
+            control.sent = self.data
+        if control.clash or control.error:
+            control.seen = str(self.data.get(f"seen:{key}", control.seen))
+            form.initial[key] = self.data.get(key)
+        else:
+            control.posted_mark = self.posted.marks.get(key)
+        if self.editor and self.editor.question.key == key:
+            control.editor = self.editor
+        return control
+
+    def _get_dice_log(self) -> DiceLog:
+        return self.dice_log
+
+    def _build_step_with_clashes(self) -> Step:
+        """Return the step as the player has it: until a clash is settled, its inputs keep their own answer."""
         if not self.posted.clashes:
             return self.step
-        unsaved = self.posted.clashes
-        return (
-            get_step(evaluate(self.character.document.with_answers(unsaved), self.step.key), self.step.key) or self.step
-        )
+        document = self.character.document.with_answers(self.posted.clashes)
+        return get_step(evaluate(document, self.step.key), self.step.key) or self.step
 
     @cached_property
     def troubles(self) -> list[ProblemDisplay]:
@@ -234,4 +244,4 @@ class WizardPage:
     def announcement(self) -> str:
         """For screen readers, after each change."""
         budgets = [f"{' '.join(describe_balance(budget))}." for budget in self.step.budgets]
-        return " ".join([self.news, *budgets, *(trouble.problem.message for trouble in self.troubles)]).strip()
+        return " ".join([self.outcome.news, *budgets, *(trouble.problem.message for trouble in self.troubles)]).strip()

@@ -1,106 +1,83 @@
-"""One POST to the wizard: the changed answers first, then the button that was pressed, then one write."""
+"""One POST to the wizard: the portrait, the changed answers, typed dice, and last the button that was pressed."""
 
-from django.http import QueryDict
+from typing import Any
 
-from characters.services.access import Access
+from characters.common.errors import Refused
+from characters.services import portraits
+from characters.services.earlier_texts import keep_replaced_text
 from characters.services.idempotency import run_once
-from characters.services.saving import finish_character, save_player_edit
+from characters.services.saving import changing_portrait
 from characters.services.steps import get_step
 from characters.wizard import dice
-from characters.wizard.buttons import BUTTONS, REPEATABLE
-from characters.wizard.edit import Edit
+from characters.wizard.buttons import BUTTONS
+from characters.wizard.edit import Confirmation, Edit, EditOutcome
 from characters.wizard.entry_editor import EntryEditor
 from characters.wizard.forms import StepForm
-from rulesets.core.questions import Text
 from rulesets.core.words import quoted
 
 
-def submit(access: Access, key: str, data: QueryDict, receipt_key: str) -> Edit:
+def submit(edit: Edit, receipt_key: str, picture: bytes | None) -> None:
     """Carry out a posted step. Call it in the transaction that locked and read the character."""
-    edit = Edit(access.character, access.user, key, str(data.get("do", "")))
-    step = get_step(edit.evaluation, key)
-    if step is None:
-        return edit
+    step = get_step(edit.evaluation, edit.step)
+    form = StepForm(step.questions if step else [])
     named = edit.argument.partition(" ")[0]
     keep = named if edit.verb == "keep" else ""
-    # A reroll gives up whatever was typed for those dice, as "drop" gives up one's own side of a clash.
+    # Rolling gives up whatever was typed for those dice, as "drop" gives up one's own side of a clash.
     drop = named if edit.verb in ("drop", "reroll") else ""
-    edit.posted = StepForm(step).merge(data, keep=keep, drop=drop)
-    edit.editor = EntryEditor.at(str(data.get("editor", "")), edit.evaluation, data)
-    unsaved = run_once(receipt_key, lambda: _carry_out(edit))
-    if edit.is_resend:
-        _answer_again(edit, unsaved or [])
+    edit.posted = form.merge(edit.data, keeps=lambda key: key == keep or edit.is_own_answer(key), drop=drop)
+    edit.editor = EntryEditor.open(str(edit.data.get("editor", "")), edit.evaluation, edit.data)
+    receipt = run_once(receipt_key, lambda: _carry_out(edit, picture))
+    if receipt and not edit.has_written:
+        _replay(edit, receipt)
     if edit.editor and edit.verb != "entry-save":
         edit.editor.form.skip_validation()
-    return edit
 
 
-def _carry_out(edit: Edit) -> list[str] | None:
-    """Return the questions whose input was turned down, or None if nothing was written."""
-    edit.is_resend = False
-    revision = edit.character.revision
-    _take_answers(edit)
-    _press(edit)
-    _save(edit)
-    return None if edit.character.revision == revision else edit.unsaved
-
-
-def _answer_again(edit: Edit, unsaved: list[str]) -> None:
-    """Judged against its own outcome, a resent request would seem to clash. Only what failed at first still does."""
-    posted = edit.posted
-    posted.errors = {key: error for key, error in posted.errors.items() if key in unsaved}
-    posted.clashes = {key: clash for key, clash in posted.clashes.items() if key in unsaved}
-    if edit.verb in REPEATABLE:
-        _press(edit)
-    elif edit.verb.startswith("entry-") and "editor" not in unsaved:
-        edit.editor = None
-    elif (edit.verb, edit.argument) == ("fill", "all"):
-        edit.go = edit.character.step
-
-
-def _take_answers(edit: Edit) -> None:
-    questions = edit.evaluation.questions
-    if answers := edit.posted.answers:
-        edit.answer(answers, ", ".join(questions[key].label for key in answers))
-        edit.typing = all(isinstance(questions[key], Text) for key in answers)
+def _carry_out(edit: Edit, picture: bytes | None) -> dict[str, Any] | None:
+    """Save all that was posted, and return what a resend needs to know, or None if nothing was written."""
+    if picture:
+        with changing_portrait(edit.character, "New portrait"):
+            portraits.save_portrait(edit.character, picture)
+        edit.note_change()
+    _keep_stray_texts(edit)
+    _save_answers(edit)
     for key, faces in edit.posted.typed_dice.items():
         with edit.noting_refusal(key):
-            dice.take_typed(edit, key, faces)
+            dice.save_typed_dice(edit, key, faces)
+    with edit.noting_refusal():
+        if edit.verb not in BUTTONS:
+            raise Refused(f"The wizard has no button called {quoted(edit.verb)}.")
+        BUTTONS[edit.verb](edit)
+    if not edit.has_written:
+        return None
+    return {"outcome": vars(edit.outcome), "unsaved": edit.unsaved, "editor": edit.editor and edit.editor.address}
 
 
-def _press(edit: Edit) -> None:
-    if edit.verb in BUTTONS:
-        with edit.noting_refusal():
-            BUTTONS[edit.verb](edit)
-    elif edit.verb not in ("", "keep", "drop"):
-        edit.refusal = f"The wizard has no button called {quoted(edit.verb)}."
+def _replay(edit: Edit, receipt: dict[str, Any]) -> None:
+    """Answer a resend as the first was answered. Merged with its own outcome, it would seem to clash."""
+    posted = edit.posted
+    posted.errors = {key: error for key, error in posted.errors.items() if key in receipt["unsaved"]}
+    posted.clashes = {key: clash for key, clash in posted.clashes.items() if key in receipt["unsaved"]}
+    edit.outcome = EditOutcome(**receipt["outcome"])
+    if confirmation := edit.outcome.confirmation:
+        edit.outcome.confirmation = Confirmation(*confirmation)
+    if receipt["editor"] != edit.data.get("editor"):
+        edit.editor = EntryEditor.open(receipt["editor"] or "", edit.evaluation)
 
 
-def _save(edit: Edit) -> None:
-    character = edit.character
-    if edit.document is not character.document:
-        stack = character.undo
-        with edit.noting_refusal():
-            character.undo = stack[:-1] if edit.undone else stack
-            save_player_edit(
-                character,
-                edit.document,
-                by=edit.by,
-                label=edit.label,
-                typing=edit.typing,
-                dice=edit.dice,
-                step=edit.step,
-                event=edit.event,
-            )
-            edit.replace(character.document, evaluation=character.evaluation)
-        if edit.document is not character.document:
-            character.undo = stack
-            edit.news = edit.go = ""
-            edit.replace(character.document)
-            return
-    if edit.finish:
-        finish_character(character, by=edit.by)
-    if edit.visited:
-        character.step = edit.go
-        character.visited = sorted({*character.visited, *edit.visited})
-        character.save(update_fields=["step", "visited"])
+def _save_answers(edit: Edit) -> None:
+    if answers := edit.posted.answers:
+        label = ", ".join(edit.evaluation.questions[key].label for key in answers)
+        burst = str(edit.data.get("burst", ""))[:40] if len(answers) == 1 else ""
+        with edit.noting_refusal(*answers):
+            edit.save(edit.document.with_answers(answers), label, burst=burst and f"{burst} {label}")
+
+
+def _keep_stray_texts(edit: Edit) -> None:
+    """Keep what was written for a question that a change elsewhere has taken off the step."""
+    for key, text in edit.posted.stray_texts.items():
+        keep_replaced_text(edit.character, key, "Not asked any more", text, "", edit.by)
+        edit.outcome.refusal = (
+            f"You wrote {quoted(text)} for a question that no longer applies. "
+            "It is kept in History, under Earlier texts."
+        )

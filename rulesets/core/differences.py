@@ -18,7 +18,7 @@ from rulesets.core.questions import (
     Switch,
     Text,
 )
-from rulesets.core.words import figure, join_words, signed
+from rulesets.core.words import figure, join_words, quoted, signed
 
 NOTHING = "none"
 EXCERPT = 80
@@ -33,7 +33,12 @@ class Difference(NamedTuple):
 
 
 def differences(before: Evaluation, after: Evaluation) -> list[Difference]:
-    found = (*_answer_differences(before, after), *_rule_differences(before, after), *number_differences(before, after))
+    found = (
+        *_answer_differences(before, after),
+        *_rule_differences(before, after),
+        *_unused_differences(before, after),
+        *number_differences(before, after),
+    )
     return [difference for difference in found if difference.before != difference.after]
 
 
@@ -144,3 +149,20 @@ def _rule_differences(before: Evaluation, after: Evaluation) -> Iterator[Differe
             if (each.key, each.amount, each.label) not in others:
                 effect = f"{signed(each.amount)} {evaluation.library.label(each.key)}"
                 yield Difference("rule", each.label, *((NOTHING, effect) if side is new else (effect, NOTHING)))
+
+
+def _unused_differences(before: Evaluation, after: Evaluation) -> Iterator[Difference]:
+    """Compares what a file holds without using it: custom entries that are not chosen, and answers not asked for."""
+    sides = (before, after)
+    old, new = ({(each.kind, each.id): each for each in side.character.content} for side in sides)
+    for key, entry in (old | new).items():
+        is_listed = key in old and key in new and key in before.used and key in after.used
+        if entry.source == "custom" and old.get(key) != new.get(key) and not is_listed:
+            states = ("as it was", "rewritten") if key in old and key in new else ("kept", "deleted")
+            yield Difference("words", f"Custom entry {entry.name}", *(states if key in old else (NOTHING, "added")))
+    asked = {key.partition(".")[0] for side in sides for key in side.questions}
+    for name in before.character.choices | after.character.choices:
+        if name not in asked:
+            answers = (side.character.choices.get(name) for side in sides)
+            label = f"{name.replace('_', ' ').capitalize()} (not in use)"
+            yield Difference("words", label, *(quoted(answer) if answer else NOTHING for answer in answers))

@@ -24,21 +24,25 @@ class RequestQueue {
   failure = null; // Why the latest request got no answer, as diagnose() returns it.
 
   #onChange;
+  #findUnsaved;
   #sending = false;
+  #mayLeave = false; // The user has agreed to lose what is not saved.
   #pauseTimer = null;
   #retryTimer = null;
   #destination = null; // Where to go once the queue is empty.
 
-  // `onChange` is called whenever the state of the queue may have changed.
-  constructor(onChange = () => {}) {
+  // `onChange` is called whenever the state of the queue may have changed. `findUnsaved` returns an element with
+  // input that is neither saved nor on its way, if there is one.
+  constructor(onChange = () => {}, findUnsaved = () => null) {
     this.#onChange = onChange;
+    this.#findUnsaved = findUnsaved;
     document.getElementById("queue-try-again").addEventListener("click", () => this.#tryAgain());
     document.getElementById("queue-discard").addEventListener("click", () => this.#discard());
     document.addEventListener("click", (event) => this.#delayLink(event));
     document.addEventListener("visibilitychange", () => this.#hurry());
     addEventListener("online", () => this.#hurry());
     addEventListener("beforeunload", (event) => {
-      if (this.hasPosts || this.setAside.length) event.preventDefault();
+      if (!this.#mayLeave && (this.hasPosts || this.setAside.length || findUnsaved())) event.preventDefault();
     });
   }
 
@@ -225,13 +229,26 @@ class RequestQueue {
     this.#showState();
   }
 
-  // A link waits for the queue. If the queue is stuck, the browser asks the user instead.
+  // A link waits for the queue. If the queue is stuck, the user is asked instead.
   #delayLink(event) {
     const link = event.target.closest("a[href]:not([href^='#'], [target])");
-    if (!link || !this.hasPosts || this.failure || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    this.#destination = link.href;
-    this.sendAfter(0);
+    if (!link || event.ctrlKey || event.metaKey) return;
+    if (this.hasPosts && !this.failure) {
+      event.preventDefault();
+      this.#destination = link.href;
+      this.sendAfter(0);
+    } else if (!this.#confirmLeaving()) {
+      event.preventDefault();
+    }
+  }
+
+  // An iPhone ignores beforeunload, so links ask by themselves.
+  #confirmLeaving() {
+    const unsaved = this.#findUnsaved();
+    if (!this.hasPosts && !this.setAside.length && !unsaved) return true;
+    this.#mayLeave = confirm("Something on this page is not saved. Leave the page and lose it?");
+    if (!this.#mayLeave) unsaved?.scrollIntoView({ block: "center" });
+    return this.#mayLeave;
   }
 
   #leaveIfAsked() {
@@ -239,7 +256,7 @@ class RequestQueue {
     this.#destination = null;
     if (!destination) return;
     if (this.setAside.length) document.getElementById("queue-try-again").focus();
-    else location.assign(destination);
+    else if (this.#confirmLeaving()) location.assign(destination);
   }
 
   #showState() {

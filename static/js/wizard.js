@@ -4,20 +4,28 @@
 // key to its inputs' values) and perhaps the `button` that was pressed.
 (() => {
   const TYPING_PAUSE = 500;
+  const BURST_PAUSE = 5000; // Typing with no longer pause than this is undone as one.
   const SEARCH_PAUSE = 200;
   const FOOTER_HEIGHT = 80; // Pixels at the bottom of the window that pinned things may cover.
 
   const form = document.getElementById("wizard-form");
   const wizard = document.getElementById("wizard");
   const status = document.getElementById("save-status");
-  const queue = new RequestQueue(showStatus);
+  const queue = new RequestQueue(showStatus, findUnsaved);
+  const tab = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  let burst = { number: 0 }; // The run of typing that is going on.
   let refused = status.dataset.state === "refused"; // The latest answer was a refusal.
   let halfTyped = null; // A box that has been typed in and not yet left.
+
+  // Returns a question that was refused, or an entry form with writing in it.
+  function findUnsaved() {
+    return wizard.querySelector("[data-refused], #editor[data-written]");
+  }
 
   function showStatus() {
     const failing = queue.failure || queue.setAside.length;
     if (queue.jobs.length && !queue.failure) setStatus("saving", "Saving…");
-    else if (failing || refused) setStatus("refused", "Not saved");
+    else if (failing || refused || findUnsaved()) setStatus("refused", "Not saved");
     else setStatus("saved", "Saved");
   }
 
@@ -78,8 +86,9 @@
     const question = input.matches("[data-search]") ? null : questionOf(input);
     const key = question?.dataset.question;
     const last = queue.jobs.at(-1);
-    const canJoin = last && !last.body && !last.button && last.key === key;
-    const job = canJoin ? last : makeJob({ key, label: question?.dataset.label });
+    const burstId = input === burst.input ? `${tab}.${burst.number}` : "";
+    const canJoin = last && !last.body && !last.button && last.key === key && last.burstId === burstId;
+    const job = canJoin ? last : makeJob({ key, burstId, label: question?.dataset.label });
     if (question) job.answers.set(key, readValues(question));
     if (canJoin) queue.sendAfter(pause);
     else queue.add(job, pause);
@@ -87,10 +96,17 @@
 
   function queuePress(button) {
     const isForEditor = button.value.startsWith("entry-");
+    const question = questionOf(button)?.dataset.question;
+    burst = { number: burst.number + 1 };
+    if (button.name) halfTyped = null;
     queue.add(makeJob({
       key: isForEditor ? "editor" : `${button.name}=${button.value}`,
       label: (button.ariaLabel ?? button.querySelector(".name")?.textContent ?? button.textContent).trim(),
-      button: { name: button.name, value: button.value, isForEditor, question: questionOf(button)?.dataset.question },
+      button: { name: button.name, value: button.value, isForEditor, question },
+      // A sample card is judged against the answers that the player saw when pressing it.
+      seen: button.closest(".shortcuts") && document.getElementById(`seen-${question}`).value,
+      // Undo means the change just before it, which the page may not have heard back about yet.
+      follows: queue.hasPosts && button.matches("#undo, #redo") && button.id,
       focusNear: document.activeElement.closest(".question, #step-foot")?.id ?? "step-title",
     }));
   }
@@ -112,7 +128,12 @@
       if (seen) body.set(seen.name, seen.value);
     }
     for (const search of wizard.querySelectorAll("[data-search]")) body.set(search.name, search.value);
+    if (job.seen) body.set(`seen:${job.button.question}`, job.seen);
+    if (job.follows) job.button.value = wizard.querySelector(`#${job.follows}[data-follows]`)?.value ?? job.button.value;
+    job.follows = null;
     if (job.button?.name) body.set(job.button.name, job.button.value);
+    if (job.burstId) body.set("burst", job.burstId);
+    body.set("tab", tab);
     return body;
   }
 
@@ -136,9 +157,9 @@
           glowIfChanged(old, fresh);
           if (old.matches("[data-search]")) return false;
           if (!old.matches("input, select, textarea") || !isHeld(old, job)) return true;
-          // A held question keeps its fingerprint too, unless this very answer is what was saved.
-          const wasSent = job.answers.has(questionOf(old).dataset.question);
-          return old.matches("[data-seen]") && wasSent && fresh.dataset.seen !== "behind";
+          // The mark of a held question goes on standing for what its inputs show.
+          if (old.matches("[data-seen]")) old.value = fresh.dataset.posted ?? old.value;
+          return false;
         },
         beforeNodeRemoved(old) {
           if (!(old instanceof Element)) return true;
@@ -147,6 +168,7 @@
         },
         beforeAttributeUpdated(name, element, change) {
           if (name === "data-refused") return !isSetAside(element);
+          if (name === "data-written") return !isHeld(element, job);
           // What the player has folded or unfolded stays so.
           return !(name === "open" && (change === "remove" || element.matches(".group, .aside *")));
         },
@@ -161,13 +183,19 @@
     const key = question.dataset.question;
     if (key === "editor") return !job.button?.isForEditor;
     const active = document.activeElement;
-    const isTyping = (active === halfTyped || active.matches("[data-typing]")) && questionOf(active) === question;
+    // On an iPhone the box keeps the focus when a button such as Undo is pressed.
+    const isFocused = active.matches("[data-typing]") && !job.button?.name;
+    const isTyping = (active === halfTyped || isFocused) && questionOf(active) === question;
     return isTyping || isSetAside(question) || queue.jobs.some((later) => later.answers.has(key));
   }
 
   function moveFocus(job, ok) {
     if (!ok) wizard.querySelector(".is-invalid, [role=alert]:not(:empty)")?.scrollIntoView({ block: "center" });
-    if (job.button.value.startsWith("entry-open")) {
+    const confirmation = wizard.querySelector(".confirmation");
+    if (confirmation) {
+      confirmation.scrollIntoView({ block: "center" });
+      confirmation.querySelector("button").focus({ preventScroll: true });
+    } else if (job.button.value.startsWith("entry-open")) {
       wizard.querySelector("#editor [name=entry-name]")?.focus();
     } else if (document.activeElement === document.body) {
       // The control that had the focus is gone, as a fix button is once it has worked.
@@ -197,15 +225,28 @@
       const input = document.getElementById(control.dataset.set) ?? control.parentElement.querySelector("input");
       const stepped = Math.max(Number(input.min), Number(input.value) + Number(control.dataset.step));
       input.value = control.dataset.set ? control.value : stepped;
+      burst = { number: burst.number + 1 };
       queueChange(input);
     }
   });
 
+  // A burst ends at a pause, in another box, and where typing would replace a selection.
+  form.addEventListener("beforeinput", ({ target, timeStamp }) => {
+    const replaces = target.selectionStart !== target.selectionEnd;
+    const goesOn = target === burst.input && timeStamp - burst.at < BURST_PAUSE && !replaces;
+    burst = { number: goesOn ? burst.number : burst.number + 1, input: target, at: timeStamp };
+  });
+
   form.addEventListener("input", ({ target }) => {
     halfTyped = target;
-    if (target.closest("#editor")) return;
-    if (target.matches("[data-typing], [type=number]")) queueChange(target, TYPING_PAUSE);
-    else if (target.matches("[data-search]")) queueChange(target, SEARCH_PAUSE);
+    if (target.closest("#editor")) {
+      target.closest("#editor").dataset.written = "";
+      showStatus();
+    } else if (target.matches("[data-typing], [type=number]")) {
+      queueChange(target, TYPING_PAUSE);
+    } else if (target.matches("[data-search]")) {
+      queueChange(target, SEARCH_PAUSE);
+    }
   });
 
   form.addEventListener("change", ({ target }) => {

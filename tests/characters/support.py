@@ -110,8 +110,10 @@ class Tab:
         return self.resend()
 
     def press(self, do):
-        assert do in self.buttons, self.buttons
-        return self.post(do=do)
+        """Undo and Redo are pressed by their verb alone, whichever change they name."""
+        named = [each for each in self.buttons if each == do or (do in ("undo", "redo") and each.startswith(do))]
+        assert named, self.buttons
+        return self.post(do=named[0])
 
     def resend(self):
         return self._show(self.client.post(*self._sent, follow=True))

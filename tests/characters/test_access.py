@@ -13,7 +13,7 @@ from tests.characters.support import make, url
 POST_ONLY = ["share", "rename", "copy", "delete", "restore", "erase", "adjust"]
 READ_ONLY = ["sheet", "pdf", "file", "portrait", "resume"]
 NAMES = [*POST_ONLY, *READ_ONLY, "print", "text", "step"]
-FORM = {"name": "Stolen", "share": "on", "remove-portrait": "1"}
+FORM = {"name": "Stolen", "share": "on", "do": "remove-portrait"}
 
 SHARED = [route for route in urlpatterns if str(route.pattern).startswith("shared/")]
 

@@ -72,6 +72,7 @@ PAGES = {
     "file": (["character"], TRUSTED, None),
     "history": (["character"], TRUSTED, None),
     "version": (["character", "version"], TRUSTED, {OWNER}),
+    "earlier_texts": (["character"], TRUSTED, {OWNER}),
     "ledger": (["character"], TRUSTED, None),
     "advance": (["character"], TRUSTED, TRUSTED),
     "play": (["character"], TRUSTED, None),

@@ -14,10 +14,10 @@ from characters.common.http import LARGEST_REQUEST
 from characters.home.forms import MOST_NPCS_AT_ONCE
 from characters.models import PrintJob
 from characters.models.accounts import LONGEST_NAME
+from characters.models.seats import MOST_SEATS
 from characters.services import pictures, portraits, undo
 from characters.services.export_formats import MOST_CAMPAIGNS, MOST_CHARACTERS, MOST_HISTORY, MOST_PAYMENTS, MOST_ROLLS
 from characters.services.pictures import MOST_MEGAPIXELS
-from characters.services.seats import MOST_SEATS
 from characters.sheets.printing import jobs
 from characters.transfer.archive_import import ARCHIVE_BYTES, MOST_FILES, UNPACKED_BYTES
 from config import settings as shipped

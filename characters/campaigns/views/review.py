@@ -32,7 +32,7 @@ def _save_review(request: HttpRequest, pk: UUID) -> HttpResponse:
         case Merge.CLASH:
             raise Stale("The notes were changed elsewhere. Both versions are below: saving again keeps yours.")
         case Merge.ONLY_MINE:
-            seat.gm_notes = form.cleaned_data["gm_notes"]
+            decisions.change_notes(access, form.cleaned_data["gm_notes"])
     event = _decide(access, request.POST, comment)
     seat.save()
     if event:

@@ -19,7 +19,7 @@ from characters.sheets.paper.worker import Renderer, render_in_worker
 from characters.sheets.printing.contents import build_printed
 from characters.sheets.printing.pdfs import require_printing
 
-RENDERERS: dict[str, Renderer] = {PrintJob.Kind.PARTY: render_party, PrintJob.Kind.CARDS: render_cards}
+RENDERERS: dict[str, Renderer] = {PrintJob.FileKind.PARTY: render_party, PrintJob.FileKind.CARDS: render_cards}
 SLOTS = 4
 """This many jobs may run at once, on all servers together."""
 MOST_CHARACTERS = 100
@@ -31,7 +31,7 @@ def start_job(request: HttpRequest, me: Member, kind: str, characters: Sequence[
     """Start a job in place of this GM's earlier one of the same kind, which then stops."""
     require_printing(request)
     printed = [build_printed(request, each, Access(each, get_user(request), me.role), paper) for each in characters]
-    title = me.campaign.name if kind == PrintJob.Kind.PARTY else f"NPC cards · {me.campaign.name}"
+    title = me.campaign.name if kind == PrintJob.FileKind.PARTY else f"NPC cards · {me.campaign.name}"
     job = PrintJob(member=me, kind=kind, total=len(printed))
     PrintJob.objects.expired().delete()
     try:

@@ -16,6 +16,7 @@ from characters.models import Character
 from characters.services import portraits
 from characters.services.access import get_access, get_shared_character
 from characters.services.export_formats import MOST_ZOOM, Crop
+from characters.services.saving import changing_portrait
 from characters.ui.decorators import form_page, once
 
 
@@ -66,8 +67,9 @@ class CropForm(forms.Form):
 def _save(request: HttpRequest, pk: UUID) -> HttpResponse:
     character = get_access(request, pk, "edit", lock=True).character
     if tag := request.POST.get("put-back"):
-        if not portraits.switch_portrait(character, tag):
-            raise Refused("That picture has been deleted.")
+        with changing_portrait(character, "Earlier portrait"):
+            if not portraits.switch_portrait(character, tag):
+                raise Refused("That picture has been deleted.")
         messages.success(request, "That picture is the portrait again.")
     elif tag := request.POST.get("delete"):
         if not portraits.delete_earlier_picture(character, tag):
@@ -86,7 +88,8 @@ def _save_crop(request: HttpRequest, character: Character) -> HttpResponse:
     if "preview" in request.POST:
         return _render_page(request, character)
     current = get_object_or_404(character.portraits, tag=character.portrait_tag)
-    portraits.save_portrait(character, bytes(current.jpeg), Crop(**form.cleaned_data))
+    with changing_portrait(character, "Portrait’s crop"):
+        portraits.save_portrait(character, bytes(current.jpeg), Crop(**form.cleaned_data))
     messages.success(request, "The crop is saved.")
     return redirect("step", character.pk, _find_step(character))
 

@@ -34,9 +34,9 @@ def _start_job(request: HttpRequest, pk: UUID) -> HttpResponse:
 def campaign_print(request: HttpRequest, pk: UUID) -> HttpResponse:
     me = get_member(request, pk, "gm")
     posted = get_posted(request)
-    rows: dict[str, list[tuple[Character, bool]]] = {kind: [] for kind in PrintJob.Kind.values}
+    rows: dict[str, list[tuple[Character, bool]]] = {kind: [] for kind in PrintJob.FileKind.values}
     for character in campaign_characters(me.campaign).defer("file", "undo", "seat__approved_file"):
-        kind = PrintJob.Kind.CARDS if character.seat.npc else PrintJob.Kind.PARTY
+        kind = PrintJob.FileKind.CARDS if character.seat.npc else PrintJob.FileKind.PARTY
         by_default = character.seat.standing == Seat.Standing.ACTIVE and len(rows[kind]) < jobs.MOST_CHARACTERS
         rows[kind].append((character, str(character.pk) in posted.getlist(kind) if posted else by_default))
     form = PaperForm(ALL_OPTIONS, load_preference(request), posted)
@@ -44,12 +44,12 @@ def campaign_print(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 def _get_ticked_characters(request: HttpRequest, me: Member, kind: str) -> list[Character]:
-    if kind not in PrintJob.Kind.values:
+    if kind not in PrintJob.FileKind.values:
         raise Refused("Choose the party's sheets or the NPC cards.")
     ticked = set(request.POST.getlist(kind))
     if len(ticked) > jobs.MOST_CHARACTERS:
         raise Refused(f"One file holds at most {jobs.MOST_CHARACTERS} characters. Print the rest in another.")
-    here = campaign_characters(me.campaign).filter(seat__npc=kind == PrintJob.Kind.CARDS)
+    here = campaign_characters(me.campaign).filter(seat__npc=kind == PrintJob.FileKind.CARDS)
     wanted = [pk for pk in here.values_list("pk", flat=True) if str(pk) in ticked]
     if len(wanted) < len(ticked):
         raise Refused(jobs.CHARACTER_GONE)
@@ -59,7 +59,7 @@ def _get_ticked_characters(request: HttpRequest, me: Member, kind: str) -> list[
 
 
 def _find_job(me: Member, kind: str) -> QuerySet[PrintJob]:
-    if kind not in PrintJob.Kind.values:
+    if kind not in PrintJob.FileKind.values:
         raise Http404
     return PrintJob.objects.current().filter(member=me, kind=kind)
 
@@ -73,7 +73,11 @@ def _stop_job(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
 def print_job(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
     me = get_member(request, pk, "gm")
     job = _find_job(me, kind).first()
-    context = {"job": job, "title": PrintJob.Kind(kind).label, **missing_letters_context(job.undrawable if job else "")}
+    context = {
+        "job": job,
+        "title": PrintJob.FileKind(kind).label,
+        **missing_letters_context(job.undrawable if job else ""),
+    }
     if is_htmx(request):
         progress = render_campaign_page(request, me, "printing/progress.html", **context)
         return fragment_response(progress.text, 200 if job and job.running else HTMX_STOP_POLLING)
@@ -85,5 +89,5 @@ def print_job(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
 def print_job_pdf(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
     me = get_member(request, pk, "gm")
     if pdf := _find_job(me, kind).values_list("pdf", flat=True).first():
-        return download_response(bytes(pdf), "application/pdf", f"{me.campaign} {PrintJob.Kind(kind).label}", "pdf")
+        return download_response(bytes(pdf), "application/pdf", f"{me.campaign} {PrintJob.FileKind(kind).label}", "pdf")
     return redirect("print_job", pk, kind)

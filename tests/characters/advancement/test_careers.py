@@ -65,7 +65,7 @@ def test_a_hero_ascends_through_all_five_levels(player, user):
     for index, (award, skill, rank, tier) in enumerate(road):
         press(player, hero, "grant", cp=award)
         at, tab = f"advances.{index}", Tab(player, hero, f"advance-{index + 1}")
-        assert "Free stat points" not in tab.text
+        assert f"seen:{at}.free_stats" not in tab.fields
         tab.post({f"{at}.buy/skill:{skill}": rank})
         assert f"This makes you a {tier}" in tab.text
         tab.post({f"{at}.free_stats": "aether", f"{at}.heroic_skills": "stealth" if skill == "firearms" else skill})

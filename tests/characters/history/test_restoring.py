@@ -36,7 +36,7 @@ def test_restoring_adds_one_entry_and_can_itself_be_taken_back(player, user):
 
 def test_outside_a_campaign_old_dice_come_back_as_a_logged_reroll(player, user):
     soldier = make(user, "ad-astra", finish=True)
-    Tab(player, soldier, "stats").post({"dice.stats": "8888"})
+    Tab(player, soldier, "stats").post({"dice.stats": "8888"}).press("confirm")
     restore(player, soldier, soldier.versions.first())
     assert fresh(soldier).file == soldier.file
     assert soldier.creation_rolls.values_list("faces", "again").last() == ([6, 5, 1, 4], True)
@@ -61,7 +61,7 @@ def test_a_throw_is_never_forgotten_and_one_rolled_only_once_never_replaced(play
 )
 def test_restoring_is_no_way_round_a_tables_dice_rules(player, user, other_user, rules):
     soldier = make(user, "ad-astra", finish=True)
-    Tab(player, soldier, "stats").post({"dice.stats": "1111"})
+    Tab(player, soldier, "stats").post({"dice.stats": "1111"}).press("confirm")
     Tab(player, soldier, "concept").post({"name": "Ada"})
     join_new_campaign(soldier, other_user, **rules)
     first = soldier.versions.first()
@@ -110,3 +110,17 @@ def test_what_an_earlier_campaign_gave_never_returns_as_a_campaigns_gift(table, 
     restore(player, at.character, version)
     assert sources() == ["custom"]
     assert any("Relic" in problem.subject for problem in fresh(at.character).evaluation.problems)
+
+
+def test_the_preview_lists_an_unused_custom_entry_that_restoring_removes(player, user):
+    pirate = make(user, "cradle", finish=True)
+    tab = Tab(player, pirate, "gear").press("entry-open gear gear")
+    tab.post({"entry-name": "Rope", "entry-cost": "1"}, "entry-save").post({"gear/rope": 0})
+    preview = text_of(player.get(url("version", pirate, pirate.versions.first().pk)))
+    assert "Custom entry Rope kept to deleted" in preview
+
+
+def test_the_preview_lists_an_answer_that_is_not_in_use(player, user):
+    pirate = make(user, "cradle", finish=True)
+    edit(pirate, pirate.document.with_answers({"talents": {"telepathy": 2}}))
+    assert "Talents (not in use)" in text_of(player.get(url("version", pirate, pirate.versions.first().pk)))

@@ -144,7 +144,7 @@ def test_a_portrait_is_not_kept_by_shared_caches(tab):
 
 
 def test_a_removed_portrait_is_not_served(tab):
-    tab.post({"portrait": picture()}).post({"remove-portrait": 1})
+    tab.post({"portrait": picture()}).press("remove-portrait")
     assert stored(tab).status_code == 404
 
 

@@ -40,7 +40,7 @@ def test_an_entry_is_edited_and_only_deleted_once_dropped(shop):
     assert shop.post({"entry-cost": "1.2"}, "entry-save").totals["gold_left"] == 19
     assert "This entry is in use" in shop.press("entry-open gear gear rope").press("entry-delete").text
     assert shop.post({"gear/rope": 0}, "entry-delete").character.document.content == []
-    assert shop.press("undo").answer("gear")["rope"] == 1
+    assert shop.press("undo").press("undo").answer("gear")["rope"] == 1
 
 
 @pytest.mark.parametrize(

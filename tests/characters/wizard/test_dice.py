@@ -91,3 +91,20 @@ def test_a_throw_too_long_for_the_file_is_refused(psionics):
     psionics.post({"dice.psi_check": "20"}).post({"dice.talents": "1 " * 1500 + "2"})
     assert "at most 1,000 faces" in psionics.text
     assert psionics.answer("dice.talents") is None
+
+
+@pytest.mark.parametrize(
+    ("fields", "do", "yes"),
+    [({}, "reroll dice.stats 1", "confirm reroll dice.stats 1"), ({"dice.stats": "8888"}, None, "confirm")],
+)
+def test_new_dice_for_a_finished_character_need_a_yes(player, user, fields, do, yes):
+    soldier = make(user, "ad-astra", finish=True)
+    tab = Tab(player, soldier, "stats").post(fields, do)
+    assert ("Undo cannot bring the old ones back" in tab.text, tab.character.file) == (True, soldier.file)
+    assert (tab.press(yes).answer("stats"), soldier.creation_rolls.count()) == (None, 2)
+
+
+def test_a_no_keeps_a_finished_characters_dice(player, user):
+    soldier = make(user, "ad-astra", finish=True)
+    tab = Tab(player, soldier, "stats").post({"dice.stats": "8888"}).press("drop dice.stats")
+    assert (tab.status, tab.fields["dice.stats"], tab.character.file) == (200, [""], soldier.file)

@@ -9,8 +9,9 @@ def test_a_resent_undo_undoes_once(player, user):
 
 
 def test_a_resent_request_does_not_clash_with_its_own_outcome(player, user):
-    tab = Tab(player, blank(user, "psi-morphs"), "attributes").post({"attributes/agility": 2}, "fill").resend()
-    assert (tab.status, tab.character.revision) == (200, 2)
+    tab = Tab(player, blank(user, "psi-morphs"), "attributes").post({"attributes/agility": 2}, "fill")
+    revision = tab.character.revision
+    assert (tab.resend().status, tab.character.revision) == (200, revision)
 
 
 def test_resent_dice_are_taken_once(player, user):

@@ -1,23 +1,118 @@
-from tests.characters.support import Tab, blank, make
+import pytest
+
+from characters.services import portraits, undo
+from tests.characters.files import picture
+from tests.characters.support import Tab, blank, make, url
+
+STORY = "Born on a hulk, and sold with it."
 
 
-def test_undo_takes_back_one_change_at_a_time(player, user):
-    character = make(user, "cradle")
-    tab = Tab(player, character, "gear").post({"gear/medkit": 1}).post({"gear/medkit": 2})
+@pytest.fixture
+def pirate(user):
+    return make(user, "cradle")
+
+
+def test_undo_takes_back_one_change_at_a_time(player, pirate):
+    tab = Tab(player, pirate, "gear").post({"gear/medkit": 1}).post({"gear/medkit": 2})
     assert tab.press("undo").answer("gear")["medkit"] == 1
     assert "Undone: Gear" in tab.text
-    assert tab.press("undo").character.file == character.file
-    assert "undo" not in tab.buttons
+    assert tab.press("undo").character.file == pirate.file
+    assert "Nothing to undo" in tab.response.text
 
 
-def test_a_run_of_typing_is_undone_as_one(player, user):
-    tab = Tab(player, make(user, "cradle"), "concept").post({"name": "A"}).post({"name": "Ada"})
+def test_redo_brings_changes_back_in_their_order(player, pirate):
+    tab = Tab(player, pirate, "gear").post({"gear/medkit": 1}).post({"gear/medkit": 2}).press("undo").press("undo")
+    assert [tab.press("redo").answer("gear")["medkit"] for _ in range(2)] == [1, 2]
+    assert "Nothing to redo" in tab.response.text
+
+
+def test_a_new_change_to_the_same_answer_ends_its_redo(player, pirate):
+    tab = Tab(player, pirate, "gear").post({"gear/medkit": 1}).press("undo").post({"gear/medkit": 3}).press("undo")
+    assert tab.press("redo").answer("gear")["medkit"] == 3
+    assert "Nothing to redo" in tab.response.text
+
+
+def test_one_burst_of_typing_is_undone_as_one(player, pirate):
+    tab = Tab(player, pirate, "concept").post({"name": "A", "burst": "1"}).post({"name": "Ada", "burst": "1"})
     assert tab.press("undo").character.name == "Ilse Kade"
 
 
-def test_undo_takes_back_a_change_that_was_not_saved_yet(player, user):
-    tab = Tab(player, make(user, "cradle"), "concept").post({"concept": "Gunner"}).post({"name": "Ada"}, "undo")
-    assert (tab.character.name, tab.answer("concept")) == ("Ilse Kade", "Gunner")
+@pytest.mark.parametrize("key", ["story", "secrets"])
+@pytest.mark.parametrize("typed", [f"{STORY} Twice.", "x"])
+def test_undo_after_coming_back_takes_only_the_new_typing(player, pirate, key, typed):
+    Tab(player, pirate, "details").post({key: STORY, "burst": "1"}).go("review")
+    tab = Tab(player, pirate, "details").post({key: typed, "burst": "2"})
+    assert tab.press("undo").answer(key) == STORY
+
+
+def test_undo_takes_back_the_change_that_it_names_and_not_another_tabs(player, pirate):
+    second = Tab(player, pirate, "age").post({"age": 24})
+    Tab(player, pirate, "details").post({"story": STORY})
+    second.press("undo")
+    assert (second.answer("age"), second.answer("story")) == (25, STORY)
+
+
+def test_undo_of_one_purchase_leaves_another_tabs_purchase(player, pirate):
+    first = Tab(player, pirate, "gear").post({"gear/medkit": 1})
+    Tab(player, pirate, "gear").post({"gear/multi-tool": 1})
+    assert first.press("undo").answer("gear") == pirate.file["choices"]["gear"] | {"multi-tool": 1}
+
+
+def test_undo_says_that_it_cannot_once_the_answer_has_changed_again(player, pirate):
+    first = Tab(player, pirate, "details").post({"story": "Short."})
+    Tab(player, pirate, "details").post({"story": STORY})
+    assert "“Story” cannot be taken back" in first.press("undo").text
+    assert first.answer("story") == STORY
+
+
+def test_a_change_is_undone_once_from_two_tabs(player, pirate):
+    first = Tab(player, pirate, "concept").post({"concept": "Gunner"}).post({"name": "Ada"})
+    second = Tab(player, pirate, "concept")
+    first.press("undo")
+    assert "cannot be undone any more" in second.press("undo").text
+    assert second.answer("concept") == "Gunner"
+
+
+def test_without_javascript_undo_saves_what_was_typed_before_the_press(player, pirate):
+    tab = Tab(player, pirate, "concept").post({"concept": "Gunner"})
+    tab.fields["name"] = "Ada"
+    assert (tab.press("undo").character.name, tab.answer("concept")) == ("Ada", pirate.file["choices"].get("concept"))
+
+
+def test_without_javascript_a_first_change_can_be_undone_as_it_is_sent(player, pirate):
+    tab = Tab(player, pirate, "concept").post({"name": "Ada"}, "undo")
+    assert (tab.character.name, tab.press("redo").character.name) == ("Ilse Kade", "Ada")
+
+
+def test_undo_brings_back_a_removed_portrait_and_nothing_else(player, pirate):
+    tab = Tab(player, pirate, "details").post({"portrait": picture()}).post({"story": STORY})
+    before = portraits.load_portrait(tab.character)
+    assert portraits.load_portrait(tab.press("remove-portrait").character) is None
+    assert (portraits.load_portrait(tab.press("undo").character), tab.answer("story")) == (before, STORY)
+
+
+def test_undo_survives_an_award(player, pirate):
+    tab = Tab(player, pirate, "details").post({"story": STORY})
+    player.post(url("advance", pirate), {"do": "grant", "xp": 5})
+    assert (tab.press("undo").answer("story"), tab.character.document.advances) == (None, [{"xp": 5}])
+
+
+def test_undo_leaves_no_spending_in_an_advance_that_was_taken_back(player, pirate):
+    player.post(url("advance", pirate), {"do": "grant", "xp": 12})
+    tab = Tab(player, pirate, "advance-1").post({"advances.0.buy/skill:perception": 2}).press("undo")
+    [redo] = [button for button in tab.buttons if button.startswith("redo")]
+    player.post(url("advance", pirate), {"do": "undo", "revision": tab.character.revision})
+    tab = Tab(player, pirate, "concept").post(do=redo)
+    assert (tab.status, tab.character.document.advances) == (400, [])
+
+
+def test_only_the_latest_changes_are_remembered(player, pirate):
+    tab = Tab(player, pirate, "concept")
+    for number in range(undo.DEPTH + 1):
+        tab.post({"concept": f"Draft {number}"})
+    for _ in range(undo.DEPTH):
+        tab.press("undo")
+    assert (tab.answer("concept"), "Nothing to undo" in tab.response.text) == ("Draft 0", True)
 
 
 def test_undo_never_touches_dice(player, user):
@@ -30,4 +125,4 @@ def test_undo_never_touches_dice(player, user):
 
 def test_undo_does_not_place_scores_that_were_rolled_away(player, user):
     tab = Tab(player, make(user, "ad-astra"), "stats").press("place stats mnd 2").post({"dice.stats": "8888"})
-    assert tab.post(do="undo").answer("stats") is None
+    assert (tab.answer("stats"), "Nothing to undo" in tab.response.text) == (None, True)
