@@ -1,3 +1,5 @@
+"""The form for an award or a level."""
+
 from typing import Any
 
 from django import forms

@@ -15,19 +15,20 @@ from characters.common.http import get_posted
 from characters.services import advancement
 from characters.services.access import Need, get_access, get_member, require_revision
 from characters.services.seats import active_party
-from characters.ui.decorators import form_action, form_page, once
-from characters.ui.forms import AdjustmentForm
+from characters.ui.decorators import form_page, get_unsaved, once
+from characters.ui.forms import AdjustmentForm, build_form_part
 from characters.ui.pages import render_campaign_page, render_character_page
 from rulesets.core import career
+from rulesets.core.game import games
 from rulesets.core.words import join_words
 
 PER_PAGE = 20
-NEEDS: dict[str, Need] = {"grant": "grant", "undo": "grant", "spend": "edit", "unspend": "edit"}
+NEEDS: dict[str, Need] = {"grant": "grant", "undo": "grant", "spend": "edit", "unspend": "edit", "adjust": "grant"}
 
 
 @once
 def _save_advance(request: HttpRequest, pk: UUID) -> HttpResponse:
-    verb = request.POST.get("do", "")
+    verb = "adjust" if "remove" in request.POST else request.POST.get("do", "")
     access = get_access(request, pk, NEEDS.get(verb, "owner_or_gm"), lock=True)
     character = access.character
     if verb not in NEEDS:
@@ -42,6 +43,8 @@ def _save_advance(request: HttpRequest, pk: UUID) -> HttpResponse:
             step = advancement.find_step_to_spend_in(character) or career.list_steps(character.evaluation)[-1]
             return redirect("step", pk, step.key)
         messages.success(request, "Granted.")
+    elif verb == "adjust":
+        messages.success(request, AdjustmentForm(character, request.POST).save(access))
     else:
         require_revision(character, request.POST.get("revision"), "undo")
         take_back = advancement.undo_advance if verb == "undo" else advancement.undo_spending
@@ -50,7 +53,13 @@ def _save_advance(request: HttpRequest, pk: UUID) -> HttpResponse:
     return redirect("advance", pk)
 
 
-@form_page(_save_advance, "Nothing was changed.")
+def _has_unsaved(request: HttpRequest) -> bool:
+    grant = get_unsaved(request, "grant")
+    names = ["reason", *(key for game in games().values() for key in game.awards)]
+    return bool(grant and any(map(grant.get, names))) or AdjustmentForm.has_unsaved(request)
+
+
+@form_page(_save_advance, "Nothing was changed.", has_unsaved=_has_unsaved)
 def advance(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "owner_or_gm")
     character = access.character
@@ -59,7 +68,7 @@ def advance(request: HttpRequest, pk: UUID) -> HttpResponse:
     context: dict[str, Any] = {}
     if character.game.advance:
         context = {
-            "form": GrantForm(character.game, request.POST if request.POST.get("do") == "grant" else None),
+            "form": build_form_part(GrantForm, character.game, request, "grant"),
             "preview": AdvancePreview(evaluation),
             "unspent": career.describe_unspent(evaluation),
             "latest": steps[-1] if steps else None,
@@ -69,15 +78,8 @@ def advance(request: HttpRequest, pk: UUID) -> HttpResponse:
             "items": Paginator(steps[::-1], PER_PAGE).get_page(request.GET.get("page")),
         }
     if access.can_grant:
-        context["adjustment_form"] = AdjustmentForm(character)
+        context["adjustment_form"] = build_form_part(AdjustmentForm, character, request, "adjust")
     return render_character_page(request, access, "advancement/advance.html", **context)
-
-
-@form_action("advance", "pk", outcome="Nothing was adjusted.")
-def adjust(request: HttpRequest, pk: UUID) -> HttpResponse:
-    access = get_access(request, pk, "grant", lock=True)
-    AdjustmentForm(access.character, request.POST).save(access)
-    return redirect("review" if access.is_gm else "sheet", pk)
 
 
 @once

@@ -1,3 +1,5 @@
+"""The forms of a campaign's pages."""
+
 from typing import Any
 
 from django import forms

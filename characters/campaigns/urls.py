@@ -10,6 +10,7 @@ one_campaign = [
     path("dice/", campaigns.creation_dice, name="creation_dice"),
     path("themes/", shared_list.shared_list, name="shared_list"),
     path("people/", people.people, name="people"),
+    path("people/welcome/", campaigns.about, name="about_campaign"),
     path("people/<int:member_pk>/", people.change_member, name="member"),
     path("notes/delete/", people.delete_notes, name="delete_notes"),
     path("invitation/", invitations.change_invitation, name="change_invitation"),

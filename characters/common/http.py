@@ -49,6 +49,12 @@ def get_posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
+def list_posted(data: QueryDict, *left_out: str) -> list[tuple[str, str]]:
+    """List a form's names and values without its CSRF token, for a page that asks whether to post them again."""
+    names = (name for name in data if name not in ("csrfmiddlewaretoken", *left_out))
+    return [(name, value) for name in names for value in data.getlist(name)]
+
+
 def refuse_huge_requests(get_response: Handler) -> Handler:
     """Answer 413 to a body over the limit. The server has then left it unread, or stopped reading it at the limit."""
 

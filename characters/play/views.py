@@ -25,10 +25,10 @@ from characters.services import party_play, play
 from characters.services.access import Access, get_access, get_member
 from characters.services.idempotency import form_key, run_once
 from characters.services.play_state import RecentActivity, build_kit, campaign_rolls, get_play_record
-from characters.ui.decorators import get_refusal, on_refusal, read_only
+from characters.ui.decorators import form_page, get_refusal, on_refusal, read_only
 from characters.ui.fragments import render_fragment
 from characters.ui.markup import once_token
-from characters.ui.pages import render_campaign_page
+from characters.ui.pages import render_campaign_page, render_character_page
 from rulesets.core import limits
 
 SUGGESTED_GEAR = 300
@@ -74,8 +74,8 @@ class PlayForms:
     def typed(self, action: str, field: str) -> str:
         return self._posted.get(field, "") if action == self.refused else ""
 
-    def ticked(self, pk: object) -> bool:
-        return self.refused == "pools" and str(pk) in self._posted.getlist("characters")
+    def posted(self, action: str, field: str, value: object) -> bool:
+        return action == self.refused and str(value) in self._posted.getlist(field)
 
     @staticmethod
     def anchor(key: str) -> str:
@@ -120,26 +120,7 @@ def play_action(request: HttpRequest, pk: UUID, name: str) -> HttpResponse:
     return _render_play(request, access) if is_htmx(request) else redirect("play", pk)
 
 
-def _show_notes(request: HttpRequest, pk: UUID) -> HttpResponse:
-    """Show the notes as they were typed, beside the saved ones if somebody else has changed those."""
-    access = get_access(request, pk, "owner_or_gm")
-    saved = get_play_record(access.character, notes=True).notes
-    typed = NotesDisplay(request.POST.get("notes", ""), request.POST.get("seen", ""))
-    if not get_refusal(request):
-        typed.seen = fingerprint(typed.text.replace("\r\n", "\n"))
-    elif typed.seen != fingerprint(saved):
-        typed.theirs = NotesDisplay(saved, fingerprint(saved))
-    else:
-        typed.refusal = get_refusal(request)
-    if is_htmx(request):
-        return fragment_response(render_fragment("play/notes_state.jinja", notes=typed))
-    return _render_play(request, access, notes=typed)
-
-
-@never_cache
-@require_POST
-@on_refusal(_show_notes)
-def save_notes(request: HttpRequest, pk: UUID) -> HttpResponse:
+def _save_notes(request: HttpRequest, pk: UUID) -> HttpResponse:
     """Save the notes. After a clash, `keep` says whose to keep: "mine", "theirs" or "both"."""
     access = get_access(request, pk, "owner_or_gm")
     keep = request.POST.get("keep")
@@ -148,12 +129,32 @@ def save_notes(request: HttpRequest, pk: UUID) -> HttpResponse:
         text = f"{get_play_record(access.character, notes=True).notes}\n\n{text}"
     if keep != "theirs":
         play.save_notes(access, text, seen=request.POST.get("theirs" if keep else "seen", ""))
-    return _show_notes(request, pk) if is_htmx(request) else redirect("play", pk)
+    if not is_htmx(request):
+        return redirect("play", pk)
+    state = NotesDisplay(text, fingerprint(text.replace("\r\n", "\n")))
+    return fragment_response(render_fragment("play/notes_state.jinja", notes=state))
 
 
-def _render_play(
-    request: HttpRequest, access: Access, action: str = "", notes: NotesDisplay | None = None
-) -> HttpResponse:
+@form_page(_save_notes)
+def notes_page(request: HttpRequest, pk: UUID) -> HttpResponse:
+    """Show the notes alone. Without JavaScript they are written here, where no other button can lose them."""
+    access = get_access(request, pk, "owner_or_gm")
+    text = get_play_record(access.character, notes=True).notes
+    notes = saved = NotesDisplay(text, fingerprint(text))
+    if refusal := get_refusal(request):
+        notes = NotesDisplay(request.POST.get("notes", ""), request.POST.get("seen", ""))
+        if notes.seen != saved.seen:
+            notes.theirs = saved
+        elif is_htmx(request):
+            notes.refusal = refusal
+    if is_htmx(request):
+        return fragment_response(render_fragment("play/notes_state.jinja", notes=notes))
+    play_forms = PlayForms(request, reverse("play", args=[pk]), "", secret_rolls=False)
+    fragment = render_fragment("play/notes.jinja", forms=play_forms, notes=notes)
+    return render_character_page(request, access, "play/notes.html", fragment=fragment)
+
+
+def _render_play(request: HttpRequest, access: Access, action: str = "") -> HttpResponse:
     character = access.character
     record = get_play_record(character, notes=not is_htmx(request))
     seat = access.seat and (access.seat.campaign_id, access.seat.changed_at, access.seat.campaign.changed_at)
@@ -162,8 +163,6 @@ def _render_play(
         return fragment_response(status=204)
     kit = build_kit(character, record)
     page_url = reverse("play", args=[character.pk])
-    if not is_htmx(request):
-        notes = notes or NotesDisplay(record.notes, fingerprint(record.notes))
     fragment = render_fragment(
         "play/character.jinja",
         forms=PlayForms(request, page_url, action, secret_rolls=access.is_gm and not access.is_npc),
@@ -171,7 +170,7 @@ def _render_play(
         access=access,
         kit=kit,
         recent=RecentActivity(access, kit),
-        notes=notes,
+        notes=None if is_htmx(request) else NotesDisplay(record.notes, fingerprint(record.notes)),
     )
     if is_htmx(request):
         return fragment_response(fragment)

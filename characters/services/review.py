@@ -52,12 +52,17 @@ def send_back(character: Character, comment: str) -> str:
     return "Returned to the player"
 
 
-def answer_ask(character: Character, ask: str, *, allowed: bool) -> str:
-    """Allow or refuse an ask by its id, or a reroll by the key of its dice."""
+def answer_ask(character: Character, ask: str, *, allowed: bool, was_open: bool) -> str:
+    """Allow or refuse an ask by its id, or a reroll by the key of its dice.
+
+    `was_open` says that the GM saw it unanswered, and so does not mean to overrule another GM.
+    """
     seat = character.seat
     approval = Approval(character, seat)
     if seat.consents.get(ask) == allowed or seat.rerolls.get(ask) == REROLL_ANSWERS[allowed]:
         return ""
+    if was_open and (ask in seat.consents or seat.rerolls.get(ask) in REROLL_ANSWERS.values()):
+        raise Stale(f"Another GM has {'refused' if allowed else 'allowed'} that since you opened this page.")
     verdict = "Allowed" if allowed else "Refused"
     for question in approval.reroll_requests:
         if question.key == ask:

@@ -8,12 +8,13 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from characters.common.errors import Refused
+from characters.common.http import get_posted
 from characters.services.idempotency import form_key, run_once
 
 View = Callable[..., HttpResponse]
@@ -57,13 +58,25 @@ def get_refusal(request: HttpRequest) -> str:
     return getattr(request, "refusal", "")
 
 
+def get_unsaved(request: HttpRequest, *buttons: str) -> QueryDict | None:
+    """Return what was posted, for a part of a form to show again, unless one of its `buttons` has just saved it."""
+    is_saved = request.POST.get("do") in buttons and not get_refusal(request)
+    return None if is_saved else get_posted(request)
+
+
 def refusal_page(request: HttpRequest, **arguments: Any) -> HttpResponse:
     """Show the reason alone, for a download, which has no page of its own."""
     return render(request, "refused.html")
 
 
-def form_page(save: View, outcome: str = "") -> Callable[[View], View]:
-    """Decorate a page whose forms post to its own address, where `save` takes them."""
+def form_page(
+    save: View, outcome: str = "", *, has_unsaved: Callable[[HttpRequest], bool] = lambda request: False
+) -> Callable[[View], View]:
+    """Decorate a page whose forms post to its own address, where `save` takes them.
+
+    Where a button saves only a part of a form, `has_unsaved` tells whether another part holds input. The page is
+    then drawn again with that input, which a redirect would lose.
+    """
 
     def decorate(show: View) -> View:
         post = on_refusal(show, outcome)(save)
@@ -72,7 +85,13 @@ def form_page(save: View, outcome: str = "") -> Callable[[View], View]:
         @require_http_methods(["GET", "HEAD", "POST"])
         @wraps(show)
         def view(request: HttpRequest, **arguments: Any) -> HttpResponse:
-            return (post if request.method == "POST" else show)(request, **arguments)
+            if request.method != "POST":
+                return show(request, **arguments)
+            response = post(request, **arguments)
+            if "Location" in response and has_unsaved(request):
+                messages.warning(request, "What else you entered is still on this page, and is not saved yet.")
+                return show(request, **arguments)
+            return response
 
         return view
 

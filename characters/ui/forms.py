@@ -1,35 +1,52 @@
 """The forms that more than one feature shows."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from django import forms
+from django.http import HttpRequest
 
 from characters.common.errors import require_valid
 from characters.common.hashing import fingerprint
 from characters.models import Character
 from characters.services import advancement
 from characters.services.access import Access
+from characters.ui.decorators import get_unsaved
 from rulesets.core import limits
 from rulesets.core.character import Adjustment
 from rulesets.core.words import signed
 
+Form = TypeVar("Form", bound=forms.Form)
+
+
+def build_form_part(form_class: Callable[..., Form], subject: Any, request: HttpRequest, button: str) -> Form:
+    """Build one part of a page's form with its unsaved input. It shows errors only if its own button was pressed."""
+    form = form_class(subject, get_unsaved(request, button))
+    if request.POST.get("do") != button:
+        form.errors.clear()
+    return form
+
 
 class AdjustmentForm(forms.Form):
+    prefix = "adjust"
+
     key = forms.ChoiceField(label="Number")
     amount = forms.IntegerField(label="By", min_value=-limits.COUNT, max_value=limits.COUNT)
     label = forms.CharField(label="Why", max_length=limits.LINE)
 
-    def __init__(self, character: Character, data: Any = None) -> None:
-        super().__init__(data, prefix="adjust")
+    def __init__(self, character: Character, data: Any) -> None:
+        super().__init__(data)
         self.character = character
-        evaluation = character.evaluation
+        library = character.evaluation.library
+        values = character.evaluation.values
         # Any skill can be given, but not a number that this character's body lacks.
-        keys = [
-            key
-            for key in evaluation.library.expand(character.game.adjustable)
-            if ":" in key or key in evaluation.values
-        ]
-        self.fields["key"].choices = [(key, evaluation.library.label(key)) for key in keys]  # type: ignore[attr-defined]
+        keys = [key for key in library.expand(character.game.adjustable) if ":" in key or key in values]
+        self.fields["key"].choices = [(key, library.label(key)) for key in keys]  # type: ignore[attr-defined]
+
+    @staticmethod
+    def has_unsaved(request: HttpRequest) -> bool:
+        data = get_unsaved(request, "adjust")
+        return bool(data and (data.get("adjust-amount") or data.get("adjust-label")))
 
     def clean_amount(self) -> int:
         if not self.cleaned_data["amount"]:
@@ -44,13 +61,15 @@ class AdjustmentForm(forms.Form):
             for each in self.character.document.adjustments
         ]
 
-    def save(self, access: Access) -> None:
-        """Remove the adjustment whose button was pressed, or else add the one that was typed."""
-        if "remove" in self.data:
-            pressed = (each for key, each, _ in self.list_saved() if key == self.data["remove"])
-            if adjustment := next(pressed, None):
+    def save(self, access: Access) -> str:
+        """Remove the adjustment whose button was pressed, or else add the typed one. Return what to tell the user."""
+        if "remove" not in self.data:
+            require_valid(self)
+            adjustment = Adjustment(**self.cleaned_data, source="campaign" if access.is_gm else "custom")
+            advancement.add_adjustment(self.character, access.user, adjustment)
+            return f"Added the adjustment {adjustment.label}."
+        for key, adjustment, _ in self.list_saved():
+            if key == self.data["remove"]:
                 advancement.remove_adjustment(self.character, access.user, adjustment)
-            return
-        require_valid(self)
-        adjustment = Adjustment(**self.cleaned_data, source="campaign" if access.is_gm else "custom")
-        advancement.add_adjustment(self.character, access.user, adjustment)
+                return f"Removed the adjustment {adjustment.label}."
+        return "That adjustment was removed already."

@@ -10,6 +10,43 @@ addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest("form:not(#wizard-form) [type=submit]")) event.preventDefault();
 });
 
+// Ask before leaving a page on which a `data-guard` form holds unsaved input. Sending that form does not ask, and
+// neither does a `data-discard` link.
+{
+  let leavingWith = null;
+
+  const isChanged = (control) => {
+    if (control.closest("[role=search]")) return false;
+    if (control.matches("select")) {
+      return control.selectedIndex !== Math.max([...control.options].findIndex((each) => each.defaultSelected), 0);
+    }
+    if (control.matches("[type=checkbox], [type=radio]")) return control.checked !== control.defaultChecked;
+    return control.value !== control.defaultValue;
+  };
+  // A page that answers a POST shows input that was refused, previewed or left over.
+  const isUnsaved = (form) =>
+    form.closest("[data-posted]") || [...form.querySelectorAll("input, select, textarea")].some(isChanged);
+
+  addEventListener("submit", (event) => {
+    if (!event.defaultPrevented) leavingWith = event.target;
+  });
+  addEventListener("click", (event) => {
+    leavingWith = event.target.closest("[data-discard]")?.closest("form");
+  });
+  addEventListener("beforeunload", (event) => {
+    const forms = [...document.querySelectorAll("form[data-guard]")];
+    if (forms.some((form) => form !== leavingWith && isUnsaved(form))) event.preventDefault();
+    leavingWith = null;
+  });
+}
+
+// In a form of several parts, Enter in a box presses the button of that box's part.
+addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches("[data-part] input")) return;
+  event.preventDefault();
+  event.target.closest("[data-part]").querySelector("[type=submit]").click();
+});
+
 for (const button of document.querySelectorAll("[data-copy]")) {
   button.hidden = !navigator.clipboard;
   button.addEventListener("click", async () => {

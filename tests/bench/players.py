@@ -183,8 +183,8 @@ class GM(Actor):
         record, label = self.chance.choice(self.records), secrets.token_hex(4)
         key = next(key for key in self.campaign.game.adjustable if key in record.character.evaluation.values)
         amount = -1 if len(record.adjustments) % 2 else 1
-        fields = {"adjust-key": key, "adjust-amount": amount, "adjust-label": label}
-        self.post(url("adjust", record.character), fields, expect=302)
+        fields = {"do": "adjust", "adjust-key": key, "adjust-amount": amount, "adjust-label": label}
+        self.post(url("review", record.character), fields, expect=302)
         record.adjustments.append(label)
 
     def hit_the_party(self):

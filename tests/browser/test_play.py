@@ -162,10 +162,11 @@ def test_it_works_without_javascript(new_page):
     play(page, "ad-astra", "Tamsin Vor")
     click(page, "Melee")
     click(page, "Heroism +10")
+    page.get_by_role("link", name="Edit the notes").click()
     page.get_by_role("textbox", name="Notes").fill("By hand")
     click(page, "Save the notes")
     expect(level(page, "heroism")).to_have_text("2")
-    expect(page.get_by_role("textbox", name="Notes")).to_have_value("By hand")
+    expect(page.locator("#notes-link")).to_contain_text("By hand")
 
 
 def test_each_games_page_is_accessible_and_fits_a_phone(new_page):

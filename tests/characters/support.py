@@ -149,6 +149,22 @@ TYPED = {"adjust-key": "hp", "adjust-amount": "1", "adjust-label": "Luck", "comm
 """What a user would write in the boxes that a form needs."""
 
 
+def press(client, page, button, typed=None):
+    """Press the first button of a page that has these attributes, after typing into its form."""
+    for form in Controls(page).forms:
+        for each in form["buttons"]:
+            if all(each.get(name) == value for name, value in button.items()):
+                pressed = {each["name"]: each.get("value") or ""} if "name" in each else {}
+                fields = form["fields"] | (typed or {}) | pressed
+                return client.post(each.get("formaction", form["action"]), fields, follow=True)
+    raise AssertionError(f"The page has no button with {button}.")
+
+
+def fields_of(page):
+    """Return what the last form of a page would post."""
+    return Controls(page).forms[-1]["fields"]
+
+
 def use_each_control(client, path, undo_each=nullcontext):
     """Follow every link and press every button. None may lead to a refusal."""
     page = Controls(client.get(path))

@@ -10,7 +10,7 @@ from characters.sheets.urls import urlpatterns
 from tests.characters.files import picture
 from tests.characters.support import make, url
 
-POST_ONLY = ["share", "rename", "copy", "delete", "restore", "erase", "adjust"]
+POST_ONLY = ["share", "copy", "delete", "restore", "erase"]
 READ_ONLY = ["sheet", "pdf", "file", "portrait", "resume"]
 NAMES = [*POST_ONLY, *READ_ONLY, "print", "text", "step"]
 FORM = {"name": "Stolen", "share": "on", "do": "remove-portrait"}

@@ -1,14 +1,17 @@
-"""My campaigns, making a new one, and the log of a campaign's creation rolls."""
+"""My campaigns, making and renaming one, and the log of a campaign's creation rolls."""
 
 from uuid import UUID
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from characters.campaigns.forms import NewCampaignForm
+from characters.campaigns.forms import AboutForm, NewCampaignForm
+from characters.common.conflicts import require_unchanged
 from characters.common.errors import require_valid
+from characters.common.hashing import fingerprint
 from characters.common.http import get_posted
 from characters.models import Campaign, CampaignRoll, Member, Seat
 from characters.services.access import get_member, get_user
@@ -41,6 +44,29 @@ def campaigns(request: HttpRequest) -> HttpResponse:
     )
     context = {"memberships": memberships, "form": NewCampaignForm(get_posted(request))}
     return render(request, "campaigns/list.html", context)
+
+
+@once
+def _save_about(request: HttpRequest, pk: UUID) -> HttpResponse:
+    campaign = get_member(request, pk, "gm", lock=True).campaign
+    form = AboutForm(request.POST)
+    clash = "These were changed elsewhere. Both versions are below: saving again keeps yours."
+    require_unchanged(request.POST.get("seen"), fingerprint([campaign.name, campaign.about]), clash)
+    require_valid(form)
+    campaign.name = form.cleaned_data["name"]
+    campaign.about = form.cleaned_data["about"]
+    campaign.save(update_fields=["name", "about", "changed_at"])
+    messages.success(request, "Saved.")
+    return redirect("people", pk)
+
+
+@form_page(_save_about)
+def about(request: HttpRequest, pk: UUID) -> HttpResponse:
+    member = get_member(request, pk, "gm")
+    campaign = member.campaign
+    form = AboutForm(get_posted(request), initial={"name": campaign.name, "about": campaign.about})
+    seen = fingerprint([campaign.name, campaign.about])
+    return render_campaign_page(request, member, "campaigns/about.html", form=form, seen=seen)
 
 
 @read_only

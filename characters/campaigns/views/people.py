@@ -6,39 +6,25 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from characters.campaigns.forms import AboutForm
 from characters.campaigns.views.invitations import build_invitation_url
-from characters.common.errors import Refused, require_valid
-from characters.common.http import get_posted
+from characters.common.errors import Refused
 from characters.models import Member
 from characters.services.access import get_member
 from characters.services.seats import disband_campaign, reassign_characters, remove_member
-from characters.ui.decorators import form_action, form_page, once
+from characters.ui.decorators import form_action, read_only
 from characters.ui.pages import render_campaign_page
 
 Role = Member.Role
 
 
-@once
-def _save_about(request: HttpRequest, pk: UUID) -> HttpResponse:
-    campaign = get_member(request, pk, "gm").campaign
-    form = AboutForm(request.POST)
-    require_valid(form)
-    vars(campaign).update(form.cleaned_data)
-    campaign.save(update_fields=["name", "about", "changed_at"])
-    messages.success(request, "Saved.")
-    return redirect("people", pk)
-
-
-@form_page(_save_about)
+@read_only
 def people(request: HttpRequest, pk: UUID) -> HttpResponse:
     member = get_member(request, pk)
     campaign = member.campaign
-    form = AboutForm(get_posted(request), initial={"name": campaign.name, "about": campaign.about})
     members = campaign.members.select_related("user").order_by("joined_at")
     rows = [(other, _list_actions(member, other)) for other in members if member.is_gm or other.role != Role.REMOVED]
     url = build_invitation_url(request, campaign) if member.is_gm else ""
-    return render_campaign_page(request, member, "campaigns/people.html", members=rows, form=form, invitation_url=url)
+    return render_campaign_page(request, member, "campaigns/people.html", members=rows, invitation_url=url)
 
 
 @form_action("people", "pk")

@@ -8,16 +8,17 @@ from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 
 from characters.campaigns.forms import ReviewForm
-from characters.common.conflicts import Merge
+from characters.common.conflicts import Merge, require_unchanged
 from characters.common.errors import Refused, Stale, require_valid
 from characters.common.hashing import fingerprint
+from characters.models import Seat
 from characters.services import review as decisions
 from characters.services.access import Access, get_access, require_revision
 from characters.services.approval import get_approval
 from characters.services.history import record_event
 from characters.services.seats import leave_campaign
-from characters.ui.decorators import form_action, form_page, once
-from characters.ui.forms import AdjustmentForm
+from characters.ui.decorators import form_action, form_page, get_unsaved, once
+from characters.ui.forms import AdjustmentForm, build_form_part
 from characters.ui.pages import render_character_page
 
 
@@ -37,35 +38,61 @@ def _save_review(request: HttpRequest, pk: UUID) -> HttpResponse:
     seat.save()
     if event:
         record_event(access.character, access.user, event)
-    if comment and request.POST.get("do") not in ("approve", "return"):
-        request.session[f"comment:{pk}"] = comment
-    messages.success(request, f"{event or 'Saved'}.")
+    if request.POST.get("do") == "adjust" or "remove" in request.POST:
+        messages.success(request, AdjustmentForm(access.character, request.POST).save(access))
+    else:
+        messages.success(request, f"{event or 'Saved'}.")
     return redirect("review", pk)
 
 
 def _decide(access: Access, data: QueryDict, comment: str) -> str:
+    """Carry out the decision whose button was pressed, and return what the history says of it."""
     character = access.character
-    match str(data.get("answer", data.get("do", ""))).split(" ", 1):
-        case ["yes" | "no" as verdict, ask]:
-            return decisions.answer_ask(character, ask, allowed=verdict == "yes")
+    button = "adjust" if "remove" in data else str(data.get("answer", data.get("do", "")))
+    if button in ("approve", "return") and "verdict" in data:
+        clash = "It was submitted, approved or returned since you opened this page. Look it over, and decide again."
+        require_unchanged(data["verdict"], _fingerprint_verdict(character.seat), clash)
+    match button.split(" ", 1):
+        case ["yes" | "no" as answer, ask]:
+            was_open = ask in data.getlist("open_ask")
+            return decisions.answer_ask(character, ask, allowed=answer == "yes", was_open=was_open)
         case ["approve"]:
             require_revision(character, data.get("revision"), "approve")
             return decisions.approve(character, comment)
         case ["return"]:
             return decisions.send_back(character, comment)
         case ["waive"]:
-            # Only boxes that this GM changed count, so an old page leaves a co-GM's waiver alone.
-            ticked = set(data.getlist("waived"))
-            shown = set(data.getlist("was_waived"))
-            return decisions.change_waivers(character, waive=ticked - shown, enforce=shown - ticked)
+            waive, enforce = _read_waivers(data)
+            return decisions.change_waivers(character, waive=waive, enforce=enforce)
         case ["give"]:
             return decisions.give_character(access, str(data.get("member")))
-        case ["note"]:
+        case ["note" | "adjust"]:
             return ""
     raise Refused("That is not something that a GM can do here.")
 
 
-@form_page(_save_review)
+def _fingerprint_verdict(seat: Seat) -> str:
+    return fingerprint([seat.review, seat.comment, seat.approved_revision])
+
+
+def _read_waivers(data: QueryDict | None) -> tuple[set[str], set[str]]:
+    """Return the rules to waive and to enforce. Only changed boxes count, so an old page undoes no co-GM's waiver."""
+    ticked = set(data.getlist("waived") if data else ())
+    shown = set(data.getlist("was_waived") if data else ())
+    return ticked - shown, shown - ticked
+
+
+def _get_unsaved_comment(request: HttpRequest) -> str:
+    data = get_unsaved(request, "approve", "return")
+    return data.get("comment", "") if data else ""
+
+
+def _has_unsaved(request: HttpRequest) -> bool:
+    waivers = _read_waivers(get_unsaved(request, "waive"))
+    return bool(_get_unsaved_comment(request)) or any(waivers) or AdjustmentForm.has_unsaved(request)
+
+
+@form_page(_save_review, has_unsaved=_has_unsaved)
 def review(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "gm")
     character = access.character
@@ -73,18 +100,20 @@ def review(request: HttpRequest, pk: UUID) -> HttpResponse:
     log = seat.campaign.creation_rolls
     other_rolls = log.filter(player=str(character.owner)).exclude(character=character)
     merge = ReviewForm(request.POST).compare_notes(seat.gm_notes)
+    waive, enforce = _read_waivers(get_unsaved(request, "waive"))
     context: dict[str, Any] = {
         "seat": seat,
         "approval": get_approval(character),
-        "rules": [(key, name, key in seat.waived) for key, name in character.game.rules.items()],
-        "adjustment_form": AdjustmentForm(character),
+        "verdict": _fingerprint_verdict(seat),
+        "ticked_waivers": set(seat.waived) - enforce | waive,
+        "adjustment_form": build_form_part(AdjustmentForm, character, request, "adjust"),
         "rolls": log.filter(character=character).order_by("revision", "id"),
         "other_rolls": 0 if seat.npc else other_rolls.count(),
         "notes": request.POST["gm_notes"] if merge in (Merge.ONLY_MINE, Merge.CLASH) else seat.gm_notes,
         "notes_clash": merge is Merge.CLASH,
         "notes_seen": fingerprint(seat.gm_notes),
         "recipients": decisions.list_recipients(access),
-        "comment": request.POST.get("comment", request.session.pop(f"comment:{pk}", "")),
+        "comment": _get_unsaved_comment(request),
     }
     return render_character_page(request, access, "campaigns/review.html", **context)
 

@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from characters.common.hashing import fingerprint
-from characters.common.http import download_response
+from characters.common.http import download_response, list_posted
 from characters.content.display import EntryDisplay
 from characters.content.updates import find_campaign_updates
 from characters.services.access import get_member
@@ -32,48 +32,46 @@ CONTENT_TYPES = {
 @read_only
 def content(request: HttpRequest, pk: UUID) -> HttpResponse:
     member = get_member(request, pk)
-    campaign, library = member.campaign, campaign_library(member.campaign)
+    campaign = member.campaign
+    library = campaign_library(campaign)
     found = [entry for entry in search_entries(library, request.GET) if member.is_gm or not library.refusal(entry)]
     page = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
-    barred, own = set(campaign.barred), campaign.entries_by_kind()
-    return render_campaign_page(
-        request,
-        member,
-        "content/list.html",
-        page=page,
-        rows=[
-            (EntryDisplay(entry, library), entry_key(entry), entry_key(entry) in barred, library.refusal(entry))
-            for entry in page
-        ],
-        kind=campaign.game.kind.get(request.GET.get("kind", "")),
-        sources=SOURCES,
-        own_kinds=[kind for kind in campaign.game.kinds if kind.id in own],
-        updates=find_campaign_updates(campaign) if member.is_gm else (),
-    )
+    context = {
+        "page": page,
+        "rows": [(EntryDisplay(entry, library), entry_key(entry), library.refusal(entry)) for entry in page],
+        "barred": set(campaign.barred),
+        "kind": campaign.game.kind.get(request.GET.get("kind", "")),
+        "sources": SOURCES,
+        "own_kinds": [kind for kind in campaign.game.kinds if kind.id in campaign.entries_by_kind()],
+        "updates": find_campaign_updates(campaign) if member.is_gm else (),
+    }
+    return render_campaign_page(request, member, "content/list.html", **context)
 
 
 @form_action("content", "pk")
 def allow(request: HttpRequest, pk: UUID) -> HttpResponse:
-    """The query is that of the list which the GM was looking at."""
+    """Save the ticks, and go to the list that the query describes.
+
+    A GM's buttons for searching and turning the page come here too, with `browse`, so that no tick is left behind.
+    """
     member = get_member(request, pk, "gm", lock=True)
-    campaign, before = member.campaign, set(member.campaign.barred)
-    back = reverse("content", args=[pk], query=request.GET)
+    campaign = member.campaign
+    before = set(campaign.barred)
+    search = {name: request.POST.get(name, "") for name in ("q", "source") if request.POST.get("browse") == "search"}
+    back = reverse("content", args=[pk], query=request.GET.dict() | search)
     to_bar, to_allow = _read_ticks(request, campaign_library(campaign))
-    to_bar, to_allow = to_bar - before, to_allow & before
+    to_bar -= before
+    to_allow &= before
     if not (to_bar or to_allow):
-        messages.info(request, "Nothing was changed.")
+        if "browse" not in request.POST:
+            messages.info(request, "Nothing was changed.")
         return redirect(back)
     campaign.barred = sorted((before | to_bar) - to_allow)
     proposal = fingerprint(campaign.barred)
-    if request.POST.get("confirm") != proposal and (affected := list(preview_impacts(campaign))):
-        posted = [
-            (name, value)
-            for name in ("all", "was_allowed", "was_barred", "allowed")
-            for value in request.POST.getlist(name)
-        ]
-        return render_campaign_page(
-            request, member, "content/allow.html", impacts=affected, proposal=proposal, posted=posted, back=back
-        )
+    if request.POST.get("confirm") != proposal and (impacts := list(preview_impacts(campaign))):
+        posted = list_posted(request.POST, "confirm")
+        context = {"impacts": impacts, "proposal": proposal, "posted": posted, "back": back}
+        return render_campaign_page(request, member, "content/allow.html", **context)
     save_campaign_rules(campaign, member.user)
     done = (("Barred", to_bar), ("Allowed", to_allow))
     messages.success(request, " ".join(f"{verb} {counted(len(keys), 'entry|entries')}." for verb, keys in done if keys))
@@ -81,14 +79,14 @@ def allow(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 def _read_ticks(request: HttpRequest, library: Library) -> tuple[set[str], set[str]]:
-    """What to bar and to allow. Only ticks that were changed count, so an old page undoes nothing of a co-GM's."""
+    """Return the keys to bar and to allow. Only changed ticks count, so an old page undoes nothing of a co-GM's."""
     if (everything := request.POST.get("all")) in ("bar", "allow"):
         found = set(map(entry_key, search_entries(library, request.GET)))
         return (found, set()) if everything == "bar" else (set(), found)
-    ticked, was_allowed, was_barred = (
-        set(request.POST.getlist(name)) for name in ("allowed", "was_allowed", "was_barred")
-    )
-    return (was_allowed - ticked) & set(map(entry_key, search_entries(library, {}))), was_barred & ticked
+    ticked = set(request.POST.getlist("allowed"))
+    unticked = set(request.POST.getlist("was_allowed")) - ticked
+    existing = set(map(entry_key, search_entries(library, {})))
+    return unticked & existing, ticked & set(request.POST.getlist("was_barred"))
 
 
 @read_only

@@ -11,12 +11,13 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from characters.common.errors import require_valid
+from characters.common.http import get_posted
 from characters.home.forms import RenameForm
 from characters.services.access import get_access, get_user
 from characters.services.approval import get_approval
 from characters.services.saving import save_player_edit
 from characters.services.seats import require_room
-from characters.ui.decorators import form_action, read_only
+from characters.ui.decorators import form_action, form_page, once, read_only
 from rulesets.core import limits
 from rulesets.core.game import games
 
@@ -45,13 +46,21 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "home/home.html", context)
 
 
-@form_action("home", outcome="The name was not changed.")
-def rename(request: HttpRequest, pk: UUID) -> HttpResponse:
+@once
+def _rename(request: HttpRequest, pk: UUID) -> HttpResponse:
     character = get_access(request, pk, "own", lock=True).character
     form = RenameForm(request.POST)
     require_valid(form)
     save_player_edit(character, character.document.with_answers(form.cleaned_data), by=character.owner, label="Name")
     return redirect("home")
+
+
+@form_page(_rename, "The name was not changed.")
+def rename(request: HttpRequest, pk: UUID) -> HttpResponse:
+    """Show the form that is also on a character's card, so that a refused name can be corrected."""
+    character = get_access(request, pk, "own").character
+    form = RenameForm(get_posted(request), initial={"name": character.name})
+    return render(request, "home/rename.html", {"character": character, "game": character.game, "form": form})
 
 
 @form_action("home")

@@ -115,7 +115,7 @@ def test_the_bin_is_no_way_into_a_full_campaign(make_campaign, monkeypatch):
 GMS_DOINGS = {
     "a ruling": lambda table, _: table.save_rules(ruling_core_per="-4"),
     "an adjustment": lambda table, character: table.gm.post(
-        url("adjust", character), {"adjust-key": "hp", "adjust-amount": 1, "adjust-label": "Luck"}
+        url("review", character), {"do": "adjust", "adjust-key": "hp", "adjust-amount": 1, "adjust-label": "Luck"}
     ),
 }
 

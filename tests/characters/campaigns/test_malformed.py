@@ -32,7 +32,10 @@ def forms_of(table):
     kind, model = next((kind, entry) for kind, entries in game.shipped.items() for entry in entries.values())
     table.campaign.store_entries([model.model_copy(update={"id": "salt", "name": "Salt"})])
     character = table.seat(table.ann)
-    pages = [(table.gm, table.url(name)) for name in ("roster", "rules", "people", "content", "import_content")]
+    pages = [
+        (table.gm, table.url(name))
+        for name in ("roster", "rules", "people", "about_campaign", "content", "import_content")
+    ]
     pages += [(table.gm, table.url("add_entry", each.id)) for each in game.kinds]
     pages += [(table.gm, table.url(name, kind, "salt")) for name in ("edit_entry", "delete_entry")]
     pages += [(table.gm, url("review", character)), (table.gm, "/campaigns/"), (table.ann, url("sheet", character))]

@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from characters.models import Campaign, Member
 from rulesets.core.entries import Entry
-from tests.characters.support import edit, fresh, url
+from tests.characters.support import edit, fresh, press, url
 from tests.support import case
 
 
@@ -68,7 +68,9 @@ def test_a_player_keeps_the_character_and_its_numbers_whatever_becomes_of_the_ca
     table.campaign.store_entries([Entry(kind="gear", id="flare", name="Flare", cost="0.3")])
     core = table.seat(table.ann, case("cradle", "Neuro-Core"))
     edit(core, core.document.with_answers({"gear": {"flare": 2}}))
-    table.gm.post(url("adjust", core), {"adjust-key": "int", "adjust-amount": 1, "adjust-label": "Upgrade"})
+    table.gm.post(
+        url("review", core), {"do": "adjust", "adjust-key": "int", "adjust-amount": 1, "adjust-label": "Upgrade"}
+    )
     table.post_review(core, "waive", waived="xp")
 
     ENDINGS[ending](table, core)
@@ -85,7 +87,9 @@ def test_nothing_that_one_gm_gave_counts_as_given_at_the_next_table(make_campaig
     first.campaign.store_entries([Entry(kind="gear", id="flare", name="Flare", cost=0)])
     pirate = first.seat(first.ann)
     edit(pirate, pirate.document.with_answers({"gear": {"flare": 1}}))
-    first.gm.post(url("adjust", pirate), {"adjust-key": "hp", "adjust-amount": 5, "adjust-label": "Tough"})
+    first.gm.post(
+        url("review", pirate), {"do": "adjust", "adjust-key": "hp", "adjust-amount": 5, "adjust-label": "Tough"}
+    )
     first.post_review(
         pirate, "note", gm_notes="A traitor", seen=first.gm.get(url("review", pirate)).context["notes_seen"]
     )
@@ -108,3 +112,15 @@ def test_deleting_needs_the_campaigns_name(make_campaign):
     table = make_campaign("cradle")
     assert "Nothing was deleted" in table.gm.post(table.url("delete_campaign"), {"name": "?"}, follow=True).text
     assert Campaign.objects.exists()
+
+
+def test_a_welcome_that_another_gm_has_changed_is_shown_before_it_is_overwritten(make_campaign):
+    table = make_campaign("cradle")
+    save = {"class": "btn btn-primary"}
+    page = table.gm.get(table.url("about_campaign"))
+    press(table.gm, page, save, {"about": "Bring snacks"})
+    clash = press(table.gm, page, save, {"about": "Bring dice"})
+    assert (clash.status_code, "Bring snacks" in clash.text) == (409, True)
+    press(table.gm, clash, save)
+    table.campaign.refresh_from_db()
+    assert table.campaign.about == "Bring dice"

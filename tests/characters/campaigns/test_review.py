@@ -82,9 +82,9 @@ def test_an_adjustment_is_added_once_shown_and_beyond_the_players_undo(make_camp
     table = make_campaign("psi-morphs")
     gentlepaw = table.seat(table.ann)
     Tab(table.ann, gentlepaw, "details").post({"age": "25"})
-    form = {"adjust-key": "hp", "adjust-amount": 3, "adjust-label": "Hardened", "token": "once"}
+    form = {"do": "adjust", "adjust-key": "hp", "adjust-amount": 3, "adjust-label": "Hardened", "token": "once"}
     for _ in range(2):
-        table.gm.post(url("adjust", gentlepaw), form)
+        table.gm.post(url("review", gentlepaw), form)
     table.ann.post(url("step", gentlepaw, "details"), {"do": "undo"})
     assert fresh(gentlepaw).evaluation.values["hp"].total == 25 + 3
     assert "Hardened (adjustment) +3" in text_of(table.ann.get(url("sheet", gentlepaw)))

@@ -1,9 +1,14 @@
 from rulesets.core.game import SharedList, games
-from tests.characters.support import Tab, fresh, text_of
+from tests.characters.support import Controls, Tab, fresh, text_of
 
 
 def name(table, client, theme):
     return text_of(client.post(table.url("shared_list"), {"name": theme}, follow=True))
+
+
+def respond(table, client, character, item, response, **more):
+    fields = {"character": character.pk, "item": item, "was": "", "response": response}
+    return client.post(table.url("shared_list"), fields | more, follow=True)
 
 
 def test_the_gm_names_the_first_theme_and_each_player_one(make_campaign):
@@ -21,9 +26,7 @@ def test_the_grid_shows_every_stance_whether_stated_there_or_in_the_wizard(make_
     ione, zed = table.seat(table.ann), table.seat(table.bo, answers={"name": "Zed"})
     name(table, table.gm, "The war")
     name(table, table.ann, "Debt")
-    table.ann.post(
-        table.url("shared_list"), {"character": ione.pk, "item": ["The war", "Debt"], "response": ["Lost", ""]}
-    )
+    respond(table, table.ann, ione, "The war", "Lost")
     tab = Tab(table.bo, zed, "details")
     assert tab.fields["themes/theme"] == ["The war", "Debt", ""]
     tab.post({"themes/stance": ["", "Never again", ""]})
@@ -36,7 +39,7 @@ def test_nobody_speaks_for_anothers_character(make_campaign):
     table = make_campaign("ail")
     ione = table.seat(table.ann)
     name(table, table.gm, "The war")
-    table.bo.post(table.url("shared_list"), {"character": ione.pk, "item": "The war", "response": "For it"})
+    respond(table, table.bo, ione, "The war", "For it")
     assert "themes" not in fresh(ione).file["choices"]
 
 
@@ -64,7 +67,41 @@ def test_any_game_can_declare_a_list_in_its_own_words(make_campaign, monkeypatch
     table = make_campaign("cradle")
     pirate = table.seat(table.ann)
     name(table, table.gm, "No quarter")
-    table.ann.post(table.url("shared_list"), {"character": pirate.pk, "item": "No quarter", "response": "Sworn"})
+    respond(table, table.ann, pirate, "No quarter", "Sworn")
 
     assert fresh(pirate).file["choices"]["oaths"] == [{"oath": "No quarter", "pledge": "Sworn"}]
     assert "Your oath" in text_of(table.ann.get(table.url("shared_list")))
+
+
+def test_adding_a_theme_also_saves_a_stance_typed_on_the_same_page(make_campaign):
+    table = make_campaign("ail")
+    ione = table.seat(table.ann)
+    name(table, table.gm, "The war")
+    page = respond(table, table.ann, ione, "The war", "Lost", name="Debt", add="")
+    assert "Ione Marsh Lost Not stated" in text_of(page)
+
+
+def test_a_refused_theme_is_handed_back_with_the_stances(make_campaign):
+    table = make_campaign("ail")
+    ione = table.seat(table.ann)
+    name(table, table.gm, "The war")
+    fields = Controls(respond(table, table.ann, ione, "The war", "Lost", name="THE WAR")).forms[-1]["fields"]
+    assert (fields["name"], fields["was"], fields["response"]) == (["THE WAR"], [""], ["Lost"])
+
+
+def test_a_stance_on_a_theme_that_was_withdrawn_meanwhile_is_saved(make_campaign):
+    table = make_campaign("ail")
+    ione = table.seat(table.ann)
+    respond(table, table.ann, ione, "The war", "Lost")
+    assert fresh(ione).file["choices"]["themes"] == [{"theme": "The war", "stance": "Lost"}]
+
+
+def test_a_stance_that_was_changed_elsewhere_is_overwritten_only_by_saving_again(make_campaign):
+    table = make_campaign("ail")
+    ione = table.seat(table.ann)
+    name(table, table.gm, "The war")
+    respond(table, table.ann, ione, "The war", "Lost")
+    clash = respond(table, table.ann, ione, "The war", "Won")
+    assert (clash.status_code, "“Lost”" in clash.text) == (409, True)
+    table.ann.post(table.url("shared_list"), Controls(clash).forms[-1]["fields"])
+    assert fresh(ione).file["choices"]["themes"] == [{"theme": "The war", "stance": "Won"}]

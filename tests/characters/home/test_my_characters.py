@@ -1,7 +1,7 @@
 import pytest
 
 from tests.characters.files import picture
-from tests.characters.support import Tab, fresh, make, text_of, url
+from tests.characters.support import Tab, fields_of, fresh, make, text_of, url
 
 
 def test_the_list_holds_only_my_own(client, player, user, other_user):
@@ -55,3 +55,8 @@ def test_a_copy_has_the_dice_log_and_portrait_but_not_the_share_link(player, use
     assert player.get(copy.portrait_url).status_code == 200
     Tab(player, copy, "attributes").press("reroll dice.str 1")
     assert fresh(original).file == original.file
+
+
+def test_a_refused_name_is_handed_back(player, user):
+    answer = player.post(url("rename", make(user, "cradle")), {"name": "x" * 201})
+    assert fields_of(answer)["name"] == ["x" * 201]

@@ -220,7 +220,7 @@ def test_only_the_owner_and_the_gm_reach_it_and_only_by_the_right_method(make_ca
         assert {client.get(page).status_code, *(client.post(path, fields).status_code for path in posts)} == {status}
     assert (PlayEvent.objects.count(), read_form_values(character).notes) == (0, "")
     assert table.ann.get(page).status_code == table.gm.get(page).status_code == 200
-    assert {table.ann.post(page).status_code, *(table.ann.get(path).status_code for path in posts)} == {405}
+    assert {table.ann.post(page).status_code, *(table.ann.get(path).status_code for path in posts[1:])} == {405}
     assert act(table.ann, character, "fly").status_code == 404
 
 
@@ -255,3 +255,14 @@ def test_the_state_survives_a_trip_through_json(player, user):
     assert read_form_values(twin)[:2] == ({"hp": "20", "gold_left": "20.3"}, "Owes Goran")
     with pytest.raises(ValidationError, match="does not add up"):
         ExportedPlay.model_validate(data | {"ledger": []})
+
+
+def test_without_javascript_a_refused_amount_stays_in_its_pools_box(player, soldier):
+    fields = {"token": "once", "key": "hp", "sign": -1, "amount": "9" * 12}
+    forms = Controls(player.post(url("play_action", soldier, "pool"), fields)).forms
+    assert next(form for form in forms if form.get("id") == "pool-hp")["fields"]["amount"] == ["9" * 12]
+
+
+def test_the_notes_have_a_page_on_which_no_other_button_can_lose_them(player, soldier):
+    forms = Controls(player.get(url("play_notes", soldier))).forms
+    assert [form["action"] for form in forms[1:]] == [url("play_notes", soldier)]

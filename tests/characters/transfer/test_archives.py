@@ -23,7 +23,9 @@ def table(make_campaign):
     table.core = core = table.seat(table.ann, case("cradle", "Neuro-Core"))
     edit(core, core.document.with_answers({"gear": {"flare": 2}, "skills": {"piloting": 3}}))
     table.post_review(core, "waive", waived="xp")
-    table.gm.post(url("adjust", core), {"adjust-key": "int", "adjust-amount": 1, "adjust-label": "Upgrade"})
+    table.gm.post(
+        url("review", core), {"do": "adjust", "adjust-key": "int", "adjust-amount": 1, "adjust-label": "Upgrade"}
+    )
     table.post_review(core, "approve")
     table.gm.post(table.url("npcs"), {"count": 2})
     return table
