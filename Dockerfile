@@ -1,4 +1,4 @@
-# CI does not build this file. See docs/hosting.md.
+# CI does not build this file. See docs/hosts/hosting.md.
 FROM python:3.13-slim
 
 RUN apt-get update \

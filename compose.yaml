@@ -1,4 +1,4 @@
-# CI does not build or run this file. See docs/hosting.md.
+# CI does not build or run this file. See docs/hosts/hosting.md.
 services:
   musterbook:
     build: .

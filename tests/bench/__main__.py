@@ -1,4 +1,4 @@
-"""Times each feature against a floor, and prints Markdown tables. docs/performance.md gives the method."""
+"""Times each feature against a floor, and prints Markdown tables. docs/developers/performance.md gives the method."""
 
 import argparse
 import importlib

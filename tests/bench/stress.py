@@ -1,4 +1,4 @@
-"""Crowds, disturbs and kills the real server on each database, and fails on any fault. See docs/reliability.md."""
+"""Crowds, disturbs and kills the real server on each database. docs/developers/reliability.md gives the method."""
 
 import argparse
 import secrets

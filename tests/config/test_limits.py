@@ -1,4 +1,4 @@
-"""docs/limits.md says what the source does."""
+"""docs/hosts/limits.md says what the source does."""
 
 import re
 from pathlib import Path
@@ -56,7 +56,7 @@ def sign_in_rate(action, per):
 
 
 def test_the_table_has_the_figures_of_the_source():
-    text = (Path(settings.BASE_DIR) / "docs" / "limits.md").read_text()
+    text = (Path(settings.BASE_DIR) / "docs" / "hosts" / "limits.md").read_text()
     stated = {
         what: [int(digits.replace(",", "")) * (MB if mb else 1) for digits, mb in re.findall(r"(\d[\d,]*)( MB)?", most)]
         for what, most in re.findall(r"^\| (.+?) \| (\d.*?) \|", text, re.MULTILINE)
