@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from characters.common.locks import lock_rows
+from characters.common.locks import delete_in_turns, lock_rows
 from characters.models import Campaign, CampaignRoll, Member, User
-from characters.services.seats import disband_campaign, remove_member
+from characters.services.seats import disband_campaign, empty_campaign, remove_member
 
 
 @dataclass
@@ -27,8 +27,17 @@ def list_departures(user: User) -> list[Departure]:
     ]
 
 
-@transaction.atomic
 def delete_account(user: User) -> None:
+    """Delete the bulk in short transactions, and then the account. If that is cut short, it can be done again."""
+    for departure in list_departures(user):
+        if departure.member.is_owner and departure.heir is None:
+            empty_campaign(departure.member)
+    delete_in_turns(user.characters.filter(seat=None))
+    _delete_rest(user)
+
+
+@transaction.atomic
+def _delete_rest(user: User) -> None:
     lock_rows(Campaign.objects.filter(members__user=user))
     for departure in list_departures(user):
         member = departure.member

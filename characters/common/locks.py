@@ -51,6 +51,10 @@ def write_in_turns(writes: Iterable[Write]) -> None:
     time.sleep(max(0, gap_ends - time.monotonic()))
 
 
+def delete_in_turns(rows: QuerySet[Any]) -> None:
+    write_in_turns(Write(rows.filter(pk=pk).only("pk").delete) for pk in rows.values_list("pk", flat=True))
+
+
 def split_by_size(items: Iterable[Item], measure: Callable[[Item], int], size: int) -> Iterator[list[Item]]:
     """Yield the items in lists, ending each list as soon as it reaches `size`."""
     batch = []

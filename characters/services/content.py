@@ -1,15 +1,16 @@
 """A campaign's content: finding entries, and changing them without changing any character."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from django.http import Http404
 
 from characters.common.errors import Refused
 from characters.common.hashing import fingerprint
-from characters.models import Campaign, User
+from characters.models import Campaign, Character, User
 from characters.services.saving import save_entry_copies
-from characters.services.seats import campaign_characters
+from characters.services.seats import Save, prepare_for_each
 from rulesets.core import limits
 from rulesets.core.campaign_rules import CampaignRules
 from rulesets.core.entries import Entry, Kind
@@ -60,21 +61,27 @@ def _matches(library: Library, entry: Entry, words: list[str]) -> bool:
     return all(word in text for word in words)
 
 
-def save_entries(campaign: Campaign, by: User, saved: Sequence[Entry], deleted: Entry | None = None) -> None:
+def prepare_entries(campaign: Campaign, by: User, saved: Sequence[Entry], deleted: Entry | None = None) -> Save:
+    """Return the function that adds, replaces and deletes these entries. Call that with the campaign locked."""
     entries = {entry_key(entry): entry for entry in (*campaign.all_entries(), *saved)}
     if deleted:
         del entries[entry_key(deleted)]
     if len(entries) > limits.ENTRIES:
         raise Refused(f"A campaign holds at most {limits.ENTRIES:,} entries of its own.")
-    _copy_into_characters(campaign, by, {entry_key(entry) for entry in (*saved, deleted) if entry})
-    campaign.store_entries(entries.values())
+    save_copies = _prepare_copies(campaign, by, [*saved, deleted] if deleted else saved)
+
+    def save() -> None:
+        save_copies()
+        campaign.store_entries(entries.values())
+        if deleted and entry_key(deleted) in campaign.barred and deleted.id not in campaign.game.shipped[deleted.kind]:
+            campaign.barred.remove(entry_key(deleted))
+            campaign.save(update_fields=["barred"])
+
+    return save
 
 
-def delete_entry(campaign: Campaign, by: User, entry: Entry) -> None:
-    save_entries(campaign, by, [after for _, after in find_dependent_entries(campaign, entry)], entry)
-    if entry_key(entry) in campaign.barred and entry.id not in campaign.game.shipped[entry.kind]:
-        campaign.barred.remove(entry_key(entry))
-        campaign.save(update_fields=["barred"])
+def prepare_deletion(campaign: Campaign, by: User, entry: Entry) -> Save:
+    return prepare_entries(campaign, by, [after for _, after in find_dependent_entries(campaign, entry)], entry)
 
 
 def find_dependent_entries(campaign: Campaign, deleted: Entry) -> Iterator[tuple[Entry, Entry]]:
@@ -99,9 +106,14 @@ def find_dependent_entries(campaign: Campaign, deleted: Entry) -> Iterator[tuple
             yield entry, entry.model_copy(update=changes)
 
 
-def _copy_into_characters(campaign: Campaign, by: User, keys: set[str]) -> None:
-    """Copy these entries into characters that use them but were last saved before the entries arrived."""
-    for character in campaign_characters(campaign, lock=True, binned=True):
+def _prepare_copies(campaign: Campaign, by: User, changed: Sequence[Entry]) -> Save:
+    """Return the function that copies entries into characters that use them but were last saved before they arrived."""
+    keys = set(map(entry_key, changed))
+
+    def prepare(character: Character) -> Save | None:
         carried = set(map(entry_key, character.document.content))
         if (keys - carried) & set(map(entry_key, character.evaluation.self_contained().content)):
-            save_entry_copies(character, by=by)
+            return partial(save_entry_copies, character, by=by)
+        return None
+
+    return prepare_for_each(campaign, prepare)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from characters.models import Campaign, Character, Seat, User
 from characters.services.campaign_policy import raise_to_starting_level
-from characters.services.saving import apply_grant
-from characters.services.seats import campaign_characters
+from characters.services.saving import prepare_grant
+from characters.services.seats import Save, campaign_characters, prepare_for_each
 from rulesets.core.character import CharacterData
 from rulesets.core.differences import number_differences
 from rulesets.core.evaluation import Evaluation, evaluate
@@ -31,20 +31,29 @@ class Impact:
 
 def preview_impacts(proposed: Campaign) -> Iterator[Impact]:
     """Yield the impact on each character that has one. `proposed` is the campaign with its changes, unsaved."""
-    for character in campaign_characters(proposed).defer("undo"):
+    for character in campaign_characters(proposed).defer("undo").iterator(20):
         if impact := Impact(character, evaluate(_apply_rules(character, proposed))):
+            del character.evaluation  # The page needs only the name, and hundreds of evaluations are large.
             yield impact
 
 
-def save_campaign_rules(proposed: Campaign, by: User) -> None:
-    """Save the campaign, which the transaction has locked, and write its rulings into each character's file."""
-    characters = list(campaign_characters(proposed, lock=True, binned=True))
-    changes = [_apply_rules(character, proposed) for character in characters]
-    proposed.save()
-    for character, document in zip(characters, changes, strict=True):
+def prepare_rules(proposed: Campaign, by: User) -> Save:
+    """Return the function that saves a changed campaign, and writes its rulings into each character's file."""
+
+    def prepare(character: Character) -> Save | None:
+        document = _apply_rules(character, proposed)
+        if document.as_json() == character.file:
+            return None
         character.seat.campaign = proposed
-        if document.as_json() != character.file:
-            apply_grant(character, document, by=by, event="The campaign's rules changed")
+        return prepare_grant(character, document, by=by, event="The campaign's rules changed")
+
+    save_characters = prepare_for_each(proposed, prepare)
+
+    def save() -> None:
+        save_characters()
+        proposed.save()
+
+    return save
 
 
 def _apply_rules(character: Character, proposed: Campaign) -> CharacterData:

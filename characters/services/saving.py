@@ -151,14 +151,24 @@ def apply_grant(character: Character, document: CharacterData, *, by: User, even
 
     An approved character stays approved.
     """
+    prepare_grant(character, document, by=by, event=event)()
+
+
+def prepare_grant(character: Character, document: CharacterData, *, by: User, event: str) -> Callable[[], None]:
+    """Do the judging of `apply_grant`, which needs no lock, and return the function that saves the grant."""
     approval = get_approval(character)
     was_approved = approval is not None and approval.state == "approved"
-    _store(character, _judge(character, document), by=by, event=event)
-    if was_approved and character.evaluation.playable:
-        seat = character.seat
-        seat.approved_file = character.file
-        seat.approved_revision = character.revision
-        seat.save(update_fields=["approved_file", "approved_revision", "changed_at"])
+    judged = _judge(character, document)
+
+    def save() -> None:
+        _store(character, judged, by=by, event=event)
+        if was_approved and character.evaluation.playable:
+            seat = character.seat
+            seat.approved_file = character.file
+            seat.approved_revision = character.revision
+            seat.save(update_fields=["approved_file", "approved_revision", "changed_at"])
+
+    return save
 
 
 def save_seat_change(character: Character, document: CharacterData, *, by: User | None, event: str) -> None:

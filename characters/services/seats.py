@@ -1,12 +1,14 @@
 """Characters and people joining a campaign and leaving it. Call these inside a transaction."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from characters.common.errors import Refused
-from characters.common.locks import lock_rows
+from characters.common.locks import Write, lock_rows, write_in_turns
 from characters.models import Campaign, Character, CreationRoll, Member, Seat, User
 from characters.models.seats import MOST_SEATS
 from characters.services.campaign_policy import log_campaign_rolls, raise_to_starting_level
@@ -17,6 +19,8 @@ from rulesets.core.evaluation import evaluate
 
 NO_ROOM = f"A campaign holds at most {MOST_SEATS} characters."
 
+Save = Callable[[], None]
+
 
 def campaign_characters(campaign: Campaign, *, lock: bool = False, binned: bool = False) -> QuerySet[Character]:
     """Return the campaign's characters, each with its seat, campaign and owner. `binned` includes those in a bin."""
@@ -26,6 +30,26 @@ def campaign_characters(campaign: Campaign, *, lock: bool = False, binned: bool 
     if lock:
         lock_rows(characters)
     return characters.order_by("created_at")
+
+
+def prepare_for_each(campaign: Campaign, prepare: Callable[[Character], Save | None]) -> Save:
+    """Judge every character of a campaign before the lock is taken, and return the function that saves the results.
+
+    `prepare` returns a character's write, if it needs one. It runs again under the lock for any that has changed.
+    """
+    characters = campaign_characters(campaign, binned=True)
+    prepared = {
+        (each.pk, each.revision, each.portrait_tag, each.seat.changed_at): prepare(each)
+        for each in characters.iterator(20)
+    }
+
+    def save() -> None:
+        lock_rows(characters)
+        for state in characters.values_list("pk", "revision", "portrait_tag", "seat__changed_at"):
+            if write := prepared[state] if state in prepared else prepare(characters.get(pk=state[0])):
+                write()
+
+    return save
 
 
 def active_party(campaign: Campaign, *, lock: bool = False) -> QuerySet[Character]:
@@ -112,6 +136,18 @@ def reassign_characters(member: Member, by: Member) -> None:
     if member.role == Member.Role.REMOVED:
         leave_campaign(campaign_characters(campaign, lock=True, binned=True).filter(owner=member.user), by.user)
     campaign.save(update_fields=["changed_at"])
+
+
+def empty_campaign(owner: Member) -> None:
+    """Take every character out in short transactions, so that `disband_campaign` is quick. Call it outside any."""
+    characters = campaign_characters(owner.campaign, binned=True)
+
+    def leave(pk: UUID) -> None:
+        lock_rows(Campaign.objects.filter(pk=owner.campaign_id))
+        lock_rows(characters.filter(pk=pk))
+        leave_campaign(characters.filter(pk=pk), owner.user)
+
+    write_in_turns(Write(partial(leave, pk)) for pk in characters.values_list("pk", flat=True))
 
 
 def disband_campaign(owner: Member) -> None:

@@ -13,8 +13,8 @@ from datetime import timedelta
 from django.contrib.auth.hashers import make_password
 from django.utils import timezone
 
-from characters.common.locks import Write, write_in_turns
-from characters.models import Campaign, Character, User
+from characters.common.locks import delete_in_turns
+from characters.models import Campaign, User
 from characters.models.accounts import HOLDER_PREFIX
 
 ABANDONED_AFTER = timedelta(hours=6)
@@ -52,8 +52,6 @@ def delete_abandoned_imports() -> None:
 
 
 def _delete_holder(holder: User) -> None:
-    campaigns = Campaign.objects.filter(members__user=holder).values_list("pk", flat=True)
-    characters = holder.characters.values_list("pk", flat=True)
-    write_in_turns(Write(Campaign.objects.filter(pk=pk).delete) for pk in campaigns)
-    write_in_turns(Write(Character.objects.filter(pk=pk).only("pk").delete) for pk in characters)
+    delete_in_turns(Campaign.objects.filter(members__user=holder))
+    delete_in_turns(holder.characters.all())
     holder.delete()

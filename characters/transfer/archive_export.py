@@ -80,7 +80,7 @@ def _stream_zip(files: Files) -> Iterator[bytes]:
     yield pipe.take()
 
 
-def _fetch_in_batches(rows: QuerySet[Row], size: int = 50) -> Iterator[Row]:
+def _fetch_in_batches(rows: QuerySet[Row], size: int = 5) -> Iterator[Row]:
     """Yield the rows with no cursor left open, as each part of a download may be made on another thread."""
     keys = list(rows.values_list("pk", flat=True))
     for start in range(0, len(keys), size):

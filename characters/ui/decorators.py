@@ -5,7 +5,8 @@ A view that writes raises `Refused` and never catches it. The user then sees the
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
@@ -15,7 +16,9 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from characters.common.errors import Refused
 from characters.common.http import get_posted
-from characters.services.idempotency import form_key, run_once
+from characters.models import Campaign
+from characters.services.access import get_member
+from characters.services.idempotency import find_result, form_key, run_once
 
 View = Callable[..., HttpResponse]
 
@@ -128,5 +131,50 @@ def once(view: View) -> View:
 
         location = run_once(form_key(request), operation)
         return redirect(location) if location else response
+
+    return run
+
+
+class Commit(NamedTuple):
+    """A change that has been judged, with what to tell the user and where to go once it is saved."""
+
+    save: Callable[[], None]
+    message: str
+    location: str
+
+
+def changes_campaign(view: Callable[..., HttpResponse | Commit]) -> View:
+    """Decorate a GM's form that is slow to judge, so that judging it and previewing it take no lock.
+
+    The view gets the GM's membership in place of the campaign's key. It returns a response, or a `Commit`, which is
+    saved once and under the lock. If the campaign has changed by then, the view runs again first.
+    """
+
+    @wraps(view)
+    def run(request: HttpRequest, pk: UUID, **arguments: Any) -> HttpResponse:
+        if location := find_result(form_key(request)):
+            return redirect(location)
+        rows = Campaign.objects.filter(pk=pk).values()
+        seen = rows.first()
+        try:
+            outcome = view(request, get_member(request, pk, "gm"), **arguments)
+        except Refused:
+            # The first half of a double click may have been saved in the meantime, and so have made this one stale.
+            if location := find_result(form_key(request)):
+                return redirect(location)
+            raise
+        if isinstance(outcome, HttpResponse):
+            return outcome
+
+        def commit(request: HttpRequest) -> HttpResponse:
+            member = get_member(request, pk, "gm", lock=True)
+            current = outcome if rows.first() == seen else view(request, member, **arguments)
+            if isinstance(current, HttpResponse):
+                return current
+            current.save()
+            messages.success(request, current.message)
+            return redirect(current.location)
+
+        return once(commit)(request)
 
     return run

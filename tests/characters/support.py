@@ -48,6 +48,19 @@ def url(name, character, *more):
     return reverse(name, args=[character.pk, *more])
 
 
+def spy(monkeypatch, module, name, look):
+    """Return a list that gets the result of `look` before each call of a function."""
+    seen = []
+    original = getattr(module, name)
+
+    def spied(*arguments, **options):
+        seen.append(look())
+        return original(*arguments, **options)
+
+    monkeypatch.setattr(module, name, spied)
+    return seen
+
+
 def text_of(response):
     """A page's words, with single spaces."""
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())

@@ -5,13 +5,15 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
 
 from characters.campaigns.views.invitations import build_invitation_url
 from characters.common.errors import Refused
 from characters.models import Member
 from characters.services.access import get_member
-from characters.services.seats import disband_campaign, reassign_characters, remove_member
-from characters.ui.decorators import form_action, read_only
+from characters.services.idempotency import find_result, form_key
+from characters.services.seats import disband_campaign, empty_campaign, reassign_characters, remove_member
+from characters.ui.decorators import form_action, on_refusal, once, read_only, redirect_to
 from characters.ui.pages import render_campaign_page
 
 Role = Member.Role
@@ -74,12 +76,22 @@ def leave(request: HttpRequest, pk: UUID) -> HttpResponse:
     return redirect("campaigns")
 
 
-@form_action("people", "pk")
+@require_POST
+@on_refusal(redirect_to("people", "pk"))
 def delete_campaign(request: HttpRequest, pk: UUID) -> HttpResponse:
+    if location := find_result(form_key(request)):
+        return redirect(location)
+    member = get_member(request, pk, "owner")
+    if request.POST.get("name", "").strip().casefold() != member.campaign.name.casefold():
+        raise Refused("Nothing was deleted: the name that you typed is not the campaign's.")
+    empty_campaign(member)
+    return _disband(request, pk=pk)
+
+
+@once
+def _disband(request: HttpRequest, pk: UUID) -> HttpResponse:
     member = get_member(request, pk, "owner", lock=True)
     campaign = member.campaign
-    if request.POST.get("name", "").strip().casefold() != campaign.name.casefold():
-        raise Refused("Nothing was deleted: the name that you typed is not the campaign's.")
     disband_campaign(member)
     messages.success(request, f"{campaign} is deleted. Everybody keeps their characters.")
     return redirect("campaigns")

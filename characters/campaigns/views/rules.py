@@ -2,25 +2,24 @@
 
 from uuid import UUID
 
-from django.contrib import messages
 from django.forms import BoundField
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.urls import reverse
 
 from characters.common.conflicts import require_unchanged
 from characters.common.errors import require_valid
 from characters.common.hashing import fingerprint
 from characters.common.http import get_posted
+from characters.models import Member
 from characters.services.access import get_member
-from characters.services.impact import preview_impacts, save_campaign_rules
-from characters.ui.decorators import form_page, once
+from characters.services.impact import prepare_rules, preview_impacts
+from characters.ui.decorators import Commit, changes_campaign, form_page
 from characters.ui.pages import render_campaign_page
 from characters.ui.rules_form import RulesForm
 
 
-@once
-def _save_rules(request: HttpRequest, pk: UUID) -> HttpResponse:
-    member = get_member(request, pk, "gm", lock=True)
+@changes_campaign
+def _save_rules(request: HttpRequest, member: Member) -> HttpResponse | Commit:
     form = RulesForm(member.campaign, request.POST)
     require_valid(form)
     if form.has_changed():
@@ -31,10 +30,9 @@ def _save_rules(request: HttpRequest, pk: UUID) -> HttpResponse:
     if not confirmed and (impacts := list(preview_impacts(member.campaign))):
         context = {"form": form, "impacts": impacts, "proposal": proposal}
         return render_campaign_page(request, member, "campaigns/rules.html", **context)
-    save_campaign_rules(member.campaign, member.user)
+    save = prepare_rules(member.campaign, member.user)
     effect = "" if confirmed else " They alter nobody's numbers or legality."
-    messages.success(request, f"The rules are saved.{effect}")
-    return redirect("rules", pk)
+    return Commit(save, f"The rules are saved.{effect}", reverse("rules", args=[member.campaign_id]))
 
 
 @form_page(_save_rules)

@@ -17,13 +17,13 @@ from characters.models import Campaign, Member
 from characters.services.access import get_member
 from characters.services.content import (
     campaign_library,
-    delete_entry,
     find_dependent_entries,
     fingerprint_entries,
     get_kind_or_404,
-    save_entries,
+    prepare_deletion,
+    prepare_entries,
 )
-from characters.ui.decorators import form_page, once
+from characters.ui.decorators import Commit, changes_campaign, form_page
 from characters.ui.entry_form import EntryForm
 from characters.ui.pages import render_campaign_page
 from rulesets.core.entries import Entry
@@ -38,9 +38,8 @@ def _find_entry(request: HttpRequest, campaign: Campaign, kind_id: str, entry_id
     return entry
 
 
-@once
-def _save_entry(request: HttpRequest, pk: UUID, kind_id: str, entry_id: str = "") -> HttpResponse:
-    member = get_member(request, pk, "gm", lock=True)
+@changes_campaign
+def _save_entry(request: HttpRequest, member: Member, kind_id: str, entry_id: str = "") -> HttpResponse | Commit:
     library = campaign_library(member.campaign)
     entry = _find_entry(request, member.campaign, kind_id, entry_id)
     if entry_id and entry is None:
@@ -48,15 +47,17 @@ def _save_entry(request: HttpRequest, pk: UUID, kind_id: str, entry_id: str = ""
     form = EntryForm(request.POST, member.campaign.game.kind[kind_id], library, entry, "campaign")
     if entry and form.is_valid() and form.entry == entry:
         messages.info(request, "Nothing was changed.")
-        return _redirect_to_list(pk, entry)
+        return redirect(_build_list_url(member, entry))
     if entry:
         clash = "This entry was changed elsewhere. Both versions are below: saving again keeps yours."
         require_unchanged(request.POST.get("seen"), fingerprint_entries(entry), clash)
     if not form.is_valid():
         raise Refused("Nothing was saved. See the fields marked below.")
-    save_entries(member.campaign, member.user, [form.entry])
-    messages.success(request, _describe_save(member, form.entry, library[kind_id].get(form.entry.id)))
-    return redirect("add_entry", pk, kind_id) if "another" in request.POST else _redirect_to_list(pk, form.entry)
+    save = prepare_entries(member.campaign, member.user, [form.entry])
+    message = _describe_save(member, form.entry, library[kind_id].get(form.entry.id))
+    if "another" in request.POST:
+        return Commit(save, message, reverse("add_entry", args=[member.campaign_id, kind_id]))
+    return Commit(save, message, _build_list_url(member, form.entry))
 
 
 @form_page(_save_entry)
@@ -81,8 +82,8 @@ def _describe_save(member: Member, entry: Entry, replaced: Entry | None) -> str:
     return f"Saved {entry.name}{place}." + (f" The update is on offer to {behind}." if behind else "")
 
 
-def _redirect_to_list(pk: UUID, entry: Entry) -> HttpResponse:
-    return redirect(reverse("content", args=[pk], query={"kind": entry.kind}))
+def _build_list_url(member: Member, entry: Entry) -> str:
+    return reverse("content", args=[member.campaign_id], query={"kind": entry.kind})
 
 
 def _get_own_entry(campaign: Campaign, kind_id: str, entry_id: str) -> Entry:
@@ -96,15 +97,13 @@ def _fingerprint_deletion(campaign: Campaign, entry: Entry) -> str:
     return fingerprint_entries(entry, *(before for before, _ in find_dependent_entries(campaign, entry)))
 
 
-@once
-def _delete_entry(request: HttpRequest, pk: UUID, kind_id: str, entry_id: str) -> HttpResponse:
-    member = get_member(request, pk, "gm", lock=True)
+@changes_campaign
+def _delete_entry(request: HttpRequest, member: Member, kind_id: str, entry_id: str) -> HttpResponse | Commit:
     entry = _get_own_entry(member.campaign, kind_id, entry_id)
     clash = "This entry, or one that mentions it, was changed elsewhere. Look it over again."
     require_unchanged(request.POST.get("seen"), _fingerprint_deletion(member.campaign, entry), clash)
-    delete_entry(member.campaign, member.user, entry)
-    messages.success(request, f"Deleted {entry.name}.")
-    return _redirect_to_list(pk, entry)
+    save = prepare_deletion(member.campaign, member.user, entry)
+    return Commit(save, f"Deleted {entry.name}.", _build_list_url(member, entry))
 
 
 @form_page(_delete_entry)

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -14,9 +15,10 @@ from characters.common.conflicts import require_unchanged
 from characters.common.errors import Refused, Stale
 from characters.content.forms import PackImportForm
 from characters.content.pending_import import PendingImport, delete_pending, load_pending, save_pending
+from characters.models import Member
 from characters.services.access import get_member
-from characters.services.content import save_entries
-from characters.ui.decorators import form_page, once
+from characters.services.content import prepare_entries
+from characters.ui.decorators import Commit, changes_campaign, form_page
 from characters.ui.pages import render_campaign_page
 from rulesets.core.packs import list_columns
 from rulesets.core.words import counted
@@ -48,21 +50,24 @@ def import_content(request: HttpRequest, pk: UUID) -> HttpResponse:
     return response
 
 
-@once
-def _confirm_import(request: HttpRequest, pk: UUID) -> HttpResponse:
-    member = get_member(request, pk, "gm", lock=True)
+@changes_campaign
+def _confirm_import(request: HttpRequest, member: Member) -> HttpResponse | Commit:
     pending = load_pending(member)
     if pending is None:
-        return redirect("import_preview", pk)
+        return redirect("import_preview", member.campaign_id)
     clash = "Nothing was imported: the content or your rows changed since that preview. This one is current."
     if not pending.result.ok:
         raise Stale(clash)
     require_unchanged(request.POST.get("confirm"), pending.token, clash)
     changes = pending.changes
-    save_entries(member.campaign, member.user, changes)
-    delete_pending(member)
-    messages.success(request, f"Imported {counted(len(changes), 'entry|entries')}.")
-    return redirect("content", pk)
+    save_entries = prepare_entries(member.campaign, member.user, changes)
+
+    def save() -> None:
+        save_entries()
+        delete_pending(member)
+
+    message = f"Imported {counted(len(changes), 'entry|entries')}."
+    return Commit(save, message, reverse("content", args=[member.campaign_id]))
 
 
 @form_page(_confirm_import)

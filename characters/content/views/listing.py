@@ -8,15 +8,17 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from characters.common.hashing import fingerprint
 from characters.common.http import download_response, list_posted
 from characters.content.display import EntryDisplay
 from characters.content.updates import find_campaign_updates
+from characters.models import Member
 from characters.services.access import get_member
 from characters.services.content import SOURCES, campaign_library, entry_key, get_kind_or_404, search_entries
-from characters.services.impact import preview_impacts, save_campaign_rules
-from characters.ui.decorators import form_action, read_only
+from characters.services.impact import prepare_rules, preview_impacts
+from characters.ui.decorators import Commit, changes_campaign, on_refusal, read_only, redirect_to
 from characters.ui.pages import render_campaign_page
 from rulesets.core.library import Library
 from rulesets.core.packs import TableFormat, pack_to_json, write_table, write_template
@@ -48,17 +50,18 @@ def content(request: HttpRequest, pk: UUID) -> HttpResponse:
     return render_campaign_page(request, member, "content/list.html", **context)
 
 
-@form_action("content", "pk")
-def allow(request: HttpRequest, pk: UUID) -> HttpResponse:
+@require_POST
+@on_refusal(redirect_to("content", "pk"))
+@changes_campaign
+def allow(request: HttpRequest, member: Member) -> HttpResponse | Commit:
     """Save the ticks, and go to the list that the query describes.
 
     A GM's buttons for searching and turning the page come here too, with `browse`, so that no tick is left behind.
     """
-    member = get_member(request, pk, "gm", lock=True)
     campaign = member.campaign
     before = set(campaign.barred)
     search = {name: request.POST.get(name, "") for name in ("q", "source") if request.POST.get("browse") == "search"}
-    back = reverse("content", args=[pk], query=request.GET.dict() | search)
+    back = reverse("content", args=[campaign.pk], query=request.GET.dict() | search)
     to_bar, to_allow = _read_ticks(request, campaign_library(campaign))
     to_bar -= before
     to_allow &= before
@@ -72,10 +75,9 @@ def allow(request: HttpRequest, pk: UUID) -> HttpResponse:
         posted = list_posted(request.POST, "confirm")
         context = {"impacts": impacts, "proposal": proposal, "posted": posted, "back": back}
         return render_campaign_page(request, member, "content/allow.html", **context)
-    save_campaign_rules(campaign, member.user)
     done = (("Barred", to_bar), ("Allowed", to_allow))
-    messages.success(request, " ".join(f"{verb} {counted(len(keys), 'entry|entries')}." for verb, keys in done if keys))
-    return redirect(back)
+    message = " ".join(f"{verb} {counted(len(keys), 'entry|entries')}." for verb, keys in done if keys)
+    return Commit(prepare_rules(campaign, member.user), message, back)
 
 
 def _read_ticks(request: HttpRequest, library: Library) -> tuple[set[str], set[str]]:

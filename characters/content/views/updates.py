@@ -17,7 +17,7 @@ from characters.content.forms import AdoptionForm
 from characters.content.updates import find_updates
 from characters.models import Campaign
 from characters.services.access import get_access, get_member
-from characters.services.content import fingerprint_entries, get_kind_or_404, save_entries
+from characters.services.content import fingerprint_entries, get_kind_or_404, prepare_entries
 from characters.services.saving import apply_grant, save_player_edit
 from characters.services.seats import campaign_characters
 from characters.ui.decorators import form_page, once
@@ -77,7 +77,7 @@ def _adopt(request: HttpRequest, pk: UUID, character_pk: UUID, kind_id: str, ent
     document, added = form.build_result()
     if _alters_character(form.character.evaluation, evaluate(document)):
         raise Refused(f"Adopting it would alter {form.character}. Ask the player to write it under another name.")
-    save_entries(member.campaign, member.user, added)
+    prepare_entries(member.campaign, member.user, added)()
     event = f"The campaign adopted {join_words((entry.name for entry in form.entries), most=4)}"
     apply_grant(campaign_characters(member.campaign).get(pk=character_pk), document, by=member.user, event=event)
     messages.success(request, f"{event}.")

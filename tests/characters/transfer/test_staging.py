@@ -12,7 +12,7 @@ from characters.models import Campaign, CampaignRoll, Character, CharacterVersio
 from characters.services import character_import, saving, staging
 from tests.characters.campaign_support import new_user_client
 from tests.characters.memory import measure_growth
-from tests.characters.support import text_of
+from tests.characters.support import spy, text_of
 from tests.characters.transfer.support import upload, zipped
 from tests.server import environment
 from tests.support import case
@@ -35,19 +35,6 @@ def archive(count, last=CRADLE):
 def with_history(entries):
     entry = {"revision": 1, "at": "2020-01-01T00:00:00Z", "event": "Edited", "file": CRADLE}
     return CRADLE | {"record": {"history": [entry] * entries}}
-
-
-def spy(monkeypatch, module, name, look):
-    """Return a list that gets the result of `look` before each call of a function."""
-    seen = []
-    original = getattr(module, name)
-
-    def spied(*arguments, **options):
-        seen.append(look())
-        return original(*arguments, **options)
-
-    monkeypatch.setattr(module, name, spied)
-    return seen
 
 
 @pytest.mark.django_db(transaction=True)
