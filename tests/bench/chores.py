@@ -1,4 +1,4 @@
-"""What is done now and then: imports, exports, repairs and the ruling preview."""
+"""What is done now and then: random characters, imports, exports, repairs and the ruling preview."""
 
 import re
 from functools import partial
@@ -12,7 +12,7 @@ from rulesets.core.questions import Ranks
 from rulesets.core.repairs import repairs
 from tests.bench.cast import Party, save, starting_characters
 from tests.bench.everyday import page
-from tests.bench.rows import timed
+from tests.bench.rows import EVERYDAY, timed
 from tests.bench.timing import Case
 from tests.bench.visitor import Visitor
 from tests.characters.support import GAMES, url
@@ -68,6 +68,13 @@ def _overspent(chance):
                             break
 
 
+@timed("A random character, made and saved", patience=2)
+def random(run):
+    visitor = Visitor()
+    for game in GAMES:
+        yield Case(game, partial(visitor.post, reverse("start", args=[game]), {"way": "random"}, expect=302))
+
+
 @timed("Export a character")
 def export_character(run):
     for label, visitor, character in starting_characters(run.chance):
@@ -100,7 +107,7 @@ def repair_search(run):
         yield Case(label, partial(repairs, judged, problem))
 
 
-@timed("A wizard step that offers repairs", 6, each=True)
+@timed("A wizard step that offers repairs", EVERYDAY, each=True)
 def repair_page(run):
     visitor = Visitor()
     for label, judged, problem in _overspent(run.chance):

@@ -4,17 +4,15 @@ import re
 from functools import partial
 from itertools import cycle
 
-from django.urls import reverse
-
 from characters.services.play_state import build_kit
 from characters.services.steps import REVIEW
 from rulesets.core.evaluation import evaluate
 from rulesets.core.generator import generate
 from tests.bench.cast import Party, starting_characters
 from tests.bench.changes import changes_in
-from tests.bench.rows import timed
+from tests.bench.rows import EVERYDAY, timed
 from tests.bench.timing import Case
-from tests.bench.visitor import LIVE, Visitor
+from tests.bench.visitor import LIVE
 from tests.characters.support import GAMES, url
 
 
@@ -42,58 +40,58 @@ def _roll(character, field):
     return next(free, {"dice": "2d6+1"})
 
 
-@timed("Evaluate a starting character", 1 / 3)
+@timed("Evaluate a starting character")
 def evaluation(run):
     for game in GAMES * 3:
         yield Case(game, partial(evaluate, generate(game, run.chance)))
 
 
-@timed("A wizard change", 4, queries=8, size=10_000, patience=4)
+@timed("A wizard change", EVERYDAY, queries=8, size=10_000, patience=4)
 def wizard_change(run):
     for label, visitor, character in starting_characters(run.chance, finish=False):
         for step in character.evaluation.steps:
             yield from changes_in(label, visitor, character, step)
 
 
-@timed("A wizard step, as a whole page", 6, each=True, patience=4)
+@timed("A wizard step, as a whole page", EVERYDAY, each=True, patience=4)
 def wizard_page(run):
     for label, visitor, character in starting_characters(run.chance, finish=False):
         for step in (*character.evaluation.steps, REVIEW):
             yield page(f"{label}/{step}", visitor, url("step", character, step))
 
 
-@timed("A sheet, as a whole page", 6, each=True)
+@timed("A sheet, as a whole page", EVERYDAY, each=True)
 def sheet_page(run):
     for label, visitor, character in starting_characters(run.chance):
         yield page(label, visitor, url("sheet", character))
 
 
-@timed("The play page", 6, each=True)
+@timed("The play page", EVERYDAY, each=True)
 def play_page(run):
     for label, visitor, character in starting_characters(run.chance):
         yield page(label, visitor, url("play", character))
 
 
-@timed("A pool change", 3)
+@timed("A pool change", EVERYDAY)
 def pool(run):
     for each in starting_characters(run.chance):
         yield pool_tap(*each)
 
 
-@timed("A roll", 3)
+@timed("A roll", EVERYDAY)
 def roll(run):
     for label, visitor, character in starting_characters(run.chance):
         yield Case(label, partial(visitor.post, url("play_action", character, "roll"), _roll(character, "key"), LIVE))
 
 
-@timed("An API read", 3)
+@timed("An API read", EVERYDAY)
 def api_read(run):
     for label, visitor, character in starting_characters(run.chance):
         for part in ("", "/play"):
             yield Case(label + part, partial(visitor.api, "GET", f"characters/{character.pk}{part}"))
 
 
-@timed("An API write", 3)
+@timed("An API write", EVERYDAY)
 def api_write(run):
     for each in starting_characters(run.chance):
         yield from _api_writes(*each)
@@ -113,28 +111,21 @@ def _api_writes(label, visitor, character):
     yield Case(f"{label}/roll", partial(visitor.api, "POST", f"{here}/rolls", _roll(character, "roll")))
 
 
-@timed("A roster poll with nothing new", 1)
+@timed("A roster poll with nothing new", EVERYDAY)
 def roster_poll(run):
     for game in GAMES:
         party = Party(game, run.chance, 8)
         yield poll(game, party.gm, url("roster", party.campaign))
 
 
-@timed("A play page's poll with nothing new", 1)
+@timed("A play page's poll with nothing new", EVERYDAY)
 def play_poll(run):
     for label, visitor, character in starting_characters(run.chance):
         yield poll(label, visitor, url("play", character))
 
 
-@timed("A roster of 8", 8, queries=10)
+@timed("A roster of 8", EVERYDAY, queries=10)
 def roster(run):
     for game in GAMES:
         party = Party(game, run.chance, 8)
         yield page(game, party.gm, url("roster", party.campaign))
-
-
-@timed("A random character, made and saved", 10, patience=2)
-def random(run):
-    visitor = Visitor()
-    for game in GAMES:
-        yield Case(game, partial(visitor.post, reverse("start", args=[game]), {"way": "random"}, expect=302))

@@ -21,7 +21,7 @@ def new_pdf(label, visitor, character):
     return Case(label, partial(visitor.get, url("pdf", character)), after=is_pdf)
 
 
-@timed("A new PDF of a starting character", (0.5, peer.NAME), patience=8)
+@timed("A new PDF of a starting character", (0.25, peer.NAME), patience=8)
 def pdf_new(run):
     for label, visitor, character in seated_characters(run.chance):
         case = new_pdf(label, visitor, character)

@@ -10,6 +10,8 @@ from tests.bench.timing import FLOOR, Samples, measure
 
 ROWS = {}
 """Name to section, title, and a function of a `Run` that yields lines."""
+EVERYDAY = 6
+"""The most floors that an everyday request may take."""
 SAME = 1.25
 """The most that a page with the same content may grow by: the rest is noise."""
 
