@@ -7,15 +7,17 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 
 from characters.advancement.forms import GrantForm
 from characters.advancement.preview import AdvancePreview
 from characters.common.errors import Refused, naming_refusal, require_valid
 from characters.common.http import get_posted
+from characters.models import Character, Member
 from characters.services import advancement
 from characters.services.access import Need, get_access, get_member, require_revision
-from characters.services.seats import active_party
-from characters.ui.decorators import form_page, get_unsaved, once
+from characters.services.seats import Save, active_party, prepare_for_each
+from characters.ui.decorators import Commit, changes_campaign, form_page, get_unsaved, once
 from characters.ui.forms import AdjustmentForm, build_form_part
 from characters.ui.pages import render_campaign_page, render_character_page
 from rulesets.core import career
@@ -82,23 +84,37 @@ def advance(request: HttpRequest, pk: UUID) -> HttpResponse:
     return render_character_page(request, access, "advancement/advance.html", **context)
 
 
-@once
-def _grant_to_party(request: HttpRequest, pk: UUID) -> HttpResponse:
-    member = get_member(request, pk, "gm", lock=True)
-    form = GrantForm(member.campaign.game, request.POST)
+@changes_campaign
+def _grant_to_party(request: HttpRequest, member: Member) -> Commit:
+    campaign = member.campaign
+    form = GrantForm(campaign.game, request.POST)
     require_valid(form)
     ticked = set(request.POST.getlist("to"))
-    chosen = [character for character in active_party(member.campaign, lock=True) if str(character.pk) in ticked]
     if not ticked:
         raise Refused("Tick at least one character.")
-    if len(chosen) < len(ticked):
-        raise Refused("One of those characters is no longer in the party.")
-    for character in chosen:
+
+    def list_chosen() -> list[Character]:
+        party = active_party(campaign).select_related(None).only("name")
+        chosen = [character for character in party if str(character.pk) in ticked]
+        if len(chosen) < len(ticked):
+            raise Refused("One of those characters is no longer in the party.")
+        return chosen
+
+    def prepare(character: Character) -> Save | None:
+        if str(character.pk) not in ticked:
+            return None
         with naming_refusal(character):
-            advancement.grant_advance(character, member.user, form.awards, reason=form.cleaned_data["reason"])
+            return advancement.prepare_advance(character, member.user, form.awards, reason=form.cleaned_data["reason"])
+
     granted = career.describe_awards(form.game, form.awards) or "a level"
-    messages.success(request, f"Granted {granted} to {join_words(chosen)}.")
-    return redirect("grants", pk)
+    message = f"Granted {granted} to {join_words(list_chosen())}."
+    save_advances = prepare_for_each(campaign, prepare)
+
+    def save() -> None:
+        save_advances()
+        list_chosen()  # One may have left since they were judged.
+
+    return Commit(save, message, reverse("grants", args=[campaign.pk]))
 
 
 @form_page(_grant_to_party, "Nothing was granted.")

@@ -15,9 +15,9 @@ from characters.common.conflicts import require_unchanged
 from characters.models import Character
 from characters.services.access import Access, Need, get_access
 from characters.services.approval import get_approval
+from characters.services.character_import import load_export
 from rulesets.core import limits
 from rulesets.core.character import CharacterData
-from rulesets.core.file import load
 
 Revision = Annotated[int, Query(ge=0, description="The revision that you last read. Any other gives a 409.")]
 
@@ -41,7 +41,8 @@ FILE_BODY = {
 
 
 def read_file_body(request: HttpRequest) -> Any:
-    return load(request.read(limits.EXPORT_BYTES + 1))
+    """Return the JSON of a character file. If it is an export, the files of its history are left out."""
+    return load_export(request.read(limits.EXPORT_BYTES + 1))[0]
 
 
 def lock_at_revision(request: HttpRequest, pk: UUID, need: Need, revision: int) -> Access:

@@ -4,11 +4,11 @@ Call these in the transaction that locked and read the character. Each raises `R
 its docstring names the right that is needed.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from characters.common.errors import Refused
 from characters.models import Character, User
-from characters.services.saving import apply_grant, rewind_character, save_player_edit
+from characters.services.saving import apply_grant, prepare_grant, rewind_character, save_player_edit
 from rulesets.core import career, limits
 from rulesets.core.character import Adjustment, CharacterData
 from rulesets.core.evaluation import evaluate
@@ -18,6 +18,11 @@ from rulesets.core.words import join_words, plural, quoted
 
 def grant_advance(character: Character, by: User, awards: Mapping[str, int], *, reason: str = "") -> None:
     """Add an advance. `awards` has keys of `Game.awards`, and is empty for a level. Needs "grant"."""
+    prepare_advance(character, by, awards, reason=reason)()
+
+
+def prepare_advance(character: Character, by: User, awards: Mapping[str, int], *, reason: str) -> Callable[[], None]:
+    """Do the judging of `grant_advance`, which needs no lock, and return the function that saves the advance."""
     game = character.game
     given = {key: amount for key, amount in awards.items() if amount}
     if unknown := [key for key in given if key not in game.awards]:
@@ -33,7 +38,7 @@ def grant_advance(character: Character, by: User, awards: Mapping[str, int], *, 
         if problem.key.rpartition(".")[2] in game.awards:
             raise Refused(problem.message)
     event = f"Granted {career.describe_awards(game, given) or step.title}"
-    apply_grant(character, after.character, by=by, event=f"{event}: {reason}" if reason else event)
+    return prepare_grant(character, after.character, by=by, event=f"{event}: {reason}" if reason else event)
 
 
 def find_step_to_spend_in(character: Character) -> Step | None:

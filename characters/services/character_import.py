@@ -61,7 +61,7 @@ def import_file(user: User, data: bytes) -> Character:
 
 def parse_character(data: bytes, *, with_campaign: bool = False) -> ParsedCharacter:
     """Read a character file. If it comes `with_campaign`, what that campaign gave still counts as the campaign's."""
-    raw, history_files = _load_with_packed_history(data)
+    raw, history_files = load_export(data)
     document = from_json(raw)
     if with_campaign:
         document = _keep_campaign_sources(document, raw)
@@ -78,7 +78,7 @@ def parse_character(data: bytes, *, with_campaign: bool = False) -> ParsedCharac
     return ParsedCharacter(document, record, _read_portrait(record), history_files, has_record)
 
 
-def _load_with_packed_history(data: bytes) -> tuple[Any, list[bytes]]:
+def load_export(data: bytes) -> tuple[Any, list[bytes]]:
     """Parse an export, taking each file of its history out as JSON again. As objects they take ten times the memory."""
     files = []
 

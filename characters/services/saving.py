@@ -159,6 +159,7 @@ def prepare_grant(character: Character, document: CharacterData, *, by: User, ev
     approval = get_approval(character)
     was_approved = approval is not None and approval.state == "approved"
     judged = _judge(character, document)
+    character.evaluation  # noqa: B018  Saving reads it, and would otherwise compute it under the lock.
 
     def save() -> None:
         _store(character, judged, by=by, event=event)

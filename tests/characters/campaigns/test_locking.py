@@ -40,6 +40,7 @@ CHANGES = {
     "entry": lambda table: press_last_form(table, table.url("edit_entry", "trait", "salt"), {"entry-name": "Pepper"}),
     "deletion": lambda table: press_last_form(table, table.url("delete_entry", "trait", "salt")),
     "pack": import_pack,
+    "award": lambda table: table.gm.post(table.url("grants"), {"to": table.character.pk, "cp": 4}),
 }
 
 
