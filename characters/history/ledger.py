@@ -24,7 +24,7 @@ class Statement(NamedTuple):
     key: str
     unit: str
     lines: list[LedgerLine]
-    """Oldest first."""
+    """The lines, oldest first."""
 
     @property
     def balance(self) -> Amount:
@@ -32,20 +32,23 @@ class Statement(NamedTuple):
 
 
 def build_statements(access: Access) -> list[Statement]:
-    """Needs "owner_or_gm". One for each of the game's accounts."""
-    return [_statement(access, account) for account in access.character.game.accounts]
+    """Build a statement for each of the game's accounts, for the owner or a GM."""
+    return [_build_statement(access, account) for account in access.character.game.accounts]
 
 
-def _statement(access: Access, account: Account) -> Statement:
-    booked = list_bookings(access.character.evaluation, account) + (_in_play(access) if account.money else [])
+def _build_statement(access: Access, account: Account) -> Statement:
+    booked = list_bookings(access.character.evaluation, account) + (
+        _list_play_bookings(access) if account.money else []
+    )
     balances = accumulate(each.amount for each in booked)
     lines = [LedgerLine(*each, balance) for each, balance in zip(booked, balances, strict=True)]
     return Statement(account.income, account.unit, lines)
 
 
-def _in_play(access: Access) -> list[Booking]:
-    """A GM sees only the sum of what came before the character joined."""
-    entries, booked = money_entries(access.character), []
+def _list_play_bookings(access: Access) -> list[Booking]:
+    """List the money gained and spent in play. A GM sees only the sum of what came before the character joined."""
+    entries = money_entries(access.character)
+    booked = []
     if not access.is_owner:
         joined = visible_since(access)
         if earlier := sum(entry.amount for entry in entries if entry.at < joined):

@@ -14,10 +14,10 @@ from rulesets.core.differences import Difference, differences
 from rulesets.core.evaluation import Evaluation
 
 SHOWN = 6
-"""Differences in an entry before the rest are folded away."""
+"""An entry shows this many differences, and folds the rest away."""
 
-_tellings = LocMemCache("history", {"TIMEOUT": 3_600, "OPTIONS": {"MAX_ENTRIES": 1_000}})
-"""Telling an entry replays the whole career twice. The key is all that the telling reads, so none can be stale."""
+_described = LocMemCache("history", {"TIMEOUT": 3_600, "OPTIONS": {"MAX_ENTRIES": 1_000}})
+"""Describing an entry evaluates the whole career twice. The key covers all that it reads, so none can be stale."""
 
 
 @dataclass
@@ -36,26 +36,27 @@ class TimelineEntry:
 
 
 def build_timeline(access: Access, versions: Sequence[CharacterVersion]) -> list[TimelineEntry]:
-    """`versions` is a run of `visible(access)`. Each is told against the one before it, if this user may see that."""
+    """Describe a run of `visible_versions`, each against the one before it if this user may see that one."""
     if not versions:
         return []
     earlier = visible_versions(access).filter(id__lt=versions[-1].pk).first()
     # Two are enough, since each version is only ever compared with its neighbour.
-    evaluated, told = lru_cache(maxsize=2)(evaluate_version), []
+    evaluated = lru_cache(maxsize=2)(evaluate_version)
+    entries = []
     for version in reversed(versions):
         key = f"{version.pk}:{fingerprint([earlier and earlier.file, version.file, version.event, version.topic])}"
-        if (telling := _tellings.get(key)) is None:
+        if (description := _described.get(key)) is None:
             found = []
             if earlier and earlier.file != version.file:
                 found = differences(evaluated(earlier), evaluated(version))
-            telling = version.event or _title(version, evaluated(version)), found
-            _tellings.set(key, telling)
-        told.append(TimelineEntry(version, *telling))
+            description = version.event or _build_title(version, evaluated(version)), found
+            _described.set(key, description)
+        entries.append(TimelineEntry(version, *description))
         earlier = version
-    return told[::-1]
+    return entries[::-1]
 
 
-def _title(version: CharacterVersion, evaluation: Evaluation) -> str:
+def _build_title(version: CharacterVersion, evaluation: Evaluation) -> str:
     if step := evaluation.steps.get(version.topic):
         return f"Made choices in {step.title}"
     return "Worked on the draft" if version.topic == "creation" else "Edited"

@@ -24,7 +24,7 @@ from rulesets.core.differences import differences
 from rulesets.core.questions import Text
 
 ENTRIES = 10
-"""On one page. Each costs an evaluation when it is first shown."""
+"""A page holds this many entries. Each costs an evaluation when it is first shown."""
 LINES = 50
 
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Character(models.Model):
-    """A character file and who may touch it. Only `characters.services.saving` changes the file."""
+    """A saved character. Only `characters.services.saving` changes the file."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="characters")
@@ -59,7 +59,7 @@ class Character(models.Model):
         return reverse("sheet", args=[self.pk])
 
     def set_deleted(self, *, deleted: bool) -> None:
-        """Into the bin, or out of it."""
+        """Put the character in the bin, or take it out."""
         self.deleted_at = timezone.now() if deleted else None
         self.save(update_fields=["deleted_at"])
 
@@ -91,13 +91,13 @@ class Character(models.Model):
         return evaluate(self.document)
 
     @cached_property
-    def thrown(self) -> list["CreationRoll"]:
-        """Its dice, read once. `write` adds those that it logs."""
+    def logged_rolls(self) -> list["CreationRoll"]:
+        """Its creation rolls, read once. Saving adds those that it logs."""
         return list(self.creation_rolls.all())
 
     @property
     def is_finished(self) -> bool:
-        """An edit that breaks a rule makes it a draft again, for as long as the rule is broken."""
+        """Whether it is finished. An edit that breaks a rule makes it a draft again until that is fixed."""
         return self.finished_at is not None and self.evaluation.playable
 
     @property
@@ -106,7 +106,7 @@ class Character(models.Model):
 
 
 class CreationRoll(models.Model):
-    """Dice that entered a character's file. Rows are only ever added."""
+    """One roll of dice that entered a character's file. Rows are only ever added."""
 
     class Source(models.TextChoices):
         SERVER = "server", "Rolled here"

@@ -38,7 +38,7 @@ class DiceLog:
 
 def check_reroll(character: Character, question: DiceQuestion, *, by_server: bool) -> None:
     """Refuse to replace dice that the rules allow once. Typed faces can be corrected, but the server's stand."""
-    if question.once and (by_server or DiceLog(character.thrown).rolled_here(question.key)):
+    if question.once and (by_server or DiceLog(character.logged_rolls).rolled_here(question.key)):
         raise Refused(f"{question.label} is rolled only once.")
 
 

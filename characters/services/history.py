@@ -14,7 +14,7 @@ SITTING = timedelta(minutes=30)
 
 
 def next_sitting(character: Character, by: User | None, topic: str, now: datetime) -> str:
-    """The character's `sitting` after an edit. It stays as it is while one person keeps at one thing."""
+    """Return the character's `sitting` after an edit. It stays as it is while one person keeps at one thing."""
     doing, _, began = character.sitting.rpartition(" ")
     mine = f"{by.pk if by else ''} {topic}"
     return (
@@ -25,24 +25,25 @@ def next_sitting(character: Character, by: User | None, topic: str, now: datetim
 
 
 def record_edit(character: Character, by: User | None, topic: str, *, extends: bool) -> None:
-    """Call it after the write."""
+    """Add a saved edit to the history, as a new entry or by extending the latest."""
     if extends:
         latest = CharacterVersion.objects.filter(character=character, revision=character.revision - 1)
         latest.update(file=character.file, revision=character.revision, at=character.changed_at)
     else:
-        _add(character, by, topic=topic)
+        _add_version(character, by, topic=topic)
 
 
 def record_event(character: Character, by: User | None, event: str) -> None:
-    """An entry of its own, whether or not the file changed. It ends any sitting."""
+    """Add an entry of its own, whether or not the file changed. It ends any sitting."""
     if character.sitting:
         character.sitting = ""
         character.save(update_fields=["sitting"])
-    _add(character, by, event=event)
+    _add_version(character, by, event=event)
 
 
-def _add(character: Character, by: User | None, **what: str) -> None:
-    now, seat = timezone.now(), character.current_seat
+def _add_version(character: Character, by: User | None, **what: str) -> None:
+    now = timezone.now()
+    seat = character.current_seat
     character.versions.create(
         revision=character.revision,
         file=character.file,
@@ -55,7 +56,7 @@ def _add(character: Character, by: User | None, **what: str) -> None:
 
 
 def visible_versions(access: Access) -> QuerySet[CharacterVersion]:
-    """Newest first. The owner sees all, and a GM only what has happened since the character last joined them."""
+    """Return the versions, newest first. A GM sees only those since the character last joined the campaign."""
     versions = access.character.versions.select_related("by").order_by("-id")
     if access.is_owner:
         return versions
@@ -66,10 +67,10 @@ def visible_versions(access: Access) -> QuerySet[CharacterVersion]:
 
 
 def visible_since(access: Access) -> datetime:
-    """For a GM, when the character joined."""
+    """Return when this user's view of the history begins. For a GM, that is when the character joined."""
     return visible_versions(access).values_list("began_at", flat=True).last() or timezone.now()
 
 
 def evaluate_version(version: CharacterVersion) -> Evaluation:
-    """A stored file holds its rulings and entries, so its numbers need no table."""
+    """Evaluate a version. A stored file holds its rulings and entries, so it needs no campaign."""
     return evaluate(CharacterData.model_validate(version.file))

@@ -1,4 +1,4 @@
-"""Bringing an earlier version back, as far as the dice and the table allow."""
+"""Bringing an earlier version back, as far as the dice and the campaign allow."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -27,11 +27,12 @@ class Restoration:
     """What stays as it is today, a sentence each."""
 
     def __post_init__(self) -> None:
-        now, old = self.character.document, self.then.character
+        now = self.character.document
+        old = self.then.character
         document = old if self.character.current_seat else old.without_campaign()
-        document = self._with_dice(document.with_content([self._entry(entry) for entry in document.content]))
+        document = self._restore_dice(document.with_content([self._restore_entry(entry) for entry in document.content]))
         if now.campaign_rules.grants:
-            advances = _respent(self.character.game, old.advances, now.advances)
+            advances = _merge_advances(self.character.game, old.advances, now.advances)
             if advances != old.advances or old.adjustments != now.adjustments:
                 self.kept.append("The GM's grants and adjustments stay as they are today.")
             document = document.with_advances(advances).with_adjustments(now.adjustments)
@@ -43,8 +44,8 @@ class Restoration:
     def changes_nothing(self) -> bool:
         return bool(self.evaluation.self_contained().as_json() == self.character.file)
 
-    def _entry(self, entry: Entry) -> Entry:
-        """Only today's table vouches for an entry. One that it no longer offers is the player's own claim."""
+    def _restore_entry(self, entry: Entry) -> Entry:
+        """Return today's copy of a campaign entry. One that the campaign no longer offers becomes a custom entry."""
         if entry.source != "campaign":
             return entry
         now = self.character.document
@@ -52,11 +53,13 @@ class Restoration:
         offered = now.campaign_rules.entries.get(entry.kind, {}).get(entry.id)
         return held or offered or entry.model_copy(update={"source": "custom"})
 
-    def _with_dice(self, document: CharacterData) -> CharacterData:
-        """No throw is forgotten, or it could be thrown afresh. Old faces return only where they could be typed."""
-        now, seat = self.character.document, self.character.current_seat
+    def _restore_dice(self, document: CharacterData) -> CharacterData:
+        """Bring old faces back only where they could be typed. No roll is forgotten, or it could be made afresh."""
+        now = self.character.document
+        seat = self.character.current_seat
         free = seat is None or seat.npc or (may_type_dice(seat) and seat.campaign.rerolls == Campaign.Rerolls.FREE)
-        dice, stuck = dict(now.dice), []
+        dice = dict(now.dice)
+        stuck = []
         answers: dict[str, Any] = {}
         for name, faces in document.dice.items():
             if now.dice.get(name, [])[: len(faces)] == faces:
@@ -75,22 +78,22 @@ class Restoration:
         return document.model_copy(update={"dice": dice}).with_answers(answers)
 
 
-def _respent(game: Game[Any], old: list[dict[str, Any]], now: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Today's grants with the old spending, up to the first grant that is not the same."""
-    gifts = [career.granted_part(game, advance) for advance in reversed(now) if career.is_given(game, advance)]
+def _merge_advances(game: Game[Any], old: list[dict[str, Any]], now: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Return today's grants with the old spending, up to the first grant that is not the same."""
+    grants = [career.granted_part(game, advance) for advance in reversed(now) if career.is_given(game, advance)]
     advances = []
     for advance in old:
         if not career.is_given(game, advance):
             advances.append(advance)
-        elif gifts and (game.levelled or gifts[-1] == career.granted_part(game, advance)):
-            advances.append(gifts.pop() | career.chosen_part(game, advance))
+        elif grants and (game.levelled or grants[-1] == career.granted_part(game, advance)):
+            advances.append(grants.pop() | career.chosen_part(game, advance))
         else:
             break
-    return advances + gifts[::-1]
+    return advances + grants[::-1]
 
 
 def restore_version(character: Character, version: CharacterVersion, by: User) -> None:
-    """Needs "edit". Call it in the transaction that locked and read the character."""
+    """Make an earlier version the current one. Call it in the transaction that locked and read the character."""
     restoration = Restoration(character, evaluate_version(version))
     if restoration.changes_nothing:
         raise Refused(" ".join(["Restoring this version would change nothing.", *restoration.kept]))

@@ -271,7 +271,7 @@ def _store(
         if seat:
             seat.save(force_insert=True)
     CreationRoll.objects.bulk_create(rolls)
-    vars(character).get("thrown", []).extend(rolls)
+    vars(character).get("logged_rolls", []).extend(rolls)
     if seat:
         log_campaign_rolls(seat, rolls)
     if event:

@@ -11,11 +11,11 @@ from rulesets.core.words import counted
 REVIEW = "review"
 FEW = 3
 FOLD_FROM = 10
-"""Advances from which the list leaves some out."""
+"""From this many advances on, the list leaves some out."""
 
 
 def get_step(evaluation: Evaluation, key: str) -> Step | None:
-    """One of the game's steps, or the review that closes the wizard."""
+    """Return one of the game's steps, or the review that closes the wizard."""
     if key == REVIEW:
         return Step(REVIEW, "Review", "One last look before you take this character to the table.")
     return evaluation.steps.get(key)
@@ -29,37 +29,40 @@ class NavItem:
     title: str
     number: int
     state: str
-    """"broken", "open" (left with answers missing), "done" or "new"."""
+    """One of "broken", "open" (left with answers missing), "done" or "new"."""
     note: str
     errors: list[Problem]
     is_advance: bool = False
 
 
 def list_steps(character: Character, evaluation: Evaluation) -> list[NavItem]:
-    """In order, ending with the review. The rulings stand apart, after it."""
-    stops = [_nav_item(character, step, number) for number, step in enumerate(evaluation.steps.values(), 1)]
-    rulings = stops.pop()
+    """List the steps in order, then the review, and last the rulings."""
+    items = [_nav_item(character, step, number) for number, step in enumerate(evaluation.steps.values(), 1)]
+    rulings = items.pop()
     state, note = ("done", "Finished") if character.is_finished else ("new", "Ready" if evaluation.legal else "")
-    return [*stops, NavItem(REVIEW, "Review", len(stops) + 1, state, note, []), rulings]
+    return [*items, NavItem(REVIEW, "Review", len(items) + 1, state, note, []), rulings]
 
 
-def shorten_steps(stops: list[NavItem], here: NavItem) -> list[NavItem]:
-    """Of a long career: the advances around this one, the latest, and the first that need work."""
-    advances = [stop for stop in stops if stop.is_advance]
+def shorten_steps(items: list[NavItem], current: NavItem) -> list[NavItem]:
+    """Shorten a long career to the advances around this one, the latest, and the first that need work."""
+    advances = [item for item in items if item.is_advance]
     if len(advances) < FOLD_FROM:
-        return stops
-    kept = {stop.key for stop in (*advances[-FEW:], *[stop for stop in advances if stop.errors][:FEW])}
-    return [stop for stop in stops if not stop.is_advance or stop.key in kept or abs(stop.number - here.number) <= 1]
+        return items
+    kept = {item.key for item in (*advances[-FEW:], *[item for item in advances if item.errors][:FEW])}
+    return [item for item in items if not item.is_advance or item.key in kept or abs(item.number - current.number) <= 1]
 
 
 def _nav_item(character: Character, step: Step, number: int) -> NavItem:
     errors = [problem for problem in step.problems if problem.severity == "error"]
     visited = step.key in character.visited or character.finished_at is not None
     if broken := sum(problem.broken for problem in errors):
-        state, note = "broken", f"{counted(broken, 'thing|things')} to fix"
+        state = "broken"
+        note = f"{counted(broken, 'thing|things')} to fix"
     elif errors and visited:
-        state, note = "open", "Not complete"
+        state = "open"
+        note = "Not complete"
     else:
         answered = visited or any(character.document.answer(question.key) for question in step.questions)
-        state, note = "done" if answered and not errors and step.key != RULINGS_STEP else "new", step.summary
+        state = "done" if answered and not errors and step.key != RULINGS_STEP else "new"
+        note = step.summary
     return NavItem(step.key, step.title, number, state, note, errors, step.advance is not None)

@@ -21,7 +21,7 @@ from rulesets.core.words import figure, signed
 
 @dataclass
 class Control:
-    reader: QuestionField[Any]
+    form_field: QuestionField[Any]
     bound: BoundField
     seen: str
     seat: Seat | None
@@ -38,18 +38,18 @@ class Control:
     follow_ups: dict[str, list["Control"]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.question = self.reader.question
+        self.question = self.form_field.question
         self.key = self.question.key
         self.type = type(self.question).__name__.removesuffix("Question").lower()
 
     @property
-    def drawn_as(self) -> str:
-        """Its macro, as wizard/macros/question.jinja names it."""
+    def macro_name(self) -> str:
+        """The name of its macro, as wizard/macros/question.jinja names it."""
         return self.type
 
     @property
     def kinds(self) -> tuple[Kind, ...]:
-        """Those of which a player may add a custom entry here."""
+        """The kinds of custom entry that a player may add here."""
         return ()
 
     @property
@@ -77,8 +77,8 @@ class LinesControl(Control):
         question: Lines = self.question
         columns = {f"{self.key}/{name}": label for name, label in question.columns.items()} or {self.key: ""}
         rows = [list(row.values()) if question.columns else [row] for row in question.answer]
-        if self.sent and isinstance(self.reader, LinesField):
-            rows = [row for row in self.reader.cells(self.sent) if any(row)]
+        if self.sent and isinstance(self.form_field, LinesField):
+            rows = [row for row in self.form_field.read_cells(self.sent) if any(row)]
         begun = {row[0] for row in rows}
         rows += [[first, *[""] * (len(columns) - 1)] for first in question.offered if first not in begun]
         rows += [[""] * len(columns)] * max(1, question.least - len(rows))
@@ -86,10 +86,10 @@ class LinesControl(Control):
 
 
 class LockedControl(Control):
-    """An answer that the GM gives."""
+    """The control for an answer that only the GM gives."""
 
     @property
-    def drawn_as(self) -> str:
+    def macro_name(self) -> str:
         return "locked"
 
     @property
@@ -122,7 +122,7 @@ class DiceControl(Control):
 
     @property
     def reroll(self) -> str:
-        """ "free", "never", or how a request stands: "unasked", "asked" or "refused"."""
+        """One of "free" and "never", or how a request stands: "unasked", "asked" or "refused"."""
         if self.question.once:
             return "never"
         if self.seat is None or may_reroll(self.seat, self.key):
@@ -131,7 +131,7 @@ class DiceControl(Control):
         return str(self.seat.rerolls.get(self.key, "unasked")) if by_request else "never"
 
     @property
-    def throws_seen(self) -> int:
+    def rolls_seen(self) -> int:
         return sum(throw.key == self.key for throw in self.dice_log().rolls)
 
 
@@ -140,7 +140,8 @@ class PlaceControl(Control):
     def placings(self) -> list[tuple[Option, list[tuple[int, str, str]]]]:
         """For each target, every different score as (score, as shown, "here" | "taken" | "free")."""
         question: Place = self.question
-        show, placed = signed if question.signed else figure, list(question.answer.values())
+        show = signed if question.signed else figure
+        placed = list(question.answer.values())
 
         def state(target: str, score: int) -> str:
             if question.answer.get(target) == score:

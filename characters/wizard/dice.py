@@ -27,7 +27,7 @@ def reroll(edit: Edit) -> None:
     """Roll again. The button holds how many rolls its page had seen, so an old page does not roll a third time."""
     key, _, rolls_seen = edit.argument.partition(" ")
     question = edit.get_question(key, DiceQuestion)
-    if rolls_seen != str(sum(each.key == key for each in edit.character.thrown)):
+    if rolls_seen != str(sum(each.key == key for each in edit.character.logged_rolls)):
         return
     if warning := _find_warning(edit, question, by_server=True):
         edit.ask_first(key, warning, "Reroll for good", edit.button)
@@ -36,7 +36,8 @@ def reroll(edit: Edit) -> None:
 
 
 def ask_reroll(edit: Edit) -> None:
-    question, seat = edit.get_question(edit.argument, DiceQuestion), edit.character.current_seat
+    question = edit.get_question(edit.argument, DiceQuestion)
+    seat = edit.character.current_seat
     if question.once or seat is None or seat.campaign.rerolls != Campaign.Rerolls.REQUEST:
         raise Refused(OUT_OF_DATE)
     if not may_reroll(seat, question.key):
@@ -67,7 +68,7 @@ def _find_warning(edit: Edit, question: DiceQuestion, *, by_server: bool) -> str
     questions = edit.evaluation.questions
     cleared = join_words(f"“{questions[key].label}”" for key in question.resets if key in questions)
     effect = f"clear {cleared}" if cleared else "change its numbers"
-    return f"{character} is finished. New dice for {question.label} {effect}, and Undo cannot bring the old ones back."
+    return f"{character} is finished. New dice would {effect}, and Undo cannot bring the old ones back."
 
 
 def _save_dice(edit: Edit, rolls: list[tuple[DiceQuestion, list[int]]], dice: NewDice) -> None:
@@ -79,7 +80,8 @@ def _save_dice(edit: Edit, rolls: list[tuple[DiceQuestion, list[int]]], dice: Ne
 def place(edit: Edit) -> None:
     key, target, score, *_ = [*edit.argument.split(), "", "", ""]
     question = edit.get_question(key, Place)
-    scores, names = {str(each): each for each in question.scores}, [option.id for option in question.options]
+    scores = {str(each): each for each in question.scores}
+    names = [option.id for option in question.options]
     if score not in scores or target not in names:
         raise Refused(OUT_OF_DATE)
     placed = {name: held for name, held in question.answer.items() if name != target}

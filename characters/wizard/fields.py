@@ -34,7 +34,7 @@ def mark_text(text: str | None) -> str:
 
 
 class QuestionField(forms.Field, Generic[Q]):
-    """On its own it serves the questions that are answered by buttons alone."""
+    """The base of these fields. It also serves the questions that are answered by buttons alone."""
 
     def __init__(self, question: Q) -> None:
         self.question = question
@@ -46,7 +46,7 @@ class QuestionField(forms.Field, Generic[Q]):
         return self.question.answer
 
     def read(self, data: QueryDict) -> Any:
-        """The answer that the posted inputs stand for, in the file's shape."""
+        """Return the answer that the posted inputs stand for, in the file's shape."""
         return self.question.answer
 
     def mark(self, answer: Any) -> str:
@@ -57,7 +57,7 @@ class QuestionField(forms.Field, Generic[Q]):
         """Lay the player's changes since `seen` over the saved answer. Also return whether any of them clash."""
         return answer, True
 
-    def text(self, raw: str, most: int = limits.LINE) -> str:
+    def read_text(self, raw: str, most: int = limits.LINE) -> str:
         text = clean_text(raw)
         if len(text) > most:
             raise forms.ValidationError(f"{self.label} has {len(text):,} characters, and the limit is {most:,}.")
@@ -65,8 +65,8 @@ class QuestionField(forms.Field, Generic[Q]):
             raise forms.ValidationError(f"{self.label} cannot hold a null character.")
         return text
 
-    def whole(self, data: QueryDict, name: str, label: str, least: int, most: int) -> int | None:
-        """A stepper's number. Without JavaScript its buttons post the new number beside the input's old one."""
+    def read_number(self, data: QueryDict, name: str, label: str, least: int, most: int) -> int | None:
+        """Read a stepper's number. Without JavaScript its buttons post the new number beside the input's old one."""
         raw = str(data.get(f"{name}/set", data.get(name, "")))
         try:
             field = forms.IntegerField(required=False, min_value=least, max_value=most)
@@ -90,18 +90,19 @@ class TextField(QuestionField[Text]):
 
     def read(self, data: QueryDict) -> str | None:
         return (
-            self.text(str(data.get(self.question.key, "")), limits.STORY if self.question.long else limits.LINE) or None
+            self.read_text(str(data.get(self.question.key, "")), limits.STORY if self.question.long else limits.LINE)
+            or None
         )
 
 
 class LinesField(QuestionField[Lines]):
-    def cells(self, data: QueryDict) -> list[list[str]]:
+    def read_cells(self, data: QueryDict) -> list[list[str]]:
         key = self.question.key
         names = [f"{key}/{column}" for column in self.question.columns] or [key]
         return [list(row) for row in zip(*map(data.getlist, names), strict=False)]
 
     def read(self, data: QueryDict) -> list[Any] | None:
-        rows = [cells for row in self.cells(data) if any(cells := [self.text(cell) for cell in row])]
+        rows = [cells for row in self.read_cells(data) if any(cells := [self.read_text(cell) for cell in row])]
         # A row that the table offered is no answer until the player has added to it.
         rows = [row for row in rows if row[0] not in self.question.offered or any(row[1:])]
         if len(rows) > limits.LINES:
@@ -117,7 +118,9 @@ class SwitchField(QuestionField[Switch]):
 
 class NumberField(QuestionField[Number]):
     def read(self, data: QueryDict) -> int | None:
-        return self.whole(data, self.question.key, self.question.label, min(0, self.question.least), limits.AMOUNT)
+        return self.read_number(
+            data, self.question.key, self.question.label, min(0, self.question.least), limits.AMOUNT
+        )
 
     def mark(self, answer: Any) -> str:
         return fingerprint(self.question.default if answer is None else answer)
@@ -128,7 +131,7 @@ class ChoiceField(QuestionField[C]):
         super().__init__(question)
         self.options = {option.id: option for option in question.options}
 
-    def known(self, key: str) -> str:
+    def require_option(self, key: str) -> str:
         if key not in self.options:
             raise forms.ValidationError(f"{self.label}: {quoted(key)} is not on offer.")
         return key
@@ -138,8 +141,8 @@ class PickField(ChoiceField[Pick]):
     def read(self, data: QueryDict) -> Any:
         question = self.question
         if key := str(data.get(question.key, "")):
-            return question.stored.get(self.known(key), key)
-        return (self.text(str(data.get(f"{question.key}/written", ""))) if question.written else "") or None
+            return question.stored.get(self.require_option(key), key)
+        return (self.read_text(str(data.get(f"{question.key}/written", ""))) if question.written else "") or None
 
     def mark(self, answer: Any) -> str:
         return fingerprint(answer)
@@ -171,7 +174,7 @@ class CountsField(ChoiceField[C]):
 
 class PicksField(CountsField[Picks]):
     def read(self, data: QueryDict) -> list[str] | None:
-        keys = [self.known(key) for key in data.getlist(self.question.key) if key]
+        keys = [self.require_option(key) for key in data.getlist(self.question.key) if key]
         if self.question.repeats:
             return keys or None
         # Checkboxes arrive in the page's order. The file keeps the order of choosing.
@@ -196,11 +199,12 @@ class RanksField(CountsField[Ranks]):
         return self.question.store(self.question.ranks)
 
     def read(self, data: QueryDict) -> Any:
-        ranks, prefix = self.question.ranks, f"{self.question.key}/"
+        ranks = self.question.ranks
+        prefix = f"{self.question.key}/"
         for name in data:
             if name.startswith(prefix):
-                option = self.options[self.known(name.removeprefix(prefix).removesuffix("/set"))]
-                rank = self.whole(data, prefix + option.id, option.name, option.floor, limits.COUNT)
+                option = self.options[self.require_option(name.removeprefix(prefix).removesuffix("/set"))]
+                rank = self.read_number(data, prefix + option.id, option.name, option.floor, limits.COUNT)
                 ranks[option.id] = option.floor if rank is None else rank
         return self.question.store(ranks) or None
 
@@ -218,11 +222,11 @@ class RanksField(CountsField[Ranks]):
 
 
 class DiceField(QuestionField[DiceQuestion]):
-    """Its input is for real dice. It starts empty, and holds the faces to add or to put in place of all."""
+    """The box for real dice. It starts empty, and takes the faces to add or to put in place of all."""
 
     def read(self, data: QueryDict) -> list[int] | None:
         question = self.question
-        words = re.findall(r"[^\s,;+/]+", self.text(str(data.get(question.key, "")), 4 * limits.DICE))
+        words = re.findall(r"[^\s,;+/]+", self.read_text(str(data.get(question.key, "")), 4 * limits.DICE))
         if len(words) == 1 and question.sides < 10:
             words = list(words[0])  # A phone's number pad has no space bar.
         shown = {str(face): face for face in range(1, question.sides + 1)} | ({"0": 10} if question.sides == 10 else {})
@@ -252,5 +256,5 @@ FIELDS: dict[type[Question], type[QuestionField[Any]]] = {
 }
 
 
-def field_for(question: Question) -> QuestionField[Any]:
+def build_field(question: Question) -> QuestionField[Any]:
     return FIELDS.get(type(question), QuestionField)(question)

@@ -9,7 +9,7 @@ from django import forms
 from django.http import QueryDict
 
 from characters.common.conflicts import Merge, compare_changes
-from characters.wizard.fields import TEXT_MARK, DiceField, QuestionField, clean_text, field_for, mark_text
+from characters.wizard.fields import TEXT_MARK, DiceField, QuestionField, build_field, clean_text, mark_text
 from rulesets.core import limits
 from rulesets.core.questions import Question
 
@@ -40,7 +40,7 @@ class StepForm(forms.Form):
 
     def __init__(self, questions: Sequence[Question]) -> None:
         super().__init__(auto_id="in-%s", label_suffix="")
-        self.questions: dict[str, QuestionField[Any]] = {each.key: field_for(each) for each in questions}
+        self.questions: dict[str, QuestionField[Any]] = {each.key: build_field(each) for each in questions}
         self.fields.update(self.questions)
 
     def merge(self, data: QueryDict, *, keeps: Callable[[str], bool], drop: str = "") -> PostedAnswers:

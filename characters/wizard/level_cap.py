@@ -11,30 +11,28 @@ from rulesets.core.questions import Step
 
 def list_remedies(evaluation: Evaluation, problem: Problem) -> dict[str, str]:
     step = evaluation.steps[problem.step]
-    return _offers(evaluation, step) if step.capped_by and problem.key not in evaluation.questions else {}
+    return _list_offers(evaluation, step) if step.capped_by and problem.key not in evaluation.questions else {}
 
 
-def _offers(evaluation: Evaluation, step: Step) -> dict[str, str]:
-    table, ruling, level = (
-        evaluation.character.campaign_rules,
-        evaluation.game.ruling[step.capped_by],
-        _level(evaluation),
-    )
+def _list_offers(evaluation: Evaluation, step: Step) -> dict[str, str]:
+    rules = evaluation.character.campaign_rules
+    ruling = evaluation.game.ruling[step.capped_by]
+    level = _get_level(evaluation)
     offers = {}
-    if not table.grants:
+    if not rules.grants:
         offers["lower-level"] = f"Go back to level {evaluation.rulings[ruling.key]}"
-    if table.rulings is None and ruling.allows(level):
+    if rules.rulings is None and ruling.allows(level):
         offers["raise-cap"] = f"Allow levels up to {level}"
     return offers
 
 
-def _level(evaluation: Evaluation) -> int:
+def _get_level(evaluation: Evaluation) -> int:
     return len(evaluation.character.advances) + 1
 
 
 def _get_offer(edit: Edit) -> tuple[Step, str]:
     step = find_step_over_cap(edit.evaluation)
-    if step is None or (label := _offers(edit.evaluation, step).get(edit.verb)) is None:
+    if step is None or (label := _list_offers(edit.evaluation, step).get(edit.verb)) is None:
         raise Refused(OUT_OF_DATE)
     return step, label
 
@@ -48,4 +46,4 @@ def lower_level(edit: Edit) -> None:
 
 def raise_cap(edit: Edit) -> None:
     step, label = _get_offer(edit)
-    edit.save_answers({f"rulings.{step.capped_by}": _level(edit.evaluation)}, label)
+    edit.save_answers({f"rulings.{step.capped_by}": _get_level(edit.evaluation)}, label)

@@ -16,7 +16,7 @@ from rulesets.core.words import Amount, counted, figure
 SEARCH_FROM = 16
 FOLD_FROM = 28
 MOST_SHOWN = 120
-"""Unchosen options in one list. Searching reaches the rest."""
+"""A list shows at most this many unchosen options. Searching reaches the rest."""
 RUNGS = 8
 
 
@@ -24,14 +24,14 @@ RUNGS = 8
 class OptionRow:
     option: Option
     name: str
-    """Of its input, and the stem of its elements' ids."""
+    """The name of its input, which is also the stem of its elements' ids."""
     tag: str
     refusal: str
     reason: str
     """The part of `refusal` worth printing in the row: a rule, where a spent budget would say it of every row."""
     price: str
     hidden: bool
-    """Chosen, so its input must stay in the form, but not what is being searched for."""
+    """It is not what the player searches for, but it is chosen, so its input must stay in the form."""
     follow_ups: list[Control]
     gauge: str = ""
     outlook: str = ""
@@ -61,7 +61,7 @@ class ListControl(Control):
     left_out = 0
 
     @property
-    def drawn_as(self) -> str:
+    def macro_name(self) -> str:
         question = self.question
         if isinstance(question, Pick | Picks):
             slots = question.look == "select" or (isinstance(question, Picks) and question.repeats)
@@ -84,14 +84,15 @@ class ListControl(Control):
     @cached_property
     def groups(self) -> list[OptionGroup]:
         question: Choice = self.question
-        words, room = self.search.casefold().split(), MOST_SHOWN if self.searchable else limits.ENTRIES
+        words = self.search.casefold().split()
+        room = MOST_SHOWN if self.searchable else limits.ENTRIES
         groups: dict[str, OptionGroup] = {}
         for option in question.options:
             about = " ".join((option.name, option.text, option.group, *option.facts)).casefold() if words else ""
             found = all(word in about for word in words)
             if option.chosen or (found and room > 0):
                 groups.setdefault(option.group, OptionGroup(option.group)).rows.append(
-                    self._row(option, hidden=not found)
+                    self._build_row(option, hidden=not found)
                 )
             if found and not option.chosen:
                 room -= 1
@@ -111,7 +112,7 @@ class ListControl(Control):
     def nothing_found(self) -> bool:
         return all(group.hidden for group in self.groups)
 
-    def _row(self, option: Option, *, hidden: bool) -> OptionRow:
+    def _build_row(self, option: Option, *, hidden: bool) -> OptionRow:
         question: Choice = self.question
         ranks = question if isinstance(question, Ranks) else None
         refusal = question.refusal(option) if ranks or not option.chosen else ""
@@ -161,16 +162,16 @@ class ListControl(Control):
 def draw_gauge(question: Ranks, option: Option) -> str:
     if question.look == "pips" and question.budget:
         total = int(question.budget.total)
-        return _pips(total if total <= 6 else min(12, total // 2), option.rank, option.ceiling)
+        return _draw_pips(total if total <= 6 else min(12, total // 2), option.rank, option.ceiling)
     if question.look == "ladder":
         first = max(0, min(option.rank - RUNGS + 2, option.most - RUNGS))
         rungs = range(first, min(first + RUNGS, option.most))
-        return _ladder(tuple(question.price(option.id, rank) for rank in rungs), option.rank - first)
+        return _draw_ladder(tuple(question.price(option.id, rank) for rank in rungs), option.rank - first)
     return ""
 
 
 @lru_cache(1024)
-def _pips(count: int, rank: int, ceiling: int | None) -> SafeString:
+def _draw_pips(count: int, rank: int, ceiling: int | None) -> SafeString:
     def kind(pip: int) -> str:
         if ceiling is None or pip <= ceiling:
             return "on" if pip <= rank else "free"
@@ -180,7 +181,7 @@ def _pips(count: int, rank: int, ceiling: int | None) -> SafeString:
 
 
 @lru_cache(1024)
-def _ladder(prices: tuple[Amount, ...], climbed: int) -> SafeString:
+def _draw_ladder(prices: tuple[Amount, ...], climbed: int) -> SafeString:
     kinds = ["on"] * min(climbed, len(prices)) + ["next"] + ["free"] * len(prices)
     return mark_safe(
         "".join(f'<i class="{kind}">{figure(price)}</i>' for price, kind in zip(prices, kinds, strict=False))

@@ -38,7 +38,7 @@ CONTROLS: dict[type[Question], type[Control]] = {
     Place: PlaceControl,
 }
 MOST_REPAIRED = 3
-"""Problems that get their fixes on one page. Finding them costs evaluations, and the rest move up as these go."""
+"""A page offers fixes for this many problems, as finding them is slow. The rest move up as these are fixed."""
 
 
 def get_control_class(question: Question) -> type[Control]:
@@ -80,24 +80,24 @@ class WizardPage:
         return secrets.token_hex(8)
 
     @cached_property
-    def stops(self) -> list[NavItem]:
+    def nav_items(self) -> list[NavItem]:
         return list_steps(self.character, self.evaluation)
 
     @cached_property
-    def here(self) -> NavItem:
-        return next(stop for stop in self.stops if stop.key == self.step.key)
+    def current(self) -> NavItem:
+        return next(item for item in self.nav_items if item.key == self.step.key)
 
     @cached_property
-    def listed(self) -> list[NavItem]:
-        return shorten_steps(self.stops, self.here)
+    def shown_items(self) -> list[NavItem]:
+        return shorten_steps(self.nav_items, self.current)
 
     @property
-    def unlisted(self) -> int:
-        return len(self.stops) - len(self.listed)
+    def hidden_count(self) -> int:
+        return len(self.nav_items) - len(self.shown_items)
 
     @property
-    def ends_here(self) -> bool:
-        """The latest advance of a character in play needs no review after it."""
+    def is_last(self) -> bool:
+        """Whether the wizard ends here. The latest advance of a character in play needs no review after it."""
         is_latest = self.step.advance == len(self.evaluation.character.advances) - 1
         return self.is_review or (is_latest and self.character.finished_at is not None)
 
@@ -107,18 +107,18 @@ class WizardPage:
 
     @property
     def changes_aside(self) -> bool:
-        """Above a long list they would move it at each press, and below it they would be out of sight."""
+        """Whether the changes stand beside the step. Above a long list they would move it at each press."""
         return self.step.advance is not None and any(isinstance(each, Ranks) for each in self.step.questions)
 
     @property
-    def previous(self) -> NavItem | None:
-        return self.stops[self.here.number - 2] if self.here.number > 1 and not self.is_rulings else None
+    def previous_item(self) -> NavItem | None:
+        return self.nav_items[self.current.number - 2] if self.current.number > 1 and not self.is_rulings else None
 
     @property
-    def following(self) -> NavItem | None:
+    def next_item(self) -> NavItem | None:
         if self.is_rulings:
-            return next((stop for stop in self.stops[:-1] if stop.errors), self.stops[-2])
-        return None if self.ends_here else self.stops[self.here.number]
+            return next((item for item in self.nav_items[:-1] if item.errors), self.nav_items[-2])
+        return None if self.is_last else self.nav_items[self.current.number]
 
     @property
     def seat(self) -> Seat | None:
@@ -137,8 +137,8 @@ class WizardPage:
         return bool(self.step.questions) and not self.is_rulings
 
     @property
-    def has_gaps(self) -> bool:
-        """There is something for "Finish it for me" to do. It never mends a broken rule."""
+    def has_missing_answers(self) -> bool:
+        """Whether there is something for "Finish it for me" to do. It never mends a broken rule."""
         return any(problem.todo for problem in self.evaluation.errors)
 
     @property
@@ -157,10 +157,10 @@ class WizardPage:
 
     @cached_property
     def dice_log(self) -> DiceLog:
-        return DiceLog(self.character.thrown)
+        return DiceLog(self.character.logged_rolls)
 
     @cached_property
-    def unthrown(self) -> list[str]:
+    def unrolled_dice(self) -> list[str]:
         dice = [question for question in self.step.questions if isinstance(question, DiceQuestion)]
         return [question.key for question in dice if question.required and question.missing(question.answer)]
 
@@ -178,10 +178,10 @@ class WizardPage:
         return [control for control in controls.values() if not control.question.about]
 
     def _build_control(self, form: StepForm, key: str) -> Control:
-        reader = form.questions[key]
-        question = reader.question
+        form_field = form.questions[key]
+        question = form_field.question
         control = get_control_class(question)(
-            reader, form[key], reader.mark(reader.saved), self.seat, self._get_dice_log
+            form_field, form[key], form_field.mark(form_field.saved), self.seat, self._get_dice_log
         )
         control.search = str(self.data.get(f"find:{key}", "")).strip()[:100]
         if isinstance(question, Shortcuts):
@@ -211,18 +211,20 @@ class WizardPage:
         return get_step(evaluate(document, self.step.key), self.step.key) or self.step
 
     @cached_property
-    def troubles(self) -> list[ProblemDisplay]:
+    def broken_rules(self) -> list[ProblemDisplay]:
         """Broken rules: this step's, then those that a choice here may have broken elsewhere."""
-        found = [(problem, None if stop is self.here else stop) for stop in self.stops for problem in stop.errors]
+        found = [
+            (problem, None if item is self.current else item) for item in self.nav_items for problem in item.errors
+        ]
         found = sorted((pair for pair in found if pair[0].broken), key=lambda pair: pair[1] is not None)
         return [
             ProblemDisplay(
                 problem,
                 repairs(self.evaluation, problem) if place < MOST_REPAIRED else [],
-                stop,
+                item,
                 list_remedies(self.evaluation, problem),
             )
-            for place, (problem, stop) in enumerate(found[: None if self.is_review else MOST_REPAIRED])
+            for place, (problem, item) in enumerate(found[: None if self.is_review else MOST_REPAIRED])
         ]
 
     @cached_property
@@ -232,16 +234,20 @@ class WizardPage:
         return [problem for problem in problems if not problem.broken and not (self.is_review and problem.todo)]
 
     @property
-    def reopened(self) -> list[NavItem]:
+    def incomplete_steps(self) -> list[NavItem]:
         """Steps with answers missing. Outside the review, only later ones that the player had been through."""
         if self.is_review:
-            return [stop for stop in self.listed if any(problem.todo for problem in stop.errors)]
+            return [item for item in self.shown_items if any(problem.todo for problem in item.errors)]
         return [
-            stop for stop in self.listed if stop.state == "open" and (stop.number > self.here.number or self.is_rulings)
+            item
+            for item in self.shown_items
+            if item.state == "open" and (item.number > self.current.number or self.is_rulings)
         ]
 
     @property
     def announcement(self) -> str:
-        """For screen readers, after each change."""
+        """What a screen reader says after each change."""
         budgets = [f"{' '.join(describe_balance(budget))}." for budget in self.step.budgets]
-        return " ".join([self.outcome.news, *budgets, *(trouble.problem.message for trouble in self.troubles)]).strip()
+        return " ".join(
+            [self.outcome.news, *budgets, *(display.problem.message for display in self.broken_rules)]
+        ).strip()

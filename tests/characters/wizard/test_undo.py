@@ -1,8 +1,13 @@
-import pytest
+from importlib import import_module
 
+import pytest
+from django.apps import apps
+
+from characters.models import Character
 from characters.services import portraits, undo
 from tests.characters.files import picture
 from tests.characters.support import Tab, blank, make, url
+from tests.support import case
 
 STORY = "Born on a hulk, and sold with it."
 
@@ -126,3 +131,17 @@ def test_undo_never_touches_dice(player, user):
 def test_undo_does_not_place_scores_that_were_rolled_away(player, user):
     tab = Tab(player, make(user, "ad-astra"), "stats").press("place stats mnd 2").post({"dice.stats": "8888"})
     assert (tab.answer("stats"), "Nothing to undo" in tab.response.text) == (None, True)
+
+
+def test_the_released_undo_list_still_undoes_after_migrating(player, user):
+    """Format 1 stored only what each change overwrote."""
+    rope = {"kind": "gear", "id": "rope", "name": "Rope"}
+    pirate = make(user, case("cradle") | {"content": [rope]}, {"story": "x", "gear": {"rope": 1}})
+    stack = [
+        {"label": "Story", "was": {"choices": {"story": STORY}}},
+        {"label": "Rope", "was": {"choices": {"gear": None}, "content": []}},
+    ]
+    Character.objects.update(undo=stack)
+    import_module("characters.migrations.0007_convert_undo").convert_undo(apps, None)
+    tab = Tab(player, pirate, "details").press("undo").press("undo")
+    assert (tab.answer("story"), tab.answer("gear"), tab.character.document.content) == (STORY, None, [])
