@@ -1,5 +1,7 @@
 """Whole characters by keyboard alone, by touch on a small phone, and without JavaScript."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -30,7 +32,7 @@ def test_a_character_is_built_by_keyboard_alone(signed_in):
     page, keys = signed_in, signed_in.keyboard
 
     def button(name):
-        return page.get_by_role("button", name=name).last
+        return page.get_by_role("button", name=re.compile(rf"^{re.escape(name)}")).last
 
     def use(control, key="Enter"):
         tab_to(page, control)

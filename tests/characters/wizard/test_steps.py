@@ -10,7 +10,7 @@ def fill_every_step(tab):
     while True:
         if "fill" in tab.buttons:
             tab.press("fill")
-        following = tab.response.context["page"].following
+        following = tab.response.context["page"].next_item
         if following is None:
             return tab
         tab.go(following.key)
