@@ -77,6 +77,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "characters.ui.unsent_forms.KeptInputMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
@@ -122,12 +123,13 @@ TEMPLATES = [
         "DIRS": [BASE_DIR / "templates"],
         "APP_DIRS": True,  # With no "loaders" option, Django wraps these in its cached loader.
         "OPTIONS": {
+            "builtins": ["characters.templatetags.form_tokens"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "characters.accounts.context_processors.mail",
-            ]
+            ],
         },
     },
     {
@@ -189,6 +191,7 @@ LOGOUT_REDIRECT_URL = "home"
 # Browsers share cookies among all ports of localhost, where other Django sites use the default names.
 SESSION_COOKIE_NAME = "musterbook_session"
 CSRF_COOKIE_NAME = "musterbook_csrf"
+CSRF_FAILURE_VIEW = "characters.ui.unsent_forms.csrf_failure"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 SESSION_COOKIE_AGE = 180 * 24 * 60 * 60
 

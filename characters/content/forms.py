@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from characters.content.pending_import import PendingImport
 from characters.content.renaming import rename_entry
 from characters.models import Campaign, Character
 from characters.services.content import campaign_library, entry_key
@@ -41,11 +42,20 @@ class PackImportForm(forms.Form):
     def clean(self) -> None:
         if self.errors:
             return
-        pasted, file = self.cleaned_data["pasted"], self.cleaned_data["file"]
-        if bool(pasted.strip()) == bool(file):
-            both = "There are pasted rows and a file. Clear the rows and choose the file again, or go on with the rows."
-            raise forms.ValidationError(both if file else "Paste some rows, or choose a file.")
-        self.given: str | bytes = file.read(PACK_BYTES + 1) if file else pasted
+        pasted = self.cleaned_data["pasted"]
+        file = self.cleaned_data["file"]
+        if pasted.strip() and file:
+            raise forms.ValidationError("There are pasted rows and a file. Clear the rows, or untick the file below.")
+        if not (pasted.strip() or file):
+            raise forms.ValidationError("Paste some rows, or choose a file.")
+
+    def read(self, campaign: Campaign) -> PendingImport:
+        """Return the import that this valid form asks for."""
+        kind_id = self.cleaned_data["kind"]
+        if file := self.cleaned_data["file"]:
+            file.seek(0)
+            return PendingImport(campaign, kind_id, file.read(PACK_BYTES + 1), file.name)
+        return PendingImport(campaign, kind_id, self.cleaned_data["pasted"].encode(errors="replace"))
 
 
 class AdoptionForm(forms.Form):

@@ -3,17 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.core.cache import cache
-
 from characters.content.display import EntryDisplay, entry_differences
-from characters.models import Campaign, Member
+from characters.models import Campaign
 from characters.services.content import campaign_library, fingerprint_entries
 from rulesets.core.differences import Difference
 from rulesets.core.entries import Entry
 from rulesets.core.packs import PackResult, read_pack, read_pasted
 from rulesets.core.packs.names import PackLibrary
-
-KEPT_SECONDS = 24 * 60 * 60
 
 
 @dataclass
@@ -32,22 +28,24 @@ class PreviewRow:
 
 @dataclass
 class PendingImport:
-    """It is read anew each time, so that it is always judged against the content as it stands."""
+    """A pack before its import. It is read anew for each request, and so is judged against the present content."""
 
     campaign: Campaign
     kind_id: str
-    given: str | bytes
+    content: bytes
+    file_name: str = ""
+    """It is empty if the content was pasted."""
 
     @cached_property
     def result(self) -> PackResult:
-        game, known = self.campaign.game, self.campaign.all_entries()
-        if isinstance(self.given, bytes):
-            return read_pack(game, self.kind_id, self.given, known)
-        return read_pasted(game, self.kind_id, self.given, known)
+        known = self.campaign.all_entries()
+        if self.file_name:
+            return read_pack(self.campaign.game, self.kind_id, self.content, known)
+        return read_pasted(self.campaign.game, self.kind_id, self.content.decode(), known)
 
     @cached_property
     def rows(self) -> list[PreviewRow]:
-        """Updates first, since they are the ones that overwrite something."""
+        """The rows of the preview. Updates come first, since they overwrite something."""
         was = campaign_library(self.campaign)
         now = PackLibrary(self.campaign.game, [*self.campaign.all_entries(), *self.result.entries])
         pairs = ((was[entry.kind].get(entry.id), entry) for entry in self.result.entries)
@@ -60,25 +58,6 @@ class PendingImport:
 
     @property
     def token(self) -> str:
-        """Stands for all that the preview shows."""
-        return fingerprint_entries(
-            *(side.entry if side else None for row in self.rows for side in (row.before, row.after))
-        )
-
-
-# The cache is a table in the database, so every process sees it. One pending for each GM bounds its size.
-def save_pending(member: Member, pending: PendingImport) -> None:
-    cache.set(_key(member), (pending.kind_id, pending.given), KEPT_SECONDS)
-
-
-def load_pending(member: Member) -> PendingImport | None:
-    stored = cache.get(_key(member))
-    return PendingImport(member.campaign, *stored) if stored else None
-
-
-def delete_pending(member: Member) -> None:
-    cache.delete(_key(member))
-
-
-def _key(member: Member) -> str:
-    return f"import:{member.campaign_id}:{member.user_id}"
+        """A fingerprint of all that the preview shows."""
+        sides = (side for row in self.rows for side in (row.before, row.after))
+        return fingerprint_entries(*(side.entry if side else None for side in sides))

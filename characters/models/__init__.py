@@ -6,6 +6,7 @@ A model that names an `app_label` or a `db_table` keeps the ones that it was rel
 from characters.models.accounts import ApiToken, RateCount, SignUpLink, User
 from characters.models.campaigns import Campaign, CampaignContent, Member
 from characters.models.characters import Character, CharacterVersion, CreationRoll, EarlierText, Portrait
+from characters.models.kept_input import KeptInput
 from characters.models.play import PlayEvent, PlayRecord
 from characters.models.printing import PrintJob, PrintPreference
 from characters.models.receipts import Receipt
@@ -20,6 +21,7 @@ __all__ = [
     "CharacterVersion",
     "CreationRoll",
     "EarlierText",
+    "KeptInput",
     "KeptNotes",
     "Member",
     "PlayEvent",

@@ -9,10 +9,8 @@ from typing import Any
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.html import format_html
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -27,7 +25,7 @@ from characters.services.idempotency import form_key, run_once
 from characters.services.play_state import RecentActivity, build_kit, campaign_rolls, get_play_record
 from characters.ui.decorators import form_page, get_refusal, on_refusal, read_only
 from characters.ui.fragments import render_fragment
-from characters.ui.markup import once_token
+from characters.ui.markup import form_tokens, once_token
 from characters.ui.pages import render_campaign_page, render_character_page
 from rulesets.core import limits
 
@@ -67,9 +65,7 @@ class PlayForms:
         self.refusal = get_refusal(request) if action else ""
         self.refused = action if self.refusal else ""
         self._posted = request.POST
-        self.tokens = format_html(
-            '<input type="hidden" name="csrfmiddlewaretoken" value="{}">{}', get_token(request), once_token()
-        )
+        self.tokens = form_tokens(request) + once_token()
 
     def typed(self, action: str, field: str) -> str:
         return self._posted.get(field, "") if action == self.refused else ""

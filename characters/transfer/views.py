@@ -22,6 +22,7 @@ from characters.services.access import get_access, get_member, get_user
 from characters.services.character_export import export_character
 from characters.services.export_formats import CharacterFile, Manifest
 from characters.services.idempotency import find_result, form_key, run_once
+from characters.services.kept_input import try_keep_upload
 from characters.services.staging import stage_import
 from characters.transfer.archive_export import export_account, export_campaign
 from characters.transfer.archive_import import Imported, stage_upload
@@ -102,7 +103,8 @@ def _describe_import(imported: Imported) -> str:
 
 @form_page(_import_upload, "Nothing was imported.")
 def data(request: HttpRequest) -> HttpResponse:
-    return render(request, "transfer/data.html", {"form": UploadForm()})
+    kept_file = try_keep_upload(get_user(request), request.FILES.get("file"))
+    return render(request, "transfer/data.html", {"form": UploadForm(), "kept_file": kept_file})
 
 
 @login_not_required

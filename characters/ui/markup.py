@@ -4,12 +4,18 @@ import secrets
 from functools import cache
 from typing import Any
 
-from django.utils.html import format_html
+from django.core import signing
+from django.http import HttpRequest
+from django.middleware.csrf import get_token
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from rulesets.core.budget import Budget
 from rulesets.core.game import Game
 from rulesets.core.words import counted
+
+AUTHOR_FIELD = "form-author"
+HIDDEN_INPUT = '<input type="hidden" name="{}" value="{}">'
 
 
 def describe_balance(budget: Budget) -> tuple[str, str]:
@@ -40,4 +46,12 @@ def portrait_or_emblem(game: Game[Any], portrait_url: str) -> SafeString:
 
 def once_token() -> SafeString:
     """Render the hidden field by which a view tells a form that is sent twice from two forms that say the same."""
-    return format_html('<input type="hidden" name="token" value="{}">', secrets.token_hex(8))
+    return format_html(HIDDEN_INPUT, "token", secrets.token_hex(8))
+
+
+def form_tokens(request: HttpRequest) -> SafeString:
+    """Render a form's CSRF token, and a signed note of who is signed in, which `ui.unsent_forms` reads."""
+    fields = {"csrfmiddlewaretoken": get_token(request)}
+    if request.user.is_authenticated:
+        fields[AUTHOR_FIELD] = signing.dumps(request.user.pk, salt=AUTHOR_FIELD)
+    return format_html_join("", HIDDEN_INPUT, fields.items())

@@ -21,10 +21,12 @@ def prepare_installation() -> None:
     with exit_on_failure(f"Cannot use the data folder {settings.DATA_DIR}"), lock_data_folder("collecting"):
         # Models need Django to be set up.
         from characters.services.idempotency import delete_expired_receipts
+        from characters.services.kept_input import delete_expired_input
         from characters.services.staging import delete_abandoned_imports
 
         call_command("clearsessions")
         delete_expired_receipts()
+        delete_expired_input()
         delete_abandoned_imports()
         _collect_static_files()
     connections.close_all()

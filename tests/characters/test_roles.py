@@ -41,6 +41,7 @@ PAGES = {
     "account_reset_password": ([], ALL, ALL),
     "account_logout": ([], ALL, ALL),
     "account_change_password": ([], SIGNED_IN, SIGNED_IN),
+    "unsent_form": (["campaign"], NONE, SIGNED_IN),  # Any id does: no form is kept under it.
     "bin": ([], SIGNED_IN, None),
     "start": (["ail"], SIGNED_IN, SIGNED_IN),
     "campaigns": ([], SIGNED_IN, SIGNED_IN),

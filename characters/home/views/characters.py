@@ -15,9 +15,11 @@ from characters.common.http import get_posted
 from characters.home.forms import RenameForm
 from characters.services.access import get_access, get_user
 from characters.services.approval import get_approval
+from characters.services.kept_input import find_input
 from characters.services.saving import save_player_edit
 from characters.services.seats import require_room
 from characters.ui.decorators import form_action, form_page, once, read_only
+from characters.ui.unsent_forms import KEPT_FORM
 from rulesets.core import limits
 from rulesets.core.game import games
 
@@ -40,6 +42,8 @@ def home(request: HttpRequest) -> HttpResponse:
             "characters": page,
             "cards": [(character, get_approval(character)) for character in page],
             "search": search,
+            # A sign-in that went by way of a password link has lost the address of this form.
+            "unsent_form": KEPT_FORM in request.session and find_input(get_user(request), request.session[KEPT_FORM]),
             "binned": binned.count(),
             "just_deleted": binned.order_by("-deleted_at").first() if "deleted" in request.GET else None,
         }

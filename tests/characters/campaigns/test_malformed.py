@@ -40,8 +40,8 @@ def forms_of(table):
     pages += [(table.gm, table.url(name, kind, "salt")) for name in ("edit_entry", "delete_entry")]
     pages += [(table.gm, url("review", character)), (table.gm, "/campaigns/"), (table.ann, url("sheet", character))]
     pages += [(table.ann, table.url("add_character"))]
-    table.gm.post(table.url("import_content"), {"kind": kind, "pasted": "name,text\nSalt,Coarse"})
-    pages.append((table.gm, table.url("import_preview")))
+    preview = table.gm.post(table.url("import_content"), {"kind": kind, "pasted": "name,text\nSalt,Coarse"})
+    pages.append((table.gm, preview.url))
     for entry in character.document.content:
         if entry.source == "custom":
             pages.append((table.gm, table.url("adopt_entry", character.pk, entry.kind, entry.id)))

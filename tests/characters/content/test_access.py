@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from characters.content.urls import one_campaign
 from characters.models import Campaign, CampaignContent, Character, Member
-from tests.characters.content.support import MESH, ContentCampaign, client_of, form_with
+from tests.characters.content.support import MESH, ContentCampaign, client_of, form_with, send
 from tests.characters.support import text_of, url
 
 NAMES = [*(pattern.name for pattern in one_campaign), "updates"]
@@ -23,14 +23,15 @@ def addresses(group):
     group.load(MESH)
     hero = group.seat({"gear.mesh": 1}, [{"kind": "gear", "id": "rope", "name": "Rope"}])
     group.edit("gear", "mesh", cost=1)
-    group.preview("name\nFlare")
+    preview = form_with(group.preview("name\nFlare"), "confirm")["action"]
     more = {
         "adopt_entry": (hero.pk, "gear", "rope"),
         **dict.fromkeys(("export_table", "content_template"), ("gear", "csv")),
         **dict.fromkeys(("edit_entry", "delete_entry"), ("gear", "mesh")),
         "add_entry": ("gear",),
     }
-    return {name: url(name, hero) if name == "updates" else group.url(name, *more.get(name, ())) for name in NAMES}
+    named = {name: url(name, hero) if name == "updates" else group.url(name, *more.get(name, ())) for name in NAMES}
+    return named | {"import_preview": preview}
 
 
 def test_the_gm_opens_every_page(group, addresses):
@@ -84,7 +85,8 @@ def test_malformed_input_changes_nothing(group, addresses, junk):
     before = state()
     for name, address in addresses.items():
         client = group.player if name == "updates" else group.gm
-        assert client.get(address, dict.fromkeys(("page", "kind", "q", "source"), junk)).status_code in (200, 405)
+        query = dict.fromkeys(("page", "kind", "q", "source", "pack"), junk)
+        assert client.get(address, query, follow=True).status_code in (200, 405)
         assert client.post(address, dict.fromkeys(FIELDS, junk)).status_code in (302, 400, 405, 409)
     assert state() == before
 
@@ -105,9 +107,9 @@ def test_what_does_not_exist_or_is_the_books_is_not_found(group):
 def test_nothing_leaks_between_campaigns(group, user, other_user):
     other = ContentCampaign("cradle", other_user, user)
     elsewhere = other.seat(content=[{"kind": "gear", "id": "rope", "name": "Rope"}])
-    token = form_with(group.preview(MESH), "confirm")["buttons"][0]["value"]
-    other.gm.post(other.url("import_preview"), {"confirm": token})
-    group.gm.post(group.url("import_preview"), {"confirm": token})
+    preview = group.preview(MESH)
+    other.gm.post(other.url("import_preview"), {"confirm": form_with(preview, "confirm")["buttons"][0]["value"]})
+    send(group.gm, preview, "confirm")
 
     assert (list(group.entries("gear")), other.entries("gear")) == (["mesh"], {})
     assert "Mesh" not in text_of(other.player.get(other.url("content"), {"source": "campaign"}))

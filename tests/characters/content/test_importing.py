@@ -1,8 +1,9 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from rulesets.core.packs import PACK_BYTES
 from tests.characters.content.support import MESH, ContentCampaign, send
-from tests.characters.support import text_of
+from tests.characters.support import Controls, text_of
 
 
 def test_a_preview_sorts_the_rows_and_importing_again_updates(group):
@@ -46,8 +47,35 @@ def test_only_what_was_previewed_is_imported(group):
     group.edit("gear", "mesh", cost=5)
     again = send(group.gm, page, "confirm")
     assert (again.status_code, "5 oz to 9 oz" in text_of(again)) == (409, True)
-    group.preview("name,cost\nMesh,7")
-    assert (send(group.gm, again, "confirm").status_code, group.entries("gear")["mesh"].cost) == (409, 5)
+
+
+def test_two_previews_in_two_tabs_each_import_their_own_rows(group):
+    first = group.preview("name\nFlare")
+    second = group.preview("name\nRope")
+    send(group.gm, first, "confirm")
+    assert set(group.entries("gear")) == {"flare"}
+    send(group.gm, second, "confirm")
+    assert set(group.entries("gear")) == {"flare", "rope"}
+
+
+def test_after_a_fault_the_file_need_not_be_chosen_again(group):
+    refused = group.preview(b"name,cost\nFlare,1", kind="")
+    assert refused.status_code == 400
+    send(group.gm, send(group.gm, refused, "pasted", {"kind": "gear"}), "confirm")
+    assert set(group.entries("gear")) == {"flare"}
+
+
+def test_a_newly_chosen_file_takes_the_place_of_the_kept_one(group):
+    refused = group.preview(b"name,cost\nFlare,lots")
+    preview = send(group.gm, refused, "pasted", {"file": SimpleUploadedFile("pack", b"name\nRope")})
+    send(group.gm, preview, "confirm")
+    assert set(group.entries("gear")) == {"rope"}
+
+
+@pytest.mark.parametrize("given", ["name\nFlare", b"name\nFlare"])
+def test_going_back_from_the_preview_keeps_the_rows_or_the_file(group, given):
+    back = next(link for link in Controls(group.preview(given)).links if "/import/?pack=" in link)
+    assert "1 new" in text_of(send(group.gm, group.gm.get(back), "pasted"))
 
 
 def test_an_import_keeps_what_another_gm_added_since_the_preview(group):
