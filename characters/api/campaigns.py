@@ -26,13 +26,13 @@ class CampaignOut(BaseModel):
     rulings: dict[str, bool | int | str]
 
 
-def _describe_campaign(me: Member) -> dict[str, Any]:
-    campaign = me.campaign
+def _describe_campaign(member: Member) -> dict[str, Any]:
+    campaign = member.campaign
     return {
         "id": campaign.pk,
         "name": campaign.name,
         "game": campaign.game_id,
-        "role": me.role,
+        "role": member.role,
         "rulings": campaign.rulings,
     }
 
@@ -60,6 +60,6 @@ def list_roster(request: HttpRequest, pk: UUID) -> Any:
 @paginate(Paging)
 def list_content(request: HttpRequest, pk: UUID) -> Any:
     """Players get those that the GM allows."""
-    me = get_member(request, pk)
-    barred = set() if me.is_gm else set(me.campaign.barred)
-    return [entry for entry in me.campaign.all_entries() if entry_key(entry) not in barred]
+    member = get_member(request, pk)
+    barred = set() if member.is_gm else set(member.campaign.barred)
+    return [entry for entry in member.campaign.all_entries() if entry_key(entry) not in barred]

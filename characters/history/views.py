@@ -7,8 +7,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from characters.common.errors import Refused
 from characters.history.ledger import build_statements
@@ -18,7 +16,7 @@ from characters.services.earlier_texts import read_texts, visible_texts
 from characters.services.history import evaluate_version, visible_versions
 from characters.services.restore import Restoration, restore_version
 from characters.services.saving import save_player_edit
-from characters.ui.decorators import form_page, once
+from characters.ui.decorators import form_page, once, read_only
 from characters.ui.pages import render_character_page
 from rulesets.core.differences import differences
 from rulesets.core.questions import Text
@@ -28,8 +26,7 @@ ENTRIES = 10
 LINES = 50
 
 
-@never_cache
-@require_safe
+@read_only
 def history(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "owner_or_gm")
     page = Paginator(visible_versions(access), ENTRIES).get_page(request.GET.get("page"))
@@ -38,8 +35,7 @@ def history(request: HttpRequest, pk: UUID) -> HttpResponse:
     )
 
 
-@never_cache
-@require_safe
+@read_only
 def ledger(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "owner_or_gm")
     found = build_statements(access)

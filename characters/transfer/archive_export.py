@@ -39,14 +39,14 @@ Files = Iterator[tuple[str, Iterable[bytes]]]
 Row = TypeVar("Row", bound=Model)
 
 
-def export_campaign(me: Member) -> Iterator[bytes]:
-    return _stream_zip(_list_files(me.user, [me], Character.objects.none()))
+def export_campaign(member: Member) -> Iterator[bytes]:
+    return _stream_zip(_list_files(member.user, [member], Character.objects.none()))
 
 
 def export_account(user: User) -> Iterator[bytes]:
     """Stream the campaigns that the user runs, whole, and every other character of theirs."""
     running = list(user.memberships.filter(role__in=Member.GMS).select_related("campaign", "user").order_by("pk"))
-    others = user.characters.exclude(seat__campaign__in=[me.campaign_id for me in running], deleted_at=None)
+    others = user.characters.exclude(seat__campaign__in=[member.campaign_id for member in running], deleted_at=None)
     return _stream_zip(_list_files(user, running, others.select_related("seat__campaign").order_by("created_at")))
 
 
@@ -89,8 +89,8 @@ def _fetch_in_batches(rows: QuerySet[Row], size: int = 5) -> Iterator[Row]:
 
 def _list_files(user: User, running: list[Member], others: QuerySet[Character]) -> Files:
     manifest = Manifest(format=1, user=str(user))
-    for number, me in enumerate(running, 1):
-        yield from _list_campaign_files(me, f"campaigns/{number}-{make_file_stem(me.campaign.name)}", manifest)
+    for number, member in enumerate(running, 1):
+        yield from _list_campaign_files(member, f"campaigns/{number}-{make_file_stem(member.campaign.name)}", manifest)
     for number, character in enumerate(_fetch_in_batches(others), 1):
         path = f"characters/{number}-{make_file_stem(str(character))}.json"
         (manifest.binned if character.deleted_at else manifest.characters).append(path)
@@ -98,9 +98,9 @@ def _list_files(user: User, running: list[Member], others: QuerySet[Character]) 
     yield MANIFEST, [manifest.model_dump_json(indent=2).encode()]
 
 
-def _list_campaign_files(me: Member, folder: str, manifest: Manifest) -> Files:
+def _list_campaign_files(member: Member, folder: str, manifest: Manifest) -> Files:
     """Yield a campaign's files, and add it to the manifest."""
-    campaign = me.campaign
+    campaign = member.campaign
     saved = ExportedCampaign(
         game=campaign.game_id,
         themes=[item["name"] for item in campaign.themes],
@@ -115,9 +115,9 @@ def _list_campaign_files(me: Member, folder: str, manifest: Manifest) -> Files:
         path = f"{folder}/characters/{number}-{make_file_stem(str(character))}.json"
         kept = {name: getattr(character.seat, name) for name in ("npc", "standing", "waived", "gm_notes")}
         saved.seats.append(ExportedSeat(file=path, player=str(character.owner), **kept))
-        yield path, [export_character(Access(character, me.user, me.role))]
+        yield path, [export_character(Access(character, member.user, member.role))]
     yield f"{folder}/creation-dice.csv", _stream_csv(_list_creation_dice(campaign))
-    yield f"{folder}/rolls.csv", _stream_csv(_list_rolls(me))
+    yield f"{folder}/rolls.csv", _stream_csv(_list_rolls(member))
 
 
 def _stream_csv(rows: Iterator[list[object]]) -> Iterator[bytes]:
@@ -133,9 +133,9 @@ def _list_creation_dice(campaign: Campaign) -> Iterator[list[object]]:
         yield [row.at.isoformat(), row.player, row.character_name, row.label, faces, row.source, row.again, row.outside]
 
 
-def _list_rolls(me: Member) -> Iterator[list[object]]:
+def _list_rolls(member: Member) -> Iterator[list[object]]:
     yield ["When", "Who", "Character", "Roll", "Dice", "Faces", "Total", "Secret", "Undone"]
-    for event in _fetch_in_batches(campaign_rolls(me).select_related("by").reverse(), 200):
+    for event in _fetch_in_batches(campaign_rolls(member).select_related("by").reverse(), 200):
         if result := event.result:
             rolled = [result.label, str(result.dice), " ".join(map(str, result.faces)), result.total]
             yield [event.at.isoformat(), str(event.by or ""), event.name, *rolled, event.secret, event.undone]

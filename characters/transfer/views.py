@@ -11,7 +11,6 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, Stream
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import content_disposition_header
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from pydantic import BaseModel
 
@@ -26,31 +25,28 @@ from characters.services.kept_input import try_keep_upload
 from characters.services.staging import stage_import
 from characters.transfer.archive_export import export_account, export_campaign
 from characters.transfer.archive_import import Imported, stage_upload
-from characters.ui.decorators import form_page, on_refusal, refusal_page
+from characters.ui.decorators import form_page, on_refusal, read_only, refusal_page
 from rulesets.core.file import UnreadableError
 from rulesets.core.words import counted
 
 SCHEMAS: dict[str, type[BaseModel]] = {"character": CharacterFile, "archive": Manifest}
 
 
-@never_cache
-@require_safe
+@read_only
 def character_file(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "owner_or_gm")
     return download_response(export_character(access), "application/json", str(access.character), "json")
 
 
-@never_cache
-@require_safe
+@read_only
 @on_refusal(refusal_page)
 def campaign_archive(request: HttpRequest, pk: UUID) -> Any:
-    me = get_member(request, pk, "gm")
+    member = get_member(request, pk, "gm")
     rates.require(request, "transfer")
-    return _zip_response(export_campaign(me), me.campaign.name)
+    return _zip_response(export_campaign(member), member.campaign.name)
 
 
-@never_cache
-@require_safe
+@read_only
 @on_refusal(refusal_page)
 def account_archive(request: HttpRequest) -> Any:
     user = get_user(request)

@@ -27,17 +27,17 @@ TIME_LIMIT = timedelta(minutes=5)
 CHARACTER_GONE = "One of those characters is no longer in the campaign. Check the list, and try again."
 
 
-def start_job(request: HttpRequest, me: Member, kind: str, characters: Sequence[Character], paper: Paper) -> None:
+def start_job(request: HttpRequest, member: Member, kind: str, characters: Sequence[Character], paper: Paper) -> None:
     """Start a job in place of this GM's earlier one of the same kind, which then stops."""
     require_printing(request)
-    printed = [build_printed(request, each, Access(each, get_user(request), me.role), paper) for each in characters]
-    title = me.campaign.name if kind == PrintJob.FileKind.PARTY else f"NPC cards · {me.campaign.name}"
-    job = PrintJob(member=me, kind=kind, total=len(printed))
+    printed = [build_printed(request, each, Access(each, get_user(request), member.role), paper) for each in characters]
+    title = member.campaign.name if kind == PrintJob.FileKind.PARTY else f"NPC cards · {member.campaign.name}"
+    job = PrintJob(member=member, kind=kind, total=len(printed))
     PrintJob.objects.expired().delete()
     try:
         with transaction.atomic():
-            lock_rows(Member.objects.filter(pk=me.pk))
-            PrintJob.objects.filter(member=me, kind=kind).delete()
+            lock_rows(Member.objects.filter(pk=member.pk))
+            PrintJob.objects.filter(member=member, kind=kind).delete()
             _save_in_free_slot(job)
             job.characters.add(*characters)
     except IntegrityError:

@@ -5,8 +5,6 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 from django_htmx.http import HTMX_STOP_POLLING
 
 from characters.common.errors import Refused
@@ -17,39 +15,39 @@ from characters.services.seats import campaign_characters
 from characters.sheets.context import missing_letters_context
 from characters.sheets.forms import ALL_OPTIONS, PaperForm, load_preference, save_preference
 from characters.sheets.printing import jobs
-from characters.ui.decorators import form_page
+from characters.ui.decorators import form_page, read_only
 from characters.ui.pages import render_campaign_page
 
 
 def _start_job(request: HttpRequest, pk: UUID) -> HttpResponse:
-    me = get_member(request, pk, "gm")
+    member = get_member(request, pk, "gm")
     kind = request.POST.get("kind", "")
     paper = PaperForm(ALL_OPTIONS, load_preference(request), request.POST).get_paper()
-    jobs.start_job(request, me, kind, _get_ticked_characters(request, me, kind), paper)
+    jobs.start_job(request, member, kind, _get_ticked_characters(request, member, kind), paper)
     save_preference(request, paper)
     return redirect("print_job", pk, kind)
 
 
 @form_page(_start_job)
 def campaign_print(request: HttpRequest, pk: UUID) -> HttpResponse:
-    me = get_member(request, pk, "gm")
+    member = get_member(request, pk, "gm")
     posted = get_posted(request)
     rows: dict[str, list[tuple[Character, bool]]] = {kind: [] for kind in PrintJob.FileKind.values}
-    for character in campaign_characters(me.campaign).defer("file", "undo", "seat__approved_file"):
+    for character in campaign_characters(member.campaign).defer("file", "undo", "seat__approved_file"):
         kind = PrintJob.FileKind.CARDS if character.seat.npc else PrintJob.FileKind.PARTY
         by_default = character.seat.standing == Seat.Standing.ACTIVE and len(rows[kind]) < jobs.MOST_CHARACTERS
         rows[kind].append((character, str(character.pk) in posted.getlist(kind) if posted else by_default))
     form = PaperForm(ALL_OPTIONS, load_preference(request), posted)
-    return render_campaign_page(request, me, "printing/campaign.html", form=form, rows=rows)
+    return render_campaign_page(request, member, "printing/campaign.html", form=form, rows=rows)
 
 
-def _get_ticked_characters(request: HttpRequest, me: Member, kind: str) -> list[Character]:
+def _get_ticked_characters(request: HttpRequest, member: Member, kind: str) -> list[Character]:
     if kind not in PrintJob.FileKind.values:
         raise Refused("Choose the party's sheets or the NPC cards.")
     ticked = set(request.POST.getlist(kind))
     if len(ticked) > jobs.MOST_CHARACTERS:
         raise Refused(f"One file holds at most {jobs.MOST_CHARACTERS} characters. Print the rest in another.")
-    here = campaign_characters(me.campaign).filter(seat__npc=kind == PrintJob.FileKind.CARDS)
+    here = campaign_characters(member.campaign).filter(seat__npc=kind == PrintJob.FileKind.CARDS)
     wanted = [pk for pk in here.values_list("pk", flat=True) if str(pk) in ticked]
     if len(wanted) < len(ticked):
         raise Refused(jobs.CHARACTER_GONE)
@@ -58,10 +56,10 @@ def _get_ticked_characters(request: HttpRequest, me: Member, kind: str) -> list[
     return list(here.filter(pk__in=wanted).defer("undo").prefetch_related("creation_rolls"))
 
 
-def _find_job(me: Member, kind: str) -> QuerySet[PrintJob]:
+def _find_job(member: Member, kind: str) -> QuerySet[PrintJob]:
     if kind not in PrintJob.FileKind.values:
         raise Http404
-    return PrintJob.objects.current().filter(member=me, kind=kind)
+    return PrintJob.objects.current().filter(member=member, kind=kind)
 
 
 def _stop_job(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
@@ -71,23 +69,23 @@ def _stop_job(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
 
 @form_page(_stop_job)
 def print_job(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
-    me = get_member(request, pk, "gm")
-    job = _find_job(me, kind).first()
+    member = get_member(request, pk, "gm")
+    job = _find_job(member, kind).first()
     context = {
         "job": job,
         "title": PrintJob.FileKind(kind).label,
         **missing_letters_context(job.undrawable if job else ""),
     }
     if is_htmx(request):
-        progress = render_campaign_page(request, me, "printing/progress.html", **context)
+        progress = render_campaign_page(request, member, "printing/progress.html", **context)
         return fragment_response(progress.text, 200 if job and job.running else HTMX_STOP_POLLING)
-    return render_campaign_page(request, me, "printing/job.html", **context)
+    return render_campaign_page(request, member, "printing/job.html", **context)
 
 
-@never_cache
-@require_safe
+@read_only
 def print_job_pdf(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
-    me = get_member(request, pk, "gm")
-    if pdf := _find_job(me, kind).values_list("pdf", flat=True).first():
-        return download_response(bytes(pdf), "application/pdf", f"{me.campaign} {PrintJob.FileKind(kind).label}", "pdf")
+    member = get_member(request, pk, "gm")
+    if pdf := _find_job(member, kind).values_list("pdf", flat=True).first():
+        name = f"{member.campaign} {PrintJob.FileKind(kind).label}"
+        return download_response(bytes(pdf), "application/pdf", name, "pdf")
     return redirect("print_job", pk, kind)

@@ -7,7 +7,6 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from characters.common.http import download_response
@@ -26,7 +25,7 @@ from characters.sheets.forms import (
 from characters.sheets.paper import Pdf, Printed, blocks, render_blank
 from characters.sheets.printing.contents import get_share_url
 from characters.sheets.printing.pdfs import character_pdf, render_sheet, require_printing
-from characters.ui.decorators import form_page, on_refusal
+from characters.ui.decorators import form_page, on_refusal, read_only
 from rulesets.core.game import games
 
 BLANK_OPTIONS = ("size", "ink_saving", "fillable", "story")
@@ -43,8 +42,7 @@ def _pdf_response(request: HttpRequest, pdf: Pdf, name: str) -> HttpResponse:
     return download_response(pdf.data, "application/pdf", name, "pdf")
 
 
-@never_cache
-@require_safe
+@read_only
 @on_refusal(_cannot_print)
 def pdf(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "see")
@@ -53,8 +51,7 @@ def pdf(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 @login_not_required
-@never_cache
-@require_safe
+@read_only
 @on_refusal(_cannot_print)
 def shared_pdf(request: HttpRequest, token: str) -> HttpResponse:
     character = get_shared_character(token)
@@ -78,8 +75,7 @@ def options(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 @login_not_required
-@never_cache
-@require_safe
+@read_only
 def shared_options(request: HttpRequest, token: str) -> HttpResponse:
     return _render_options(request, sheet_context(get_shared_character(token), None), PUBLIC_OPTIONS)
 
@@ -96,8 +92,7 @@ def blank_sheets(request: HttpRequest) -> HttpResponse:
 
 
 @login_not_required
-@never_cache
-@require_safe
+@read_only
 @on_refusal(_cannot_print)
 def blank_pdf(request: HttpRequest, game_id: str) -> HttpResponse:
     if (game := games().get(game_id)) is None:
@@ -107,8 +102,7 @@ def blank_pdf(request: HttpRequest, game_id: str) -> HttpResponse:
     return _pdf_response(request, render_blank(game, paper), f"{game.name} blank sheet")
 
 
-@never_cache
-@require_safe
+@read_only
 @on_refusal(_cannot_print)
 def text(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "see")
@@ -116,8 +110,7 @@ def text(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 @login_not_required
-@never_cache
-@require_safe
+@read_only
 @on_refusal(_cannot_print)
 def shared_text(request: HttpRequest, token: str) -> HttpResponse:
     return _render_text(request, get_shared_character(token), None)

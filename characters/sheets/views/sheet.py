@@ -7,8 +7,6 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from characters.common.errors import Refused
 from characters.models import Character
@@ -18,19 +16,17 @@ from characters.services.dice import DiceLog
 from characters.sheets.context import build_share_url, sheet_context
 from characters.sheets.forms import describe_paper, load_preference
 from characters.sheets.printing.contents import restrict_paper
-from characters.ui.decorators import form_action
+from characters.ui.decorators import form_action, read_only
 
 
-@never_cache
-@require_safe
+@read_only
 def sheet(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "see")
     return _render_sheet(request, access.character, access)
 
 
 @login_not_required
-@never_cache
-@require_safe
+@read_only
 def shared_sheet(request: HttpRequest, token: str) -> HttpResponse:
     return _render_sheet(request, get_shared_character(token), None)
 
