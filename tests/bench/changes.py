@@ -31,7 +31,7 @@ def posting(label, visitor, character, step, fields):
             ready["fields"]["do"] += f" {character.creation_rolls.filter(key=key).count()}"
 
     def after(reply):
-        assert int(reply.headers["musterbook-revision"]) == ready["revision"] + 1, f"{label} saved nothing"
+        assert stored.values_list("revision", flat=True).get() == ready["revision"] + 1, f"{label} saved nothing"
         stored.update(file=character.file)
 
     return Case(label, lambda: visitor.post(address, ready["fields"], HTMX), before, after)
@@ -56,7 +56,7 @@ def _change(question, inputs):
         case questions.Ranks() if held := next((o for o in question.options if o.rank > o.floor), None):
             return {f"{key}/{held.id}": held.rank - 1}
         case questions.Shortcuts() if other := next(others, None):
-            return {"do": f"use {key} {other.id}"}
+            return {"do": f"confirm use {key} {other.id}"}
         case questions.Place():
             return {"do": f"place {key} {min(question.answer, key=question.answer.get)} {max(question.scores)}"}
         case questions.DiceQuestion() if not question.once:
