@@ -9,9 +9,9 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
 
-from characters.common.hashing import fingerprint
 from characters.services import play
 from characters.services.access import Access
+from characters.wizard.fields import mark_text
 from rulesets.core import limits
 from tests.bench.timing import Sample, Samples
 from tests.bench.visitor import HTMX, LIVE, CutOff, cut_off, over_loopback
@@ -125,7 +125,7 @@ class Player(Actor):
         """It says which story it saw, so the loss of an earlier edit shows at once, as a clash."""
         record, mark = self.record, secrets.token_hex(4)
         story = f"{record.story} {mark}".strip()
-        fields = {"story": story, "seen:story": fingerprint(record.story or None)}
+        fields = {"story": story, "seen:story": mark_text(record.story)}
         self.post(url("step", self.character, "details"), fields, HTMX)
         record.story = story
         record.edits.append(mark)
