@@ -36,29 +36,25 @@ def export_character(access: Access) -> bytes:
         dice_log=[ExportedRoll.model_validate(roll, from_attributes=True) for roll in rolls],
         play=_export_visible_play(access),
     )
-    file = _encode_values(character.document.as_json())
-    extras = _encode_values(record.model_dump(mode="json", exclude_defaults=True))
-    used = sum(map(len, (*file.values(), *extras.values())))
-    extras |= _encode_history(access, room=limits.EXPORT_BYTES - used - 100_000)
-    file[RECORD] = b"{%b}" % _join_members(extras, b", ")
     # Each top-level key gets a line, for people. Indenting the history would swell it to several times its size.
-    return b"{\n  %b\n}\n" % _join_members(file, b",\n  ")
+    file = _encode_members(character.document.as_json(), b",\n  ")
+    extras = _encode_members(record.model_dump(mode="json", exclude_defaults=True), b", ")
+    history, left_out = _encode_history(access, room=limits.EXPORT_BYTES - len(file) - len(extras) - 100_000)
+    if left_out:
+        extras += b'"history_left_out": %d, ' % left_out
+    return b'{\n  %b"%b": {%b"history": [%b]}\n}\n' % (file, RECORD.encode(), extras, history)
 
 
 def _encode(value: Any) -> bytes:
     return json.dumps(value, ensure_ascii=False).encode()
 
 
-def _encode_values(mapping: dict[str, Any]) -> dict[str, bytes]:
-    return {key: _encode(value) for key, value in mapping.items()}
+def _encode_members(mapping: dict[str, Any], ending: bytes) -> bytes:
+    return b"".join(b"%b: %b%b" % (_encode(key), _encode(value), ending) for key, value in mapping.items())
 
 
-def _join_members(members: dict[str, bytes], separator: bytes) -> bytes:
-    return separator.join(b"%b: %b" % (_encode(key), value) for key, value in members.items())
-
-
-def _encode_history(access: Access, room: int) -> dict[str, bytes]:
-    """Return the newest entries that fit, so that whatever is exported can be imported again.
+def _encode_history(access: Access, room: int) -> tuple[bytes, int]:
+    """Return the newest entries that fit, so that the export can be imported again, and how many were left out.
 
     Each is encoded as soon as it is read, since as objects they take ten times the memory.
     """
@@ -74,10 +70,8 @@ def _encode_history(access: Access, room: int) -> dict[str, bytes]:
         if room < 0:
             break
         kept.append(text)
-    history = {"history": b"[%b]" % b", ".join(reversed(kept))}
-    if room < 0 or len(kept) == MOST_HISTORY:
-        history["history_left_out"] = _encode(versions.count() - len(kept))
-    return history
+    is_cut = room < 0 or len(kept) == MOST_HISTORY
+    return b", ".join(reversed(kept)), versions.count() - len(kept) if is_cut else 0
 
 
 def _export_visible_play(access: Access) -> ExportedPlay:

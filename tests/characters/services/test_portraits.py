@@ -94,12 +94,14 @@ def test_the_usual_formats_become_a_jpeg(tab, kind, mode):
     ("file", "cause"),
     [
         (lambda: upload(picture().read().ljust(60_000_001)), "over 60 MB"),
-        (lambda: upload(picture(kind="WEBP").read().ljust(15_000_001)), "WebP picture is over 15 MB"),
+        (lambda: upload(picture(kind="WEBP").read().ljust(10_000_001)), "WebP picture is over 10 MB"),
         (lambda: picture((10_000, 3_401), "PNG", "1"), "PNG picture has over 34 megapixels"),
         (lambda: picture((30_001, 2), "PNG", "1"), "over 30,000 pixels long"),
         (lambda: claiming(20_000, 11_000), "over 210 megapixels"),
         (lambda: claiming(9_000, 6_000, progressive=True), "progressive JPEG picture has over 51 megapixels"),
         (lambda: upload(iphone_photo().read()[:-200]), "not a whole JPEG"),
+        # This one crashes pi-heif 1.4.
+        (lambda: upload(iphone_photo().read().replace(b"Exif", b"Ex\xbff", 1)), "not a whole JPEG"),
         (lambda: upload(b"<svg/>"), "not a whole JPEG"),
         (lambda: upload(b""), "not a whole JPEG"),
         (lambda: upload(picture((800, 800)).read()[:2000]), "not a whole JPEG"),
@@ -119,18 +121,19 @@ def test_a_phones_50_megapixel_photo_is_taken(tab):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "file",
-    [
-        lambda: picture((16_320, 12_240), mode="L"),
-        lambda: picture((5_830, 5_830), "PNG", "RGBA", compress_level=1),
-        lambda: upload((Path(__file__).parent / "24-megapixels.heic").read_bytes()),
-    ],
-    ids=["JPEG", "PNG", "HEIC"],
+    ("size", "kind", "mode"), [((16_320, 12_240), "JPEG", "L"), ((5_830, 5_830), "PNG", "RGBA")], ids=["JPEG", "PNG"]
 )
-def test_the_largest_pictures_take_bounded_memory(file, tmp_path):
-    (path := tmp_path / "picture").write_bytes(file().read())
+def test_the_largest_pictures_take_bounded_memory(size, kind, mode, tmp_path):
+    (path := tmp_path / "picture").write_bytes(picture(size, kind, mode).read())
     setup = "from characters.services.pictures import read_picture"
     assert measure_growth(setup, f"read_picture(open({str(path)!r}, 'rb'), 1280)") < 250
+
+
+@pytest.mark.slow
+def test_the_largest_heic_takes_bounded_memory():
+    path = Path(__file__).parent / "24-megapixels.heic"
+    setup = "from characters.services.pictures import _decode_heic"
+    assert measure_growth(setup, f"_decode_heic(Path({str(path)!r}).read_bytes(), 1280)") < 200
 
 
 def test_a_request_far_too_large_is_not_even_read(player, tab):
