@@ -28,7 +28,7 @@ def test_from_a_paste_to_a_player_who_picks_the_entry_and_accepts_its_update(sig
     invitation, campaign = gm.get_by_label("Invitation link", exact=True).input_value(), gm.url
 
     paste(gm, campaign, "Name\tPrice\tBonuses\nSpider Mesh\tlots\thp +2")
-    expect(gm.get_by_role("alert")).to_contain_text("Row 2, Price")
+    expect(gm.locator(".faults")).to_contain_text("Row 2, Price")
     assert_accessible(gm)
     gm.get_by_label("Paste rows").fill("Name\tPrice\tBonuses\nSpider Mesh\t0,2\thp +2")
     gm.get_by_role("button", name="Preview").click()

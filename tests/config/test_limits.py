@@ -15,7 +15,7 @@ from characters.home.forms import MOST_NPCS_AT_ONCE
 from characters.models import PrintJob
 from characters.models.accounts import LONGEST_NAME
 from characters.models.seats import MOST_SEATS
-from characters.services import pictures, portraits, undo
+from characters.services import kept_input, pictures, portraits, undo
 from characters.services.export_formats import MOST_CAMPAIGNS, MOST_CHARACTERS, MOST_HISTORY, MOST_PAYMENTS, MOST_ROLLS
 from characters.services.pictures import MOST_MEGAPIXELS
 from characters.sheets.printing import jobs
@@ -96,6 +96,11 @@ def test_the_table_has_the_figures_of_the_source():
         "Print jobs at once": [jobs.SLOTS],
         "A print job's finished PDF": [PrintJob.LIFETIME.days],
         "An upload or download that has stalled": [shipped.STALL_SECONDS],
+        "Forms and uploads kept for one account after an error or a sign-out": [
+            kept_input.MOST_KEPT,
+            kept_input.MOST_BYTES,
+            kept_input.LIFE.days,
+        ],
         "Any request": [LARGEST_REQUEST],
         "A form, its uploads aside": [
             shipped.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20,
