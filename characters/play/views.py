@@ -146,7 +146,7 @@ def notes_page(request: HttpRequest, pk: UUID) -> HttpResponse:
     if is_htmx(request):
         return fragment_response(render_fragment("play/notes_state.jinja", notes=notes))
     play_forms = PlayForms(request, reverse("play", args=[pk]), "", secret_rolls=False)
-    fragment = render_fragment("play/notes.jinja", forms=play_forms, notes=notes)
+    fragment = render_fragment("play/notes.jinja", forms=play_forms, notes=notes, alone=True)
     return render_character_page(request, access, "play/notes.html", fragment=fragment)
 
 

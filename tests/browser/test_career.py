@@ -54,7 +54,7 @@ def test_a_career_in_each_advancing_game_and_part_of_it_undone(new_page):
         click(page, f"Gain Level {level}")
         if level == 3:
             tick(page, "Strength")
-            expect(page.locator("#changes")).to_contain_text(f"Hit points{hp + 2} to {hp + 5}")
+            expect(page.locator("#changes")).to_contain_text(f"Hit points {hp + 2} to {hp + 5}")
             check(page)
         click(page, "Done")
     expect(number(page, "hp")).to_have_text(str(hp + 7))
