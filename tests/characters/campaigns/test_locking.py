@@ -30,8 +30,8 @@ def press_last_form(table, address, fields=None):
 
 
 def import_pack(table):
-    table.gm.post(table.url("import_content"), {"kind": "trait", "pasted": "name,cost\nSalt,2"})
-    return press_last_form(table, table.url("import_preview"))
+    preview = table.gm.post(table.url("import_content"), {"kind": "trait", "pasted": "name,cost\nSalt,2"})
+    return press_last_form(table, preview.url)
 
 
 CHANGES = {
