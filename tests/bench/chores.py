@@ -38,14 +38,14 @@ def ruling_preview(label, party):
 def pack_import(label, party, count):
     """Pastes the rows, looks at the preview and confirms it."""
     rows = "\n".join(["name,cost,text", *(f"Widget {n},{1 + n % 9},Part number {n}." for n in range(count))])
-    preview = url("import_preview", party.campaign)
 
     def empty():
         CampaignContent.objects.filter(campaign=party.campaign).delete()
         Campaign.objects.filter(pk=party.campaign.pk).update(content_tag="")
 
     def run():
-        party.gm.post(url("import_content", party.campaign), {"kind": "gear", "pasted": rows}, expect=302)
+        pasted = party.gm.post(url("import_content", party.campaign), {"kind": "gear", "pasted": rows}, expect=302)
+        preview = pasted.headers["location"]
         shown = party.gm.get(preview)
         party.gm.post(preview, {"confirm": re.search(r'name="confirm" value="([^"]+)', shown.text)[1]}, expect=302)
         return shown
