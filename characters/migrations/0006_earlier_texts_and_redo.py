@@ -5,6 +5,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import characters.models.fields
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -24,9 +26,7 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("key", models.TextField()),
                 ("label", models.CharField(max_length=200)),
-                ("start", models.PositiveIntegerField(default=0)),
-                ("end", models.PositiveIntegerField(default=0)),
-                ("piece", models.TextField(blank=True)),
+                ("pieces", characters.models.fields.OrderedJSONField()),
                 ("removed", models.CharField(help_text="The beginning of what the save took out.", max_length=200)),
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
                 (

@@ -173,16 +173,14 @@ class CharacterVersion(models.Model):
 class EarlierText(models.Model):
     """A text as it stood before a save took something out of it.
 
-    Only the newest row of a key holds the whole text. An older one holds the `piece` that stood between `start` and
-    `end` of the next newer text, so that a long story is not stored again for each correction.
+    The text is its `pieces` joined. A piece is a string, or the start and end of a passage of the key's next newer
+    text, so that a long story is not stored again for each correction.
     """
 
     character = models.ForeignKey(Character, on_delete=models.CASCADE, related_name="earlier_texts")
     key = models.TextField()
     label = models.CharField(max_length=limits.LINE)
-    start = models.PositiveIntegerField(default=0)
-    end = models.PositiveIntegerField(default=0)
-    piece = models.TextField(blank=True)
+    pieces = OrderedJSONField()
     removed = models.CharField(max_length=limits.LINE, help_text="The beginning of what the save took out.")
     by = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.SET_NULL, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)

@@ -1,79 +1,147 @@
 """Keeping every text that a later save shortened or replaced, so that History can give it back."""
 
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet, TextField, Value
+from django.db.models.functions import Concat
 
 from characters.models import Character, EarlierText, User
 from characters.services.access import Access
 from characters.services.history import visible_since
 from rulesets.core import limits
 from rulesets.core.character import CharacterData
+from rulesets.core.entries import Entry
 from rulesets.core.questions import Lines, Pick, Text
 
 PLAY_NOTES = "play:notes"
 GM_NOTES = "gm:"
 """The start of a key that ends with the campaign's id."""
+GIVER = "giver:"
+"""The start of a key that goes on with the id of the user who gave the character away."""
+PASSAGE = 64
+"""A passage of so many characters is looked for in the newer text."""
+
+Piece = str | list[int]
+
+
+class Replacement(NamedTuple):
+    key: str
+    label: str
+    old: str
+    new: str
 
 
 def keep_replaced_text(character: Character, key: str, label: str, old: str, new: str, by: User | None) -> None:
     """Keep `old`, unless `new` or the latest text that was kept only adds to it."""
-    _, _, removed = _find_edit(new, old)
-    if not removed.strip():
-        return
-    latest = character.earlier_texts.filter(key=key).order_by("id").last()
-    if latest:
-        if not _find_edit(latest.piece, old)[2]:
-            return
-        latest.start, latest.end, latest.piece = _find_edit(old, latest.piece)
-        latest.save(update_fields=["start", "end", "piece"])
-    character.earlier_texts.create(
-        key=key, label=label[: limits.LINE], piece=old, removed=removed[: limits.LINE], by=by
-    )
+    _keep_texts(character, [Replacement(key, label, old, new)], by)
 
 
 def keep_replaced_answers(character: Character, new: CharacterData, by: User | None) -> None:
     """Keep whatever writing of the character's the new file no longer holds."""
+    _keep_texts(character, _find_replacements(character, new), by)
+
+
+def _find_replacements(character: Character, new: CharacterData) -> Iterator[Replacement]:
     old = character.document
     if (old.choices, old.advances) != (new.choices, new.advances):
         for key, question in character.evaluation.questions.items():
             is_written = isinstance(question, Pick) and not any(option.chosen for option in question.options)
             if (is_written or isinstance(question, Text | Lines)) and old.answer(key) != new.answer(key):
-                old_text, new_text = (_as_text(each.answer(key)) for each in (old, new))
-                keep_replaced_text(character, key, question.label, old_text, new_text, by)
+                yield Replacement(key, question.label, _as_text(old.answer(key)), _as_text(new.answer(key)))
     if old.content != new.content:
-        texts = {(entry.kind, entry.id): entry.text for entry in new.content}
+        entries = {(entry.kind, entry.id): entry for entry in new.content}
         for entry in old.content:
-            if entry.source == "custom":
-                new_text = texts.get((entry.kind, entry.id), "")
-                keep_replaced_text(character, f"{entry.kind}:{entry.id}", entry.name, entry.text, new_text, by)
+            if entry.source == "custom" and (new_entry := entries.get((entry.kind, entry.id))) != entry:
+                yield Replacement(f"{entry.kind}:{entry.id}", entry.name, _as_text(entry), _as_text(new_entry))
+
+
+def _keep_texts(character: Character, replacements: Iterable[Replacement], by: User | None) -> None:
+    """Keep the texts in a few queries, as one save can remove thousands of entries."""
+    rows = {
+        key: EarlierText(
+            character=character,
+            key=key,
+            label=label[: limits.LINE],
+            pieces=[old],
+            removed=removed[: limits.LINE],
+            by=by,
+        )
+        for key, label, old, new in replacements
+        if (removed := _find_removed(old, new)).strip()
+    }
+    if not rows:
+        return
+    newest = character.earlier_texts.filter(key__in=rows).values("key").annotate(last=Max("id")).values("last")
+    shortened = []
+    for latest in EarlierText.objects.filter(id__in=newest):
+        [text] = latest.pieces
+        [newer] = rows[latest.key].pieces
+        if not _find_removed(newer, text):
+            del rows[latest.key]
+        elif len(text) > PASSAGE:
+            latest.pieces = list(_find_pieces(text, newer))
+            shortened.append(latest)
+    EarlierText.objects.bulk_update(shortened, ["pieces"], batch_size=500)
+    EarlierText.objects.bulk_create(rows.values())
+
+
+def leave_texts_with_giver(character: Character) -> None:
+    """Make the earlier texts the owner's alone, before the character is given to somebody else."""
+    texts = character.earlier_texts.exclude(key__startswith=GM_NOTES).exclude(key__startswith=GIVER)
+    texts.update(key=Concat(Value(f"{GIVER}{character.owner_id}:"), "key", output_field=TextField()))
 
 
 def visible_texts(access: Access) -> QuerySet[EarlierText]:
     """Return the texts that this user may see, newest first. A GM's notes are for that campaign's GMs alone."""
     texts = access.character.earlier_texts.order_by("-id")
-    visible = texts.exclude(key__startswith=GM_NOTES)
+    visible = texts.exclude(key__startswith=GM_NOTES).exclude(key__startswith=GIVER)
     if not access.is_owner:
         visible = visible.filter(at__gte=visible_since(access))
     if access.is_gm:
         visible |= texts.filter(key=f"{GM_NOTES}{access.character.seat.campaign_id}")
-    return visible
+    return visible | texts.filter(key__startswith=f"{GIVER}{access.user.pk}:")
 
 
 def read_texts(texts: QuerySet[EarlierText]) -> Iterator[tuple[EarlierText, str]]:
     """Yield each row with its whole text. `texts` are those of one key, from the newest on."""
     text = ""
     for row in texts.iterator():
-        text = text[: row.start] + row.piece + text[row.end :]
+        text = "".join(piece if isinstance(piece, str) else text[slice(*piece)] for piece in row.pieces)
         yield row, text
 
 
-def _find_edit(source: str, target: str) -> tuple[int, int, str]:
-    """Return the start and end of the passage in `source` to replace, and what to put there, to get `target`."""
-    start = _count_same(source, target)
-    same_end = _count_same(source[start:][::-1], target[start:][::-1])
-    return start, len(source) - same_end, target[start : len(target) - same_end]
+def _find_removed(old: str, new: str) -> str:
+    """Return the passage of `old` from the first to the last character that `new` does not have in its place."""
+    start, end = _count_same_ends(old, new)
+    return old[start : len(old) - end]
+
+
+def _find_pieces(text: str, newer: str, offset: int = 0) -> Iterator[Piece]:
+    """Yield the pieces that make `text`. `newer` is the part of the newer text that begins at `offset`."""
+    start, end = _count_same_ends(text, newer)
+    text = text[start : len(text) - end]
+    newer = newer[start : len(newer) - end]
+    if start:
+        yield [offset, offset + start]
+    offset += start
+    # Where the middle of what is left is in both, each half is a smaller job of the same kind.
+    middle = len(text) // 2
+    found = newer.find(text[middle : middle + PASSAGE]) if middle >= PASSAGE else -1
+    if found >= 0:
+        yield from _find_pieces(text[:middle], newer[:found], offset)
+        yield from _find_pieces(text[middle:], newer[found:], offset + found)
+    elif text:
+        yield text
+    if end:
+        yield [offset + len(newer), offset + len(newer) + end]
+
+
+def _count_same_ends(first: str, second: str) -> tuple[int, int]:
+    """Count the characters that two texts begin with alike, and those of the rest that they end with alike."""
+    start = _count_same(first, second)
+    return start, _count_same(first[start:][::-1], second[start:][::-1])
 
 
 def _count_same(first: str, second: str) -> int:
@@ -83,6 +151,8 @@ def _count_same(first: str, second: str) -> int:
 
 
 def _as_text(answer: object) -> str:
+    if isinstance(answer, Entry):
+        return "\n".join(filter(None, (answer.name, answer.detail, answer.text)))
     if isinstance(answer, list):
         return "\n".join(map(_as_text, answer))
     if isinstance(answer, dict):

@@ -9,7 +9,7 @@ from characters.models import Character, Member, Seat, User
 from characters.services.access import Access
 from characters.services.approval import Approval, get_approval
 from characters.services.campaign_policy import raise_to_starting_level
-from characters.services.earlier_texts import GM_NOTES, keep_replaced_text
+from characters.services.earlier_texts import GM_NOTES, keep_replaced_text, leave_texts_with_giver
 from characters.services.history import record_event
 from characters.services.saving import apply_grant, finish_character
 
@@ -105,6 +105,7 @@ def give_character(access: Access, member_pk: str) -> str:
     if member is None:
         raise Refused("You can give only a character of your own, and only to somebody in the campaign.")
     character = access.character
+    leave_texts_with_giver(character)
     character.owner = member.user
     character.share_token = None
     character.undo = []

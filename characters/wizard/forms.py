@@ -1,5 +1,6 @@
 """A step's form, and the merge of what it posts with what is saved by now."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,6 +13,9 @@ from characters.common.conflicts import Merge, compare_changes
 from characters.wizard.fields import TEXT_MARK, DiceField, QuestionField, build_field, clean_text, mark_text
 from rulesets.core import limits
 from rulesets.core.questions import Question
+
+QUESTION_KEY = re.compile(r"[\w.-]{1,300}")
+"""It has no colon, so a form cannot write among the earlier texts of play notes or GM notes."""
 
 
 @dataclass
@@ -53,11 +57,11 @@ class StepForm(forms.Form):
                     self._merge_answer(posted, question_field, data, keeps)
                 except forms.ValidationError as error:
                     posted.errors[key] = error.messages[0]
-        for key in sorted(present - self.questions.keys()):
+        for key in sorted(filter(QUESTION_KEY.fullmatch, present - self.questions.keys())):
             text = clean_text(str(data.get(key, "")))[: limits.STORY].replace("\x00", "")
             seen = str(data.get(f"seen:{key}", ""))
             if text and seen.startswith(TEXT_MARK) and seen != mark_text(text):
-                posted.stray_texts[key[: limits.LINE].replace("\x00", "")] = text
+                posted.stray_texts[key] = text
         return posted
 
     @staticmethod

@@ -10,6 +10,7 @@ from characters.services import play
 from characters.services.access import Access
 from characters.services.earlier_texts import read_texts
 from tests.characters.support import Controls, Tab, edit, fresh, make, url
+from tests.support import case
 
 STORY = "Born on a hulk, and sold with it."
 
@@ -22,6 +23,10 @@ def shown(client, character, **query):
 def rewrite(character, key, *texts):
     for text in texts:
         edit(character, character.document.with_answers({key: text}))
+
+
+def stored_size(character):
+    return len(str(list(character.earlier_texts.values_list("pieces"))))
 
 
 @pytest.fixture
@@ -56,7 +61,7 @@ def test_a_text_that_is_deleted_bit_by_bit_is_kept_once(player, pirate):
 def test_corrections_to_a_long_story_do_not_store_it_again(pirate):
     story = STORY * 1_000
     rewrite(pirate, "story", *(f"{story} Ending {number}." for number in range(10)))
-    assert sum(len(row.piece) for row in pirate.earlier_texts.all()) < 1.01 * len(story)
+    assert stored_size(pirate) < 1.02 * len(story)
 
 
 def test_older_texts_are_on_later_pages(player, pirate):
@@ -73,7 +78,15 @@ def test_written_lines_are_kept(player, user):
 def test_a_custom_entrys_text_is_kept(player, pirate):
     tab = Tab(player, pirate, "gear").press("entry-open gear gear")
     tab.post({"entry-name": "Rope", "entry-text": "Woven by her mother."}, "entry-save").press("undo")
-    assert shown(player, pirate) == ["Woven by her mother."]
+    assert shown(player, pirate) == ["Rope\nWoven by her mother."]
+
+
+def test_many_removed_entries_are_kept_in_a_few_queries(user, django_assert_max_num_queries):
+    entries = [{"kind": "gear", "id": f"e{number}", "name": f"E{number}"} for number in range(100)]
+    pirate = make(user, case("cradle") | {"content": entries})
+    with django_assert_max_num_queries(15):
+        edit(pirate, pirate.document.with_content([]))
+    assert pirate.earlier_texts.count() == 100
 
 
 def test_play_notes_are_kept(player, user, pirate):
@@ -109,3 +122,42 @@ def test_every_saved_text_is_within_the_current_one_or_a_kept_one(user, texts):
     assert set(kept) <= set(texts)
     for text in texts:
         assert any(re.search(".*".join(text), each) for each in [*kept, texts[-1]])
+
+
+def test_corrections_far_apart_do_not_store_what_is_between_them(pirate):
+    story = " ".join(map(str, range(15_000)))
+    texts = [f"Start {number}. {story} End {number}." for number in range(10)]
+    rewrite(pirate, "story", *texts)
+    assert stored_size(pirate) < 1.02 * len(story)
+    assert [text for _, text in read_texts(pirate.earlier_texts.order_by("-id"))] == texts[-2::-1]
+
+
+@settings(derandomize=True, max_examples=25, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.lists(st.sampled_from(["a" * 70, "ab" * 50, STORY * 3, "é", "\n."]), max_size=12), max_size=6))
+def test_long_texts_come_back_exactly(user, drafts):
+    pirate = make(user, "cradle")
+    texts = [f"{number}{''.join(draft)}{number}" for number, draft in enumerate(drafts)]
+    rewrite(pirate, "story", *texts, None)
+    assert [text for _, text in read_texts(pirate.earlier_texts.order_by("-id"))] == texts[::-1]
+
+
+def test_a_written_drawback_is_kept(player, user):
+    spacer = make(user, "ad-astra", {"race_drawback": "Afraid of the dark"})
+    rewrite(spacer, "race_drawback", None)
+    assert shown(player, spacer) == ["Afraid of the dark"]
+
+
+def test_a_player_cannot_write_among_the_gms_earlier_notes(make_campaign):
+    table = make_campaign("cradle")
+    pirate = table.seat(table.ann)
+    key = f"gm:{table.campaign.pk}"
+    Tab(table.ann, pirate, "details").post({key: "Owed a level", f"seen:{key}": "text-"})
+    assert shown(table.gm, pirate) == []
+
+
+def test_earlier_texts_stay_with_a_gm_who_gives_the_character_away(make_campaign):
+    table = make_campaign("cradle")
+    pirate = table.seat(table.gm)
+    rewrite(pirate, "secrets", "The traitor", None)
+    table.post_review(pirate, "give", member=table.ann.member.pk)
+    assert (shown(table.gm, pirate), shown(table.ann, pirate, key="secrets")) == (["The traitor"], [])
