@@ -6,6 +6,7 @@ from characters.common.errors import Refused
 from characters.models import Campaign, CampaignRoll, CreationRoll, Seat
 from rulesets.core.career import HEAD_START, granted_part, is_given
 from rulesets.core.character import CharacterData
+from rulesets.core.entries import Entry
 
 
 def raise_to_starting_level(document: CharacterData, campaign: Campaign) -> CharacterData:
@@ -25,6 +26,20 @@ def check_grants(before: CharacterData, after: CharacterData, campaign: Campaign
 
     if list_grants(before) != list_grants(after) or before.adjustments != after.adjustments:
         raise Refused("In a campaign, only the GM gives or takes back levels, awards and adjustments.")
+
+
+def renew_entries(entries: Iterable[Entry], now: CharacterData, held: Iterable[Entry]) -> list[Entry]:
+    """Return entries that come back from a character's past, with today's copy of each that was a campaign's.
+
+    That is the one in `held`, or else the campaign's own. One that the campaign no longer offers becomes custom.
+    """
+    copies = {(entry.kind, entry.id): entry for entry in held}
+
+    def renew(entry: Entry) -> Entry:
+        offered = now.campaign_rules.entries.get(entry.kind, {}).get(entry.id)
+        return copies.get((entry.kind, entry.id)) or offered or entry.model_copy(update={"source": "custom"})
+
+    return [renew(entry) if entry.source == "campaign" else entry for entry in entries]
 
 
 def may_reroll(seat: Seat | None, key: str) -> bool:

@@ -5,12 +5,11 @@ from typing import Any
 
 from characters.common.errors import Refused
 from characters.models import Campaign, Character, CharacterVersion, User
-from characters.services.campaign_policy import may_type_dice
+from characters.services.campaign_policy import may_type_dice, renew_entries
 from characters.services.history import evaluate_version
 from characters.services.saving import rewind_character
 from rulesets.core import career
 from rulesets.core.character import CharacterData
-from rulesets.core.entries import Entry
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.game import Game
 from rulesets.core.questions import DiceQuestion
@@ -30,7 +29,7 @@ class Restoration:
         now = self.character.document
         old = self.then.character
         document = old if self.character.current_seat else old.without_campaign()
-        document = self._restore_dice(document.with_content([self._restore_entry(entry) for entry in document.content]))
+        document = self._restore_dice(document.with_content(renew_entries(document.content, now, now.content)))
         if now.campaign_rules.grants:
             advances = _merge_advances(self.character.game, old.advances, now.advances)
             if advances != old.advances or old.adjustments != now.adjustments:
@@ -43,15 +42,6 @@ class Restoration:
     @property
     def changes_nothing(self) -> bool:
         return bool(self.evaluation.self_contained().as_json() == self.character.file)
-
-    def _restore_entry(self, entry: Entry) -> Entry:
-        """Return today's copy of a campaign entry. One that the campaign no longer offers becomes a custom entry."""
-        if entry.source != "campaign":
-            return entry
-        now = self.character.document
-        held = next((each for each in now.content if (each.kind, each.id) == (entry.kind, entry.id)), None)
-        offered = now.campaign_rules.entries.get(entry.kind, {}).get(entry.id)
-        return held or offered or entry.model_copy(update={"source": "custom"})
 
     def _restore_dice(self, document: CharacterData) -> CharacterData:
         """Bring old faces back only where they could be typed. No roll is forgotten, or it could be made afresh."""

@@ -16,12 +16,13 @@ from characters.common.errors import Refused, Stale
 from characters.models import Character, CreationRoll, User
 from characters.services import portraits, undo
 from characters.services.approval import get_approval
-from characters.services.campaign_policy import check_dice, check_grants, log_campaign_rolls
+from characters.services.campaign_policy import check_dice, check_grants, log_campaign_rolls, renew_entries
 from characters.services.dice import check_reroll
 from characters.services.earlier_texts import keep_replaced_answers
 from characters.services.history import next_sitting, record_edit, record_event
 from rulesets.core import limits
 from rulesets.core.character import CharacterData
+from rulesets.core.entries import Entry
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.file import size_of
 from rulesets.core.questions import DiceQuestion
@@ -113,12 +114,17 @@ def reverse_change(character: Character, change: undo.Change, *, by: User, origi
     portrait_tag = state.pop("portrait")
     if portrait_tag != character.portrait_tag:
         if not portraits.switch_portrait(character, portrait_tag):
+            # Left in the list, it would be offered for ever, in front of the changes before it.
+            character.undo.remove(change)
+            character.save(update_fields=["undo"])
             raise Stale("That portrait is no longer kept.")
         undo.mark_reversed(change, before, undo.get_state(character), origin)
         character.save(update_fields=["undo"])
         return
-    document = CharacterData.model_validate(character.file | state | {"content": list(state["content"].values())})
-    judged = _judge(character, document, step)
+    entries = {key: Entry.model_validate(entry) for key, entry in state["content"].items()}
+    held = [entry for key, entry in entries.items() if key in before["content"]]
+    state["content"] = renew_entries(entries.values(), character.document, held)
+    judged = _judge(character, character.document.model_copy(update=state), step)
     _check_policy(character, judged, NewDice())
     undo.mark_reversed(change, before, undo.build_state(judged.file, portrait_tag), origin)
     _store(character, judged, by=by, event="", step=step)

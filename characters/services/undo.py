@@ -109,10 +109,12 @@ def find_redo(character: Character) -> Change | None:
 
 def was_last_changed_by(character: Character, key: str, tab: str) -> bool:
     """Tell whether the answer to a question is as this tab left it."""
+    state = get_state(character)
     for change in sorted(character.undo, key=lambda change: -change["id"]):
-        keys = (".".join(map(str, path)).removeprefix("choices.") for path, _, _ in change["parts"])
-        if any(f"{each}.".startswith(f"{key}.") for each in keys):
-            return bool(tab) and change["tab"] == tab
+        if parts := [part for part in change["parts"] if f"{_as_key(part[0])}.".startswith(f"{key}.")]:
+            # A restore changes answers too, and is not in the list.
+            is_as_left = all(fingerprint(_read(state, path)) == after for path, _, after in parts)
+            return bool(tab) and change["tab"] == tab and is_as_left
     return False
 
 
@@ -122,6 +124,10 @@ def forget_choices(changes: list[Change], keys: Collection[str]) -> list[Change]
     for change in changes:
         change["parts"] = [part for part in change["parts"] if part[0][:2] not in forgotten]
     return [change for change in changes if change["parts"]]
+
+
+def _as_key(path: Path) -> str:
+    return ".".join(map(str, path)).removeprefix("choices.")
 
 
 def _first_reversible(character: Character, changes: list[Change]) -> Change | None:

@@ -26,8 +26,8 @@ def _leave_step(edit: Edit, to: str, visited: list[str]) -> None:
         raise Refused(f"Save your {edit.editor.kind.name.lower()} or cancel it before you leave this step.")
     if not edit.refused:
         character = edit.character
-        character.step = edit.outcome.go = to
-        character.visited = sorted({*character.visited, *visited})
+        character.step = edit.outcome.go = to if get_step(edit.evaluation, to) else REVIEW
+        character.visited = sorted({*character.visited, *(key for key in visited if get_step(edit.evaluation, key))})
         character.save(update_fields=["step", "visited"])
 
 

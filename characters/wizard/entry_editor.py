@@ -34,7 +34,7 @@ class EntryEditor:
         key, kind_id, entry_id, *_ = [*address.split(), "", "", ""]
         question = evaluation.questions.get(key)
         kind = evaluation.game.kind.get(kind_id)
-        if not isinstance(question, Choice) or kind is None or kind not in question.kinds:
+        if not isinstance(question, Choice) or kind is None or kind not in question.kinds or not address.isprintable():
             return None
         editing = evaluation.library[kind.id].get(entry_id)
         if (editing and editing.source != "custom") or (entry_id and editing is None and data is None):

@@ -155,6 +155,15 @@ class WizardPage:
     def redo(self) -> Change | None:
         return find_redo(self.character)
 
+    @property
+    def latest_change_id(self) -> int:
+        return max((change["id"] for change in self.character.undo), default=0)
+
+    def is_unforeseen(self, change: Change) -> bool:
+        """Tell whether another tab made a change after this page was opened, so that a quick press cannot mean it."""
+        opened = str(self.data.get("opened", ""))[:20]
+        return opened.isdecimal() and change["id"] > int(opened) and change["tab"] != self.data.get("tab")
+
     @cached_property
     def dice_log(self) -> DiceLog:
         return DiceLog(self.character.logged_rolls)

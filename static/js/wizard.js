@@ -62,6 +62,11 @@
     return queue.setAside.some((job) => job.answers.has(question.dataset.question));
   }
 
+  // The entry form closes when its button is answered, so whatever was done in it meanwhile would be lost.
+  function isInSentEditor(element) {
+    return element.closest("#editor") && queue.jobs.some((job) => job.button?.isForEditor);
+  }
+
   // Sending
 
   function makeJob(details) {
@@ -134,6 +139,7 @@
     if (job.button?.name) body.set(job.button.name, job.button.value);
     if (job.burstId) body.set("burst", job.burstId);
     body.set("tab", tab);
+    body.set("opened", form.dataset.opened);
     return body;
   }
 
@@ -218,7 +224,7 @@
       const note = control.closest("label, button").querySelector(".closed, .visually-hidden");
       const reason = control.title || note?.textContent;
       if (reason) showHint(reason);
-    } else if (event.detail > 1 && control.matches("[data-once]")) {
+    } else if (isInSentEditor(control) || (event.detail > 1 && control.matches("[data-once]"))) {
       event.preventDefault();
     } else if (control.matches("[data-step], [data-set]")) {
       event.preventDefault();
@@ -228,6 +234,12 @@
       burst = { number: burst.number + 1 };
       queueChange(input);
     }
+  });
+
+  form.addEventListener("beforeinput", (event) => {
+    if (!isInSentEditor(event.target)) return;
+    event.preventDefault();
+    showHint("This entry is being saved. You can edit it again afterwards.");
   });
 
   // A burst ends at a pause, in another box, and where typing would replace a selection.

@@ -56,6 +56,23 @@ def test_two_quick_undos_leave_another_tabs_change_alone(signed_in, story):
     expect(signed_in.get_by_role("textbox", name="Private notes")).to_have_value("An heir.")
 
 
+@pytest.mark.parametrize("answered", [False, True])
+def test_a_double_tap_on_undo_leaves_a_change_that_the_page_never_named(signed_in, story, answered):
+    other = signed_in.context.new_page()
+    other.goto(signed_in.url)
+    write(other, "Private notes", "An heir.")
+    write(signed_in, "Appearance", "Tall.")
+    undo = signed_in.locator("#undo")
+    signed_in.context.set_offline(not answered)
+    undo.click()
+    if answered:
+        expect(undo).to_contain_text("Private notes")
+    undo.dispatch_event("click", {"detail": 2})
+    signed_in.context.set_offline(False)
+    write(signed_in, "Story", "Later.")
+    expect(signed_in.get_by_role("textbox", name="Private notes")).to_have_value("An heir.")
+
+
 def test_back_shows_the_saved_answer_after_an_undo(signed_in):
     take(signed_in, "psi-morphs", "Gentlepaw")
     open_step(signed_in, "form")
@@ -107,6 +124,17 @@ def test_a_half_written_entry_is_not_called_saved(signed_in, half_written_entry)
     expect(signed_in.locator("#live-sheet")).to_contain_text("Sneak Attack")
     expect(signed_in.locator("#save-status")).to_have_text("Not saved")
     press(signed_in, "Cancel")
+
+
+def test_an_entry_takes_no_second_tap_or_typing_while_it_is_being_saved(signed_in, half_written_entry):
+    signed_in.locator("[name=entry-name]").fill("Docker")
+    signed_in.context.set_offline(True)
+    for _ in range(2):
+        signed_in.locator("#entry-save").click()
+    half_written_entry.press("x")
+    expect(half_written_entry).to_have_value("Knows every dock.")
+    signed_in.context.set_offline(False)
+    saved(signed_in)
 
 
 def test_a_link_asks_before_it_drops_a_half_written_entry(signed_in, half_written_entry):

@@ -72,3 +72,16 @@ def test_no_form_breaks_a_step_or_harms_saved_work(player, user, game, step):
                 assert [key for key in spared if after.document.answer(key) != character.document.answer(key)] == []
 
     post()
+
+
+@pytest.mark.parametrize("fields", [{"tab": "\x00"}, {"editor": "gear gear \x00"}])
+def test_a_null_character_beside_an_answer_does_not_stop_its_save(player, user, fields):
+    assert Tab(player, make(user, "cradle"), "gear").post({"gear/medkit": 2} | fields).answer("gear")["medkit"] == 2
+
+
+@pytest.mark.parametrize("do", ["go age", "finish"])
+def test_a_step_that_does_not_exist_is_not_remembered(player, user, do):
+    step = "x" * 300
+    pirate = make(user, "cradle")
+    player.post(url("step", pirate, step), {"do": do})
+    assert step not in [fresh(pirate).step, *fresh(pirate).visited]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from characters.services.restore import restore_version
 from tests.characters.support import Tab, blank, make, text_of, url
 
 
@@ -73,3 +74,10 @@ def test_writing_for_an_entry_that_another_tab_deleted_becomes_a_new_entry(two_e
     first.press("entry-delete")
     assert "It is deleted" in second.post({"entry-text": "Knotted."}, "entry-save").text
     assert [entry.text for entry in second.press("entry-save").character.document.content] == ["Knotted."]
+
+
+def test_typing_on_after_a_restore_elsewhere_clashes(player, user):
+    pirate = make(user, "cradle", {"story": "The first."}, finish=True)
+    tab = Tab(player, pirate, "details").post({"story": "The second.", "tab": "mine"})
+    restore_version(tab.character, pirate.versions.earliest("id"), user)
+    assert (tab.post({"story": "The third.", "tab": "mine"}).status, tab.answer("story")) == (400, "The first.")

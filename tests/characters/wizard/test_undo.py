@@ -5,8 +5,11 @@ from django.apps import apps
 
 from characters.models import Character
 from characters.services import portraits, undo
+from rulesets.core import limits
+from rulesets.core.entries import Entry
+from tests.characters.content.support import MESH, ContentCampaign, send
 from tests.characters.files import picture
-from tests.characters.support import Tab, blank, make, url
+from tests.characters.support import Tab, blank, edit, make, url
 from tests.support import case
 
 STORY = "Born on a hulk, and sold with it."
@@ -145,3 +148,47 @@ def test_the_released_undo_list_still_undoes_after_migrating(player, user):
     import_module("characters.migrations.0007_convert_undo").convert_undo(apps, None)
     tab = Tab(player, pirate, "details").press("undo").press("undo")
     assert (tab.answer("story"), tab.answer("gear"), tab.character.document.content) == (STORY, None, [])
+
+
+def test_a_portrait_that_was_deleted_for_good_does_not_block_undo(player, pirate):
+    tab = Tab(player, pirate, "details").post({"portrait": picture()}).post({"story": STORY})
+    tag = tab.character.portrait_tag
+    portraits.delete_earlier_picture(tab.press("remove-portrait").character, tag)
+    assert "no longer kept" in tab.press("undo").text
+    assert tab.press("undo").answer("story") is None
+
+
+def test_undo_is_refused_if_it_would_bring_back_too_many_entries(player, user):
+    entries = [{"kind": "gear", "id": f"e{n}", "name": f"E{n}"} for n in range(limits.ENTRIES + 1)]
+    pirate = make(user, case("cradle") | {"content": entries[:-1]})
+    edit(pirate, pirate.document.with_content(pirate.document.content[1:]), label="Delete")
+    edit(pirate, pirate.document.with_content([*pirate.document.content, Entry(**entries[-1])]))
+    assert "at most 2 MB and 5,000 entries" in Tab(player, pirate, "concept").press("undo").text
+
+
+@pytest.fixture
+def group(user, other_user):
+    return ContentCampaign("cradle", other_user, user)
+
+
+@pytest.fixture
+def sold_mesh(group):
+    group.load(MESH)
+    return Tab(group.player, group.seat({"gear.mesh": 1}), "gear").post({"gear/mesh": 0})
+
+
+def test_undo_brings_a_campaigns_entry_back_as_it_is_today(group, sold_mesh):
+    group.edit("gear", "mesh", cost="9")
+    assert [entry.cost for entry in sold_mesh.press("undo").character.document.content] == [9]
+
+
+def test_undo_brings_an_entry_that_the_gm_deleted_back_as_a_custom_one(group, sold_mesh):
+    group.delete("gear", "mesh")
+    assert [entry.source for entry in sold_mesh.press("undo").character.document.content] == ["custom"]
+
+
+def test_undo_takes_back_an_accepted_update(group, sold_mesh):
+    hero = sold_mesh.press("undo").character
+    group.edit("gear", "mesh", cost="9")
+    send(group.player, group.player.get(url("updates", hero)), "accept")
+    assert Tab(group.player, hero, "gear").press("undo").character.file == hero.file
