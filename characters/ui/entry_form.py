@@ -149,7 +149,8 @@ class EntryForm(forms.Form):
     def _clean_pairs(self, name: str) -> dict[str, int]:
         pairs: dict[str, int] = {}
         for field in [field for field in self.fields if field.startswith(name) and not field.endswith("amount")]:
-            key, amount = self.cleaned_data.get(field), self.cleaned_data.get(f"{field}_amount")
+            key = self.cleaned_data.get(field)
+            amount = self.cleaned_data.get(f"{field}_amount")
             if key and amount is None and f"{field}_amount" not in self.errors:
                 self.add_error(f"{field}_amount", f"Give a number for {self.library.label(key)}.")
             elif amount and not key:

@@ -16,7 +16,7 @@ THIRD_POINT_BANNED = "Your table bans a third race point"
 
 
 def find_entry(build: Build, key: str) -> Entry | None:
-    """Returns the entry that a race point or class ability names, if it names one."""
+    """Return the entry that a race point or class ability names, if it names one."""
     kind, _, name = key.partition(":")
     return build.library[kind].get(name) if kind in ("affinity", "ability") else None
 
@@ -113,12 +113,12 @@ def is_class(abilities: list[str], pair: tuple[str, str]) -> bool:
 
 
 def class_name(abilities: list[str]) -> str:
-    """Returns the name of the sample class that these abilities make, or ""."""
+    """Return the name of the sample class that these abilities make, or ""."""
     return next((name for name, pair in data.SAMPLE_CLASSES.values() if is_class(abilities, pair)), "")
 
 
 def close_shop(build: Build) -> None:
-    """Hides the purse and closes all that has a price, until the credits are rolled."""
+    """Hide the purse and close all that has a price, until the credits are rolled."""
     build.steps[-1].budgets.clear()
     for option in (*build.options("armor"), *build.options("gear")):
         if option.cost and not option.closed:

@@ -88,7 +88,7 @@ def choose_race(build: Build, spacer: Spacer) -> None:
 
 
 def choose_drawback(build: Build, spacer: Spacer) -> str | None:
-    """Returns the race point that is reversed, or the drawback that the player wrote."""
+    """Return the race point that is reversed, or the drawback that the player wrote."""
     menu = options.drawback_menu(build, spacer.robot)
     help = "Optional. One drawback pays for a third race point."
     point = build.pick(
@@ -114,7 +114,7 @@ def choose_drawback(build: Build, spacer: Spacer) -> str | None:
 
 
 def sort_skill_pair(point: str) -> str:
-    """Returns the one spelling of a race point whose two skills may be written in either order."""
+    """Return the one spelling of a race point whose two skills may be written in either order."""
     first, _, second = point.removeprefix("skills:").partition("+")
     swapped = f"skills:{second}+{first}"
     return swapped if point.startswith("skills:") and swapped in NUMERIC_POINTS else point
@@ -196,7 +196,7 @@ def buy_equipment(build: Build, spacer: Spacer) -> None:
 
 
 def roll_credits(build: Build, spacer: Spacer) -> bool:
-    """Returns whether the starting credits have been rolled."""
+    """Return whether the starting credits have been rolled."""
     credits = data.USUAL_CREDITS
     if build["rerolls:nobility"]:
         credits = data.NOBLE_CREDITS
@@ -230,7 +230,7 @@ def advance(build: Build, spacer: Spacer) -> None:
 
 
 def derive(build: Build, spacer: Spacer) -> None:
-    """Works out the chapter's Derived Stats, Skills, To Hit Scores and Heroism Points, in that order."""
+    """Work out the chapter's Derived Stats, Skills, To Hit Scores and Heroism Points, in that order."""
     level = build["level"]
     build.add("hp", 10, "Base")
     build.add_value("hp", "str")

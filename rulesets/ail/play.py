@@ -35,7 +35,7 @@ def play(kit: Kit, hero: Hero) -> None:
 
 
 def skill_row(kit: Kit, skill: Entry) -> Row:
-    """Returns a roll of the skill with each stat, since the book names a usual one for only some skills."""
+    """Return a roll of the skill with each stat, since the book names a usual one for only some skills."""
     key = f"skill:{skill.id}"
     dice = TRAINED if kit.total(key) > 0 else UNTRAINED
     rolls = [

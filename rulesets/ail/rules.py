@@ -65,7 +65,7 @@ def create(build: Build) -> Hero:
 
 
 def choose_budget(build: Build) -> Budget:
-    """Asks for a concept, and returns the Character Points to build it with."""
+    """Ask for a concept, and return the Character Points to build it with."""
     step = build.step("concept", "Concept", "Who are you, and how large do you loom in the story?")
     step.summary = build.identity(example="Ace pilot, grounded for insolence")
     help = "Your GM sets this. Most players start as Local Heroes."
@@ -101,7 +101,7 @@ def buy_levels(build: Build, hero: Hero, step: Step, keys: dict[str, str], cp: B
 
 
 def level_cost(key: str, level: int) -> int:
-    """Returns the CP for all levels up to this one. Past the book's table, the price of a raise goes on growing."""
+    """Return the CP for all levels up to this one. Past the book's table, the price of a raise goes on growing."""
     costs = data.STAT_COSTS if key in STATS else data.SKILL_COSTS
     if level <= 10:
         return costs[level]
@@ -109,7 +109,7 @@ def level_cost(key: str, level: int) -> int:
 
 
 def raise_id(key: str) -> str:
-    """Returns the id under which an advance buys a stat or skill."""
+    """Return the id under which an advance buys a stat or skill."""
     return f"stat:{key}" if key in STATS else key
 
 
@@ -140,7 +140,7 @@ def check_mortal_limit(build: Build, hero: Hero, at: str, keys: dict[str, str]) 
 
 
 def ascend(build: Build, hero: Hero) -> int:
-    """Heroic Ascent: move to the tier that the CP give, and take its gifts. Returns the Hero levels gained."""
+    """Heroic Ascent: move to the tier that the CP give, and take its gifts. Return the Hero levels gained."""
     tier = tier_at(tier_cp(build))
     gained = tier.hero_level - hero.tier.hero_level
     hero.tier = tier
@@ -193,7 +193,7 @@ def choose_heroic_skills(build: Build, hero: Hero, count: int) -> None:
 
 
 def choose_traits(build: Build, hero: Hero) -> Budget:
-    """Traits: spend trait points on traits, and at creation on one ancestry. Returns their budget."""
+    """Traits: spend trait points on traits, and at creation on one ancestry. Return their budget."""
     earned = hero.tier.trait_points + gradual_trait_points(build, hero.tier) + build["trait_points"]
     points = Budget(earned - hero.converted - hero.trait_points_spent, "trait point|trait points", rule="traits")
     if build.advance is None:
@@ -205,7 +205,7 @@ def choose_traits(build: Build, hero: Hero) -> Budget:
 
 
 def gradual_trait_points(build: Build, tier: Tier) -> int:
-    """Returns the share of the next tier's trait points that the ruling gives early."""
+    """Return the share of the next tier's trait points that the ruling gives early."""
     following = tier_after(tier)
     if not (build.rulings["gradual_traits"] and tier.hero_level and following):
         return 0
@@ -213,7 +213,7 @@ def gradual_trait_points(build: Build, tier: Tier) -> int:
 
 
 def choose_quirks(build: Build, hero: Hero, trait_points: Budget) -> Budget:
-    """Quirks: turn trait points into quirk points, and spend those on quirks. Returns their budget."""
+    """Quirks: turn trait points into quirk points, and spend those on quirks. Return their budget."""
     label = "Trait points to turn into quirk points"
     hero.converted += build.number("converted", label, help="One for one.", budget=trait_points)
     earned = hero.tier.quirk_points + hero.converted + hero.quirk_awards + build["quirk_points"]
@@ -232,7 +232,7 @@ def choose_quirks(build: Build, hero: Hero, trait_points: Budget) -> Budget:
 
 
 def choose_new_entries(build: Build, kind: str, held: dict[str, Entry], points: Budget, help: str = "") -> list[Entry]:
-    """Asks for traits or quirks that are not `held` yet, and adds them to it."""
+    """Ask for traits or quirks that are not `held` yet, and add them to it."""
     key = f"{kind}s"
     menu = options.new_entry_menu(build, kind, held)
     chosen = build.picks(key, key.title(), menu, budget=points, unit=f"{kind}|{kind}s", look="list", help=help)
@@ -243,7 +243,7 @@ def choose_new_entries(build: Build, kind: str, held: dict[str, Entry], points: 
 
 
 def note_loose_ends(build: Build, hero: Hero, trait_points: Budget, quirk_points: Budget) -> None:
-    """Points out what is unspent or at 0. Only the latest advance does so, since a later one may mend any of it."""
+    """Point out what is unspent or at 0. Only the latest advance does so, since a later one may mend any of it."""
     done = 0 if build.advance is None else build.advance + 1
     if done < len(build.character.advances):
         return

@@ -30,7 +30,7 @@ class Budget:
         return f"{figure(self.spent)} of {counted(self.total, self.unit)}"
 
     def refusal(self, price: Amount) -> str:
-        """Says why one more thing at this price is out of reach, or returns ""."""
+        """Say why one more thing at this price is out of reach, or return ""."""
         left = self.left
         if self.waived or price <= max(left, 0):
             return ""

@@ -16,11 +16,11 @@ class Build(BuildWithMenus):
     _adjusted = False
 
     def content(self, kind: str, describe: Callable[[Entry], Option] | None = None) -> Menu[Entry]:
-        """Returns a menu of the entries of one kind."""
+        """Return a menu of the entries of one kind."""
         return Menu(self.library[kind], describe or self.library.option, (self.game.kind[kind],))
 
     def shop(self, key: str, label: str, kind: str, purse: Budget, money_left: str) -> dict[str, int]:
-        """Asks how many of each entry are bought. Each purchase is a term of the value `money_left`."""
+        """Ask how many of each entry are bought. Each purchase is a term of the value `money_left`."""
         price = self.game.kind[kind].price
         menu = self.content(kind)
         counts = self.ranks(key, label, menu, budget=purse, cost=lambda item, count: price(item) * count, look="shop")
@@ -30,7 +30,7 @@ class Build(BuildWithMenus):
         return counts
 
     def grant(self, entry: Entry | None, at: str, times: int = 1, skip: str = "") -> None:
-        """Adds an entry's bonuses, and asks what it leaves to the player.
+        """Add an entry's bonuses, and ask what it leaves to the player.
 
         `at` is the question that chose it, and `skip` a value that this character lacks.
         """
@@ -65,7 +65,7 @@ class Build(BuildWithMenus):
                 self.add(key, 1, entry.name)
 
     def adjust(self) -> None:
-        """Adds the GM's adjustments, once. They come last, unless the game calls this before a step that reads them."""
+        """Add the GM's adjustments, once. They come last, unless the game calls this before a step that reads them."""
         if self._adjusted:
             return
         self._adjusted = True
@@ -74,18 +74,18 @@ class Build(BuildWithMenus):
                 self.add(each.key, each.amount, f"{each.label} (adjustment)")
 
     def identity(self, name_label: str = "Name", example: str = "") -> str:
-        """Asks the questions that open every game, and returns the concept."""
+        """Ask the questions that open every game, and return the concept."""
         self.text("name", name_label, required=True)
         return self.text("concept", "Concept", help="Who they are, in a line.", example=example)
 
     def story(self) -> None:
-        """Asks the questions that close every game."""
+        """Ask the questions that close every game."""
         self.text("appearance", "Appearance", long=True, story=True)
         self.text("story", "Story", long=True, story=True)
         self.text("secrets", "Private notes", long=True, private=True, help="Never shown on a share link.")
 
     def check_requirements(self, steps: list[Step], state: Any) -> None:
-        """Judges `requires` on the sheet as it stands at the end of creation, or of an advance."""
+        """Judge `requires` on the sheet as it stands at the end of creation, or of an advance."""
         demanding = [
             (question, option, option.entry.requires)
             for step in steps

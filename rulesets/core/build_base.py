@@ -79,12 +79,12 @@ class BaseBuild:
         return question
 
     def options(self, key: str) -> list[Option]:
-        """Returns the options of a question already asked, for a rule that learns more about them later."""
+        """Return the options of a question already asked, for a rule that learns more about them later."""
         question = self.questions[self.key(key)]
         return question.options if isinstance(question, Choice) else []
 
     def close(self, key: str, reason: Callable[[Option], str], rule: str = "") -> None:
-        """Says why the options not yet chosen cannot be added."""
+        """Say why the options not yet chosen cannot be added."""
         for option in self.options(key) if self.holds(rule) else ():
             if not option.chosen:
                 option.closed = option.closed or reason(option)
@@ -92,7 +92,7 @@ class BaseBuild:
     # Values
 
     def add(self, key: str, amount: Amount, label: str, ruling: str = "") -> None:
-        """Adds a labelled term to a value. `ruling` is the key of the ruling that decided the term."""
+        """Add a labelled term to a value. `ruling` is the key of the ruling that decided the term."""
         about = self.game.ruling[ruling] if ruling else None
         decided = f"{about.label}: {about.named(self.rulings[ruling])}" if about else ""
         unusual = about is not None and self.rulings[ruling] != about.default
@@ -103,12 +103,12 @@ class BaseBuild:
             self.add(prefix + key, amount, label)
 
     def add_value(self, key: str, other: str, times: int = 1) -> None:
-        """Adds one value to another, under its own name."""
+        """Add one value to another, under its own name."""
         label = self.library.label(other)
         self.add(key, times * self[other], label if abs(times) == 1 else f"{times} × {label} {self[other]}")
 
     def __getitem__(self, key: str) -> int:
-        """Returns a value's total so far, as a whole number. Money is kept in budgets."""
+        """Return a value's total so far, as a whole number. Money is kept in budgets."""
         return int(self.values.totals.get(key, 0))
 
     # Problems
@@ -125,7 +125,7 @@ class BaseBuild:
         blame: tuple[str, ...] = (),
         rule: str = "",
     ) -> None:
-        """Records a problem with the question `key`. The keywords are the fields of `Problem`."""
+        """Record a problem with the question `key`. The keywords are the fields of `Problem`."""
         self._record(Problem(key, "", severity, message, code, todo, size, blame, rule))
 
     def error(
@@ -140,7 +140,7 @@ class BaseBuild:
         self.problem(key, "notice", message)
 
     def ask_gm(self, key: str, subject: str, detail: str = "", blame: tuple[str, ...] = ()) -> None:
-        """Asks for the GM's consent to `subject` and `detail`. If either changes, it is a new ask."""
+        """Ask for the GM's consent to `subject` and `detail`. If either changes, it is a new ask."""
         # Stored consents are keyed by this id, so it must be worked out the same way in every version.
         ask = hashlib.blake2s(ascii((subject, detail)).encode(), digest_size=8).hexdigest()
         severity, outcome = CONSENT_OUTCOMES[self.campaign_rules.consents.get(ask)]
@@ -148,7 +148,7 @@ class BaseBuild:
         self._record(replace(problem, blame=blame if problem.broken else (), ask=ask, subject=subject, detail=detail))
 
     def _record(self, problem: Problem) -> None:
-        """Files a problem under its question's step. A broken rule that the GM has waived becomes a notice."""
+        """File a problem under its question's step. A broken rule that the GM has waived becomes a notice."""
         key = self.key(problem.key)
         step = self.step_of.get(key, self.steps[-1])
         if problem.severity == "error" and not self.holds(problem.rule):
@@ -157,7 +157,7 @@ class BaseBuild:
         step.problems.append(replace(problem, key=key, step=step.key))
 
     def holds(self, rule: str) -> bool:
-        """Whether a rule applies. It does not where the GM has waived it for this character."""
+        """Tell whether a rule applies. It does not where the GM has waived it for this character."""
         return rule not in self.campaign_rules.waived
 
     def forbid(self, option: Option, rule: str, reason: str) -> None:
@@ -177,7 +177,7 @@ class BaseBuild:
         self.show(budget).charges[self.key(key)] = amount
 
     def settle(self, budget: Budget) -> None:
-        """Judges a budget once every question has drawn on it. A problem goes to the last one that spent."""
+        """Judge a budget once every question has drawn on it. A problem goes to the last one that spent."""
         left = budget.left
         at = max(reversed(budget.charges), key=lambda key: budget.charges[key] > 0)
         if left < 0 < budget.spent:

@@ -41,7 +41,7 @@ class DiceKeywords(Display, total=False):
 
 class BuildWithInputs(BaseBuild):
     def _read_answer(self, question: Question, shape: type, wanted: str) -> Any:
-        """Returns the saved answer, or None where it is missing or of another type."""
+        """Return the saved answer, or None where it is missing or of another type."""
         answer = self.character.answer(question.key)
         if answer is None or isinstance(answer, shape):
             return answer
@@ -49,7 +49,7 @@ class BuildWithInputs(BaseBuild):
         return None
 
     def text(self, key: str, label: str, *, numeric: bool = False, **keywords: Unpack[TextKeywords]) -> str:
-        """Asks for a line of text, or with `long` for paragraphs that get a section on the sheet.
+        """Ask for a line of text, or with `long` for paragraphs that get a section on the sheet.
 
         A `private` answer is not shared, and a `story` may be left off paper. `numeric` also accepts a number from
         a file, as for an age. `example` is the placeholder.
@@ -67,7 +67,7 @@ class BuildWithInputs(BaseBuild):
         return text[:most]
 
     def lines(self, key: str, label: str, rule: str = "", **keywords: Unpack[LinesKeywords]) -> list[Any]:
-        """Asks for at least `least` different rows, counted in `unit`. A GM can waive that under `rule`.
+        """Ask for at least `least` different rows, counted in `unit`. A GM can waive that under `rule`.
 
         With `columns`, from key to heading, each row is a dict. `offered` gives the first cells of rows to complete.
         """
@@ -93,7 +93,7 @@ class BuildWithInputs(BaseBuild):
         return list(question.answer)
 
     def switch(self, key: str, label: str, **display: Unpack[Display]) -> bool:
-        """Asks for a yes or a no. No answer is a no."""
+        """Ask for a yes or a no. No answer is a no."""
         question = self.ask(Switch(key, label, **display))
         question.answer = on = bool(self._read_answer(question, bool, "true or false"))
         return on
@@ -110,7 +110,7 @@ class BuildWithInputs(BaseBuild):
         suggest: Callable[[], list[Option]] | None = None,
         **display: Unpack[Display],
     ) -> int:
-        """Asks for a whole number, which is required if `default` is None.
+        """Ask for a whole number, which is required if `default` is None.
 
         The number is charged to `budget`. `suggest` gives ready answers, each with its number as its id.
         """
@@ -141,7 +141,7 @@ class BuildWithInputs(BaseBuild):
         return safe
 
     def _check_start_range(self, question: Number, number: int | None) -> None:
-        """Applies the campaign's starting range to the control and the verdict, but never to the sheet's numbers."""
+        """Apply the campaign's starting range to the control and the verdict, but never to the sheet's numbers."""
         if self.campaign_rules.start is None:
             return
         least, most = self.campaign_rules.start
@@ -155,7 +155,7 @@ class BuildWithInputs(BaseBuild):
             question.most = min(most, question.most)
 
     def dice(self, key: str, label: str, count: int, sides: int, **keywords: Unpack[DiceKeywords]) -> DiceQuestion:
-        """Asks for a throw. The result's `answer` holds the faces that count, and may be short of `count`.
+        """Ask for a throw. The result's `answer` holds the faces that count, and may be short of `count`.
 
         It is `required` by default. `different` throws until `count` different faces show, and `once` forbids a second
         throw. A new throw clears the answers in `resets`. `captions` names each die.
@@ -181,7 +181,7 @@ class BuildWithInputs(BaseBuild):
         signed: bool = False,
         **display: Unpack[Display],
     ) -> dict[str, int]:
-        """Asks which of `names` gets each score.
+        """Ask which of `names` gets each score.
 
         With `in_order`, no answer leaves the scores as they were rolled. `signed` shows 2 as +2.
         """

@@ -31,7 +31,7 @@ class BuildWithMenus(BuildWithInputs):
         canonical: Callable[[str], str] = str,
         **display: Unpack[Display],
     ) -> T | None:
-        """Asks for one item, and charges its cost to `budget`.
+        """Ask for one item, and charge its cost to `budget`.
 
         With `written` the player may write an answer instead. `canonical` gives the one spelling of an id.
         """
@@ -66,7 +66,7 @@ class BuildWithMenus(BuildWithInputs):
         canonical: Callable[[str], str] = str,
         **display: Unpack[Display],
     ) -> list[T]:
-        """Asks for `least` to `most` items, counted in `unit`. A GM can waive that count under `rule`.
+        """Ask for `least` to `most` items, counted in `unit`. A GM can waive that count under `rule`.
 
         With `repeats` an item may be taken again. `budget` and `canonical` are as for `pick`.
         """
@@ -103,7 +103,7 @@ class BuildWithMenus(BuildWithInputs):
         listed: bool = False,
         **display: Unpack[Display],
     ) -> dict[str, int]:
-        """Asks for a rank in each item, and returns those above 0 that were bought or `held` before.
+        """Ask for a rank in each item, and return those above 0 that were bought or `held` before.
 
         `cost` is the price of all ranks up to one. A `listed` answer is a list of single raises, as in an advance.
         It returns only what it raised, so that an advance does not go through a whole career.
@@ -143,7 +143,7 @@ class BuildWithMenus(BuildWithInputs):
         return {name: rank for name, rank in ranks.items() if rank}
 
     def shortcuts(self, key: str, label: str) -> Shortcuts:
-        """Offers ready answers. The game fills in the options once it has asked the questions that they answer."""
+        """Offer ready answers. The game fills in the options once it has asked the questions that they answer."""
         return self.ask(Shortcuts(key, label))
 
     def _read_levels(self, question: Ranks, menu: Menu[T], least: int) -> dict[str, int]:
@@ -180,7 +180,7 @@ class BuildWithMenus(BuildWithInputs):
         self.error(question.key, message, code="unknown")
 
     def _describe_options(self, question: Choice, menu: Menu[T], chosen: Collection[str]) -> list[Option]:
-        """Returns the chosen options first, so that their problems come in one order whichever step is open."""
+        """Return the chosen options first, so that their problems come in one order whichever step is open."""
         question.kinds = menu.kinds
         question.prefixed = menu.prefixed
         described = {name: menu.describe(menu.items[name]) for name in dict.fromkeys(chosen)}
@@ -202,7 +202,7 @@ class BuildWithMenus(BuildWithInputs):
             self.ask_gm(question.key, f"The custom entry {entry.name}", self.library.in_words(entry), (option.id,))
 
     def _take_items(self, question: Choice, menu: Menu[T], names: list[str]) -> list[T]:
-        """Pays for the chosen items, and returns those that the rules allow."""
+        """Pay for the chosen items, and return those that the rules allow."""
         chosen = {option.id: option for option in self._describe_options(question, menu, names) if option.chosen}
         for option in chosen.values():
             if option.closed:
@@ -217,7 +217,7 @@ class BuildWithMenus(BuildWithInputs):
 
 
 def _is_prose(answer: str, menu: Menu[T]) -> bool:
-    """Tells a written answer from a mistyped id, such as "stat:luck" or "Stat: MND"."""
+    """Tell a written answer from a mistyped id, such as "stat:luck" or "Stat: MND"."""
     family, colon, _ = answer.lower().partition(":")
     if colon and any(name.startswith(family + colon) for name in menu.items):
         return False

@@ -18,17 +18,17 @@ HEAD_START = "opening"
 
 
 def granted_part(game: Game[Any], advance: Advance) -> dict[str, Any]:
-    """Returns the part of an advance that the GM gives."""
+    """Return the part of an advance that the GM gives."""
     return {key: value for key, value in advance.items() if value and (key in game.awards or key == HEAD_START)}
 
 
 def chosen_part(game: Game[Any], advance: Advance) -> dict[str, Any]:
-    """Returns the part of an advance that the player chooses."""
+    """Return the part of an advance that the player chooses."""
     return {key: value for key, value in advance.items() if value and key not in game.awards and key != HEAD_START}
 
 
 def is_given(game: Game[Any], advance: Advance) -> bool:
-    """Returns whether the GM gave this advance, which is false if it only spends from the bank."""
+    """Return whether the GM gave this advance, which is false if it only spends from the bank."""
     return game.levelled or bool(granted_part(game, advance))
 
 
@@ -45,7 +45,7 @@ def append_advance(character: CharacterData, advance: Advance | None = None) -> 
 
 
 def list_changes(evaluation: Evaluation, index: int) -> list[Difference]:
-    """Returns the numbers that one advance changed."""
+    """Return the numbers that one advance changed."""
     character = evaluation.character
 
     def after(count: int) -> Evaluation:
@@ -56,14 +56,14 @@ def list_changes(evaluation: Evaluation, index: int) -> list[Difference]:
 
 
 def count_banked(evaluation: Evaluation) -> dict[str, Amount]:
-    """Returns what is left to spend on advances, by unit."""
+    """Return what is left to spend on advances, by unit."""
     totals = evaluation.values.totals
     accounts = (account for account in evaluation.game.accounts if not account.money)
     return {account.unit: totals.get(account.income, 0) - totals.get(account.outgo, 0) for account in accounts}
 
 
 def describe_unspent(evaluation: Evaluation) -> str:
-    """Says what a grant has left for the player to do. Savings that they chose to keep are not mentioned."""
+    """Say what a grant has left for the player to do. Savings that they chose to keep are not mentioned."""
     if choices := evaluation.open_choices:
         return f"{counted(len(choices), 'choice|choices')} to make"
     game = evaluation.game
@@ -78,13 +78,13 @@ def describe_unspent(evaluation: Evaluation) -> str:
 
 
 def award_reminders(evaluation: Evaluation) -> list[str]:
-    """Returns what the character's entries say about awards. These are words for the GM, and add nothing."""
+    """Return what the character's entries say about awards. These are words for the GM, and add nothing."""
     entries = evaluation.used.values() if evaluation.game.awards else ()
     return [f"{entry.name}: {entry.text}" if entry.text else entry.name for entry in entries if entry.award_reminder]
 
 
 def find_step_over_cap(evaluation: Evaluation) -> Step | None:
-    """Returns the first level that the rulings do not allow."""
+    """Return the first level that the rulings do not allow."""
     return next((step for step in evaluation.steps.values() if step.capped_by), None)
 
 
@@ -97,7 +97,7 @@ class Booking(NamedTuple):
 
 
 def list_bookings(evaluation: Evaluation, account: Account) -> list[Booking]:
-    """Returns an account's ledger in the order of events. Within creation or an advance, income comes first."""
+    """Return an account's ledger in the order of events. Within creation or an advance, income comes first."""
     # A purchase of gear is a negative term of the money left, and a raise a positive one of the points spent.
     sides = ((account.income, 1), (account.outgo, 1 if account.money else -1))
     terms = [(term, sign) for key, sign in sides for term in evaluation.values.entries(key) if term.amount]

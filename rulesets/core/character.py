@@ -58,7 +58,7 @@ class CharacterData(FrozenModel):
         return self._campaign_rules
 
     def with_rules(self, campaign_rules: CampaignRules) -> "CharacterData":
-        """Returns the character as a campaign judges it. Copies made from the result keep those rules."""
+        """Return the character as a campaign judges it. Copies made from the result keep those rules."""
         rulings = campaign_rules.rulings
         copy = self.model_copy(update={} if rulings is None else {"rulings": dict(rulings)})
         copy._campaign_rules = campaign_rules
@@ -98,7 +98,7 @@ class CharacterData(FrozenModel):
         return self.model_copy(update={"adjustments": adjustments})
 
     def without_campaign(self) -> "CharacterData":
-        """Returns the character outside its campaign. Its numbers stay, but what a GM gave becomes custom content."""
+        """Return the character outside its campaign. Its numbers stay, but what a GM gave becomes custom content."""
         own = {"source": "custom"}
         content = [entry.model_copy(update=own) if entry.source == "campaign" else entry for entry in self.content]
         adjustments = [adjustment.model_copy(update=own) for adjustment in self.adjustments]
@@ -106,20 +106,20 @@ class CharacterData(FrozenModel):
 
 
 def as_whole_number(value: object) -> int | None:
-    """Returns an answer as an int, or None if it is no whole number. Some JSON writers spell 3 as 3.0."""
+    """Return an answer as an int, or None if it is no whole number. Some JSON writers spell 3 as 3.0."""
     if isinstance(value, float) and value.is_integer():
         return int(value)
     return value if type(value) is int else None
 
 
 def _split_key(key: str) -> list[str]:
-    """Returns the path to a key such as "age", "keyterms.empathy", "dice.str" or "advances.0.buy"."""
+    """Return the path to a key such as "age", "keyterms.empathy", "dice.str" or "advances.0.buy"."""
     parts = key.split(".")
     return parts if parts[0] in SECTIONS else ["choices", *parts]
 
 
 def _replace_at(mapping: object, path: list[str], answer: Any) -> dict[str, Any]:
-    """Returns a copy with one answer changed. The original is shared and never altered."""
+    """Return a copy with one answer changed. The original is shared and never altered."""
     copy = dict(mapping) if isinstance(mapping, dict) else {}
     first, *rest = path
     value = (_replace_at(copy.get(first), rest, answer) or None) if rest else answer

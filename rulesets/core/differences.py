@@ -61,7 +61,7 @@ def number_differences(before: Evaluation, after: Evaluation) -> list[Difference
 
 
 def _value_name(evaluation: Evaluation, key: str) -> str:
-    """Names a value. A skill's number is not always its rank, so it is "Piloting bonus" where it has a sign."""
+    """Name a value. A skill's number is not always its rank, so it is "Piloting bonus" where it has a sign."""
     name = evaluation.library.label(key)
     lines = (line for section in evaluation.sheet.sections for line in section.lines) if ":" in key else ()
     is_bonus = any(line.value and line.value.key == key and line.signed for line in lines)
@@ -69,7 +69,7 @@ def _value_name(evaluation: Evaluation, key: str) -> str:
 
 
 def format_answer(question: Question | None) -> str:
-    """Returns a question's answer as a player would say it."""
+    """Return a question's answer as a player would say it."""
     if isinstance(question, Pick) and (chosen := [option.name for option in question.options if option.chosen]):
         return chosen[0]
     if question is None or (not question.answer and not isinstance(question, Number)):
@@ -152,7 +152,7 @@ def _rule_differences(before: Evaluation, after: Evaluation) -> Iterator[Differe
 
 
 def _unused_differences(before: Evaluation, after: Evaluation) -> Iterator[Difference]:
-    """Compares what a file holds without using it: custom entries that are not chosen, and answers not asked for."""
+    """Compare what a file holds without using it: custom entries that are not chosen, and answers not asked for."""
     sides = (before, after)
     old, new = ({(each.kind, each.id): each for each in side.character.content} for side in sides)
     for key, entry in (old | new).items():

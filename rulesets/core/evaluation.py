@@ -64,7 +64,7 @@ class Evaluation:
         return sheet
 
     def self_contained(self) -> CharacterData:
-        """Returns the character with a copy of every entry that it uses and the book does not have."""
+        """Return the character with a copy of every entry that it uses and the book does not have."""
         own = [entry for entry in self.character.content if self._must_stay(entry)]
         waiting = [*self.used.values(), *filter(None, map(self.library.entry_of, self.values)), *own]
         needed: dict[tuple[str, str], Entry] = {}
@@ -78,7 +78,7 @@ class Evaluation:
         return self.character.with_content(kept + [entry for key, entry in needed.items() if key not in carried])
 
     def _must_stay(self, entry: Entry) -> bool:
-        """Whether a copy is kept though no rule reads it. One that is only a copy of a library's entry can go."""
+        """Tell whether a copy is kept though no rule reads it. One that is only a copy of a library's entry can go."""
         if (entry.kind, entry.id) in self.used or entry.source == "custom":
             return True
         if entry == self.game.shipped.get(entry.kind, {}).get(entry.id):
@@ -99,7 +99,7 @@ class Evaluation:
 
 
 def evaluate(character: CharacterData, opened: str | None = None) -> Evaluation:
-    """Runs the game's rules. The step `opened` lists all of its options, which changes no verdict or number."""
+    """Run the game's rules. The step `opened` lists all of its options, which changes no verdict or number."""
     game = games()[character.game]
     build = Build(game, character, opened)
     state = game.create(build)
@@ -129,7 +129,7 @@ def _ruling_question(ruling: Ruling, decision: Decision, locked: str) -> Number 
 
 
 def _add_rulings_step(build: Build) -> None:
-    """Adds the step that every game has. Faults of the file as a whole are reported there too."""
+    """Add the step that every game has. Faults of the file as a whole are reported there too."""
     game = build.game
     character = build.character
     locked = "" if build.campaign_rules.rulings is None else "Your GM sets the rulings."

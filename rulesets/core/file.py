@@ -38,7 +38,7 @@ def read(data: bytes) -> CharacterData:
 
 
 def load(data: bytes, on_object: Callable[[dict[str, Any]], None] | None = None) -> Any:
-    """Returns the file's JSON, if it is within the limits on size."""
+    """Return the file's JSON, if it is within the limits on size."""
     most = limits.EXPORT_BYTES if f'"{RECORD}"'.encode() in data else limits.FILE_BYTES
     if len(data) > most:
         raise UnreadableError(f"The file is larger than {most // 1_000_000} MB.")
@@ -55,14 +55,14 @@ def size_of(document: Any) -> int:
 
 
 def _without_extras(document: Any) -> Any:
-    """Returns the document without the keys that no rule reads."""
+    """Return the document without the keys that no rule reads."""
     if not isinstance(document, dict):
         return document
     return {key: value for key, value in document.items() if key not in (RECORD, "$schema")}
 
 
 def parse_json(data: bytes | str, on_object: Callable[[dict[str, Any]], None] | None = None) -> Any:
-    """Returns the JSON. `on_object` is given each object as soon as it is read, and may change it."""
+    """Return the JSON. `on_object` is given each object as soon as it is read, and may change it."""
 
     def build_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         mapping = _refuse_repeated_keys(pairs)
@@ -83,7 +83,7 @@ def parse_json(data: bytes | str, on_object: Callable[[dict[str, Any]], None] | 
 
 
 def check_document(document: dict[str, Any]) -> None:
-    """Checks that a JSON file of ours can be stored and is in a known format."""
+    """Check that a JSON file of ours can be stored and is in a known format."""
     version = document.get("format", FORMAT)
     if type(version) is int and version > FORMAT:
         raise UnreadableError(f"The file is in format {version}, from a newer Musterbook. Upgrade to open it.")
@@ -116,7 +116,7 @@ def from_json(document: Any) -> CharacterData:
 
 
 def _parse_number(text: str) -> int | float:
-    """Reads 3.0 as 3, since some JSON writers spell whole numbers that way."""
+    """Read 3.0 as 3, since some JSON writers spell whole numbers that way."""
     number = float(text)
     return int(number) if number.is_integer() and abs(number) <= limits.AMOUNT else number
 
@@ -130,7 +130,7 @@ def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _check_storable(value: Any, path: tuple[str | int, ...], deepest: int) -> None:
-    """Refuses what Python's parser lets through but a database or another JSON reader would not."""
+    """Refuse what Python's parser lets through but a database or another JSON reader would not."""
     if len(path) > deepest:
         raise UnreadableError(f"{format_path(path)} is nested more than {limits.NESTING} deep.")
     if isinstance(value, dict):

@@ -119,7 +119,7 @@ class Game(Generic[State]):
         return entries
 
     def data(self, name: str) -> dict[str, Any]:
-        """Reads one of the game's JSON files. A missing one counts as empty."""
+        """Read one of the game's JSON files. A missing one counts as empty."""
         path = self.folder / f"{name}.json"
         return json.loads(path.read_bytes()) if path.exists() else {}
 

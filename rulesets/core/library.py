@@ -51,7 +51,7 @@ class Library:
         return self._entries[kind]
 
     def refusal(self, entry: Entry) -> str:
-        """Says why the campaign does not allow the entry, or returns ""."""
+        """Say why the campaign does not allow the entry, or return ""."""
         campaign_rules = self._campaign_rules
         if "content" in campaign_rules.waived:
             return ""
@@ -62,12 +62,12 @@ class Library:
         return "Your table does not use it" if f"{entry.kind}:{entry.id}" in campaign_rules.barred else ""
 
     def mentioned(self, entry: Entry) -> Iterator[Entry]:
-        """Returns the other entries that this one cannot be read without."""
+        """Return the other entries that this one cannot be read without."""
         others = map(self.entry_of, (*entry.bonuses, *entry.requires))
         return filter(None, (*others, self._entries[entry.kind].get(entry.follows)))
 
     def in_words(self, entry: Entry) -> str:
-        """Describes an entry in one line, without its name. Stored consents depend on this text: see `ask_gm`."""
+        """Describe an entry in one line, without its name. Stored consents depend on this text: see `ask_gm`."""
         kind = self.game.kind[entry.kind]
         option = self.option(entry)
         cost = "" if option.cost is None else counted(option.cost, kind.unit)
@@ -78,7 +78,7 @@ class Library:
         return " · ".join(filter(None, (kind.name, cost, *sorts, *option.facts, *needs, after, entry.text)))
 
     def entry_of(self, key: str) -> Entry | None:
-        """Returns the entry that a value such as "skill:stealth" is named after."""
+        """Return the entry that a value such as "skill:stealth" is named after."""
         family, _, name = key.partition(":")
         return self._entries.get(self.game.families.get(family, ""), {}).get(name)
 
@@ -89,7 +89,7 @@ class Library:
         return entry.name if entry else key
 
     def expand(self, keys: Iterable[str]) -> list[str]:
-        """Returns value keys, with each family such as "skill:" written out."""
+        """Return value keys, with each family such as "skill:" written out."""
         expanded = []
         for key in keys:
             if key.endswith(":"):
@@ -99,7 +99,7 @@ class Library:
         return expanded
 
     def menu(self, keys: tuple[str, ...]) -> Menu[str]:
-        """Returns a menu of the values that `keys` expand to. It is cached, since many entries may offer it."""
+        """Return a menu of the values that `keys` expand to. It is cached, since many entries may offer it."""
         if keys not in self._menus:
             self._menus[keys] = menu_of({key: self.label(key) for key in self.expand(keys)})
         return self._menus[keys]
@@ -124,7 +124,7 @@ class Library:
         )
 
     def flaws(self, entry: Entry) -> Iterator[tuple[str, str]]:
-        """Yields (field, message) for each thing in an entry that its kind does not allow."""
+        """Yield (field, message) for each thing in an entry that its kind does not allow."""
         kind = self.game.kind[entry.kind]
         for name, allowed in kind.options.items():
             value = getattr(entry, name)
@@ -148,7 +148,7 @@ class Library:
             yield "follows", f"it follows {quoted(entry.follows)}, which is not {_with_article(kind)}."
 
     def is_among(self, key: str, allowed: tuple[str, ...]) -> bool:
-        """Whether a value's key is one of `allowed`, in which "skill:" stands for every skill."""
+        """Tell whether a value's key is one of `allowed`, in which "skill:" stands for every skill."""
         family, colon, _ = key.partition(":")
         if not colon:
             return key in allowed

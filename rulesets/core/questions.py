@@ -63,7 +63,7 @@ class Menu(Generic[T]):
 
 
 def menu_of(names: Mapping[str, str], describe: Callable[[str], Option] | None = None) -> Menu[str]:
-    """Makes a menu of a fixed list, given from id to name."""
+    """Make a menu of a fixed list, given from id to name."""
     return Menu({key: key for key in names}, describe or (lambda key: Option(key, names[key])))
 
 
@@ -130,7 +130,7 @@ class Choice(Question):
     prefixed: bool = False
 
     def refusal(self, option: Option) -> str:
-        """Why this option cannot be added as things stand, or ""."""
+        """Say why this option cannot be added as things stand, or ""."""
         if option.closed or self.budget is None or option.cost is None:
             return option.closed
         return self.budget.refusal(option.cost - self.refund)
@@ -205,7 +205,7 @@ class Ranks(Choice):
     """The cost of raising an option from this rank by one."""
 
     def outlook(self, option: Option) -> str:
-        """Returns a line such as "Piloting 3 costs 24 XP: 21 more to go", or "" where no price buys the next rank."""
+        """Return a line such as "Piloting 3 costs 24 XP: 21 more to go", or "" where no price buys the next rank."""
         if option.closed or option.cost is None or self.budget is None:
             return ""
         short = f": {figure(option.cost - self.budget.left)} more to go" if self.budget.refusal(option.cost) else ""
@@ -217,7 +217,7 @@ class Ranks(Choice):
         return (refusal and self.listed and self.outlook(option)) or refusal
 
     def store(self, ranks: Mapping[str, int]) -> dict[str, int] | list[str]:
-        """Returns the answer that gives these ranks."""
+        """Return the answer that gives these ranks."""
         if not self.listed:
             return {key: rank for key, rank in ranks.items() if rank}
         floors = self.floors
@@ -262,7 +262,7 @@ class DiceQuestion(Question):
     result: str = ""
 
     def used(self, faces: Sequence[int]) -> list[int]:
-        """Returns the faces that count. Spare ones are kept in the file, and ignored."""
+        """Return the faces that count. Spare ones are kept in the file, and ignored."""
         if not self.different:
             return list(faces[: self.count])
         used: list[int] = []
@@ -276,7 +276,7 @@ class DiceQuestion(Question):
         return max(0, self.count - len(set(faces) if self.different else faces))
 
     def completed(self, faces: Sequence[int], chance: Random) -> list[int]:
-        """Returns the faces already thrown, followed by as many new ones as are missing."""
+        """Return the faces already thrown, followed by as many new ones as are missing."""
         thrown = list(faces)
         while missing := self.missing(thrown):
             thrown += [chance.randint(1, self.sides) for _ in range(missing)]

@@ -10,12 +10,12 @@ from rulesets.core.game import Game
 
 
 def ready_made(game: Game[Any]) -> Mapping[str, CharacterData]:
-    """Returns the game's ready-made characters by slug. Each is self-contained."""
+    """Return the game's ready-made characters by slug. Each is self-contained."""
     return {row["slug"]: evaluate(from_json(row["character"])).self_contained() for row in _rows(game)}
 
 
 def book_examples(game: Game[Any]) -> Mapping[str, str]:
-    """Returns the slugs of those built on an example in the game's chapter, each with a note on what we added."""
+    """Return the slugs of those built on an example in the game's chapter, each with a note on what we added."""
     return {row["slug"]: row["from_book"] for row in _rows(game) if "from_book" in row}
 
 

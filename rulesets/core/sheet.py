@@ -81,14 +81,14 @@ class Sheet:
         return str(question.answer) if isinstance(question, Text) else ""
 
     def section(self, title: str, style: Style, lines: Iterable[Line | None], *, private: bool = False) -> None:
-        """Adds a section, unless it would have no lines."""
+        """Add a section, unless it would have no lines."""
         if kept := [line for line in lines if line]:
             self.sections.append(Section(title, style, kept, private))
 
     def number(
         self, key: str, short: str = "", *, sign: bool = False, unit: str = "", note: str = "", pool: bool = False
     ) -> Line | None:
-        """Returns the line for a value, or None where the character does not have it."""
+        """Return the line for a value, or None where the character does not have it."""
         if key not in self.build.values:
             return None
         value = self.build.values[key]
@@ -118,11 +118,11 @@ class Sheet:
         return [self.entry(item, count=count) for item, count in sorted(items, key=lambda pair: pair[0].name)]
 
     def facts(self, *keys: str) -> list[Line]:
-        """Returns lines for short written answers, under their questions' labels."""
+        """Return lines for short written answers, under their questions' labels."""
         return [Line(self.build.questions[key].label, text) for key in keys if (text := self.written(key))]
 
     def add_common_sections(self) -> None:
-        """Adds a section for what the GM adjusted or waived, and one for each long answer."""
+        """Add a section for what the GM adjusted or waived, and one for each long answer."""
         build = self.build
         adjusted = [
             Line(each.label, note=f"{signed(each.amount)} {build.library.label(each.key)}")

@@ -45,7 +45,7 @@ class FrozenModel(BaseModel):
 
 
 def explain_error(error: Mapping[str, Any]) -> str:
-    """Returns the rest of a sentence whose subject is the faulty value, such as "must be a whole number"."""
+    """Return the rest of a sentence whose subject is the faulty value, such as "must be a whole number"."""
     if explanation := EXPLANATIONS.get(error["type"]):
         return explanation.format(**error.get("ctx", {}))
     expected = EXPECTED.get(error["type"].partition("_")[0])
@@ -53,7 +53,7 @@ def explain_error(error: Mapping[str, Any]) -> str:
 
 
 def describe_errors(errors: Iterable[Mapping[str, Any]]) -> str:
-    """Returns a sentence for each of the first three errors."""
+    """Return a sentence for each of the first three errors."""
     return " ".join(f"{format_path(error['loc'])} {explain_error(error)}." for error in list(errors)[:3])
 
 

@@ -8,7 +8,7 @@ from rulesets.core.words import Amount
 
 
 def strip_family(key: str) -> str:
-    """Returns a key without its family: "skill:piloting" in an advance is "piloting" in creation."""
+    """Return a key without its family: "skill:piloting" in an advance is "piloting" in creation."""
     return key.rpartition(":")[2]
 
 
@@ -46,13 +46,13 @@ class Ledger(Mapping[str, Value]):
         """Terms added from now on are a value's formula, which reads best ahead of the bonuses to it."""
 
     def add(self, key: str, term: Term) -> None:
-        """Adds a term. A term of 0 only brings the value into being, unless an unusual ruling made it 0."""
+        """Add a term. A term of 0 only brings the value into being, unless an unusual ruling made it 0."""
         if term.amount or term.unusual:
             (self._formulas if self.deriving else self._terms).setdefault(key, []).append(term)
         self._totals[key] = self._totals.get(key, 0) + term.amount
 
     def entries(self, key: str) -> list[Term]:
-        """Returns what was added to a value in the order of events, without its formula."""
+        """Return what was added to a value in the order of events, without its formula."""
         return self._terms.get(key, [])
 
     @property
@@ -60,7 +60,7 @@ class Ledger(Mapping[str, Value]):
         return self._totals
 
     def scratch(self) -> "Ledger":
-        """Returns a copy with the totals but not the terms, so that a long career is not copied at each advance."""
+        """Return a copy with the totals but not the terms, so that a long career is not copied at each advance."""
         copy = Ledger(self._label)
         copy._totals = dict(self._totals)
         return copy

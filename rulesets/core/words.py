@@ -25,7 +25,7 @@ def as_json_number(amount: Amount) -> int | float:
 
 
 def counted(amount: Amount, unit: str) -> str:
-    """Writes an amount with its unit. `unit` is "XP", or both forms of a noun: "point|points"."""
+    """Write an amount with its unit. `unit` is "XP", or both forms of a noun: "point|points"."""
     one, _, many = unit.partition("|")
     return f"{figure(amount)} {many if many and amount != 1 else one}"
 
@@ -35,7 +35,7 @@ def plural(unit: str) -> str:
 
 
 def join_words(names: Iterable[T], last: str = "and", most: int = 8, show: Callable[[T], str] = str) -> str:
-    """Writes "a, b and c". Past `most` items, the rest are only counted and never passed to `show`."""
+    """Write "a, b and c". Past `most` items, the rest are only counted and never passed to `show`."""
     every = list(names)
     items = [show(name) for name in every[:most]]
     if len(every) > most:
@@ -44,11 +44,11 @@ def join_words(names: Iterable[T], last: str = "and", most: int = 8, show: Calla
 
 
 def list_choices(names: Collection[str]) -> str:
-    """Writes "a, b or c", however many there are."""
+    """Write "a, b or c", however many there are."""
     return join_words(names, "or", most=len(names))
 
 
 def quoted(value: object) -> str:
-    """Quotes a piece of the user's input, short enough to stand in a message."""
+    """Quote a piece of the user's input, short enough to stand in a message."""
     text = json.dumps(value, ensure_ascii=False, default=str)
     return text if len(text) <= 48 else f"{text[:45]}..."

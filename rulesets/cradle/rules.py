@@ -92,7 +92,7 @@ def choose_gravity(build: Build, pirate: Pirate) -> None:
 
 
 def choose_age(build: Build, pirate: Pirate) -> Budget:
-    """Step 3: choose an age. Returns the Backstory XP, which pay for raises, skills and talents."""
+    """Step 3: choose an age. Return the Backstory XP, which pay for raises, skills and talents."""
     step = build.step("age", "Age", "Every year brings 6 XP and some gold. From 30, every year brings debt as well.")
     oldest = int(build.rulings["max_age"])
 
@@ -144,7 +144,7 @@ def is_difficult(entry: Entry) -> bool:
 
 
 def rank_cost(entry: Entry, rank: int) -> int:
-    """Returns the XP for all ranks up to this one."""
+    """Return the XP for all ranks up to this one."""
     costs = data.DIFFICULT_COSTS if is_difficult(entry) else data.AVERAGE_COSTS
     return sum(costs[:rank])
 
@@ -155,7 +155,7 @@ def rank_bonus(entry: Entry, rank: int) -> int:
 
 
 def train(build: Build, pirate: Pirate, entry: Entry, rank: int, free: bool = False) -> None:
-    """Brings a skill or talent up to a rank, and pays for it unless it is free."""
+    """Bring a skill or talent up to a rank, and pay for it unless it is free."""
     key = f"{entry.kind}:{entry.id}"
     before = pirate.ranks.get(key, 0)
     if rank <= before:
@@ -185,7 +185,7 @@ def roll_money(build: Build, pirate: Pirate) -> None:
 
 
 def money_years(build: Build, age: int) -> tuple[range, range]:
-    """Returns the years that each bring a d4 of income, and those that each bring a d4 of debt."""
+    """Return the years that each bring a d4 of income, and those that each bring a d4 of debt."""
     last_income = age if build.rulings["income_after_29"] else min(age, DEBT_AGE - 1)
     return range(ADULT_AGE + 1, last_income + 1), range(DEBT_AGE, age + 1)
 
@@ -211,7 +211,7 @@ def buy_gear(build: Build, pirate: Pirate) -> None:
 
 
 def check_psionic_potential(build: Build) -> bool:
-    """Step 7: make the optional check for psionic potential. Returns whether it succeeded."""
+    """Step 7: make the optional check for psionic potential. Return whether it succeeded."""
     help = f"A rare gift. With Intellect {PSIONIC_INT} or more, you may roll for it once."
     step = build.step("psionics", "Psionics", help)
     if build["int"] < PSIONIC_INT:

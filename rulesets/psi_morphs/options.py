@@ -27,7 +27,7 @@ def rank_menu(names: Mapping[str, str]) -> Menu[str]:
 
 
 def show_ceilings(ranked: list[Option]) -> None:
-    """Marks how high each attribute can go under the doubling limit. `ranked` has the highest first."""
+    """Mark how high each attribute can go under the doubling limit. `ranked` has the highest first."""
     first, second, third = ranked[:3]
     first.ceiling = 2 * second.rank
     for option in ranked[1:]:
@@ -44,7 +44,7 @@ def show_slots(build: Build, slots: Mapping[str, int], taken: Mapping[str, int],
 
 
 def sort_sciences(build: Build, slots: Mapping[str, int]) -> None:
-    """Lists the groups with the most slots first."""
+    """List the groups with the most slots first."""
     if build.is_open:
         groups = sorted(GROUPS, key=lambda group: -slots.get(group, 0))
         build.options("sciences").sort(key=lambda option: groups.index(option.entry.group) if option.entry else 0)

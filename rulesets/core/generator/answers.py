@@ -71,7 +71,7 @@ def choose_answer(draft: CharacterDraft, preferences: Preferences, question: Que
 
 
 def _write_text(question: Text, preferences: Preferences) -> str:
-    """Returns a text from the game's lists, or "" where there is nothing worth writing."""
+    """Return a text from the game's lists, or "" where there is nothing worth writing."""
     if fixed := preferences.answers.get(question.key):
         return str(fixed)
     if question.key == "name":
@@ -85,7 +85,7 @@ def _write_text(question: Text, preferences: Preferences) -> str:
 
 
 def _write_rows(question: Lines, preferences: Preferences) -> list[Any]:
-    """Returns the rows to add, to reach the least number that the rules ask for."""
+    """Return the rows to add, to reach the least number that the rules ask for."""
     written = {str(row).casefold() for row in question.answer}
     if len(written) >= question.least:
         return []
@@ -96,14 +96,14 @@ def _write_rows(question: Lines, preferences: Preferences) -> list[Any]:
 
 
 def _lines_for(key: str, preferences: Preferences) -> tuple[str, ...]:
-    """Returns the texts for a key such as "keyterms.old-dread", or else those for all "keyterms"."""
+    """Return the texts for a key such as "keyterms.old-dread", or else those for all "keyterms"."""
     if key.startswith("advances."):
         key = key.split(".", 2)[2]
     return preferences.lines.get(key) or preferences.lines.get(key.partition(".")[0], ())
 
 
 def _choose_number(draft: CharacterDraft, preferences: Preferences, key: str) -> None:
-    """Draws a lowish number, and goes higher if the player has spent what only a higher one pays for."""
+    """Draw a lowish number, and go higher if the player has spent what only a higher one pays for."""
     question: Number = draft.opened(key)
     suggested = [int(option.id) for option in question.options] or [question.least, question.least + 10]
     bounds = preferences.config.ranges.get(key, (min(suggested), max(suggested)))
@@ -137,7 +137,7 @@ def _choose_shortcut(draft: CharacterDraft, preferences: Preferences, key: str) 
         return answer is None or (answer or None) == (fill or None)
 
     def crowds_out(option: Option) -> bool:
-        """Whether it would take the place of something that the archetype wants."""
+        """Tell whether it would take the place of something that the archetype wants."""
         filled = [draft.evaluation.questions.get(name) for name in option.fills]
         return any(o.id in preferences.archetype.wants for q in filled if isinstance(q, Choice) for o in q.options)
 

@@ -65,7 +65,7 @@ def find_archetype(game: Game[Any], name: str) -> Archetype:
 
 
 def tiers(game: Game[Any]) -> list[Option]:
-    """Returns the game's tiers. An id is the name as a slug, `chosen` marks the default, and `fills` has answers."""
+    """Return the game's tiers. An id is the name as a slug, `chosen` marks the default, and `fills` has answers."""
     key = load_config(game).tiers
     if not key:
         return []

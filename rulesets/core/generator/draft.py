@@ -16,7 +16,7 @@ CANDIDATES = 20
 
 
 def objection_sizes(evaluation: Evaluation, strict: str = "") -> dict[tuple[str, str], Amount]:
-    """Sums the broken rules and the asks at each question. At the question `strict`, todos with blame count too."""
+    """Sum the broken rules and the asks at each question. At the question `strict`, todos with blame count too."""
     sizes: dict[tuple[str, str], Amount] = defaultdict(int)
     for problem in evaluation.problems:
         blamed = problem.key == strict and problem.todo and problem.blame
@@ -42,7 +42,7 @@ class CharacterDraft:
         return self.evaluation.character
 
     def opened(self, key: str) -> Any:
-        """Returns a question with all of its options, which only the open step describes."""
+        """Return a question with all of its options, which only the open step describes."""
         step = self.evaluation.step_of[key].key
         if self.evaluation.opened != step:
             self.evaluation = evaluate(self.character, step)
@@ -56,14 +56,14 @@ class CharacterDraft:
         return evaluate(self.character.with_answers(answers))
 
     def accepts(self, trial: Evaluation, strict: str = "") -> bool:
-        """Whether a change breaks no rule, raises no ask, and puts none of the player's answers out of use."""
+        """Tell whether a change breaks no rule, raises no ask, and puts none of the player's answers out of use."""
         allowed = objection_sizes(self.evaluation, strict)
         return all(size <= allowed.get(at, 0) for at, size in objection_sizes(trial, strict).items()) and all(
             key in trial.questions for key in self._answered if key in self.evaluation.questions
         )
 
     def take_first(self, candidates: Iterable[Answers]) -> bool:
-        """Takes the first accepted candidate. Where a rule is already broken, it takes the one that fixes most."""
+        """Take the first accepted candidate. Where a rule is already broken, it takes the one that fixes most."""
         best = None
         for answers in islice(candidates, CANDIDATES):
             trial = self.trial(answers)
@@ -75,7 +75,7 @@ class CharacterDraft:
         return best is not None
 
     def take_plan(self, plan: list[str], answers: Callable[[list[str]], Answers], strict: str = "") -> int:
-        """Takes a plan up to an addition that is not accepted, found by halving. Returns how many it took."""
+        """Take a plan up to an addition that is not accepted, found by halving. Return how many it took."""
         best = self.evaluation
         good = 0
         length = len(plan)
@@ -92,7 +92,7 @@ class CharacterDraft:
         return good
 
     def throw(self, questions: Iterable[DiceQuestion]) -> None:
-        """Rolls the missing dice. They always stand, so this is the one change that is not judged first."""
+        """Roll the missing dice. They always stand, so this is the one change that is not judged first."""
         thrown = {}
         for question in questions:
             faces = self.character.answer(question.key) or []
@@ -103,7 +103,7 @@ class CharacterDraft:
 
 
 def budget_share(evaluation: Evaluation, question: Choice, config: GeneratorConfig) -> float:
-    """Returns what is left of a question's budget, less the shares of the questions that are still to come."""
+    """Return what is left of a question's budget, less the shares of the questions that are still to come."""
     budget = question.budget
     if budget is None:
         return float("inf")

@@ -29,7 +29,7 @@ def may_take(option: Option) -> bool:
 
 
 def unmet_requirements(evaluation: Evaluation) -> dict[str, int]:
-    """Returns how far each value is below what the chosen entries require."""
+    """Return how far each value is below what the chosen entries require."""
     short: dict[str, int] = {}
     for question in evaluation.questions.values():
         for option in question.options if isinstance(question, Choice) else ():
@@ -59,7 +59,7 @@ class Preferences:
         return self.wants(option.id) or self.likes(option.id)
 
     def ranked(self, options: Iterable[Option]) -> list[Option]:
-        """Sorts options: the wanted ones by importance, then the rest at random with a lean to what is liked."""
+        """Sort options: the wanted ones by importance, then the rest at random with a lean to what is liked."""
         return sorted(options, key=lambda option: -self._appeal(option))
 
     def _appeal(self, option: Option) -> float:
@@ -97,7 +97,7 @@ def infer_archetype(draft: CharacterDraft, config: GeneratorConfig) -> Archetype
 
 
 def is_step_touched(draft: CharacterDraft, key: str) -> bool:
-    """Whether the player has answered anything in this question's step."""
+    """Tell whether the player has answered anything in this question's step."""
     questions = step.questions if (step := draft.given.step_of.get(key)) else ()
     return any(draft.given.character.answer(question.key) is not None for question in questions)
 
@@ -111,7 +111,7 @@ def _is_contradicted(draft: CharacterDraft, key: str, answer: object) -> bool:
 
 
 def _hints(question: Question) -> Iterator[tuple[str, float]]:
-    """Yields the options that an answer points to, each with a strength of about 1 at most."""
+    """Yield the options that an answer points to, each with a strength of about 1 at most."""
     if isinstance(question, DiceQuestion):
         # Dice that are named after a score, such as "dice.int", speak for it when they are high.
         if question.answer:

@@ -48,7 +48,7 @@ def buy_ranks(draft: CharacterDraft, preferences: Preferences, key: str) -> None
 
 
 def _raisable_options(draft: CharacterDraft, question: Ranks) -> list[Option]:
-    """Returns the options that may be raised. One whose saved rank could not be read is left alone."""
+    """Return the options that may be raised. One whose saved rank could not be read is left alone."""
     saved = draft.character.answer(question.key)
     if not isinstance(saved, type(question.answer) | None):
         return []
@@ -57,7 +57,7 @@ def _raisable_options(draft: CharacterDraft, question: Ranks) -> list[Option]:
 
 
 def _answer_with_raises(draft: CharacterDraft, question: Ranks, names: list[str]) -> Answers:
-    """Returns the saved answer with one more rank for each name."""
+    """Return the saved answer with one more rank for each name."""
     saved: Any = draft.character.answer(question.key)
     if question.listed:
         return {question.key: [*(saved or []), *names]}
@@ -67,7 +67,7 @@ def _answer_with_raises(draft: CharacterDraft, question: Ranks, names: list[str]
 
 
 def _draw_weights(question: Ranks, preferences: Preferences) -> dict[str, float]:
-    """Draws a weight for each option. Ranks end up roughly in proportion to the weights."""
+    """Draw a weight for each option. Ranks end up roughly in proportion to the weights."""
     between = preferences.chance.uniform
     weights = {}
     extras = EXTRA_SKILLS if any(map(preferences.favours, question.options)) else 3 * EXTRA_SKILLS
@@ -92,7 +92,7 @@ def _draw_weights(question: Ranks, preferences: Preferences) -> dict[str, float]
 def _minimum_ranks(
     draft: CharacterDraft, question: Ranks, options: list[Option], preferences: Preferences
 ) -> dict[str, int]:
-    """Returns the ranks to reach first: what chosen entries require, and a start in whatever matters."""
+    """Return the ranks to reach first: what chosen entries require, and a start in whatever matters."""
     short = unmet_requirements(draft.evaluation)
     minimums = {}
     for option in options:
@@ -107,7 +107,7 @@ def _minimum_ranks(
 def _plan_raises(
     question: Ranks, options: list[Option], weights: Mapping[str, float], minimums: Mapping[str, int], funds: float
 ) -> list[str]:
-    """Returns single raises in order, which use up `funds` exactly where a small change of plan allows it."""
+    """Return single raises in order, which use up `funds` exactly where a small change of plan allows it."""
     most = {option.id: option.most for option in options}
 
     def spend(begun: list[str], without: str = "") -> tuple[float, list[str]]:
@@ -152,7 +152,7 @@ def _faults(evaluation: Evaluation) -> list[Problem]:
 
 
 def _fix_by_raising(draft: CharacterDraft, question: Ranks, weights: Mapping[str, float]) -> None:
-    """Looks for the few raises that make the player's own choices legal, trying the least wrong first."""
+    """Look for the few raises that make the player's own choices legal, trying the least wrong first."""
     names = sorted((option.id for option in _raisable_options(draft, question)), key=lambda name: -weights[name])
     best = error_size(draft.evaluation, question.key)
     found = draft.evaluation
@@ -178,7 +178,7 @@ def _fix_by_raising(draft: CharacterDraft, question: Ranks, weights: Mapping[str
 
 
 def buy_gear(draft: CharacterDraft, preferences: Preferences, key: str) -> None:
-    """Buys gear that suits the character, and leaves some money over."""
+    """Buy gear that suits the character, and leave some money over."""
     question: Ranks = draft.opened(key)
     funds = budget_share(draft.evaluation, question, preferences.config)
     reserve = RESERVE * float(question.budget.total if question.budget else 0)

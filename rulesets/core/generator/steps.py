@@ -29,7 +29,7 @@ def generate(
     answers: Answers | None = None,
     level: int | None = None,
 ) -> CharacterData:
-    """Makes a whole character. `answers` are kept as a player's would be, and may hold rulings."""
+    """Make a whole character. `answers` are kept as a player's would be, and may hold rulings."""
     character = CharacterData.blank(find_game(game_id).id).with_answers(answers or {})
     return fill(character if level is None else at_level(character, level), chance, archetype=archetype)
 
@@ -52,7 +52,7 @@ def at_level(character: CharacterData, level: int) -> CharacterData:
 def fill(
     character: CharacterData, chance: Random, *, steps: Collection[str] | None = None, archetype: str | None = None
 ) -> CharacterData:
-    """Adds to the named steps, or to all that is open, and takes nothing away. The result is self-contained."""
+    """Add to the named steps, or to all that is open, and take nothing away. The result is self-contained."""
     given = evaluate(character)
     config = load_config(given.game)
     asked_for = find_archetype(given.game, archetype) if archetype else None
@@ -102,7 +102,7 @@ class _Scope:
         return sum(problem.size for problem in evaluation.errors if self._is_named(problem.step))
 
     def is_final(self, evaluation: Evaluation) -> bool:
-        """Whether no other choices could do better: every error left is one that the player brought."""
+        """Tell whether no other choices could do better: every error left is one that the player brought."""
         left = (problem for problem in evaluation.errors if self._is_named(problem.step))
         return all(problem.broken and problem in self._given.errors for problem in left)
 
@@ -136,5 +136,5 @@ def _fill_step(draft: CharacterDraft, preferences: Preferences, step: str) -> No
 
 
 def _is_due(dice: DiceQuestion) -> bool:
-    """Whether to roll these dice. Optional ones are rolled too, unless they stand in for a choice."""
+    """Tell whether to roll these dice. Optional ones are rolled too, unless they stand in for a choice."""
     return dice.required or not dice.resets

@@ -42,7 +42,7 @@ class Dice(NamedTuple):
 
     @classmethod
     def within(cls, text: str) -> "Dice | None":
-        """Finds the dice in a stat line such as "9mm, 2d6"."""
+        """Find the dice in a stat line such as "9mm, 2d6"."""
         match = WRITTEN.search(text)
         try:
             return cls.read(match[0]) if match else None

@@ -188,7 +188,7 @@ class Kit:
         self.bonuses.append(Roll(f"bonus:{key}", label, None, ((label, self.total(key)),)))
 
     def carry(self, kind: str, counts: Mapping[str, int]) -> None:
-        """Sets the starting gear, and works out what is carried after the gains and losses of play."""
+        """Set the starting gear, and work out what is carried after the gains and losses of play."""
         self.gear_kind = kind
         entries = {key: self.evaluation.library[kind][key] for key in counts}
         items = {key: Carried(key, each.name, each.detail, counts[key], counts[key]) for key, each in entries.items()}
@@ -204,7 +204,7 @@ class Kit:
         return self.evaluation.library[self.gear_kind].values() if self.gear_kind else ()
 
     def weapons(self, terms: Terms = ()) -> list[Roll]:
-        """Returns a damage roll for each carried item that has dice in its stat line."""
+        """Return a damage roll for each carried item that has dice in its stat line."""
         return [
             Roll(f"damage:{item.key}", f"{item.name} damage", dice, terms, short=item.name)
             for item in self.items.values()

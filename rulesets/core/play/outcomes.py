@@ -27,7 +27,7 @@ class RollLabel(FrozenModel):
 
 
 def change_pool(kit: Kit, key: str, amount: int, *, awards: bool = False) -> Outcome:
-    """Adds to a pool or takes from it. A gain stops at the pool's size, unless the GM awards it and the pool allows."""
+    """Add to a pool or take from it. A gain stops at the pool's size, unless the GM awards it and the pool allows."""
     pool = _get_pool(kit, key)
     _check_amount(amount)
     if amount < 0:
@@ -79,7 +79,7 @@ def change_money(kit: Kit, amount: Decimal, label: str) -> Outcome:
 
 
 def add_item(kit: Kit, name: str, count: int = 1, detail: str = "") -> Outcome:
-    """Adds an item. A name that is carried already, or that the game's gear list has, means that item."""
+    """Add an item. A name that is carried already, or that the game's gear list has, means that item."""
     item = validate_fields(Item, name=name, detail=detail, count=count)
     if not 1 <= count <= limits.AMOUNT:
         raise PlayError(f"The count must be from 1 to {limits.AMOUNT:,}.")
@@ -109,7 +109,7 @@ def plain_roll(chance: Random, dice: str, label: str = "") -> Outcome:
 
 
 def roll(kit: Kit, chance: Random, key: str, extras: Collection[str] = (), dice: str = "") -> Outcome:
-    """Makes one of the kit's rolls. `dice` counts only where the rules leave them to the player."""
+    """Make one of the kit's rolls. `dice` counts only where the rules leave them to the player."""
     if not (found := next((each for each in kit.offered() if each[0].key == key), None)):
         raise PlayError("That roll does not apply to this character now.")
     chosen, offered = found
@@ -151,7 +151,7 @@ def take_chance(kit: Kit, chance: Random, result: Result, key: str) -> Outcome:
 
 
 def reverse_effect(kit: Kit, effect: Effect) -> Effect:
-    """Returns the opposite of an effect, short of filling a pool past its size: it may have been healed since."""
+    """Return the opposite of an effect, short of filling a pool past its size: it may have been healed since."""
     spent = {
         key: -amount if key in kit.pools and kit.pools[key].awarded else -min(amount, kit.state.spent.get(key, 0))
         for key, amount in effect.spent.items()

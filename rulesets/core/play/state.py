@@ -42,7 +42,7 @@ Money = Annotated[Decimal, Field(ge=-MOST_MONEY, le=MOST_MONEY, decimal_places=4
 
 
 def validate_fields(model: type[Model], **fields: Any) -> Model:
-    """Makes a model from a player's input, or raises an error that names the field at fault."""
+    """Make a model from a player's input, or raise an error that names the field at fault."""
     try:
         return model(**fields)
     except ValidationError as error:

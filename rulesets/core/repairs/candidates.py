@@ -68,7 +68,7 @@ def _keep_readable_part(evaluation: Evaluation, question: Question) -> Iterator[
 
 
 def _raise_budget(evaluation: Evaluation, budget: Budget, judge: Judge) -> Iterator[Answers]:
-    """Raises the number that sets a budget's total. It learns what one more is worth by trying it."""
+    """Raise the number that sets a budget's total. It learns what one more is worth by trying it."""
     source = evaluation.questions.get(budget.source)
     if not isinstance(source, Number) or source.locked:
         return
@@ -82,7 +82,7 @@ def _raise_budget(evaluation: Evaluation, budget: Budget, judge: Judge) -> Itera
 
 
 def _rebalance(question: Ranks, problem: Problem) -> Iterator[Answers]:
-    """Lowers the rank at fault. Points that must all be spent go to another option."""
+    """Lower the rank at fault. Points that must all be spent go to another option."""
     ranks = option_counts(question)
     name = problem.blame[0]
     size = math.ceil(problem.size)
@@ -103,7 +103,7 @@ def _rebalance(question: Ranks, problem: Problem) -> Iterator[Answers]:
 
 
 def _meet_requirements(evaluation: Evaluation, question: Choice, option: Option, judge: Judge) -> Iterator[Answers]:
-    """Gets what a chosen entry needs: the entry that it follows, or a higher value."""
+    """Get what a chosen entry needs: the entry that it follows, or a higher value."""
     if option.entry is None:
         return
     if (earlier := option.entry.follows) and isinstance(question, Picks) and earlier not in question.answer:
@@ -117,7 +117,7 @@ def _meet_requirements(evaluation: Evaluation, question: Choice, option: Option,
 
 
 def _raise_value(evaluation: Evaluation, beside: Question, key: str, short: int, judge: Judge) -> Iterator[Answers]:
-    """Raises a value through the ranks of the same stage: creation, or one advance."""
+    """Raise a value through the ranks of the same stage: creation, or one advance."""
     stage = evaluation.step_of[beside.key].advance
     for step in evaluation.steps.values():
         if step.advance == stage and any(isinstance(q, Ranks) and q.look != "shop" for q in step.questions):
@@ -153,14 +153,14 @@ class Purchase:
     count: int
 
     def refund(self, count: int) -> Amount:
-        """Returns what comes back on going from this count to one less."""
+        """Return what comes back on going from this count to one less."""
         if isinstance(self.question, Ranks):
             return self.question.price(self.option.id, count - 1)
         return self.option.cost or 0
 
 
 def _budget_cuts(evaluation: Evaluation, budget: Budget, over: Amount) -> Iterator[Answers]:
-    """Yields ways to take `over` back from the questions that draw on a budget."""
+    """Yield ways to take `over` back from the questions that draw on a budget."""
     purchases = []
     for key in reversed(budget.charges):
         question = evaluation.questions.get(key)
@@ -180,7 +180,7 @@ def _budget_cuts(evaluation: Evaluation, budget: Budget, over: Amount) -> Iterat
 
 
 def _trim(purchases: list[Purchase], over: Amount, *, costliest: bool) -> tuple[Amount, dict[Purchase, int]] | None:
-    """Cuts one rank or piece at a time until `over` is back. Returns the refund and the counts that changed."""
+    """Cut one rank or piece at a time until `over` is back. Return the refund and the counts that changed."""
     sign = -1 if costliest else 1
     queue = [(sign * purchase.refund(purchase.count), place) for place, purchase in enumerate(purchases)]
     heapq.heapify(queue)
@@ -225,7 +225,7 @@ def _answers_after_cuts(kept: dict[Purchase, int]) -> Answers:
 
 
 def option_counts(question: Question) -> dict[str, int]:
-    """Returns the readable part of an answer as a count for each option, so that ranks and picks are edited alike."""
+    """Return the readable part of an answer as a count for each option, so that ranks and picks are edited alike."""
     if isinstance(question, Ranks):
         return {
             option.id: max(option.floor, min(option.rank, option.most))
@@ -238,7 +238,7 @@ def option_counts(question: Question) -> dict[str, int]:
 
 
 def _with_counts(question: Question, changes: Mapping[str, int]) -> Answers:
-    """Returns the answer in which these options have these counts, and the rest are as they were."""
+    """Return the answer in which these options have these counts, and the rest are as they were."""
     counts = option_counts(question) | dict(changes)
     if isinstance(question, Ranks):
         # A rank that came free is no part of the answer.

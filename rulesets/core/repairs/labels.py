@@ -24,7 +24,7 @@ class Alteration(NamedTuple):
 
 
 def is_superset(found: list[Alteration], other: list[Alteration]) -> bool:
-    """Whether one repair does all that another does and more, so that it is not worth offering."""
+    """Tell whether one repair does all that another does and more, so that it is not worth offering."""
     mine, theirs = ({change.about or change: change.loss for change in each} for each in (found, other))
     return mine != theirs and all(mine.get(about, -1) >= loss for about, loss in theirs.items())
 
@@ -47,7 +47,7 @@ def list_changes(before: Evaluation, after: Evaluation, answers: Answers) -> lis
 
 
 def write_label(found: list[Alteration]) -> str:
-    """Returns a label such as "Lower Ranged Combat to 1 and drop Perception"."""
+    """Return a label such as "Lower Ranged Combat to 1 and drop Perception"."""
     by_verb: dict[str, list[str]] = {}
     for change in sorted(found, key=lambda change: change.verb == "drop"):
         by_verb.setdefault(change.verb, []).append(change.what)
@@ -158,5 +158,5 @@ def _pick_changes(question: Choice, now: Question | None) -> Iterator[Alteration
 
 
 def _in_sentence(label: str) -> str:
-    """Returns a label as it reads inside a sentence. One with further capitals is a name, and keeps them."""
+    """Return a label as it reads inside a sentence. One with further capitals is a name, and keeps them."""
     return label.lower() if label[1:].islower() else label

@@ -46,7 +46,7 @@ class _Trial(NamedTuple):
 
 
 def repairs(evaluation: Evaluation, problem: Problem) -> list[Repair]:
-    """Returns up to three fixes, least loss first. Each removes the problem, and brings no broken rule or ask."""
+    """Return up to three fixes, least loss first. Each removes the problem, and brings no broken rule or ask."""
     if not problem.is_fault:
         return []
     offers = []
@@ -64,7 +64,7 @@ def repairs(evaluation: Evaluation, problem: Problem) -> list[Repair]:
 
 
 def _side_effects(before: Evaluation, evaluation: Evaluation) -> float:
-    """Weighs the answers that a repair puts out of use, the questions it leaves open, and the budget it leaves idle."""
+    """Weigh the answers that a repair puts out of use, the questions it leaves open, and the budget it leaves idle."""
     unused = sum(before.character.answer(key) is not None for key in before.questions.keys() - evaluation.questions)
     budgets = dict.fromkeys(budget for step in evaluation.steps.values() for budget in step.budgets)
     idle = sum(float(budget.left / budget.total) for budget in budgets if 0 < budget.left <= budget.total)
@@ -97,7 +97,7 @@ class _Search:
         return self._solved
 
     def _descend(self, trial: _Trial) -> None:
-        """Follows the best next move. It may make things worse at first, where one fix calls for another."""
+        """Follow the best next move. It may make things worse at first, where one fix calls for another."""
         for _ in range(DEPTH):
             if not trial.outstanding:
                 break
@@ -121,7 +121,7 @@ class _Search:
                 yield following
 
     def _try(self, answers: dict[str, Any]) -> _Trial | None:
-        """Evaluates the character with these answers, or returns None if they were tried before."""
+        """Evaluate the character with these answers, or return None if they were tried before."""
         character = self._start.evaluation.character
         # Compared as JSON, in which true is not 1.
         answers = {key: answer for key, answer in answers.items() if _json(answer) != _json(character.answer(key))}
@@ -132,7 +132,7 @@ class _Search:
         return _Trial(answers, evaluation, self._outstanding(evaluation))
 
     def _outstanding(self, evaluation: Evaluation) -> list[Problem]:
-        """Returns the problem to repair if it is still there, and every fault or ask that is new or has grown."""
+        """Return the problem to repair if it is still there, and every fault or ask that is new or has grown."""
         unmatched: dict[object, list[Amount]] = defaultdict(list)
         for problem in self._tolerated:
             unmatched[_identity(problem)].append(problem.size)
@@ -155,7 +155,7 @@ def _objections(evaluation: Evaluation) -> list[Problem]:
 
 
 def _identity(problem: Problem) -> object:
-    """Returns what stays the same while a problem grows or shrinks."""
+    """Return what stays the same while a problem grows or shrinks."""
     return problem.key, problem.code, problem.rule, problem.blame
 
 
