@@ -63,10 +63,12 @@ def fill_in(edit: Edit) -> None:
 def undo_or_redo(edit: Edit) -> None:
     """Reverse the change whose id the button holds, and no other."""
     is_redo = edit.verb == "redo"
-    # Without JavaScript, a page that had nothing to undo may bring its first change along.
-    wanted = edit.argument or str(edit.outcome.change_id)
-    changes = (each for each in edit.character.undo if each["undone"] == is_redo and str(each["id"]) == wanted)
-    change = next(changes, None)
+    changes = {str(each["id"]): each for each in edit.character.undo if each["undone"] == is_redo}
+    change = changes.get(edit.argument)
+    # Without JavaScript the press brings a change along. It is the one meant if the button names it, or names none.
+    brought = changes.get(str(edit.outcome.change_id))
+    if brought and (not edit.argument or (change and change["label"] == brought["label"])):
+        change = brought
     if change is None and edit.argument:
         done = "redone" if is_redo else "undone"
         raise Stale(f"That cannot be {done} any more, because it has been {done} or changed elsewhere.")

@@ -90,7 +90,7 @@ class Edit:
         except Refused as refusal:
             self.posted.errors |= dict.fromkeys(keys, str(refusal))
             if not keys:
-                self.outcome.refusal = str(refusal)
+                self.outcome.refusal = f"{refusal} {self.outcome.refusal}".strip()
 
     def save(
         self, document: CharacterData, label: str = "", *, dice: NewDice | None = None, burst: str = "", event: str = ""

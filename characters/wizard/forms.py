@@ -31,6 +31,11 @@ class PostedAnswers:
     """What the player wrote for questions that the step no longer asks."""
 
 
+def read_stray_text(data: QueryDict, name: str) -> str:
+    """Read a text that no field is left to check, cut down to what can be stored."""
+    return clean_text(str(data.get(name, "")))[: limits.STORY].replace("\x00", "")
+
+
 class StepForm(forms.Form):
     """The questions of one step. Each posts `seen:<key>`, the mark of the answer that the page showed.
 
@@ -58,7 +63,7 @@ class StepForm(forms.Form):
                 except forms.ValidationError as error:
                     posted.errors[key] = error.messages[0]
         for key in sorted(filter(QUESTION_KEY.fullmatch, present - self.questions.keys())):
-            text = clean_text(str(data.get(key, "")))[: limits.STORY].replace("\x00", "")
+            text = read_stray_text(data, key)
             seen = str(data.get(f"seen:{key}", ""))
             if text and seen.startswith(TEXT_MARK) and seen != mark_text(text):
                 posted.stray_texts[key] = text

@@ -12,7 +12,7 @@ from characters.wizard import dice
 from characters.wizard.buttons import BUTTONS
 from characters.wizard.edit import Confirmation, Edit, EditOutcome
 from characters.wizard.entry_editor import EntryEditor
-from characters.wizard.forms import StepForm
+from characters.wizard.forms import StepForm, read_stray_text
 from rulesets.core.words import quoted
 
 
@@ -26,6 +26,11 @@ def submit(edit: Edit, receipt_key: str, picture: bytes | None) -> None:
     drop = named if edit.verb in ("drop", "reroll") else ""
     edit.posted = form.merge(edit.data, keeps=lambda key: key == keep or edit.is_own_answer(key), drop=drop)
     edit.editor = EntryEditor.open(str(edit.data.get("editor", "")), edit.evaluation, edit.data)
+    if edit.editor is None and edit.data.get("editor") and edit.verb != "entry-close":
+        # Its question is gone, or the campaign has adopted the entry.
+        lines = (read_stray_text(edit.data, f"entry-{name}") for name in ("name", "detail", "text"))
+        if text := "\n".join(filter(None, lines)):
+            edit.posted.stray_texts["entry"] = text
     receipt = run_once(receipt_key, lambda: _carry_out(edit, picture))
     if receipt and not edit.has_written:
         _replay(edit, receipt)
@@ -74,10 +79,10 @@ def _save_answers(edit: Edit) -> None:
 
 
 def _keep_stray_texts(edit: Edit) -> None:
-    """Keep what was written for a question that a change elsewhere has taken off the step."""
+    """Keep what was written for a question or an entry form that a change elsewhere has taken off the step."""
     for key, text in edit.posted.stray_texts.items():
         keep_replaced_text(edit.character, key, "Not asked any more", text, "", edit.by)
         edit.outcome.refusal = (
-            f"You wrote {quoted(text)} for a question that no longer applies. "
+            f"You wrote {quoted(text)} for something that no longer applies. "
             "It is kept in History, under Earlier texts."
         )

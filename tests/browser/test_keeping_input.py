@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import go, onward, open_step, press, saved, start, take, write
+from tests.browser.driver import PHONE, go, onward, open_step, press, saved, sign_up, start, take, write
 
 STORY = "Born on a hulk, and sold with it."
 
@@ -71,6 +71,20 @@ def test_a_double_tap_on_undo_leaves_a_change_that_the_page_never_named(signed_i
     signed_in.context.set_offline(False)
     write(signed_in, "Story", "Later.")
     expect(signed_in.get_by_role("textbox", name="Private notes")).to_have_value("An heir.")
+
+
+def test_undo_stays_under_the_finger_on_a_phone(new_page):
+    page = new_page(**PHONE)
+    sign_up(page)
+    start(page, "Ad Astra")
+    open_step(page, "details")
+    write(page, "Story", STORY)
+    undo = page.locator("#undo")
+    undo.scroll_into_view_if_needed()
+    before = undo.bounding_box()["y"]
+    undo.tap()
+    expect(page.locator("#news")).to_have_text("Undone: Story.")
+    assert undo.bounding_box()["y"] == pytest.approx(before, abs=10)
 
 
 def test_back_shows_the_saved_answer_after_an_undo(signed_in):

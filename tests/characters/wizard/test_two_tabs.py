@@ -3,6 +3,7 @@
 import pytest
 
 from characters.services.restore import restore_version
+from tests.characters.content.support import ContentCampaign
 from tests.characters.support import Tab, blank, make, text_of, url
 
 
@@ -81,3 +82,12 @@ def test_typing_on_after_a_restore_elsewhere_clashes(player, user):
     tab = Tab(player, pirate, "details").post({"story": "The second.", "tab": "mine"})
     restore_version(tab.character, pirate.versions.earliest("id"), user)
     assert (tab.post({"story": "The third.", "tab": "mine"}).status, tab.answer("story")) == (400, "The first.")
+
+
+def test_writing_for_an_entry_that_the_gm_has_adopted_meanwhile_is_kept(user, other_user):
+    group = ContentCampaign("cradle", other_user, user)
+    hero = group.seat({"gear.rope": 1}, [{"kind": "gear", "id": "rope", "name": "Rope", "cost": 0}])
+    tab = Tab(group.player, hero, "gear").press("entry-open gear gear rope")
+    group.adopt(hero, "gear", "rope")
+    assert "kept in History" in tab.post({"entry-text": "Knotted."}, "entry-save").text
+    assert "Knotted." in text_of(group.player.get(url("earlier_texts", hero)))

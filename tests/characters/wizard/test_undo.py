@@ -87,6 +87,12 @@ def test_without_javascript_undo_saves_what_was_typed_before_the_press(player, p
     assert (tab.press("undo").character.name, tab.answer("concept")) == ("Ada", pirate.file["choices"].get("concept"))
 
 
+def test_without_javascript_undo_takes_back_the_word_that_was_just_typed(player, pirate):
+    tab = Tab(player, pirate, "details").post({"story": STORY})
+    tab.fields["story"] = f"{STORY} Twice."
+    assert (tab.press("undo").answer("story"), tab.press("redo").answer("story")) == (STORY, f"{STORY} Twice.")
+
+
 def test_without_javascript_a_first_change_can_be_undone_as_it_is_sent(player, pirate):
     tab = Tab(player, pirate, "concept").post({"name": "Ada"}, "undo")
     assert (tab.character.name, tab.press("redo").character.name) == ("Ilse Kade", "Ada")
