@@ -44,8 +44,8 @@ class Campaign(models.Model):
     barred = models.JSONField(default=list, help_text='Entries that may not be taken, as "<kind>:<id>".')
     typed_dice = models.BooleanField(default=True)
     rerolls = models.CharField(max_length=8, choices=Rerolls, default=Rerolls.REQUEST)
-    # The items of the game's `SharedList`, under the name that databases and archives store.
-    themes = models.JSONField(
+    # The items of the game's `SharedList`.
+    shared_items = models.JSONField(
         default=list, help_text='Each {"name", "by"}, where "by" is a user id, or null for the GM.'
     )
     content_tag = models.CharField(max_length=16, blank=True, help_text="Changes with the content; empty if none.")

@@ -72,7 +72,7 @@ class Seat(models.Model):
             barred=frozenset(campaign.barred),
             custom_entries=campaign.custom_entries,
             start=campaign.start_range,
-            shared_items=tuple(item["name"] for item in campaign.themes),
+            shared_items=tuple(item["name"] for item in campaign.shared_items),
             grants=True,
             asks=tuple(self._arrival_asks(campaign)),
         )

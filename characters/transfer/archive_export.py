@@ -103,7 +103,7 @@ def _list_campaign_files(member: Member, folder: str, manifest: Manifest) -> Fil
     campaign = member.campaign
     saved = ExportedCampaign(
         game=campaign.game_id,
-        themes=[item["name"] for item in campaign.themes],
+        themes=[item["name"] for item in campaign.shared_items],
         **{name: getattr(campaign, name) for name in SETTINGS},
     )
     manifest.campaigns.append(saved)

@@ -192,7 +192,7 @@ def _build_campaign(saved: ExportedCampaign) -> Campaign:
     if saved.game not in games():
         raise UnreadableError(f"game must be {join_words(games(), 'or')}, not {quoted(saved.game)}.")
     campaign = Campaign(game_id=saved.game, **{name: getattr(saved, name) for name in SETTINGS})
-    campaign.themes = [{"name": name, "by": None} for name in saved.themes]
+    campaign.shared_items = [{"name": name, "by": None} for name in saved.themes]
     if unknown := sorted(saved.rulings.keys() - campaign.game.ruling.keys()):
         raise UnreadableError(f"{campaign.game.name} has no ruling {join_words(unknown, 'or', show=quoted)}.")
     form = RulesForm(

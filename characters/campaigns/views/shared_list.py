@@ -37,11 +37,13 @@ def _save(request: HttpRequest, pk: UUID) -> HttpResponse:
     for character_pk, responses in _read_responses(request.POST).items():
         _save_responses(member, shared, character_pk, responses)
     dropped = request.POST.get("drop")
-    campaign.themes = [item for item in campaign.themes if item["name"] != dropped or not _may_drop(member, item)]
+    campaign.shared_items = [
+        item for item in campaign.shared_items if item["name"] != dropped or not _may_drop(member, item)
+    ]
     name = _clean_line(request.POST.get("name", ""), shared.item.capitalize())
     if name or "add" in request.POST:
         _add_item(member, shared, name)
-    campaign.save(update_fields=["themes", "changed_at"])
+    campaign.save(update_fields=["shared_items", "changed_at"])
     return redirect("shared_list", pk)
 
 
@@ -51,8 +53,10 @@ def shared_list(request: HttpRequest, pk: UUID) -> HttpResponse:
     campaign = member.campaign
     shared = _get_shared_list(member)
     authors = {None: "the GM"} | {each.user_id: str(each) for each in campaign.members.select_related("user")}
-    items = [(item, authors.get(item["by"], "a former player"), _may_drop(member, item)) for item in campaign.themes]
-    names = [item["name"] for item in campaign.themes]
+    items = [
+        (item, authors.get(item["by"], "a former player"), _may_drop(member, item)) for item in campaign.shared_items
+    ]
+    names = [item["name"] for item in campaign.shared_items]
     posted = _read_responses(request.POST)
     grid = []
     own_rows = []
@@ -69,7 +73,7 @@ def shared_list(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 def _get_turn(member: Member) -> str:
     """Return "open" if this member may name an item now, "waiting" for the GM's first, or "taken"."""
-    authors = [item["by"] for item in member.campaign.themes]
+    authors = [item["by"] for item in member.campaign.shared_items]
     if None not in authors:
         return "open" if member.is_gm else "waiting"
     return "taken" if member.is_owner or member.user_id in authors or len(authors) >= limits.LINES else "open"
@@ -87,7 +91,7 @@ def _clean_line(text: str, label: str) -> str:
 
 
 def _add_item(member: Member, shared: SharedList, name: str) -> None:
-    items = member.campaign.themes
+    items = member.campaign.shared_items
     if any(item["name"] == name and _may_drop(member, item) for item in items):
         return
     if not name or any(item["name"].casefold() == name.casefold() for item in items):

@@ -18,7 +18,7 @@ def test_the_gm_names_the_first_theme_and_each_player_one(make_campaign):
         name(table, client, theme)
     table.bo.post(table.url("shared_list"), {"drop": "Debt"})
     table.campaign.refresh_from_db()
-    assert [theme["name"] for theme in table.campaign.themes] == ["The war", "Debt"]
+    assert [theme["name"] for theme in table.campaign.shared_items] == ["The war", "Debt"]
 
 
 def test_the_grid_shows_every_stance_whether_stated_there_or_in_the_wizard(make_campaign):

@@ -134,7 +134,7 @@ def test_a_gms_export_has_only_the_sum_of_the_money_from_before_the_character_jo
     ("game", "rules"),
     [
         ("ad-astra", {"start_least": 4, "start_most": 100, "rulings": {"max_level": 12}}),
-        ("ail", {"start_least": 100, "start_most": 100, "themes": [{"name": "Loyalty", "by": None}]}),
+        ("ail", {"start_least": 100, "start_most": 100, "shared_items": [{"name": "Loyalty", "by": None}]}),
         ("psi-morphs", {"custom_entries": False, "rulings": {"starter_content": False}}),
     ],
 )
