@@ -47,6 +47,7 @@ class AdvancePreview:
     def goals(self) -> list[tuple[str, bool]]:
         """The next rank of everything that the character has, cheapest first, with whether the bank covers it."""
         ranks = (question for question in self.step.questions if isinstance(question, Ranks))
-        owned = [(each, option) for each in ranks for option in each.options if option.rank and each.outlook(option)]
+        owned = [(each, option) for each in ranks for option in each.options if option.rank]
         owned.sort(key=lambda pair: pair[1].cost or 0)
-        return [(question.outlook(option), not question.refusal(option)) for question, option in owned[:MOST_GOALS]]
+        goals = [(question.describe_next_rank(option), not question.refusal(option)) for question, option in owned]
+        return [goal for goal in goals if goal[0]][:MOST_GOALS]

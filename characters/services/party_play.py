@@ -28,7 +28,7 @@ def change_pools(gm: Member, characters: Collection[UUID], key: str, amount: int
         raise Stale("One of those characters is no longer in play here.")
     events = []
     batch = secrets.token_hex(8)
-    with play.refusing():
+    with play.play_transaction():
         for access in chosen:
             with naming_refusal(access.character):
                 events.append(play.change_pool(access, key, amount, batch))
@@ -39,7 +39,7 @@ def reset(gm: Member, key: str) -> list[PlayEvent]:
     """Apply a reset to the party, and to the NPCs that have been played."""
     chosen = _get_accesses(gm, characters_in_play(gm).filter(Q(seat__npc=False) | Q(play__isnull=False)))
     batch = secrets.token_hex(8)
-    with play.refusing():
+    with play.play_transaction():
         return [event for access in chosen if (event := play.reset(access, key, batch))]
 
 
@@ -54,7 +54,7 @@ def find_latest_batch(gm: Member) -> list[PlayEvent]:
 def undo(gm: Member, batch: str) -> list[PlayEvent]:
     """Undo every event of one batch."""
     events = gm.campaign.play_events.filter(batch=batch, from_screen=True)
-    with play.refusing():
+    with play.play_transaction():
         targets = dict(filter_undoable(events).values_list("character", "pk"))
         chosen = _get_accesses(gm, campaign_characters(gm.campaign, binned=True).filter(pk__in=targets))
         return [play.undo(access, targets[access.character.pk], latest_only=False) for access in chosen]
@@ -62,7 +62,7 @@ def undo(gm: Member, batch: str) -> list[PlayEvent]:
 
 def roll(gm: Member, dice: str, label: str = "", secret: bool = False) -> PlayEvent:
     """Roll the GM's own dice, which belong to no character."""
-    with play.refusing():
+    with play.play_transaction():
         result = outcomes.plain_roll(RANDOM, dice, label).result
         return gm.campaign.play_events.create(by=gm.user, roll=result and result.as_json(), secret=secret)
 

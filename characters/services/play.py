@@ -117,7 +117,7 @@ def save_notes(access: Access, notes: str, seen: str) -> None:
 
 
 @contextmanager
-def refusing() -> Iterator[None]:
+def play_transaction() -> Iterator[None]:
     """Open a transaction in which whatever the rules disallow raises `Refused`."""
     try:
         with transaction.atomic(savepoint=False):
@@ -130,7 +130,7 @@ def refusing() -> Iterator[None]:
 def _lock_record(access: Access) -> Iterator[PlayRecord]:
     if not access.is_owner_or_gm:
         raise Refused("Only its owner and the GM play a character.")
-    with refusing():
+    with play_transaction():
         yield PlayRecord.objects.select_for_update().defer("notes").get_or_create(character=access.character)[0]
 
 

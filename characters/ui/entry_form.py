@@ -143,7 +143,7 @@ class EntryForm(forms.Form):
             source=self.source,
         )
         self.entry = Entry(**fields)
-        for name, message in self.library.flaws(self.entry):
+        for name, message in self.library.find_faults(self.entry):
             self.add_error(name if name in self.fields else None, message[0].upper() + message[1:])
 
     def _clean_pairs(self, name: str) -> dict[str, int]:

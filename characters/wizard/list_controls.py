@@ -132,7 +132,7 @@ class ListControl(Control):
         if ranks:
             row.lower = str(option.rank - 1) if option.rank > option.floor else ""
             row.gauge = draw_gauge(ranks, option)
-            row.outlook = ranks.outlook(option) if ranks.listed and option.rank else ""
+            row.outlook = ranks.describe_next_rank(option) if ranks.listed and option.rank else ""
         return row
 
     @property

@@ -98,7 +98,7 @@ class Build(BuildWithMenus):
             return
         # A requirement may name a derived value, so the formulas are run on a copy that is then thrown away.
         real = self.values
-        self.values = real.scratch()
+        self.values = real.copy_totals()
         self.game.derive(self, state)
         totals = self.values.totals
         self.values = real

@@ -39,7 +39,7 @@ class Library:
                 admitted.append(entry)
             seen.add((entry.kind, entry.id))
         # Entries may refer to one another, so they are judged once all are in.
-        judged = [(entry, list(self.flaws(entry))) for entry in admitted]
+        judged = [(entry, list(self.find_faults(entry))) for entry in admitted]
         for entry, flaws in judged:
             self.faults += [f"{entry.name}: {message}" for _, message in flaws]
             if flaws:
@@ -123,7 +123,7 @@ class Library:
             entry=entry,
         )
 
-    def flaws(self, entry: Entry) -> Iterator[tuple[str, str]]:
+    def find_faults(self, entry: Entry) -> Iterator[tuple[str, str]]:
         """Yield (field, message) for each thing in an entry that its kind does not allow."""
         kind = self.game.kind[entry.kind]
         for name, allowed in kind.options.items():

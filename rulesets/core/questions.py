@@ -204,7 +204,7 @@ class Ranks(Choice):
     price: Callable[[str, int], Amount]
     """The cost of raising an option from this rank by one."""
 
-    def outlook(self, option: Option) -> str:
+    def describe_next_rank(self, option: Option) -> str:
         """Return a line such as "Piloting 3 costs 24 XP: 21 more to go", or "" where no price buys the next rank."""
         if option.closed or option.cost is None or self.budget is None:
             return ""
@@ -214,7 +214,7 @@ class Ranks(Choice):
     def refusal(self, option: Option) -> str:
         # In play more will be earned, so a price out of reach is a goal.
         refusal = Choice.refusal(self, option)
-        return (refusal and self.listed and self.outlook(option)) or refusal
+        return (refusal and self.listed and self.describe_next_rank(option)) or refusal
 
     def store(self, ranks: Mapping[str, int]) -> dict[str, int] | list[str]:
         """Return the answer that gives these ranks."""

@@ -59,7 +59,7 @@ class Ledger(Mapping[str, Value]):
     def totals(self) -> Mapping[str, Amount]:
         return self._totals
 
-    def scratch(self) -> "Ledger":
+    def copy_totals(self) -> "Ledger":
         """Return a copy with the totals but not the terms, so that a long career is not copied at each advance."""
         copy = Ledger(self._label)
         copy._totals = dict(self._totals)

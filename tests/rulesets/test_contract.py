@@ -163,7 +163,7 @@ def test_an_unknown_ruling_or_decision_is_an_error(game):
 def test_every_shipped_entry_is_sound_and_has_an_id_of_its_own(game):
     library = Library(game, ())
     entries = [entry for kind in game.shipped.values() for entry in kind.values()]
-    assert {entry.id: flaws for entry in entries if (flaws := list(library.flaws(entry)))} == {}
+    assert {entry.id: flaws for entry in entries if (flaws := list(library.find_faults(entry)))} == {}
     assert len(entries) == sum(len(game.data(source).get("content", ())) for source in ("book", "starter"))
     assert all(entry.text for entry in entries if entry.source == "starter")
 

@@ -68,7 +68,7 @@ class PageColumn:
         self.height = height
         return count
 
-    def holds(self, section: Section, room: float) -> bool:
+    def has_room_for(self, section: Section, room: float) -> bool:
         return replace(self, sections=[]).take(section, room) == len(section.lines)
 
     def add_spare_rows(self, down_to: float) -> None:
@@ -154,7 +154,7 @@ def _place_sections(sections: Sequence[Section], room: float, spacing: Spacing) 
         columns = [plan.wide, plan.narrow] if section.style in ("list", "prose") else [plan.narrow, plan.wide]
         if section.style == "prose" and plan.behind and plan.behind[-1].style == "prose":
             columns = []  # A story is read in order.
-        whole = [column for column in columns if column.holds(section, room)]
+        whole = [column for column in columns if column.has_room_for(section, room)]
         taken = (whole or columns)[0].take(section, room) if columns else 0
         if taken < len(section.lines):
             title = f"{section.title}, continued" if taken else section.title

@@ -52,7 +52,7 @@ class CharacterDraft:
         saved = self.character.answer(question.key)
         return saved is None or (isinstance(saved, str) and not saved.strip())
 
-    def trial(self, answers: Answers) -> Evaluation:
+    def evaluate_with(self, answers: Answers) -> Evaluation:
         return evaluate(self.character.with_answers(answers))
 
     def accepts(self, trial: Evaluation, strict: str = "") -> bool:
@@ -66,7 +66,7 @@ class CharacterDraft:
         """Take the first accepted candidate. Where a rule is already broken, it takes the one that fixes most."""
         best = None
         for answers in islice(candidates, CANDIDATES):
-            trial = self.trial(answers)
+            trial = self.evaluate_with(answers)
             if self.accepts(trial) and (best is None or error_size(trial) < error_size(best)):
                 best = trial
                 if not error_size(best):
@@ -81,7 +81,7 @@ class CharacterDraft:
         length = len(plan)
         bad = length + 1
         while length > good:
-            trial = self.trial(answers(plan[:length]))
+            trial = self.evaluate_with(answers(plan[:length]))
             if self.accepts(trial, strict):
                 best = trial
                 good = length
@@ -99,7 +99,7 @@ class CharacterDraft:
             if question.missing(faces):
                 thrown[question.key] = question.completed(faces, self.chance)
         if thrown:
-            self.evaluation = self.trial(thrown)
+            self.evaluation = self.evaluate_with(thrown)
 
 
 def budget_share(evaluation: Evaluation, question: Choice, config: GeneratorConfig) -> float:

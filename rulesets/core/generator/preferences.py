@@ -60,9 +60,9 @@ class Preferences:
 
     def ranked(self, options: Iterable[Option]) -> list[Option]:
         """Sort options: the wanted ones by importance, then the rest at random with a lean to what is liked."""
-        return sorted(options, key=lambda option: -self._appeal(option))
+        return sorted(options, key=lambda option: -self._score_option(option))
 
-    def _appeal(self, option: Option) -> float:
+    def _score_option(self, option: Option) -> float:
         if self.wants(option.id):
             # An option named in full comes before one that only shares its last part.
             return 1000 - self._wants.get(option.id, self._wants.get(strip_family(option.id), 0) + 0.5)
@@ -91,7 +91,7 @@ def infer_archetype(draft: CharacterDraft, config: GeneratorConfig) -> Archetype
 
     for archetype in sorted(config.archetypes, key=fit, reverse=True):
         open_answers = {key: answer for key, answer in archetype.answers.items() if draft.character.answer(key) is None}
-        if not open_answers or draft.accepts(draft.trial(open_answers)):
+        if not open_answers or draft.accepts(draft.evaluate_with(open_answers)):
             return archetype
     return NO_ARCHETYPE
 

@@ -165,7 +165,7 @@ def _fix_by_raising(draft: CharacterDraft, question: Ranks, weights: Mapping[str
             if tuple(longer) in seen:
                 continue
             seen.add(tuple(longer))
-            trial = draft.trial(_answer_with_raises(draft, question, longer))
+            trial = draft.evaluate_with(_answer_with_raises(draft, question, longer))
             now = trial.questions[question.key]
             # A raise that changes none of the faults is not worth building on.
             if isinstance(now, Ranks) and now.budget and now.budget.left >= 0 and _faults(trial) != faults:

@@ -165,7 +165,7 @@ class EntryReader:
         if entry is None:
             sound = {name: value for name, value in fields.items() if (raw.row, name) not in self.report.faults}
             entry = Entry(**dict(stub) | sound)
-        for name, message in self.library.flaws(entry):
+        for name, message in self.library.find_faults(entry):
             column = self.columns[kind.id].get(name)
             advice = f" {column.help}" if column and name in PAIR_FIELDS else ""
             self.report.add_fault(raw.row, name, message[0].upper() + message[1:] + advice)
