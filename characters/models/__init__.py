@@ -3,13 +3,12 @@
 A model that names an `app_label` or a `db_table` keeps the ones that it was released with. A new model needs neither.
 """
 
-from characters.models.accounts import ApiToken, RateCount, SignUpLink, User
+from characters.models.accounts import ApiToken, SignUpLink, User
 from characters.models.campaigns import Campaign, CampaignContent, Member
 from characters.models.characters import Character, CharacterVersion, CreationRoll, EarlierText, Portrait
-from characters.models.kept_input import KeptInput
 from characters.models.play import PlayEvent, PlayRecord
 from characters.models.printing import PrintJob, PrintPreference
-from characters.models.receipts import Receipt
+from characters.models.requests import KeptInput, RateCount, Receipt
 from characters.models.seats import CampaignRoll, KeptNotes, Seat
 
 __all__ = [

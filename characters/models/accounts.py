@@ -102,14 +102,3 @@ class ApiToken(models.Model):
         secret = f"mb_{secrets.token_urlsafe(32)}"
         cls.objects.create(user=user, name=name, digest=hash_secret(secret))
         return secret
-
-
-class RateCount(models.Model):
-    """How often one account or address has done one action in the present period."""
-
-    key = models.CharField(max_length=100, primary_key=True)
-    uses = models.PositiveIntegerField(default=0)
-    expires_at = models.DateTimeField(db_index=True)
-
-    def __str__(self) -> str:
-        return self.key
