@@ -5,6 +5,7 @@ import logging
 import shutil
 import sqlite3
 import time
+import traceback
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -61,14 +62,18 @@ _last_seen: dict[str, float] = {}
 
 def find_fault(error: BaseException | None) -> StorageFault | None:
     """Return the storage fault that caused an error, if one did, and log it."""
-    while error:
-        for (attribute, code), fault in FAULTS.items():
-            if getattr(error, attribute, None) == code:
-                logger.warning("A write failed: %s", error)
-                _last_seen[fault.message] = time.monotonic()
-                return fault
-        error = error.__cause__ or error.__context__
-    return None
+    if error is None:
+        return None
+    fault = next((fault for (name, code), fault in FAULTS.items() if getattr(error, name, None) == code), None)
+    if fault:
+        logger.warning("A write failed: %s", error)
+        _last_seen[fault.message] = time.monotonic()
+    fault = fault or find_fault(error.__cause__ or error.__context__)
+    if fault:
+        # A failed BEGIN leaves its cursor in these frames. If the garbage collector freed it on the thread that holds
+        # SQLite's lock, that thread would wait for the cursor's connection, which may be waiting for the lock.
+        traceback.clear_frames(error.__traceback__)
+    return fault
 
 
 def is_disk_full() -> bool:

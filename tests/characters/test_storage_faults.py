@@ -3,6 +3,7 @@
 import io
 import shutil
 import sqlite3
+import weakref
 import zipfile
 from contextlib import closing, contextmanager
 from decimal import Decimal
@@ -213,3 +214,19 @@ def test_health_is_not_ok_after_a_write_found_no_room(client, player):
     with failing("full"):
         player.post(reverse("tokens"), {"name": "Bot"})
     assert client.get("/health/").status_code == 507
+
+
+def test_the_cursor_of_a_failed_begin_is_freed_at_once(tmp_path):
+    """Left to the garbage collector, it could be freed on another thread, and stop every write for a while."""
+    cursors = []
+
+    def begin(database):
+        cursor = database.cursor()
+        cursors.append(weakref.ref(cursor))
+        cursor.execute("BEGIN IMMEDIATE")
+
+    with closing(sqlite3.connect(tmp_path / "db")) as first, closing(sqlite3.connect(tmp_path / "db", 0)) as second:
+        first.execute("BEGIN IMMEDIATE")
+        with pytest.raises(sqlite3.OperationalError) as failure:
+            begin(second)
+        assert (storage.find_fault(failure.value), cursors[0]()) == (storage.BUSY, None)
