@@ -54,12 +54,12 @@ class BrokenCell(NamedTuple):
 
 
 def fold_name(name: str) -> str:
-    """Returns the same text for spellings that differ only in letter case, spacing or the shape of an apostrophe."""
+    """Return the same text for spellings that differ only in letter case, spacing or the shape of an apostrophe."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
 def escape_formulas(text: str) -> str:
-    """Puts an apostrophe before whatever a spreadsheet would run as a formula, if it found it in a CSV file."""
+    """Put an apostrophe before whatever a spreadsheet would run as a formula, if it found it in a CSV file."""
     text = re.sub(rf"([;\n]){INNER_FORMULA}", r"\1'", text)
     return f"'{text}" if FORMULA.match(text) and not re.fullmatch(r"[+-]?[0-9]+(\.[0-9]+)?", text) else text
 
@@ -103,7 +103,7 @@ def parse_yes_no(value: Any) -> bool:
 
 
 def parse_pairs(value: Any, find_key: KeyLookup, example: str) -> dict[str, Any]:
-    """Reads names with numbers. An unknown name is kept, for the library to say what is wrong with it."""
+    """Read names with numbers. An unknown name is kept, for the library to say what is wrong with it."""
     if is_blank(value):
         return {}
     if isinstance(value, list):
@@ -169,7 +169,7 @@ class CostParser:
 
 
 def parse_number(cost: str, kind: Kind) -> dict[str, Decimal]:
-    """Returns the cost under each decimal mark with which it makes sense."""
+    """Return the cost under each decimal mark with which it makes sense."""
     if len(cost) > limits.LINE:
         return {}
     text = fold_name(cost)
@@ -185,7 +185,7 @@ def parse_number(cost: str, kind: Kind) -> dict[str, Decimal]:
 
 
 def _trim_decimals(number: Decimal) -> Decimal:
-    """Drops rounding noise and trailing zeros. A number that is out of range is left for the entry's own check."""
+    """Drop rounding noise and trailing zeros. A number that is out of range is left for the entry's own check."""
     if not number.is_finite() or number.adjusted() > MAX_DECIMALS:
         return number
     return Decimal(f"{round(number, MAX_DECIMALS).normalize() + 0:f}")

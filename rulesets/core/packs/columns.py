@@ -64,7 +64,7 @@ def _describe_columns(game: Game[Any], kind: Kind) -> Iterator[ColumnHelp]:
 
 
 def _name_values(game: Game[Any], keys: tuple[str, ...]) -> Mapping[str, str]:
-    """Maps the words for each value, such as "any skill", to a label that can stand in an example."""
+    """Map the words for each value, such as "any skill", to a label that can stand in an example."""
     values = {}
     for key in keys:
         if key.endswith(":"):

@@ -53,7 +53,7 @@ class Worksheet(NamedTuple):
 
 
 def read_raw_entries(game: Game[Any], kind: Kind | None, source: bytes | str, report: PackReport) -> list[RawEntry]:
-    """Tells the format by the content, since pasted text has no file name and a file's may be wrong."""
+    """Tell the format by the content, since pasted text has no file name and a file's may be wrong."""
     if len(source if isinstance(source, bytes) else source.encode(errors="replace")) > PACK_BYTES:
         raise PackError(f"{TOO_LARGE}.")
     if isinstance(source, bytes) and source.startswith(WORKBOOK_SIGNATURES):
@@ -84,7 +84,7 @@ def _decode(data: bytes, report: PackReport) -> str:
 
 
 def _read_workbook(data: bytes) -> list[Worksheet]:
-    """Returns the sheets that hold anything."""
+    """Return the sheets that hold anything."""
     command = [sys.executable, "-P", str(WORKBOOK_WORKER), str(PACK_BYTES)]
     try:
         worker = subprocess.run(command, input=data, capture_output=True, timeout=WORKBOOK_SECONDS, check=True)
@@ -112,7 +112,7 @@ def _read_workbook(data: bytes) -> list[Worksheet]:
 
 
 def _choose_sheet(sheets: list[Worksheet], kind: Kind | None, report: PackReport) -> list[FileRow]:
-    """Returns the rows of the sheet that is most likely meant."""
+    """Return the rows of the sheet that is most likely meant."""
 
     def rank(sheet: Worksheet) -> tuple[bool, bool, bool, int]:
         header = find_header(sheet.rows)
@@ -129,7 +129,7 @@ def _choose_sheet(sheets: list[Worksheet], kind: Kind | None, report: PackReport
 
 
 def _read_csv(text: str) -> Iterator[FileRow]:
-    """Splits the text at the delimiter that it declares, or else at the one that gives most known headings."""
+    """Split the text at the delimiter that it declares, or else at the one that gives most known headings."""
 
     def count_fields(delimiter: str) -> int:
         rows: list[FileRow] = []
@@ -180,7 +180,7 @@ def _read_json(game: Game[Any], text: str, report: PackReport) -> list[RawEntry]
 
 
 def _parse_json_pack(game: Game[Any], text: str) -> list[Any]:
-    """Checks what surrounds the list of entries, and returns the list."""
+    """Check what surrounds the list of entries, and return the list."""
     try:
         document = parse_json(text)
         if isinstance(document, list):

@@ -17,12 +17,12 @@ from rulesets.core.words import join_words, quoted
 
 
 def squash_name(name: str) -> str:
-    """Returns the same text for "Psi Energy", "psi_energy" and "psi-energy"."""
+    """Return the same text for "Psi Energy", "psi_energy" and "psi-energy"."""
     return re.sub(r"[\s_.:'\"*-]+", "", fold_name(name))
 
 
 def make_id(name: str) -> str:
-    """Makes an entry's id from its name, in any script."""
+    """Make an entry's id from its name, in any script."""
     kept = ""
     for character in unicodedata.normalize("NFKC", name).lower():
         category = unicodedata.category(character)
@@ -40,13 +40,13 @@ def find_kind(kinds: Iterable[Kind], name: str) -> Kind | None:
 
 
 def _is_noun(name: str, noun: str) -> bool:
-    """Tells whether the name is the noun or its plural."""
+    """Tell whether the name is the noun or its plural."""
     noun = squash_name(noun)
     return squash_name(name) in (noun, f"{noun}s", re.sub("y$", "ies", noun))
 
 
 def expand_abbreviation(name: str, labels: Mapping[str, str]) -> str | None:
-    """Returns the key of the one label that begins with the name ("Dex"), or has its consonants ("AGL")."""
+    """Return the key of the one label that begins with the name ("Dex"), or has its consonants ("AGL")."""
     short = squash_name(name)
     if not 3 <= len(short) <= 12:
         return None
@@ -80,7 +80,7 @@ class PackLibrary(Library):
         self.get_lookup = cache(self._build_lookup)
 
     def _build_lookup(self, kind_id: str, field: str) -> KeyLookup:
-        """Returns the function that finds the key for a name in this field's cells."""
+        """Return the function that finds the key for a name in this field's cells."""
         kind = self.game.kind[kind_id]
         if field == "choose":
             return lambda name: next((family for family in kind.choose if _is_noun(name, family)), None)
@@ -99,7 +99,7 @@ class PackLibrary(Library):
 
 
 def _index_labels(groups: list[Mapping[str, str]], renamed: Mapping[str, str]) -> KeyLookup:
-    """Returns a lookup among keys and their labels. An exact key wins, and then the first group that knows the name."""
+    """Return a lookup among keys and their labels. An exact key wins, and then the first group that knows the name."""
     exact = {key: key for labels in groups for key in labels} | dict(renamed)
     indexes = []
     for labels in groups:

@@ -22,12 +22,12 @@ IDENTITY_FIELDS = ("kind", "id", "name")
 
 
 def read_pasted(game: Game[Any], kind_id: str | None, text: str, known: Sequence[Entry] = ()) -> PackResult:
-    """Reads pasted rows or JSON, as `read_pack` reads a file."""
+    """Read pasted rows or JSON, as `read_pack` reads a file."""
     return read_pack(game, kind_id, text, known)
 
 
 def read_pack(game: Game[Any], kind_id: str | None, data: bytes | str, known: Sequence[Entry] = ()) -> PackResult:
-    """Reads a file. `kind_id` is the kind of each entry that names none. Rows may mention or update `known` entries."""
+    """Read a file. `kind_id` is the kind of each entry that names none. Rows may mention or update `known` entries."""
     report = PackReport()
     try:
         kind = find_kind(game.kinds, kind_id) if kind_id else None
@@ -47,7 +47,7 @@ def read_pack(game: Game[Any], kind_id: str | None, data: bytes | str, known: Se
 def _build_entries(
     game: Game[Any], kind: Kind | None, raw_entries: Sequence[RawEntry], known: Sequence[Entry], report: PackReport
 ) -> dict[int, Entry]:
-    """Returns the entries by row. Rows may name one another in any order, so all get their ids first."""
+    """Return the entries by row. Rows may name one another in any order, so all get their ids first."""
     if kind is None and raw_entries and all(raw.values.get("kind") is None for raw in raw_entries):
         raise PackError(f"Choose the kind of these entries, or add a kind column: {join_words(game.kind, 'or')}.")
     identifier = EntryIdentifier(game, known, report)
@@ -78,7 +78,7 @@ class EntryIdentifier:
         self.first_rows: dict[tuple[str, str, str], int] = {}
 
     def make_stub(self, raw: RawEntry, kind: Kind | None) -> Entry | None:
-        """Returns an entry with only its kind, id and name, or None if one of them cannot be read."""
+        """Return an entry with only its kind, id and name, or None if one of them cannot be read."""
         given = {}
         for field in IDENTITY_FIELDS:
             try:
@@ -120,7 +120,7 @@ class EntryIdentifier:
         return match.id if match else ""
 
     def _check_unique(self, row: int, kind: str, given_id: str, entry_id: str, name: str) -> None:
-        """Reports an id or name that belongs to a Book entry or to an earlier row."""
+        """Report an id or name that belongs to a Book entry or to an earlier row."""
 
         def first_row(field: str, value: str) -> int:
             return self.first_rows.setdefault((kind, field, fold_name(value)), row)
@@ -149,7 +149,7 @@ class EntryReader:
         self.columns = {kind: {column.name: column for column in list_columns(game, kind)} for kind in game.kind}
 
     def read_entry(self, raw: RawEntry, stub: Entry, before: Entry | None) -> Entry:
-        """Returns the row's entry. A field that the file has no column for stays as it was `before`."""
+        """Return the row's entry. A field that the file has no column for stays as it was `before`."""
         kind = self.library.game.kind[stub.kind]
         fields = dict(before or stub) | {"name": stub.name, "source": "campaign"}
         for name, value in raw.values.items():
@@ -198,7 +198,7 @@ class EntryReader:
 
 
 def _validate(row: int, fields: dict[str, Any], report: PackReport) -> Entry | None:
-    """Returns the entry, or reports in plain words why the fields make none."""
+    """Return the entry, or report in plain words why the fields make none."""
     try:
         return Entry(**fields)
     except ValidationError as error:

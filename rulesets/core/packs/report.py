@@ -70,7 +70,7 @@ class PackReport:
     notes: dict[str, None] = field(default_factory=dict)
 
     def add_fault(self, row: int | None, column: str, message: str) -> None:
-        """Records a cell's first fault only, since any other may follow from it."""
+        """Record a cell's first fault only, since any other may follow from it."""
         self.faults.setdefault((row, column), message)
 
     def add_note(self, message: str) -> None:

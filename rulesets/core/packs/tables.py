@@ -83,7 +83,7 @@ def find_header(rows: Sequence[FileRow]) -> HeaderRow | None:
 
 
 def _read_header(row: FileRow) -> HeaderRow:
-    """Reads a row as headings. A field's own name wins over a synonym."""
+    """Read a row as headings. A field's own name wins over a synonym."""
     fields: dict[str, int] = {}
     for match in (_match_field, _match_synonym):
         for column, cell in row.cells.items():
@@ -114,7 +114,7 @@ def _clean_heading(cell: Any) -> str:
 
 
 def _check_row(row: FileRow, header: HeaderRow, report: PackReport) -> bool:
-    """Reports what is wrong with a row's shape, and returns whether the row holds an entry."""
+    """Report what is wrong with a row's shape, and return whether the row holds an entry."""
     if _match_field(row.cells.get(header.fields["name"])) and len(fields := _read_header(row).fields) > 1:
         if fields == header.fields:
             report.add_note(f"Skipped row {row.number}, which repeats the headings.")
@@ -136,7 +136,7 @@ def _is_total(row: FileRow, header: HeaderRow) -> bool:
 
 
 def _check_columns(header: HeaderRow, body: Sequence[FileRow], report: PackReport) -> None:
-    """Reports each filled column that is left out, or is read under another name."""
+    """Report each filled column that is left out, or is read under another name."""
     first_filled = {column: row for row in reversed(body) for column in row.cells}
     read = {column: name for name, column in header.fields.items()}
     unknown = []

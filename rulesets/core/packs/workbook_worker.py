@@ -36,7 +36,7 @@ ODS_PATCHES = {
 
 
 def read_sheets(data: bytes, max_bytes: int) -> list[dict[str, Any]]:
-    """Returns each sheet's filled cells. Raises MemoryError for a workbook that is too large once unpacked."""
+    """Return each sheet's filled cells. Raise MemoryError for a workbook that is too large once unpacked."""
     zipped = data.startswith(b"PK")
     book = CalamineWorkbook.from_filelike(io.BytesIO(unpack_workbook(data, max_bytes) if zipped else data))
     sheets = []
@@ -63,7 +63,7 @@ def read_sheets(data: bytes, max_bytes: int) -> list[dict[str, Any]]:
 
 
 def unpack_workbook(data: bytes, max_bytes: int) -> bytes:
-    """Copies an XLSX or ODS file without compression, and patches the cells that calamine would misread."""
+    """Copy an XLSX or ODS file without compression, and patch the cells that calamine would misread."""
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(copy, "w") as plain:
         if sum(part.file_size for part in packed.infolist()) > max_bytes:
@@ -80,7 +80,7 @@ def unpack_workbook(data: bytes, max_bytes: int) -> bytes:
 
 
 def mark_unsaved_formulas(xml: bytes) -> bytes:
-    """Turns each XLSX formula without a result into an error cell, since calamine would give it as an empty one."""
+    """Turn each XLSX formula without a result into an error cell, since calamine would give it as an empty one."""
     root = ElementTree.fromstring(xml)
     unsaved = [cell for cell in root.iterfind(".//{*}c[{*}f]") if not cell.findtext("{*}v")]
     # A formula that came out as text has one of these types, even if the text is empty.
@@ -93,7 +93,7 @@ def mark_unsaved_formulas(xml: bytes) -> bytes:
 
 
 def convert_cell(value: object, zipped: bool) -> object:
-    """Returns a cell's value, or the fault if the spreadsheet has lost what was typed."""
+    """Return a cell's value, or the fault if the spreadsheet has lost what was typed."""
     if isinstance(value, CellError) and value.value == NO_RESULT:
         return {"fault": "This formula has no saved result. Open the file in a spreadsheet and save it again."}
     if isinstance(value, CellError):

@@ -31,7 +31,7 @@ def pack_to_json(game: Game[Any], entries: Iterable[Entry]) -> dict[str, Any]:
 
 
 def write_table(game: Game[Any], kind_id: str, entries: Sequence[Entry], form: TableFormat) -> bytes:
-    """Writes the entries of one kind. The others lend their names to the cells that refer to them."""
+    """Write the entries of one kind. The others lend their names to the cells that refer to them."""
     kind = game.kind[kind_id]
     written = [entry for entry in entries if entry.kind == kind_id]
     filled = {name for entry in written for name in entry.model_dump(exclude_defaults=True)}
@@ -43,7 +43,7 @@ def write_table(game: Game[Any], kind_id: str, entries: Sequence[Entry], form: T
 
 
 def write_template(game: Game[Any], kind_id: str, form: TableFormat) -> bytes:
-    """Writes the headings alone, since an example row would sooner or later be imported."""
+    """Write the headings alone, since an example row would sooner or later be imported."""
     return write_table(game, kind_id, (), form)
 
 
@@ -60,7 +60,7 @@ def _format_field(library: PackLibrary, kind: Kind, name: str, value: Any) -> ob
 
 
 def _format_pair(library: PackLibrary, kind: Kind, name: str, key: str, amount: int) -> str:
-    """Writes a value by its label, or by its key if the label would be read as something else."""
+    """Write a value by its label, or by its key if the label would be read as something else."""
     number = f"{amount:+}" if name == "bonuses" else str(amount)
     labelled = f"{library.label(key)} {number}"
     with suppress(CellError):
@@ -70,7 +70,7 @@ def _format_pair(library: PackLibrary, kind: Kind, name: str, key: str, amount: 
 
 
 def write_csv(rows: Iterable[Iterable[object]]) -> bytes:
-    """Writes a file that Excel opens as UTF-8, and in which it runs no text as a formula."""
+    """Write a file that Excel opens as UTF-8, and in which it runs no text as a formula."""
     out = io.StringIO()
     csv.writer(out).writerows(map(_format_csv_cell, row) for row in rows)
     return out.getvalue().encode("utf-8-sig", errors="replace")
