@@ -11,6 +11,8 @@ from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
 
 SITTING = timedelta(minutes=30)
+GIFT = "given away"
+"""The topic of the entry in which a GM gives the character to somebody else."""
 
 
 def next_sitting(character: Character, by: User | None, topic: str, now: datetime) -> str:
@@ -33,12 +35,12 @@ def record_edit(character: Character, by: User | None, topic: str, *, extends: b
         _add_version(character, by, topic=topic)
 
 
-def record_event(character: Character, by: User | None, event: str) -> None:
+def record_event(character: Character, by: User | None, event: str, *, topic: str = "") -> None:
     """Add an entry of its own, whether or not the file changed. It ends any sitting."""
     if character.sitting:
         character.sitting = ""
         character.save(update_fields=["sitting"])
-    _add_version(character, by, event=event)
+    _add_version(character, by, event=event, topic=topic)
 
 
 def _add_version(character: Character, by: User | None, **what: str) -> None:
@@ -56,14 +58,22 @@ def _add_version(character: Character, by: User | None, **what: str) -> None:
 
 
 def visible_versions(access: Access) -> QuerySet[CharacterVersion]:
-    """Return the versions, newest first. A GM sees only those since the character last joined the campaign."""
+    """Return the versions, newest first.
+
+    An owner who was given the character sees them from the gift on, and a GM those since it last joined the campaign.
+    """
     versions = access.character.versions.select_related("by").order_by("-id")
+    ids = versions.values_list("id", flat=True)
+    starts = []
     if access.is_owner:
-        return versions
-    if not (access.is_gm and access.seat):
-        return versions.none()
-    elsewhere = versions.exclude(campaign=access.seat.campaign_id).values_list("id", flat=True).first()
-    return versions.filter(id__gt=elsewhere or 0)
+        gift = ids.filter(topic=GIFT).first()
+        if gift is None:
+            return versions
+        starts.append(gift)
+    if access.is_gm and access.seat:
+        last_elsewhere = ids.exclude(campaign=access.seat.campaign_id).first() or 0
+        starts.append(last_elsewhere + 1)
+    return versions.filter(id__gte=min(starts)) if starts else versions.none()
 
 
 def visible_since(access: Access) -> datetime:

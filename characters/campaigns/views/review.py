@@ -15,7 +15,7 @@ from characters.models import Seat
 from characters.services import review as decisions
 from characters.services.access import Access, get_access, require_revision
 from characters.services.approval import get_approval
-from characters.services.history import record_event
+from characters.services.history import GIFT, record_event
 from characters.services.seats import leave_campaign
 from characters.ui.decorators import form_action, form_page, get_unsaved, once
 from characters.ui.forms import AdjustmentForm, build_form_part
@@ -37,7 +37,8 @@ def _save_review(request: HttpRequest, pk: UUID) -> HttpResponse:
     event = _decide(access, request.POST, comment)
     seat.save()
     if event:
-        record_event(access.character, access.user, event)
+        was_given_away = access.is_owner and access.character.owner_id != access.user.pk
+        record_event(access.character, access.user, event, topic=GIFT if was_given_away else "")
     if request.POST.get("do") == "adjust" or "remove" in request.POST:
         messages.success(request, AdjustmentForm(access.character, request.POST).save(access))
     else:

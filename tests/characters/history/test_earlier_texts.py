@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from characters.common.hashing import fingerprint
 from characters.services import play
 from characters.services.access import Access
+from characters.services.character_export import export_character
 from characters.services.earlier_texts import read_texts
+from characters.services.history import record_event
 from tests.characters.support import Controls, Tab, edit, fresh, make, url
 from tests.support import case
 
@@ -161,3 +163,19 @@ def test_earlier_texts_stay_with_a_gm_who_gives_the_character_away(make_campaign
     rewrite(pirate, "secrets", "The traitor", None)
     table.post_review(pirate, "give", member=table.ann.member.pk)
     assert (shown(table.gm, pirate), shown(table.ann, pirate, key="secrets")) == (["The traitor"], [])
+
+
+def test_a_new_owner_cannot_read_what_the_gm_erased_in_the_history_or_an_export(make_campaign):
+    table = make_campaign("cradle")
+    pirate = table.seat(table.gm)
+    rewrite(pirate, "secrets", "The traitor")
+    record_event(pirate, table.gm.user, "Approved")
+    with_secret = pirate.versions.latest("id")
+    rewrite(pirate, "secrets", None)
+    table.post_review(pirate, "give", member=table.ann.member.pk)
+
+    assert "The traitor" in table.gm.get(url("version", pirate, with_secret.pk)).text
+    assert table.ann.get(url("version", pirate, with_secret.pk)).status_code == 404
+    [entry] = table.ann.get(url("history", pirate)).context["entries"]
+    assert (entry.title, entry.differences) == (f"Given to {table.ann.member}", [])
+    assert b"The traitor" not in export_character(Access(fresh(pirate), table.ann.user))
