@@ -11,7 +11,7 @@ from rulesets.core.character import CharacterData
 from rulesets.core.entries import Line, Name
 from rulesets.core.file import UnreadableError, check_document
 from rulesets.core.play.state import Payment, PlayNotes, PlayState
-from rulesets.core.validation import describe_errors
+from rulesets.core.validation import describe_failure
 
 MOST_PAYMENTS = 20_000
 MOST_HISTORY = 5_000
@@ -49,7 +49,7 @@ class ExportModel(BaseModel):
 class ExportedRoll(ExportModel):
     key: Name
     label: Line
-    faces: Annotated[list[StrictInt], Field(max_length=limits.DICE)]
+    faces: Annotated[list[StrictInt], Field(max_length=limits.DICE, fail_fast=True)]
     source: Line
     again: bool = False
     at: AwareDatetime
@@ -148,4 +148,4 @@ def validate_json(model: type[Model], data: Any, where: str) -> Model:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        raise UnreadableError(f"In {where}: {describe_errors(error.errors())}") from error
+        raise UnreadableError(f"In {where}: {describe_failure(error)}") from error

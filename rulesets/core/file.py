@@ -13,11 +13,13 @@ from pydantic import ValidationError
 from rulesets.core import limits
 from rulesets.core.character import FORMAT, CharacterData
 from rulesets.core.game import games
-from rulesets.core.validation import describe_errors, format_path
+from rulesets.core.json_size import count_export_items, count_items
+from rulesets.core.validation import describe_failure, format_path
 from rulesets.core.words import join_words, quoted
 
 RECORD = "record"
 """The key under which an export keeps what lives beside the file."""
+TOO_MANY_ITEMS = f"more than {limits.JSON_ITEMS:,} keys and values"
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -44,7 +46,9 @@ def load(data: bytes, on_object: Callable[[dict[str, Any]], None] | None = None)
         raise UnreadableError(f"The file is larger than {most // 1_000_000} MB.")
     if not data.strip():
         raise UnreadableError("The file is empty.")
-    document = parse_json(data, on_object)
+    if count_export_items(data) > limits.JSON_ITEMS:
+        raise UnreadableError(f"The file is damaged, or it holds {TOO_MANY_ITEMS}.")
+    document = _decode_json(data, on_object)
     if len(data) > limits.FILE_BYTES and size_of(_without_extras(document)) > limits.FILE_BYTES:
         raise UnreadableError(f"The file is larger than {limits.FILE_BYTES // 1_000_000} MB, its {RECORD} aside.")
     return document
@@ -61,7 +65,14 @@ def _without_extras(document: Any) -> Any:
     return {key: value for key, value in document.items() if key not in (RECORD, "$schema")}
 
 
-def parse_json(data: bytes | str, on_object: Callable[[dict[str, Any]], None] | None = None) -> Any:
+def parse_json(data: bytes) -> Any:
+    """Return any other JSON, such as a pack or a request's body."""
+    if count_items(data) > limits.JSON_ITEMS:
+        raise UnreadableError(f"It holds {TOO_MANY_ITEMS}.")
+    return _decode_json(data)
+
+
+def _decode_json(data: bytes, on_object: Callable[[dict[str, Any]], None] | None = None) -> Any:
     """Return the JSON. `on_object` is given each object as soon as it is read, and may change it."""
 
     def build_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -100,7 +111,7 @@ def from_json(document: Any) -> CharacterData:
     try:
         character = CharacterData.model_validate(document)
     except ValidationError as error:
-        raise UnreadableError(describe_errors(error.errors())) from error
+        raise UnreadableError(describe_failure(error)) from error
     game = games().get(character.game)
     if game is None:
         raise UnreadableError(f"game must be {join_words(games(), 'or')}, not {quoted(character.game)}.")

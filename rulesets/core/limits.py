@@ -4,6 +4,8 @@ FILE_BYTES = 2_000_000
 EXPORT_BYTES = 25_000_000
 """A character file with its record: portrait, play state and history."""
 NESTING = 12
+JSON_ITEMS = 1_000_000
+"""Keys and values that are parsed at once. Each takes up to 100 bytes of memory, however short it is in the file."""
 LINE = 200
 """Characters in a name or other one-line answer."""
 STORY = 100_000

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError
 
+MOST_LISTED_ERRORS = 50_000
+"""Pydantic lists all of its errors or none, and each takes a kilobyte."""
 EXPLANATIONS = {
     "missing": "is missing",
     "extra_forbidden": "is not a key that Musterbook knows",
@@ -55,6 +57,13 @@ def explain_error(error: Mapping[str, Any]) -> str:
 def describe_errors(errors: Iterable[Mapping[str, Any]]) -> str:
     """Return a sentence for each of the first three errors."""
     return " ".join(f"{format_path(error['loc'])} {explain_error(error)}." for error in list(errors)[:3])
+
+
+def describe_failure(error: ValidationError) -> str:
+    """Describe a failed validation of a whole file, which may hold any number of faults."""
+    if error.error_count() > MOST_LISTED_ERRORS:
+        return f"It has {error.error_count():,} unknown keys or faulty values, which are too many to list."
+    return describe_errors(error.errors())
 
 
 def format_path(path: Sequence[str | int]) -> str:

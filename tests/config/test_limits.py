@@ -31,6 +31,7 @@ OF_THE_RULES = {
     "A character file": ["FILE_BYTES"],
     "An export, or any one file in an archive": ["EXPORT_BYTES"],
     "Nesting in a file": ["NESTING"],
+    "Keys and values in a JSON file or body": ["JSON_ITEMS"],
     "A name or other line": ["LINE"],
     "A story, secrets or notes": ["STORY"],
     "An entry's text, or a campaign's description": ["ENTRY_TEXT"],

@@ -182,7 +182,7 @@ def _read_json(game: Game[Any], text: str, report: PackReport) -> list[RawEntry]
 def _parse_json_pack(game: Game[Any], text: str) -> list[Any]:
     """Check what surrounds the list of entries, and return the list."""
     try:
-        document = parse_json(text)
+        document = parse_json(text.encode(errors="surrogatepass"))
         if isinstance(document, list):
             document = {"content": document}
         content = document.get("content")

@@ -10,6 +10,8 @@ from django.utils import timezone
 
 from characters.models import Campaign, CampaignRoll, Character, CharacterVersion, KeptNotes, User
 from characters.services import character_import, saving, staging
+from rulesets.core import limits
+from rulesets.core.file import UnreadableError
 from tests.characters.campaign_support import new_user_client
 from tests.characters.memory import measure_growth
 from tests.characters.support import spy, text_of
@@ -131,3 +133,29 @@ def test_a_long_history_is_imported_and_exported_in_little_memory(tmp_path):
     (path := tmp_path / "long.json").write_text(json.dumps(CRADLE | {"record": {"history": [entry] * 1500}}))
     work = f"export_character(Access(import_file(user, Path({str(path)!r}).read_bytes()), user))"
     assert measure_growth(SETUP, work, environment(tmp_path / "data")) < 130
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("item", ["{}", '"ab"', "[[[[[[[[]]]]]]]]"])
+@pytest.mark.parametrize("record", ['{"x": [%s]}', '{"history": [{"revision": 1, "file": {"x": [%s]}}]}'])
+def test_a_large_file_of_tiny_values_is_refused_in_little_memory(tmp_path, record, item):
+    items = ",".join([item] * (24_000_000 // (len(item) + 1)))
+    (path := tmp_path / "junk.json").write_text(f'{{"record": {record % items}}}')
+    setup = "import pytest\nfrom rulesets.core.file import UnreadableError, load"
+    work = f"with pytest.raises(UnreadableError, match='1,000,000 keys'): load(Path({str(path)!r}).read_bytes())"
+    assert measure_growth(setup, work) < 130
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_long_history_does_not_count_against_the_limit_on_values(user, monkeypatch, encoding):
+    monkeypatch.setattr(limits, "JSON_ITEMS", 2_000)
+    entry = {"revision": 1, "at": "2020-01-01T00:00:00Z", "event": "Edited", "file": CRADLE}
+    text = json.dumps(CRADLE | {"record": {"history": [entry] * 100}})
+    assert text.count(":") > 2_000
+    assert character_import.import_file(user, text.encode(encoding)).versions.count() == 101
+
+
+def test_faults_past_listing_are_counted(user):
+    record = {f"key{number}": 1 for number in range(50_001)}
+    with pytest.raises(UnreadableError, match="50,001 unknown keys or faulty values"):
+        character_import.import_file(user, json.dumps(CRADLE | {"record": record}).encode())
