@@ -268,8 +268,8 @@ def _store(
     is_new = character._state.adding
     if not is_new:
         keep_replaced_answers(character, judged.document, by)
-    if not is_new and not Character.objects.filter(pk=character.pk, revision=character.revision).update(**columns):
-        raise Stale("The character was changed elsewhere in the meantime. Load it again.")
+        if not Character.objects.filter(pk=character.pk, revision=character.revision).update(**columns):
+            raise Stale("The character was changed elsewhere in the meantime. Load it again.")
     vars(character).update(columns, document=judged.document, evaluation=judged.evaluation)
     seat = character.current_seat
     if is_new:

@@ -152,7 +152,8 @@ def changes_campaign(view: Callable[..., HttpResponse | Commit]) -> View:
 
     @wraps(view)
     def run(request: HttpRequest, pk: UUID, **arguments: Any) -> HttpResponse:
-        if location := find_result(form_key(request)):
+        key = form_key(request)
+        if location := find_result(key):
             return redirect(location)
         rows = Campaign.objects.filter(pk=pk).values()
         seen = rows.first()
@@ -160,7 +161,7 @@ def changes_campaign(view: Callable[..., HttpResponse | Commit]) -> View:
             outcome = view(request, get_member(request, pk, "gm"), **arguments)
         except Refused:
             # The first half of a double click may have been saved in the meantime, and so have made this one stale.
-            if location := find_result(form_key(request)):
+            if location := find_result(key):
                 return redirect(location)
             raise
         if isinstance(outcome, HttpResponse):
