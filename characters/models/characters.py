@@ -40,6 +40,9 @@ class Character(models.Model):
     )
     card_answers = models.JSONField(default=dict, help_text="What the player had added to each sample card.")
     visited = models.JSONField(default=list)
+    archetype = models.CharField(
+        max_length=limits.LINE, blank=True, help_text="The id of the archetype whose picks the wizard suggests."
+    )
 
     portrait_tag = models.CharField(max_length=16, blank=True, help_text="Changes with the portrait; empty if none.")
     share_token = models.CharField(max_length=32, unique=True, null=True, blank=True)
