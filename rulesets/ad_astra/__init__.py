@@ -18,6 +18,7 @@ GAME = Game(
     compared=(*data.STATS, "hp", "ac", *data.TO_HIT, *data.SKILLS, "rerolls:"),
     start=Start("level", "Level", 1, 100),
     accounts=(Account("credit|credits", "credits_start", "credits_left", money=True),),
+    pools=("hp", "heroism"),
     create=rules.create,
     advance=rules.advance,
     derive=rules.derive,

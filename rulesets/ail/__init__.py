@@ -21,6 +21,7 @@ GAME = Game(
     awards={"cp": "CP", "quirk_award": "quirk point|quirk points"},
     accounts=(Account("CP", "cp_total", "cp_spent"),),
     shared_list=data.THEMES,
+    pools=tuple(data.POOLS),
     create=rules.create,
     advance=advancement.advance,
     derive=rules.derive,

@@ -19,6 +19,12 @@ Name = Annotated[Line, StringConstraints(min_length=1)]
 Price = Annotated[Decimal, Field(ge=0, le=limits.AMOUNT, decimal_places=4), PlainSerializer(as_json_number)]
 Bonus = Annotated[int, Strict(), Field(ge=-limits.COUNT, le=limits.COUNT)]
 Minimum = Annotated[int, Strict(), Field(ge=-limits.AMOUNT, le=limits.AMOUNT)]
+Points = Annotated[int, Strict(), Field(ge=1, le=limits.COUNT)]
+
+ANY_POOL = "any"
+"""In `spends` and `restores`, one of the game's pools, which the player chooses."""
+ALL = "all"
+"""In `spends`, whatever is left in the pool. In `restores`, whatever it lacks."""
 
 
 class Entry(FrozenModel):
@@ -42,6 +48,16 @@ class Entry(FrozenModel):
     follows: Line = ""
     award_reminder: bool = False
     """The GM is shown the entry's text whenever they make an award to a character who has it."""
+    spends: dict[Line, Points | Literal["all"]] = {}
+    """What one use takes from each pool."""
+    restores: dict[Line, Points | Name] = {}
+    """What one use gives back to each pool: a number, "all", or dice such as "2d4"."""
+    uses: Annotated[int, Strict(), Field(ge=0, le=limits.COUNT)] = 0
+    """The doses, charges or shots in one such item, which give it a pool of its own."""
+    roll_bonuses: dict[Line, Bonus] = {}
+    """What is added to rolls of each value while the entry is in use. The values themselves do not change."""
+    attack: Line = ""
+    """For a weapon, the key of the value that is rolled to hit."""
     source: Source = "custom"
 
 

@@ -90,6 +90,8 @@ class Game(Generic[State]):
     """The numbers in an advance that the GM gives, from key to unit. Without any, the advance is itself the gift."""
     accounts: tuple[Account, ...] = ()
     shared_list: SharedList | None = None
+    pools: tuple[str, ...] = ()
+    """The pools that an entry may spend from or restore."""
 
     @property
     def levelled(self) -> bool:

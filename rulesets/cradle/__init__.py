@@ -19,6 +19,7 @@ GAME = Game(
     start=Start("age", "Age", data.ADULT_AGE, 1000),
     awards={"xp": "XP"},
     accounts=(Account("XP", "xp_total", "xp_spent"), Account("oz", "gold_start", "gold_left", money=True)),
+    pools=("hp", "vessel_hp"),
     create=rules.create,
     advance=advancement.advance,
     derive=rules.derive,

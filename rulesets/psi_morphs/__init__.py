@@ -15,6 +15,7 @@ GAME = Game(
     waivable=data.WAIVABLE,
     adjustable=tuple(data.LABELS),
     compared=(*data.ATTRIBUTES, *data.GROUPS, "hp", "pa_fp", "pe_fp"),
+    pools=tuple(data.POOLS),
     create=rules.create,
     derive=rules.derive,
     lay_out=sheet.lay_out,
