@@ -46,3 +46,30 @@ def fifth_game(request, monkeypatch):
     yield games()["lamplighters"]
     del sys.modules["rulesets.lamplighters"]
     games.cache_clear()
+
+
+SEARCHES = [
+    ("Eowyn", "Éowyn", True),
+    ("éowyn", "EOWYN", True),
+    ("e\u0301owyn", "Éowyn", True),
+    ("varo kess", "Kess Varo", True),
+    ("Varo, Kess", "Kess Varo", True),
+    ("soren lukasz", "Søren Łukasz", True),
+    ("strasse", "Straße", True),
+    ("aethel", "Æthelred", True),
+    ("ilker isik", "İlker Işık", True),
+    ("oneil", "O’Neil", True),
+    ("o'neil", "O’Neil", True),
+    ("half-elf", "Half elf", True),
+    ("οδυσσευς", "ΟΔΥΣΣΕΎΣ", True),
+    ("петр", "Пётр", True),
+    ("nguyen dung", "Nguyễn Đức Dũng", True),
+    ("ｋｅｓｓ", "Kess", True),
+    ("  ", "Kess", True),
+    ("kess orin", "Kess Varo", False),
+    (".*", "Kess", False),
+    ("%", "Kess", False),
+    ("か", "が", False),
+    ("하", "한", False),
+]
+"""A query, a text, and whether the one finds the other. The server and the browser must both agree."""

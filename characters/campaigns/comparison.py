@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from characters.models import Campaign, Character
 from characters.services.content import campaign_library
+from rulesets.core.search import name_sort_key
 from rulesets.core.words import Amount, figure, join_words
 
 MOST_COLUMNS = 80
@@ -44,7 +45,7 @@ def compare_characters(
         if total and key.startswith(families)
     }
     fixed = {key: library.label(key) for key in game.compared if key not in families}
-    columns = dict([*fixed.items(), *sorted(owned.items(), key=lambda item: item[1].casefold())][:most])
+    columns = dict([*fixed.items(), *sorted(owned.items(), key=lambda item: name_sort_key(item[1]))][:most])
 
     totals = [character.evaluation.values.totals for character in characters]
     rows = [(character, [each.get(key) for key in columns]) for character, each in zip(characters, totals, strict=True)]
@@ -52,7 +53,7 @@ def compare_characters(
         place = list(columns).index(sort)
         rows.sort(key=lambda row: (row[1][place] is None, -(row[1][place] or 0)))
     else:
-        rows.sort(key=lambda row: str(row[0]).casefold())
+        rows.sort(key=lambda row: name_sort_key(row[0]))
 
     entries = (library.entry_of(key) for key in library.expand(families) if key not in owned)
     gaps = [name for key, name in fixed.items() if not any(each.get(key) for each in totals)]

@@ -16,6 +16,7 @@ from rulesets.core.campaign_rules import CampaignRules
 from rulesets.core.entries import Entry, Kind
 from rulesets.core.library import Library
 from rulesets.core.rulings import STARTER_CONTENT
+from rulesets.core.search import matches_search, name_sort_key
 
 SOURCES = {"campaign": "Campaign", "book": "Book", "starter": "Starter"}
 
@@ -45,20 +46,19 @@ def search_entries(library: Library, query: Mapping[str, Any]) -> list[Entry]:
     """Return the entries that match the query's `kind`, `source` and words in `q`, with the campaign's own first."""
     kinds = [query["kind"]] if query.get("kind") in library.game.kind else library.game.kind
     source = query.get("source")
-    words = query.get("q", "").casefold().split()[:20]
+    search = query.get("q", "")
     found = [
         entry
         for each in kinds
         for entry in library[each].values()
-        if (source not in SOURCES or entry.source == source) and (not words or _matches(library, entry, words))
+        if (source not in SOURCES or entry.source == source) and (not search or _matches(library, entry, search))
     ]
-    return sorted(found, key=lambda entry: (entry.source != "campaign", entry.name.casefold()))
+    return sorted(found, key=lambda entry: (entry.source != "campaign", name_sort_key(entry.name)))
 
 
-def _matches(library: Library, entry: Entry, words: list[str]) -> bool:
+def _matches(library: Library, entry: Entry, search: str) -> bool:
     group = library.game.kind[entry.kind].named(entry, "group")
-    text = f"{entry.name} {group} {entry.detail} {entry.text}".casefold()
-    return all(word in text for word in words)
+    return matches_search(search, entry.name, group, entry.detail, entry.text)
 
 
 def prepare_entries(campaign: Campaign, by: User, saved: Sequence[Entry], deleted: Entry | None = None) -> Save:

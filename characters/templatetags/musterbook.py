@@ -15,7 +15,7 @@ from django.utils.text import slugify
 from characters.content.updates import EntryUpdate, find_updates
 from characters.models import Character
 from characters.ui.fragments import render_fragment
-from characters.ui.markup import emblem, once_token, portrait_or_emblem, source_tag
+from characters.ui.markup import emblem, once_token, portrait_or_initials, source_tag
 from rulesets.core import career, words
 from rulesets.core.entries import Entry
 from rulesets.core.game import Game, games
@@ -29,7 +29,7 @@ register.filter("counted", words.counted)
 register.filter("plural", words.plural)
 register.filter("source_tag", source_tag)
 register.simple_tag(emblem, name="emblem")
-register.simple_tag(portrait_or_emblem, name="portrait_or_emblem")
+register.simple_tag(portrait_or_initials, name="portrait_or_initials")
 register.simple_tag(once_token, name="once_token")
 
 

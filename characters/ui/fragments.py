@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
 from jinja2 import Environment
 
-from characters.ui.markup import describe_balance, portrait_or_emblem, source_tag
+from characters.ui.markup import describe_balance, portrait_or_initials, source_tag
 from rulesets.core import words
 
 
@@ -36,7 +36,7 @@ def make_environment(**options: Any) -> Environment:
         "describe_balance": describe_balance,
         "crispy_field": as_crispy_field,
         "crispy_form": render_crispy_form,
-        "portrait_or_emblem": portrait_or_emblem,
+        "portrait_or_initials": portrait_or_initials,
         "render_to_string": render_to_string,
         "source_tag": source_tag,
         "url": lambda name, *args: reverse(name, args=args),

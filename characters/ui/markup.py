@@ -10,12 +10,16 @@ from django.middleware.csrf import get_token
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
+from characters.models import Character
+from characters.ui.initials import find_initials, pick_colour
 from rulesets.core.budget import Budget
 from rulesets.core.game import Game
 from rulesets.core.words import counted
 
 AUTHOR_FIELD = "form-author"
 HIDDEN_INPUT = '<input type="hidden" name="{}" value="{}">'
+# It is an SVG because `color` is then an attribute, which the Content-Security-Policy allows where it bars a style.
+INITIALS = '<svg class="initials" viewBox="0 0 40 40" color="{}" aria-hidden="true"><text x="20" y="26">{}</text></svg>'
 
 
 def describe_balance(budget: Budget) -> tuple[str, str]:
@@ -40,8 +44,16 @@ def emblem(game: Game[Any]) -> SafeString:
     return format_html('<span class="emblem" aria-hidden="true">{}</span>', mark_safe(drawing))
 
 
-def portrait_or_emblem(game: Game[Any], portrait_url: str) -> SafeString:
-    return format_html('<img class="portrait" src="{}" alt="">', portrait_url) if portrait_url else emblem(game)
+def portrait_or_initials(character: Character, portrait_url: str = "") -> SafeString:
+    """Render a character's portrait, or else its initials on its colour, or its game's emblem while it has no name.
+
+    `portrait_url` is for a visitor by the share link, who may not use the portrait's own address.
+    """
+    if character.portrait_tag:
+        return format_html('<img class="portrait" src="{}" alt="">', portrait_url or character.portrait_url)
+    if initials := find_initials(character.name):
+        return format_html(INITIALS, pick_colour(character.name), initials)
+    return emblem(character.game)
 
 
 def once_token() -> SafeString:

@@ -11,6 +11,7 @@ from characters.wizard.controls import Control
 from rulesets.core import limits
 from rulesets.core.entries import Kind
 from rulesets.core.questions import Choice, Option, Pick, Picks, Ranks
+from rulesets.core.search import matches_search
 from rulesets.core.words import Amount, counted, figure
 
 SEARCH_FROM = 16
@@ -84,12 +85,10 @@ class ListControl(Control):
     @cached_property
     def groups(self) -> list[OptionGroup]:
         question: Choice = self.question
-        words = self.search.casefold().split()
         room = MOST_SHOWN if self.searchable else limits.ENTRIES
         groups: dict[str, OptionGroup] = {}
         for option in question.options:
-            about = " ".join((option.name, option.text, option.group, *option.facts)).casefold() if words else ""
-            found = all(word in about for word in words)
+            found = matches_search(self.search, option.name, option.text, option.group, *option.facts)
             if option.chosen or (found and room > 0):
                 groups.setdefault(option.group, OptionGroup(option.group)).rows.append(
                     self._build_row(option, hidden=not found)
@@ -97,7 +96,7 @@ class ListControl(Control):
             if found and not option.chosen:
                 room -= 1
         self.left_out = max(0, -room)
-        if len(groups) == 1 and not words and not self.folded:
+        if len(groups) == 1 and not self.search and not self.folded:
             next(iter(groups.values())).name = ""
         if self.folded:
             for place, group in enumerate(groups.values()):

@@ -7,6 +7,7 @@ from rulesets.ail.rules import Hero
 from rulesets.core.entries import Entry
 from rulesets.core.play.dice import Dice, Roll
 from rulesets.core.play.kit import Extra, Kit, Reset, Row, Tray
+from rulesets.core.search import name_sort_key
 
 TRAINED = Dice(1, 10)
 UNTRAINED = Dice(1, 6)
@@ -19,7 +20,7 @@ def play(kit: Kit, hero: Hero) -> None:
     help = "The four Exploit pools refill. Pools such as ammunition do not."
     kit.resets.append(Reset("scene", "End scene", help, tuple(POOL_OF.values())))
 
-    skills = sorted(kit.evaluation.library["skill"].values(), key=lambda skill: skill.name)
+    skills = sorted(kit.evaluation.library["skill"].values(), key=lambda skill: name_sort_key(skill.name))
     edge = Extra("edge", "Edge +2", add_edge, price="1 Exploit")
     if heroic := [skill_row(kit, skill) for skill in skills if skill.id in hero.heroic]:
         surges = [

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rulesets.ail.data import POOL_OF, STATS
 from rulesets.ail.rules import Hero
+from rulesets.core.search import name_sort_key
 from rulesets.core.sheet import Line, Sheet
 
 
@@ -40,7 +41,7 @@ def lay_out(sheet: Sheet, hero: Hero) -> None:
 
 
 def skill_lines(sheet: Sheet, hero: Hero) -> Iterator[Line | None]:
-    for skill in sorted(sheet.build.library["skill"].values(), key=lambda skill: skill.name):
+    for skill in sorted(sheet.build.library["skill"].values(), key=lambda skill: name_sort_key(skill.name)):
         key = f"skill:{skill.id}"
         heroic = "Heroic" if skill.id in hero.heroic else ""
         note = " · ".join(filter(None, (heroic, STATS.get(skill.attribute))))

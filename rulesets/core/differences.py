@@ -18,6 +18,7 @@ from rulesets.core.questions import (
     Switch,
     Text,
 )
+from rulesets.core.search import name_sort_key
 from rulesets.core.words import figure, join_words, quoted, signed
 
 NOTHING = "none"
@@ -88,9 +89,10 @@ def format_answer(question: Question | None) -> str:
         case Place():
             return ", ".join(f"{names[key]} {question.format_score(n)}" for key, n in answer.items())
         case Ranks():
-            return ", ".join(sorted(f"{option.name} {option.rank}" for option in question.options if option.chosen))
+            ranks = (f"{option.name} {option.rank}" for option in question.options if option.chosen)
+            return ", ".join(sorted(ranks, key=name_sort_key))
         case Picks():
-            return join_words(sorted(names[key] for key in answer), most=len(answer))
+            return join_words(sorted((names[key] for key in answer), key=name_sort_key), most=len(answer))
     return str(answer)
 
 
@@ -119,7 +121,7 @@ def _question_differences(
             yield Difference("choice", prefix + option.name, *ranks)
     elif isinstance(question, Picks) and not question.repeats:
         had, has = ([o.name for o in q.options if o.chosen] if isinstance(q, Picks) else [] for q in (old, new))
-        sides = (sorted(set(side) - set(other)) for side, other in ((had, has), (has, had)))
+        sides = (sorted(set(side) - set(other), key=name_sort_key) for side, other in ((had, has), (has, had)))
         yield Difference("choice", label, *(join_words(names, most=40) or NOTHING for names in sides))
     elif isinstance(question, Text | Lines):
         # A keyterm is the one piece of writing that a rule acts on.

@@ -13,6 +13,7 @@ import rulesets
 from rulesets.core.campaign_rules import COMMON_RULES
 from rulesets.core.entries import Entry, Kind
 from rulesets.core.rulings import STARTER_CONTENT, Ruling
+from rulesets.core.search import name_sort_key
 
 if TYPE_CHECKING:
     from rulesets.core.build import Build
@@ -131,4 +132,4 @@ def games() -> Mapping[str, Game[Any]]:
     """Every package beside `core` is a game, and has a `GAME`."""
     names = [module.name for module in pkgutil.iter_modules(rulesets.__path__) if module.name != "core"]
     found = [importlib.import_module(f"rulesets.{name}").GAME for name in names]
-    return {game.id: game for game in sorted(found, key=lambda game: game.name.casefold())}
+    return {game.id: game for game in sorted(found, key=lambda game: name_sort_key(game.name))}

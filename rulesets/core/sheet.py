@@ -7,6 +7,7 @@ from typing import Literal
 from rulesets.core.build import Build
 from rulesets.core.entries import Entry
 from rulesets.core.questions import Text
+from rulesets.core.search import name_sort_key
 from rulesets.core.values import Value
 from rulesets.core.words import figure, signed
 
@@ -115,7 +116,8 @@ class Sheet:
 
     def inventory(self, kind: str, counts: Mapping[str, int]) -> list[Line]:
         items = [(self.build.library[kind][key], count) for key, count in counts.items()]
-        return [self.entry(item, count=count) for item, count in sorted(items, key=lambda pair: pair[0].name)]
+        by_name = sorted(items, key=lambda pair: name_sort_key(pair[0].name))
+        return [self.entry(item, count=count) for item, count in by_name]
 
     def facts(self, *keys: str) -> list[Line]:
         """Return lines for short written answers, under their questions' labels."""

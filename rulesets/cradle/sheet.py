@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rulesets.core.search import name_sort_key
 from rulesets.core.sheet import Line, Sheet
 from rulesets.core.words import signed
 from rulesets.cradle.rules import Pirate
@@ -34,7 +35,8 @@ def lay_out(sheet: Sheet, pirate: Pirate) -> None:
     )
 
     def trained(family: str) -> Iterator[Line | None]:
-        for key in sorted((key for key in build.values if key.startswith(family)), key=build.library.label):
+        keys = [key for key in build.values if key.startswith(family)]
+        for key in sorted(keys, key=lambda key: name_sort_key(build.library.label(key))):
             entry = build.library.entry_of(key)
             attribute = f" · {entry.attribute.upper()}" if entry and entry.attribute else ""
             yield sheet.number(key, sign=True, note=f"rank {pirate.ranks.get(key, 0)}{attribute}")

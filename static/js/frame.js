@@ -55,6 +55,22 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   });
 }
 
+// Tell whether every word of a query is in a text, whatever its case, accents and order. This is the twin of
+// `matches_search` in rulesets/core/search.py, and a test holds the two to the same answers.
+function matchesSearch(query, text) {
+  const plain = { æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ħ: "h", ı: "i", ß: "ss", ς: "σ" };
+  const fold = (words) =>
+    words
+      .normalize("NFKD")
+      .toLowerCase()
+      .replace(/[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u200c\u200d'‘’ʼ"“”]/g, "")
+      .normalize("NFC")
+      .replace(/[-‐–—,]/g, " ")
+      .replace(/[^ -~]/g, (letter) => plain[letter] ?? letter);
+  const folded = fold(text);
+  return fold(query).split(/\s+/).every((word) => folded.includes(word));
+}
+
 // The server writes times in UTC. play.js calls this again after each answer.
 function showLocalTimes() {
   for (const time of document.querySelectorAll("time")) {

@@ -5,7 +5,6 @@ import logging
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -17,8 +16,9 @@ from characters.accounts import sign_up_links
 from characters.accounts.adapter import RESET_LINK_DAYS, build_reset_path
 from characters.accounts.forms import SearchForm
 from characters.common.http import build_public_url
+from characters.common.search import load_page, search_by_name
 from characters.models import User
-from characters.models.accounts import HOLDER_PREFIX, fold_name
+from characters.models.accounts import HOLDER_PREFIX
 from characters.services.access import get_user
 from characters.ui.decorators import read_only
 
@@ -32,11 +32,9 @@ logger = logging.getLogger(__name__)
 def accounts(request: HttpRequest) -> HttpResponse:
     _require_administrator(request)
     form = SearchForm(request.GET)
-    matches = User.objects.none()
-    if form.is_valid():
-        matches = PEOPLE.filter(folded_name__contains=fold_name(form.cleaned_data["q"]))
+    matches = search_by_name(PEOPLE, "username", form.cleaned_data["q"], sort=True) if form.is_valid() else []
     context = {
-        "accounts": Paginator(matches.order_by("folded_name"), PAGE_SIZE).get_page(request.GET.get("page")),
+        "accounts": load_page(PEOPLE, matches, PAGE_SIZE, request.GET.get("page")),
         "query": form.cleaned_data.get("q", ""),
         "sign_up_is_open": settings.SIGN_UP_IS_OPEN,
         "unused_links": sign_up_links.find_unused_links().count(),

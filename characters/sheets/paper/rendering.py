@@ -6,6 +6,7 @@ from typing import Any
 
 from characters.sheets.paper.types import Paper, Pdf, Printed
 from rulesets.core.game import Game
+from rulesets.core.search import name_sort_key
 from rulesets.core.words import join_words
 
 Progress = Callable[[int, int], object]
@@ -38,7 +39,7 @@ def render_cards(
     _require_characters(printed)
     parts = []
     done = 0
-    ordered = sorted(printed, key=lambda each: each.evaluation.game.name)
+    ordered = sorted(printed, key=lambda each: name_sort_key(each.evaluation.game.name))
     for _, same_game in groupby(ordered, key=lambda each: each.evaluation.game):
         for count, part in gm_pages.lay_out_cards(list(same_game), paper):
             parts.append(part)

@@ -8,6 +8,7 @@ from rulesets.core.entries import Entry
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.play.dice import Dice, Roll, Terms
 from rulesets.core.play.state import PlayState
+from rulesets.core.search import name_sort_key
 from rulesets.core.words import Amount, figure, signed
 
 SMALL_POOL = 15
@@ -174,7 +175,8 @@ class Kit:
         return self.evaluation.library.label(key)
 
     def family(self, prefix: str) -> list[str]:
-        return sorted((key for key in self.evaluation.values if key.startswith(prefix)), key=self.label)
+        keys = [key for key in self.evaluation.values if key.startswith(prefix)]
+        return sorted(keys, key=lambda key: name_sort_key(self.label(key)))
 
     def term(self, key: str) -> tuple[str, int]:
         return self.label(key), self.total(key)
@@ -196,7 +198,7 @@ class Kit:
             start = items.get(key, Carried(key, item.name, item.detail, 0, 0))
             items[key] = start._replace(number=max(start.started + item.count, 0))
         held = (item for item in items.values() if item.number or item.started)
-        self.items = {item.key: item for item in sorted(held, key=lambda item: item.name.casefold())}
+        self.items = {item.key: item for item in sorted(held, key=lambda item: name_sort_key(item.name))}
 
     @property
     def gear(self) -> Iterable[Entry]:
