@@ -7,11 +7,10 @@ from characters.services import portraits
 from characters.services.dice import RANDOM
 from characters.services.saving import changing_portrait, finish_character, require_legal, reverse_change
 from characters.services.steps import REVIEW, get_step
-from characters.wizard import cards, dice, level_cap
+from characters.wizard import advice, cards, dice, level_cap
 from characters.wizard.edit import OUT_OF_DATE, Edit
 from characters.wizard.entry_editor import EntryEditor
 from rulesets.core.generator import fill
-from rulesets.core.repairs import repairs
 
 
 def go_to_step(edit: Edit) -> None:
@@ -36,17 +35,6 @@ def finish(edit: Edit) -> None:
     _leave_step(edit, edit.step, visited=[])
     if not edit.refused and not edit.character.finished_at:
         finish_character(edit.character, by=edit.by)
-
-
-def apply_fix(edit: Edit) -> None:
-    """Look the repair up afresh by its label, so that an old page cannot put back old answers."""
-    key, _, label = edit.argument.partition(" ")
-    problems = [problem for problem in edit.evaluation.problems if problem.key == key and problem.broken]
-    offers = (repair for problem in problems for repair in repairs(edit.evaluation, problem))
-    if repair := next((repair for repair in offers if repair.label == label), None):
-        edit.save_answers(repair.answers, label)
-    elif problems:
-        raise Refused(OUT_OF_DATE)
 
 
 def fill_in(edit: Edit) -> None:
@@ -129,7 +117,8 @@ BUTTONS: dict[str, Callable[[Edit], None]] = {
     "ask-reroll": dice.ask_reroll,
     "place": dice.place,
     "use": cards.use_card,
-    "fix": apply_fix,
+    "fix": advice.apply_repair,
+    "heed": advice.heed_warning,
     "lower-level": level_cap.lower_level,
     "raise-cap": level_cap.raise_cap,
     "fill": fill_in,

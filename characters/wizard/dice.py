@@ -1,6 +1,7 @@
 """Throwing dice, typing in real ones, and placing the scores."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from characters.common.errors import Refused
 from characters.models import Campaign
@@ -14,13 +15,18 @@ from rulesets.core.words import join_words
 
 
 def roll(edit: Edit) -> None:
-    """Roll the dice that are missing, so that pressing it twice changes nothing."""
-    questions = [edit.get_question(key, DiceQuestion) for key in dict.fromkeys(edit.argument.split())]
+    roll_missing(edit, edit.argument.split())
+
+
+def roll_missing(edit: Edit, keys: Iterable[str]) -> list[DiceQuestion]:
+    """Roll only the dice that are missing, so that a second press changes nothing. Return the questions rolled."""
+    questions = [edit.get_question(key, DiceQuestion) for key in dict.fromkeys(keys)]
     rolled = [(each, each.completed(each.answer, RANDOM)) for each in questions if each.missing(each.answer)]
     if rolled:
         _save_dice(edit, rolled, NewDice())
     for question, _ in rolled:
         edit.posted.errors.pop(question.key, None)
+    return [edit.get_question(question.key, DiceQuestion) for question, _ in rolled]
 
 
 def reroll(edit: Edit) -> None:

@@ -12,6 +12,7 @@ from characters.services.dice import DiceLog
 from characters.services.steps import REVIEW, NavItem, get_step, list_steps, shorten_steps
 from characters.services.undo import Change, find_redo, find_undo
 from characters.ui.markup import describe_balance
+from characters.wizard.advice import PitfallDisplay, list_warnings
 from characters.wizard.cards import mark_answers
 from characters.wizard.controls import Control, DiceControl, LinesControl, LockedControl, NumberControl, PlaceControl
 from characters.wizard.edit import EditOutcome
@@ -22,6 +23,7 @@ from characters.wizard.list_controls import ListControl
 from rulesets.core import career
 from rulesets.core.differences import Difference, format_answer
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
+from rulesets.core.odds import Odds, find_odds
 from rulesets.core.problems import Problem
 from rulesets.core.questions import DiceQuestion, Lines, Number, Pick, Picks, Place, Question, Ranks, Shortcuts, Step
 from rulesets.core.repairs import Repair, repairs
@@ -237,9 +239,19 @@ class WizardPage:
         ]
 
     @cached_property
+    def warnings(self) -> list[PitfallDisplay]:
+        return list_warnings(self.character, self.step)
+
+    @cached_property
+    def odds(self) -> Odds:
+        return find_odds(self.evaluation, self.step)
+
+    @cached_property
     def remarks(self) -> list[Problem]:
         """What is still to do here, what the GM must allow, and what is worth knowing."""
         problems = self.evaluation.problems if self.is_review else self.step.problems
+        warned = {(display.pitfall.key, display.pitfall.code) for display in self.warnings}
+        problems = [problem for problem in problems if (problem.key, problem.code) not in warned]
         return [problem for problem in problems if not problem.broken and not (self.is_review and problem.todo)]
 
     @property
@@ -257,6 +269,6 @@ class WizardPage:
     def announcement(self) -> str:
         """What a screen reader says after each change."""
         budgets = [f"{' '.join(describe_balance(budget))}." for budget in self.step.budgets]
-        return " ".join(
-            [self.outcome.news, *budgets, *(display.problem.message for display in self.broken_rules)]
-        ).strip()
+        errors = [display.problem.message for display in self.broken_rules]
+        warnings = [f"Warning: {display.pitfall.message}" for display in self.warnings]
+        return " ".join([self.outcome.news, *budgets, *errors, *warnings]).strip()

@@ -3,7 +3,7 @@
 import importlib
 import json
 import pkgutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -17,7 +17,10 @@ from rulesets.core.search import name_sort_key
 
 if TYPE_CHECKING:
     from rulesets.core.build import Build
+    from rulesets.core.evaluation import Evaluation
+    from rulesets.core.odds import Odds
     from rulesets.core.play.kit import Kit
+    from rulesets.core.repairs import Pitfall
     from rulesets.core.sheet import Sheet
 
 State = TypeVar("State")
@@ -91,6 +94,10 @@ class Game(Generic[State]):
     """The numbers in an advance that the GM gives, from key to unit. Without any, the advance is itself the gift."""
     accounts: tuple[Account, ...] = ()
     shared_list: SharedList | None = None
+    odds: Callable[["Odds", State], None] | None = None
+    """The chances that the open step of the wizard shows."""
+    pitfalls: Callable[["Evaluation", State], Iterable["Pitfall"]] | None = None
+    """Choices that are legal but regrettable, which the wizard warns of."""
     pools: tuple[str, ...] = ()
     """The pools that an entry may spend from or restore."""
 

@@ -1,5 +1,7 @@
-"""One-click fixes for a problem. Candidates are guessed from the questions, and judged by the real rules."""
+"""One-click fixes for a problem or a pitfall. Candidates are guessed, and then judged by the real rules."""
 
-from rulesets.core.repairs.search import Repair, repairs
+from rulesets.core.repairs.fixes import list_fixes, pay_for
+from rulesets.core.repairs.proposals import Pitfall, Repair, find_pitfalls
+from rulesets.core.repairs.search import repairs
 
-__all__ = ["Repair", "repairs"]
+__all__ = ["Pitfall", "Repair", "find_pitfalls", "list_fixes", "pay_for", "repairs"]

@@ -36,7 +36,7 @@ def candidates(evaluation: Evaluation, problem: Problem, judge: Judge) -> Iterat
         return
     elif budget := problem.budget:
         yield from _raise_budget(evaluation, budget, judge)
-        yield from _budget_cuts(evaluation, budget, problem.size)
+        yield from budget_cuts(evaluation, budget, problem.size)
     else:
         yield from _keep_readable_part(evaluation, question)
         if isinstance(question, Ranks) and problem.blame:
@@ -159,8 +159,13 @@ class Purchase:
         return self.option.cost or 0
 
 
-def _budget_cuts(evaluation: Evaluation, budget: Budget, over: Amount) -> Iterator[Answers]:
-    """Yield ways to take `over` back from the questions that draw on a budget."""
+def budget_cuts(
+    evaluation: Evaluation, budget: Budget, over: Amount, spared: Evaluation | None = None
+) -> Iterator[Answers]:
+    """Yield ways to take `over` back from the questions that draw on a budget.
+
+    Options that were raised since the evaluation `spared` are left alone.
+    """
     purchases = []
     for key in reversed(budget.charges):
         question = evaluation.questions.get(key)
@@ -168,7 +173,12 @@ def _budget_cuts(evaluation: Evaluation, budget: Budget, over: Amount) -> Iterat
             yield {key: max(question.least, question.answer - int(over)) or None}
         elif isinstance(question, Choice):
             counts = option_counts(question)
-            bought = (option for option in reversed(question.options) if counts.get(option.id, 0) > option.floor)
+            earlier = option_counts(spared.questions[key]) if spared and key in spared.questions else counts
+            bought = (
+                option
+                for option in reversed(question.options)
+                if option.floor < counts.get(option.id, 0) <= earlier.get(option.id, 0)
+            )
             purchases += [Purchase(question, option, counts[option.id]) for option in bought]
     # Among equals the highest rank goes first, since it is missed least.
     purchases.sort(key=lambda purchase: -purchase.count)

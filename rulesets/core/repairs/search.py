@@ -4,7 +4,6 @@ import json
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -14,6 +13,7 @@ from rulesets.core.problems import Problem
 from rulesets.core.questions import DiceQuestion
 from rulesets.core.repairs.candidates import candidates
 from rulesets.core.repairs.labels import is_superset, list_changes, write_label
+from rulesets.core.repairs.proposals import Repair
 from rulesets.core.words import Amount
 
 OFFERED = 3
@@ -26,13 +26,6 @@ ENOUGH_EFFORT = 22
 """A search that has a repair stops after this many evaluations."""
 MOST_EFFORT = 70
 """A search that has none gives up after this many."""
-
-
-@dataclass(frozen=True)
-class Repair:
-    label: str
-    answers: dict[str, Any]
-    """Pass them to `CharacterData.with_answers`."""
 
 
 class _Trial(NamedTuple):
@@ -53,7 +46,7 @@ def repairs(evaluation: Evaluation, problem: Problem) -> list[Repair]:
     for trial in _Search(evaluation, problem).solutions():
         found = list_changes(evaluation, trial.evaluation, trial.answers)
         loss = sum(change.loss for change in found) + _side_effects(evaluation, trial.evaluation)
-        offers.append((loss, found, Repair(write_label(found), trial.answers)))
+        offers.append((loss, found, Repair(write_label(found), trial.answers).with_id(evaluation.character)))
     offers.sort(key=lambda offer: offer[0])
     by_label: dict[str, Repair] = {}
     for _, found, repair in offers:
@@ -74,7 +67,7 @@ def _side_effects(before: Evaluation, evaluation: Evaluation) -> float:
 class _Search:
     def __init__(self, evaluation: Evaluation, problem: Problem) -> None:
         self._problem = problem
-        self._tolerated = sorted(_objections(evaluation), key=lambda other: other.size)
+        self._tolerated = list_objections(evaluation)
         self._tolerated.remove(problem)
         self._start = _Trial({}, evaluation, [problem])
         self._seen = {"{}"}
@@ -129,29 +122,31 @@ class _Search:
             return None
         self._seen.add(mark)
         evaluation = self._judge(character.with_answers(answers), None)
-        return _Trial(answers, evaluation, self._outstanding(evaluation))
-
-    def _outstanding(self, evaluation: Evaluation) -> list[Problem]:
-        """Return the problem to repair if it is still there, and every fault or ask that is new or has grown."""
-        unmatched: dict[object, list[Amount]] = defaultdict(list)
-        for problem in self._tolerated:
-            unmatched[_identity(problem)].append(problem.size)
-        outstanding = []
-        for problem in _objections(evaluation):
-            sizes = unmatched[_identity(problem)]
-            if sizes and sizes[-1] >= problem.size:
-                del sizes[bisect_left(sizes, problem.size)]
-            else:
-                outstanding.append(problem)
-        return outstanding
+        return _Trial(answers, evaluation, find_new_objections(evaluation, self._tolerated))
 
     def _judge(self, character: CharacterData, opened: str | None) -> Evaluation:
         self._effort += 1
         return evaluate(character, opened)
 
 
-def _objections(evaluation: Evaluation) -> list[Problem]:
+def list_objections(evaluation: Evaluation) -> list[Problem]:
+    """Return the faults and the asks."""
     return [problem for problem in evaluation.problems if problem.is_fault or problem.severity == "ask"]
+
+
+def find_new_objections(evaluation: Evaluation, tolerated: list[Problem]) -> list[Problem]:
+    """Return every fault or ask that is not among the tolerated ones, or has grown."""
+    unmatched: dict[object, list[Amount]] = defaultdict(list)
+    for problem in sorted(tolerated, key=lambda problem: problem.size):
+        unmatched[_identity(problem)].append(problem.size)
+    new = []
+    for problem in list_objections(evaluation):
+        sizes = unmatched[_identity(problem)]
+        if sizes and sizes[-1] >= problem.size:
+            del sizes[bisect_left(sizes, problem.size)]
+        else:
+            new.append(problem)
+    return new
 
 
 def _identity(problem: Problem) -> object:

@@ -1,0 +1,57 @@
+"""The ways out of a pitfall. A game guesses them, and only those that the rules accept are offered."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from rulesets.core.character import Answers
+from rulesets.core.evaluation import Evaluation, evaluate
+from rulesets.core.questions import Choice, DiceQuestion
+from rulesets.core.repairs.candidates import budget_cuts
+from rulesets.core.repairs.labels import list_changes, write_label
+from rulesets.core.repairs.proposals import Pitfall, Repair, find_pitfalls
+from rulesets.core.repairs.search import OFFERED, find_new_objections, list_objections
+from rulesets.core.words import Amount
+
+GUESSES = 12
+"""How many of a game's guesses are judged for one pitfall."""
+CUTS = 4
+"""How many ways to pay are tried for one guess."""
+
+
+def list_fixes(evaluation: Evaluation, pitfall: Pitfall) -> list[Repair]:
+    """Return up to three fixes. Each ends the pitfall, and brings no broken rule, ask or other pitfall."""
+    tolerated = list_objections(evaluation)
+    others = {(each.key, each.code) for each in find_pitfalls(evaluation)} - {(pitfall.key, pitfall.code)}
+    fixes: dict[str, Repair] = {}
+    for guess in islice(pitfall.propose(), GUESSES):
+        after = _try_fix(evaluation, guess)
+        left = {(each.key, each.code) for each in find_pitfalls(after)}
+        if left <= others and not find_new_objections(after, tolerated):
+            fix = guess.with_id(evaluation.character)
+            fixes.setdefault(fix.id, fix)
+            if len(fixes) == OFFERED:
+                break
+    return list(fixes.values())
+
+
+def _try_fix(evaluation: Evaluation, fix: Repair) -> Evaluation:
+    """Evaluate the character after a fix. Its dice all show 1, so it must work however low they fall."""
+    after = evaluate(evaluation.character.with_answers(fix.answers))
+    dice = [question for key in fix.rolls if isinstance(question := after.questions.get(key), DiceQuestion)]
+    return evaluate(after.character.with_answers({each.key: [1] * each.count for each in dice})) if dice else after
+
+
+def pay_for(evaluation: Evaluation, label: str, answers: Answers, at: str, keep: Amount = 0) -> Iterator[Repair]:
+    """Yield a fix as it is if the budget of the question `at` covers it, or else once for each cut that pays for it.
+
+    `keep` is how much of the budget must be left afterwards.
+    """
+    bought = evaluate(evaluation.character.with_answers(answers))
+    question = bought.questions.get(at)
+    budget = question.budget if isinstance(question, Choice) else None
+    if budget is None or budget.waived or budget.left >= keep:
+        yield Repair(label, dict(answers))
+        return
+    for cut in islice(budget_cuts(bought, budget, keep - budget.left, spared=evaluation), CUTS):
+        words = write_label(list_changes(bought, evaluate(bought.character.with_answers(cut)), cut))
+        yield Repair(f"{label}: {words[:1].lower()}{words[1:]}", {**answers, **cut})
