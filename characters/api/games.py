@@ -36,6 +36,7 @@ class GameOut(BaseModel):
     name: str
     credit: str
     values: dict[str, str] = Field(description="Value key to name.")
+    pools: list[str] = Field(description="The value keys that an entry can spend from or restore.")
     kinds: list[str]
     rulings: list[RulingOut]
     awards: list[str] = Field(description="The numbers that an advance can award.")
@@ -67,6 +68,7 @@ def _describe_game(game: Game[Any]) -> GameOut:
         name=game.name,
         credit=game.credit,
         values=dict(game.labels),
+        pools=list(game.pools),
         kinds=list(game.kind),
         rulings=[RulingOut.model_validate(ruling, from_attributes=True) for ruling in game.ruling.values()],
         awards=list(game.awards),

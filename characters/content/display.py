@@ -34,6 +34,12 @@ class EntryDisplay:
             "Player's choice": ", ".join(f"+1 to {counted(n, f'{of}|{of}s')}" for of, n in entry.choose.items()),
             "Requires": ", ".join(f"{label(key)} {least}" for key, least in sorted(entry.requires.items())),
             "Keyterm": "yes" if entry.keyterm else "",
+            "Keyterms carried": ", ".join(entry.carries),
+            "Spends": self.library.list_amounts(entry.spends),
+            "Restores": self.library.list_amounts(entry.restores),
+            "Uses": str(entry.uses or ""),
+            "Bonuses on rolls": ", ".join(f"{signed(n)} {label(key)}" for key, n in sorted(entry.roll_bonuses.items())),
+            "Attack": label(entry.attack),
             "Award reminder": "yes" if entry.award_reminder else "",
             "Comes after": earlier.name if earlier else entry.follows,
         }

@@ -8,6 +8,9 @@ from rulesets.core.entries import Entry
 from rulesets.core.evaluation import evaluate
 from rulesets.core.questions import Choice
 
+KEYED_FIELDS = ("bonuses", "requires", "roll_bonuses", "attack")
+"""These fields of an entry hold value keys."""
+
 
 def rename_entry(document: CharacterData, kind: str, old: str, new: str) -> CharacterData:
     evaluation = evaluate(document)
@@ -30,7 +33,7 @@ def rename_entry(document: CharacterData, kind: str, old: str, new: str) -> Char
             answers[key] = answer
 
     def rename_mentions(entry: Entry) -> Entry:
-        changes = {name: _replace_ids(getattr(entry, name), keys) for name in ("bonuses", "requires")}
+        changes = {name: _replace_ids(getattr(entry, name), keys) for name in KEYED_FIELDS}
         if entry.kind == kind:
             changes |= {name: new for name in ("id", "follows") if getattr(entry, name) == old}
         return entry.model_copy(update=changes)

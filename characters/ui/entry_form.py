@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from crispy_forms.helper import FormHelper
 from crispy_forms.layout import Div, Field, Layout
@@ -10,14 +10,48 @@ from django import forms
 from django.forms.utils import ErrorDict
 
 from rulesets.core import limits
-from rulesets.core.entries import Entry, Kind, Source
+from rulesets.core.entries import ALL, Entry, Kind, Source
 from rulesets.core.library import Library
-from rulesets.core.packs.cells import fold_name
+from rulesets.core.packs.cells import fold_name, parse_amount, parse_list
 from rulesets.core.packs.names import make_id
 from rulesets.core.words import plural
 
-PAIRS = {"bonuses": ("Bonus to", "Amount", 3), "requires": ("Requires", "At least", 2)}
-"""These fields map value keys to numbers. Each has two labels, and a number of rows to offer."""
+
+class PairRows(NamedTuple):
+    """How the form asks for a field that maps value keys to amounts."""
+
+    key_label: str
+    amount_label: str
+    offered: int
+    """How many rows a new entry has."""
+
+
+PAIRS = {
+    "bonuses": PairRows("Bonus to", "Amount", 3),
+    "requires": PairRows("Requires", "At least", 2),
+    "roll_bonuses": PairRows("Bonus on rolls of", "Added to the roll", 1),
+    "spends": PairRows("One use spends", "Amount spent", 1),
+    "restores": PairRows("One use restores", "Amount restored", 1),
+}
+
+
+class PoolAmountField(forms.CharField):
+    """An amount of a pool: a number, "all" or, if `dice` is set, text that the library will judge as dice."""
+
+    def __init__(self, *, dice: bool, **kwargs: Any) -> None:
+        widget = forms.TextInput({"placeholder": "2, 2d4 or all" if dice else "2 or all"})
+        super().__init__(max_length=limits.LINE, widget=widget, **kwargs)
+        self.dice = dice
+
+    def clean(self, value: Any) -> int | str | None:
+        if not (text := super().clean(value)):
+            return None
+        amount = parse_amount(text)
+        is_allowed = 1 <= amount <= limits.COUNT if isinstance(amount, int) else self.dice or amount == ALL
+        if not is_allowed:
+            others = "dice or all" if self.dice else "or all"
+            raise forms.ValidationError(f"Write a whole number from 1 to {limits.COUNT}, {others}.")
+        return amount
 
 
 class EntryForm(forms.Form):
@@ -71,6 +105,23 @@ class EntryForm(forms.Form):
         for name, label in (("group", "Group"), ("detail", "Figures, such as damage")):
             if name in kind.extras:
                 fields[name] = forms.CharField(label=label, required=False, max_length=limits.LINE)
+        if kind.attack:
+            attacks = [(key, self.library.label(key)) for key in self.library.expand(kind.attack)]
+            fields["attack"] = forms.ChoiceField(
+                label="Rolled to hit", choices=[("", "It is not a weapon"), *attacks], required=False
+            )
+        if "uses" in kind.extras:
+            fields["uses"] = forms.IntegerField(
+                label="Doses, charges or shots", required=False, min_value=0, max_value=limits.COUNT
+            )
+            self.initial["uses"] = self.initial.get("uses") or None
+        if "carries" in kind.extras:
+            fields["carries"] = forms.CharField(
+                label="Keyterms that it carries",
+                required=False,
+                widget=forms.TextInput({"placeholder": "fire, light"}),
+            )
+            self.initial["carries"] = ", ".join(self.initial.get("carries", ()))
         if "follows" in kind.extras:
             others = [(key, entry.name) for key, entry in self.library[kind.id].items() if entry != self.editing]
             fields["follows"] = forms.ChoiceField(
@@ -93,18 +144,17 @@ class EntryForm(forms.Form):
     def _add_pair_rows(self, name: str) -> list[Div]:
         key_label, amount_label, offered = PAIRS[name]
         saved = list(getattr(self.editing, name, {}).items())
-        keys = dict.fromkeys([*self.library.expand(getattr(self.kind, name)), *(key for key, _ in saved)])
+        is_unused = name in ("spends", "restores") and name not in self.kind.extras
+        allowed = () if is_unused else self.library.allowed_keys(self.kind, name)
+        keys = dict.fromkeys([*self.library.expand(allowed), *(key for key, _ in saved)])
         choices = [("", "Nothing"), *((key, self.library.label(key)) for key in keys)]
-        most = limits.AMOUNT if name == "requires" else limits.COUNT
         rows = []
         for row in range(min(len(keys), max(offered, len(saved) + 1))):
             key, amount = saved[row] if row < len(saved) else ("", None)
             self.fields[f"{name}_{row}"] = forms.ChoiceField(
                 label=key_label, choices=choices, required=False, initial=key
             )
-            self.fields[f"{name}_{row}_amount"] = forms.IntegerField(
-                label=amount_label, required=False, initial=amount, min_value=-most, max_value=most
-            )
+            self.fields[f"{name}_{row}_amount"] = _build_amount_field(name, amount_label, amount)
             rows.append(Div(f"{name}_{row}", f"{name}_{row}_amount", css_class="field-pair"))
         return rows
 
@@ -124,6 +174,15 @@ class EntryForm(forms.Form):
             if rival and fold_name(other.name) == fold_name(name):
                 raise forms.ValidationError(f"There is already a {other.source} entry called {other.name}.")
         return name
+
+    def clean_uses(self) -> int:
+        return self.cleaned_data["uses"] or 0
+
+    def clean_carries(self) -> list[str]:
+        keyterms = parse_list(self.cleaned_data["carries"])
+        if len(keyterms) > limits.LINES or any(len(keyterm) > limits.LINE for keyterm in keyterms):
+            raise forms.ValidationError(f"Give at most {limits.LINES} keyterms, of up to {limits.LINE} characters.")
+        return keyterms
 
     def clean(self) -> None:
         data = self.cleaned_data
@@ -146,8 +205,8 @@ class EntryForm(forms.Form):
         for name, message in self.library.find_faults(self.entry):
             self.add_error(name if name in self.fields else None, message[0].upper() + message[1:])
 
-    def _clean_pairs(self, name: str) -> dict[str, int]:
-        pairs: dict[str, int] = {}
+    def _clean_pairs(self, name: str) -> dict[str, int | str]:
+        pairs: dict[str, int | str] = {}
         for field in [field for field in self.fields if field.startswith(name) and not field.endswith("amount")]:
             key = self.cleaned_data.get(field)
             amount = self.cleaned_data.get(f"{field}_amount")
@@ -168,6 +227,14 @@ class EntryForm(forms.Form):
             if other.source == "starter" and fold_name(other.name) == fold_name(name):
                 return other.id
         return make_free_id(name, others)
+
+
+def _build_amount_field(name: str, label: str, initial: int | str | None) -> forms.Field:
+    if name in ("spends", "restores"):
+        text = None if initial is None else str(initial)
+        return PoolAmountField(dice=name == "restores", label=label, required=False, initial=text)
+    most = limits.AMOUNT if name == "requires" else limits.COUNT
+    return forms.IntegerField(label=label, required=False, initial=initial, min_value=-most, max_value=most)
 
 
 def make_free_id(name: str, taken: Iterable[str]) -> str:

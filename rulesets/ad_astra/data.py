@@ -113,11 +113,21 @@ PSIONIC_CREDITS = StartingCredits("Psionic Weapons", 0, 100)
 NOBLE_CREDITS = StartingCredits("Nobility", 2000, 200)
 
 _BONUSES = (*STATS, *SKILLS, "hp", "ac", *TO_HIT)
+_ROLLED = (*SKILLS, *TO_HIT)
 KINDS = (
     Kind("affinity", "Affinity"),
-    Kind("ability", "Ability", bonuses=_BONUSES),
-    Kind("armor", "Armor", unit="credit|credits", bonuses=_BONUSES, requires=tuple(STATS)),
-    Kind("gear", "Gear", unit="credit|credits", bonuses=_BONUSES, requires=tuple(STATS), extras=("group", "detail")),
+    Kind("ability", "Ability", bonuses=_BONUSES, extras=("spends", "restores")),
+    Kind("armor", "Armor", unit="credit|credits", bonuses=_BONUSES, requires=tuple(STATS), roll_bonuses=_ROLLED),
+    Kind(
+        "gear",
+        "Gear",
+        unit="credit|credits",
+        bonuses=_BONUSES,
+        requires=tuple(STATS),
+        extras=("group", "detail", "spends", "restores", "uses"),
+        roll_bonuses=_ROLLED,
+        attack=tuple(TO_HIT),
+    ),
 )
 
 WAIVABLE = {

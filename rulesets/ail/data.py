@@ -63,10 +63,11 @@ FROM_THE_WIKI = "Book entries here come from other pages and revisions of the ga
 _BONUSES = (*STATS, *POOLS, "skill:")
 _REQUIRES = ("hero_level", *_BONUSES)
 _CHOOSE = {"stat": tuple(STATS), "skill": ("skill:",)}
+_USE = ("spends", "restores")
 KINDS = (
     Kind("skill", "Skill", options={"attribute": STATS}, extras=("group",)),
     *(
-        Kind(kind, name, unit, 1, bonuses=_BONUSES, requires=_REQUIRES, choose=_CHOOSE, extras=extras)
+        Kind(kind, name, unit, 1, bonuses=_BONUSES, requires=_REQUIRES, choose=_CHOOSE, extras=(*extras, *_USE))
         for kind, name, unit, extras in (
             ("ancestry", "Ancestry", "trait point|trait points", ()),
             ("trait", "Trait", "trait point|trait points", ("group", "keyterm")),

@@ -1,11 +1,11 @@
 """Content entries (a species, a trait, a piece of gear) and the kinds that a game sorts them into."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, PlainSerializer, Strict, StringConstraints
+from pydantic import Field, PlainSerializer, Strict, StringConstraints, ValidationError, WrapValidator
 
 from rulesets.core import limits
 from rulesets.core.validation import FrozenModel
@@ -25,6 +25,29 @@ ANY_POOL = "any"
 """In `spends` and `restores`, one of the game's pools, which the player chooses."""
 ALL = "all"
 """In `spends`, whatever is left in the pool. In `restores`, whatever it lacks."""
+USE_FIELDS = ("spends", "restores", "uses", "roll_bonuses", "attack", "carries")
+"""The fields that say how an entry is used in play. They change no value, and older copies of an entry lack them."""
+
+
+def _require(expected: str) -> WrapValidator:
+    """Return a validator that reports one error for a union, where pydantic would report one for each member."""
+
+    def validate(value: Any, handler: Callable[[Any], Any]) -> Any:
+        try:
+            return handler(value)
+        except ValidationError as error:
+            raise ValueError(f"it must be {expected}") from error
+
+    return WrapValidator(validate)
+
+
+Keyterm = Annotated[
+    Name,
+    StringConstraints(pattern=r"^[^,;\n]*$"),
+    _require(f"1 to {limits.LINE} characters, with no comma or semicolon"),
+]
+Spent = Annotated[Points | Literal["all"], _require(f'a whole number from 1 to {limits.COUNT}, or "all"')]
+Restored = Annotated[Points | Name, _require(f'a whole number from 1 to {limits.COUNT}, "all" or dice')]
 
 
 class Entry(FrozenModel):
@@ -48,9 +71,9 @@ class Entry(FrozenModel):
     follows: Line = ""
     award_reminder: bool = False
     """The GM is shown the entry's text whenever they make an award to a character who has it."""
-    spends: dict[Line, Points | Literal["all"]] = {}
+    spends: dict[Line, Spent] = {}
     """What one use takes from each pool."""
-    restores: dict[Line, Points | Name] = {}
+    restores: dict[Line, Restored] = {}
     """What one use gives back to each pool: a number, "all", or dice such as "2d4"."""
     uses: Annotated[int, Strict(), Field(ge=0, le=limits.COUNT)] = 0
     """The doses, charges or shots in one such item, which give it a pool of its own."""
@@ -58,7 +81,14 @@ class Entry(FrozenModel):
     """What is added to rolls of each value while the entry is in use. The values themselves do not change."""
     attack: Line = ""
     """For a weapon, the key of the value that is rolled to hit."""
+    carries: Annotated[list[Keyterm], Field(max_length=limits.LINES)] = []
+    """The keyterms that it carries, such as "healing". An entry that takes that keyterm applies to it."""
     source: Source = "custom"
+
+    def is_copy_of(self, original: "Entry") -> bool:
+        """Tell whether this says nothing that the original does not. It may lack some of the original's use fields."""
+        lacking = {name: getattr(original, name) for name in USE_FIELDS if not getattr(self, name)}
+        return self.model_copy(update=lacking | {"source": original.source}) == original
 
 
 @dataclass(frozen=True)
@@ -82,7 +112,11 @@ class Kind:
     requires: tuple[str, ...] = ()
     choose: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     extras: tuple[str, ...] = ()
-    """Further fields in use: `detail`, `keyterm`, `follows`, or a free-text `group`."""
+    """Further fields in use: `detail`, `keyterm`, `carries`, `follows`, `spends`, `restores`, `uses`, or a free-text
+    `group`."""
+    roll_bonuses: tuple[str, ...] = ()
+    attack: tuple[str, ...] = ()
+    """The values that a weapon of this kind may roll to hit."""
 
     def price(self, entry: Entry) -> Amount:
         if entry.cost is None:

@@ -81,7 +81,7 @@ class Evaluation:
         """Tell whether a copy is kept though no rule reads it. One that is only a copy of a library's entry can go."""
         if (entry.kind, entry.id) in self.used or entry.source == "custom":
             return True
-        if entry == self.game.shipped.get(entry.kind, {}).get(entry.id):
+        if self.game.refresh_copy(entry) == self.game.shipped.get(entry.kind, {}).get(entry.id):
             return False
         # An answer that is ignored for now may come back, and by then the table's entry may be gone.
         return f'{entry.id}"' in self._answers_as_text

@@ -117,12 +117,12 @@ def from_json(document: Any) -> CharacterData:
         raise UnreadableError(f"game must be {join_words(games(), 'or')}, not {quoted(character.game)}.")
     if len(character.dice) > limits.DICE_KEYS or any(len(name) > limits.DICE_KEY for name in character.dice):
         raise UnreadableError(f"dice holds at most {limits.DICE_KEYS} keys, of up to {limits.DICE_KEY} characters.")
-    # A file cannot vouch for its own entries: only an exact copy of ours counts as Starter content.
+    # A file cannot vouch for its own entries: only a true copy of ours counts as Starter content.
     content = []
     for entry in character.content:
-        claimed = entry.model_copy(update={"source": "starter"})
-        ours = game.shipped.get(entry.kind, {}).get(entry.id) == claimed
-        content.append(claimed if ours else entry.model_copy(update={"source": "custom"}))
+        original = game.shipped.get(entry.kind, {}).get(entry.id)
+        is_ours = original is not None and original.source == "starter" and entry.is_copy_of(original)
+        content.append(entry.model_copy(update={"source": "starter" if is_ours else "custom"}))
     return character.with_content(content).without_campaign()
 
 

@@ -128,6 +128,14 @@ class Game(Generic[State]):
                 entries[row["kind"]][row["id"]] = Entry(**row, source=source)
         return entries
 
+    def refresh_copy(self, entry: Entry) -> Entry:
+        """Return today's Starter entry for a copy of it with the same figures. Any other entry is returned as it is."""
+        original = self.shipped.get(entry.kind, {}).get(entry.id)
+        if original is None or not entry.source == original.source == "starter":
+            return entry
+        is_same = entry == original or entry.model_copy(update={"text": original.text}).is_copy_of(original)
+        return original if is_same else entry
+
     def data(self, name: str) -> dict[str, Any]:
         """Read one of the game's JSON files. A missing one counts as empty."""
         path = self.folder / f"{name}.json"

@@ -1,17 +1,22 @@
 """The content entries that one character can draw on."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from rulesets.core.campaign_rules import NO_CAMPAIGN, CampaignRules
-from rulesets.core.entries import Entry, Kind
+from rulesets.core.dice import Dice, DiceError
+from rulesets.core.entries import ALL, ANY_POOL, Entry, Kind
 from rulesets.core.game import Game
 from rulesets.core.questions import Menu, Option, menu_of
 from rulesets.core.words import counted, join_words, quoted, signed
 
 
 class Library:
-    """Holds the game's entries, then the campaign's, then the character's own copies on top: a copy always wins."""
+    """Holds the game's entries, then the campaign's, then the character's own copies on top.
+
+    A copy's figures always win. A copy of a Starter entry whose figures are still ours reads as that entry does today.
+    """
 
     def __init__(
         self,
@@ -31,7 +36,7 @@ class Library:
         self.faults: list[str] = []
         seen: set[tuple[str, str]] = set()
         admitted = []
-        for entry in carried:
+        for entry in map(game.refresh_copy, carried):
             if fault := self._find_clash(entry, seen):
                 self.faults.append(f"{entry.name}: {fault}")
             else:
@@ -63,7 +68,9 @@ class Library:
 
     def mentioned(self, entry: Entry) -> Iterator[Entry]:
         """Return the other entries that this one cannot be read without."""
-        others = map(self.entry_of, (*entry.bonuses, *entry.requires))
+        # What a Starter entry rolls is shipped with it, and a copy would change files that were saved without one.
+        rolled = () if entry.source == "starter" else (*entry.roll_bonuses, entry.attack)
+        others = map(self.entry_of, (*entry.bonuses, *entry.requires, *rolled))
         return filter(None, (*others, self._entries[entry.kind].get(entry.follows)))
 
     def in_words(self, entry: Entry) -> str:
@@ -85,8 +92,41 @@ class Library:
     def label(self, key: str) -> str:
         if key in self.game.labels:
             return self.game.labels[key]
+        if key == ANY_POOL:
+            return "Any pool"
         entry = self.entry_of(key)
         return entry.name if entry else key
+
+    def allowed_keys(self, kind: Kind, field: str) -> tuple[str, ...]:
+        """Return the value keys that one field of this kind's entries may name."""
+        if field in ("spends", "restores"):
+            return (*self.game.pools, ANY_POOL) if self.game.pools else ()
+        keys: tuple[str, ...] = getattr(kind, field)
+        return keys
+
+    def describe_use(self, entry: Entry) -> dict[str, str]:
+        """Return a phrase for each of the entry's use fields that is filled, by the field's name."""
+        rolls = ", ".join(f"{signed(amount)} on {self.label(key)} rolls" for key, amount in entry.roll_bonuses.items())
+        phrases = {
+            "spends": f"Costs {self.list_amounts(entry.spends)}",
+            "restores": f"Restores {self.list_amounts(entry.restores)}",
+            "uses": counted(entry.uses, "use|uses"),
+            "roll_bonuses": rolls,
+            "attack": f"Attack: {self.label(entry.attack)}",
+            "carries": f"Keyterms: {', '.join(entry.carries)}",
+        }
+        return {name: phrase for name, phrase in phrases.items() if getattr(entry, name)}
+
+    def list_amounts(self, amounts: Mapping[str, int | str]) -> str:
+        """Write an entry's `spends` or `restores`, as in "1 Focus and all Adrenaline"."""
+        return join_words((self._describe_amount(*pair) for pair in amounts.items()), most=len(amounts))
+
+    def _describe_amount(self, pool: str, amount: int | str) -> str:
+        if pool == ANY_POOL:
+            return f"{amount} of a pool of your choice"
+        label = self.label(pool)
+        # One of "Hit points" or "Combat ISPs" drops the plural, and one of "Focus" does not.
+        return f"{amount} {re.sub(r'(?<=[^su])s$', '', label) if amount == 1 else label}"
 
     def expand(self, keys: Iterable[str]) -> list[str]:
         """Return value keys, with each family such as "skill:" written out."""
@@ -111,6 +151,9 @@ class Library:
         facts += [f"+1 to {n} {family}{'s' * (n > 1)} of your choice" for family, n in entry.choose.items()]
         if entry.keyterm:
             facts.append("Takes a keyterm")
+        # The stat lines that we ship already say what their items do.
+        said = ("restores", "uses", "roll_bonuses") if entry.detail and entry.source in ("book", "starter") else ()
+        facts += [phrase for name, phrase in self.describe_use(entry).items() if name not in said]
         return Option(
             prefix + entry.id,
             entry.name,
@@ -146,6 +189,21 @@ class Library:
                 yield "choose", f"there are not {count} different {family}s to choose."
         if entry.follows and entry.follows not in self._entries[entry.kind]:
             yield "follows", f"it follows {quoted(entry.follows)}, which is not {_with_article(kind)}."
+        yield from self._find_faults_of_use(entry, kind)
+
+    def _find_faults_of_use(self, entry: Entry, kind: Kind) -> Iterator[tuple[str, str]]:
+        for name in ("spends", "restores"):
+            for key in getattr(entry, name):
+                if key not in self.allowed_keys(kind, name):
+                    yield name, f"it {name} {quoted(key)}, which is not a pool in {self.game.name}."
+        for amount in entry.restores.values():
+            if isinstance(amount, str) and amount != ALL and not _is_dice(amount):
+                yield "restores", f'it restores {quoted(amount)}, which is not a number, "all" or dice such as 2d4.'
+        for key in entry.roll_bonuses:
+            if not self.is_among(key, kind.roll_bonuses):
+                yield "roll_bonuses", f"{_with_article(kind)} cannot give a bonus on rolls of {quoted(key)}."
+        if entry.attack and not self.is_among(entry.attack, kind.attack):
+            yield "attack", f"{_with_article(kind)} cannot attack with {quoted(entry.attack)}."
 
     def is_among(self, key: str, allowed: tuple[str, ...]) -> bool:
         """Tell whether a value's key is one of `allowed`, in which "skill:" stands for every skill."""
@@ -163,6 +221,14 @@ class Library:
         if shipped and shipped.source == "book":
             return f"the id {quoted(entry.id)} belongs to the book's {shipped.name}."
         return ""
+
+
+def _is_dice(text: str) -> bool:
+    try:
+        Dice.read(text)
+    except DiceError:
+        return False
+    return True
 
 
 def _with_article(kind: Kind) -> str:

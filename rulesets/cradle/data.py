@@ -84,9 +84,11 @@ KINDS = (
         fractional_cost=True,
         bonuses=("hp", "vessel_hp"),
         requires=tuple(ATTRIBUTES),
-        extras=("group", "detail"),
+        extras=("group", "detail", "spends", "restores", "uses"),
+        roll_bonuses=("skill:",),
+        attack=("skill:",),
     ),
-    Kind("talent", "Talent", requires=("psi", *ATTRIBUTES)),
+    Kind("talent", "Talent", requires=("psi", *ATTRIBUTES), extras=("spends", "restores")),
 )
 
 WAIVABLE = {

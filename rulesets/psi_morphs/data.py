@@ -42,7 +42,7 @@ KINDS = (
         needs=("group",),
         bonuses=tuple(POOLS),
         requires=_NEEDS,
-        extras=("keyterm", "follows"),
+        extras=("keyterm", "carries", "follows", "spends", "restores"),
     ),
 )
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from rulesets.core import limits
-from rulesets.core.entries import Kind
+from rulesets.core.entries import ALL, Kind
 from rulesets.core.file import UNSTORABLE
 from rulesets.core.packs.report import PackReport
 from rulesets.core.words import plural, quoted
@@ -23,6 +23,12 @@ AMOUNT = r"(?P<amount>[+-]?(?<![\d.])\d{1,9})"
 PAIR_PATTERNS = (
     re.compile(rf"{AMOUNT} (?P<name>[^\W\d].*)"),  # +1 Strength
     re.compile(rf"(?P<name>.*?[^\s:+-]):? ?{AMOUNT}"),  # Strength +1, or hp: 2
+)
+POOL_AMOUNT = r"(?P<amount>all\b|(?:\d|d[\d%])\w*%?(?: ?[-+] ?(?:\d|d[\d%])\w*%?)*)"
+"""This matches "all", a number, and whatever may be dice. The library judges the dice."""
+POOL_PATTERNS = (
+    re.compile(rf"\+?{POOL_AMOUNT} (?:of |from |to )?(?:your )?(?P<name>[^\W\d].*)", re.IGNORECASE),  # 2d4 HP
+    re.compile(rf"(?P<name>.*?[^\s:+])(?:: ?| )\+?{POOL_AMOUNT}", re.IGNORECASE),  # Focus 1, or hp: all
 )
 NUMBER_BY_DECIMAL_MARK = {
     mark: re.compile(
@@ -102,14 +108,44 @@ def parse_yes_no(value: Any) -> bool:
     return word in YES
 
 
+def parse_uses(value: Any) -> int:
+    """Read "3" or "3 doses"."""
+    text = parse_line(value)
+    if is_blank(text):
+        return 0
+    if not (found := re.fullmatch(r"(\d{1,9}) ?[^\W\d]*", text)):
+        raise CellError(f"Write a whole number, such as 3, not {quoted(value)}.")
+    return int(found[1])
+
+
+def parse_list(value: Any) -> list[str]:
+    """Read names with commas or semicolons between them."""
+    if is_blank(value):
+        return []
+    names = map(parse_line, value) if isinstance(value, list) else re.split(r"[,;\n]", parse_text(value))
+    return list(dict.fromkeys(filter(None, map(str.strip, names))))
+
+
+def parse_pools(value: Any, find_key: KeyLookup, example: str) -> dict[str, Any]:
+    """Read pools with amounts, each of which is a number, "all" or dice."""
+    return _collect_pairs(value, find_key, lambda text: _split_pools(text, example))
+
+
 def parse_pairs(value: Any, find_key: KeyLookup, example: str) -> dict[str, Any]:
-    """Read names with numbers. An unknown name is kept, for the library to say what is wrong with it."""
+    """Read names with numbers."""
+    return _collect_pairs(value, find_key, lambda text: _split_pairs(text, find_key, example))
+
+
+def _collect_pairs(
+    value: Any, find_key: KeyLookup, split: Callable[[str], Iterator[tuple[str, int | str]]]
+) -> dict[str, Any]:
+    """Return a cell's pairs by key. An unknown name is kept, for the library to say what is wrong with it."""
     if is_blank(value):
         return {}
     if isinstance(value, list):
         raise CellError("It must be an object, in { }.")
     found: dict[str, Any] = {}
-    for name, amount in value.items() if isinstance(value, dict) else _split_pairs(value, find_key, example):
+    for name, amount in value.items() if isinstance(value, dict) else split(_read_pairs_text(value)):
         key = find_key(name) or name.strip()
         if key in found:
             raise CellError(f"{quoted(name)} is listed twice.")
@@ -117,10 +153,30 @@ def parse_pairs(value: Any, find_key: KeyLookup, example: str) -> dict[str, Any]
     return found
 
 
-def _split_pairs(value: Any, find_key: KeyLookup, example: str) -> Iterator[tuple[str, int]]:
+def _read_pairs_text(value: Any) -> str:
     text = parse_text(value)
     if len(text) > limits.ENTRY_TEXT:
         raise CellError(f"It is longer than {limits.ENTRY_TEXT:,} characters.")
+    return text
+
+
+def _split_pools(text: str, example: str) -> Iterator[tuple[str, int | str]]:
+    for part in filter(str.strip, re.split(r"[;,\n]| and ", re.sub("[−–]", "-", text))):
+        piece = " ".join(part.split())
+        matches = (pattern.fullmatch(piece) for pattern in POOL_PATTERNS if len(piece) <= limits.LINE)
+        if not (found := next(filter(None, matches), None)):
+            raise CellError(f"{quoted(piece)} is not a pool with an amount. Write it like {example}.")
+        yield found["name"], parse_amount(found["amount"])
+
+
+def parse_amount(text: str) -> int | str:
+    """Read an amount of a pool. What is neither a number nor "all" is kept as text, since it may be dice."""
+    if text.isdecimal():
+        return int(text)
+    return ALL if text.lower() == ALL else text
+
+
+def _split_pairs(text: str, find_key: KeyLookup, example: str) -> Iterator[tuple[str, int]]:
     for part in re.split(r"[;\n]", re.sub("[−–](?=[0-9])", "-", text)):
         # A name may have a comma of its own.
         whole = _parse_pair(part, find_key)

@@ -10,8 +10,10 @@ from rulesets.core.game import Game
 from rulesets.core.words import list_choices, plural
 
 FIELDS = tuple(name for name in Entry.model_fields if name != "source")
-PAIR_FIELDS = ("bonuses", "requires", "choose")
+PAIR_FIELDS = ("bonuses", "requires", "choose", "roll_bonuses")
 """These fields map names to numbers."""
+POOL_FIELDS = ("spends", "restores")
+"""These fields map pools to amounts, which need not be numbers."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,9 @@ def _describe_columns(game: Game[Any], kind: Kind) -> Iterator[ColumnHelp]:
         yield ColumnHelp("choose", help, f"2 {families[0]}")
     if "keyterm" in kind.extras:
         yield ColumnHelp("keyterm", "Yes if the player must name a keyterm for it.", "yes")
+    if "carries" in kind.extras:
+        yield ColumnHelp("carries", "The keyterms that it carries, with commas between them.", "fire, light")
+    yield from _describe_use_columns(game, kind)
     if game.awards:
         yield ColumnHelp("award_reminder", "Yes if the GM should be shown its text at each award.", "yes")
     if "follows" in kind.extras:
@@ -61,6 +66,24 @@ def _describe_columns(game: Game[Any], kind: Kind) -> Iterator[ColumnHelp]:
         yield ColumnHelp("follows", f"The name or id of the {noun} that comes before it.", example)
     yield ColumnHelp("text", f"What it does, in up to {limits.ENTRY_TEXT:,} characters.", "A sentence or two.")
     yield ColumnHelp("id", "Made from the name if empty. Keep it to rename an entry.", f"my-{kind.id}")
+
+
+def _describe_use_columns(game: Game[Any], kind: Kind) -> Iterator[ColumnHelp]:
+    if pools := [game.labels[key] for key in game.pools]:
+        choices = list_choices([*pools, "any pool"])
+        if "spends" in kind.extras:
+            yield ColumnHelp("spends", f'What one use costs: a number or "all", of {choices}.', f"2 {pools[0]}")
+        if "restores" in kind.extras:
+            help = f'What one use gives back: a number, dice or "all", of {choices}.'
+            yield ColumnHelp("restores", help, f"2d4 {pools[0]}")
+    if "uses" in kind.extras:
+        yield ColumnHelp("uses", "How many doses, charges or shots one of them holds.", "3")
+    if values := _name_values(game, kind.roll_bonuses):
+        example = f"{next(iter(values.values()))} +1"
+        yield ColumnHelp("roll_bonuses", f"While in use, it can add to rolls of {list_choices(values)}.", example)
+    if values := _name_values(game, kind.attack):
+        help = f"For a weapon, what is rolled to hit: {list_choices(values)}."
+        yield ColumnHelp("attack", help, next(iter(values.values())))
 
 
 def _name_values(game: Game[Any], keys: tuple[str, ...]) -> Mapping[str, str]:

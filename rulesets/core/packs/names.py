@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from rulesets.core import limits
-from rulesets.core.entries import Entry, Kind
+from rulesets.core.entries import ANY_POOL, Entry, Kind
 from rulesets.core.game import Game
 from rulesets.core.library import Library
 from rulesets.core.packs.cells import CellError, KeyLookup, fold_name
@@ -88,6 +88,8 @@ class PackLibrary(Library):
             return _index_labels([{key: entry.name for key, entry in self[kind_id].items()}], self.renamed[kind_id])
         if field in kind.options:
             return _index_labels([kind.options[field]], {})
+        if field in ("spends", "restores"):
+            return self._find_pool
         families = self.game.families
         groups = (getattr(kind, field), self.game.labels, [f"{family}:" for family in families])
         renamed = {
@@ -96,6 +98,16 @@ class PackLibrary(Library):
             for old, new in self.renamed[families[family]].items()
         }
         return _index_labels([{key: self.label(key) for key in self.expand(keys)} for keys in groups], renamed)
+
+    def _find_pool(self, name: str) -> str | None:
+        """Return the pool that is meant by its key, its label, the label's singular or a phrase such as "any pool"."""
+        if re.match(r"any\b|.*\bof your choice$", fold_name(name)):
+            return ANY_POOL
+        spellings = (name, f"{name}s")
+        for key in self.game.pools:
+            if any(_is_noun(each, key) or _is_noun(each, self.label(key)) for each in spellings):
+                return key
+        return None
 
 
 def _index_labels(groups: list[Mapping[str, str]], renamed: Mapping[str, str]) -> KeyLookup:

@@ -10,7 +10,7 @@ from rulesets.core.entries import Entry, Kind
 from rulesets.core.game import Game
 from rulesets.core.packs import cells
 from rulesets.core.packs.cells import CellError, CostParser, fold_name
-from rulesets.core.packs.columns import PAIR_FIELDS, list_columns
+from rulesets.core.packs.columns import PAIR_FIELDS, POOL_FIELDS, list_columns
 from rulesets.core.packs.files import read_raw_entries
 from rulesets.core.packs.names import EntryIndex, PackLibrary, expand_abbreviation, find_kind, make_id
 from rulesets.core.packs.report import TOO_MANY, PackError, PackReport, PackResult
@@ -167,7 +167,7 @@ class EntryReader:
             entry = Entry(**dict(stub) | sound)
         for name, message in self.library.find_faults(entry):
             column = self.columns[kind.id].get(name)
-            advice = f" {column.help}" if column and name in PAIR_FIELDS else ""
+            advice = f" {column.help}" if column and name in (*PAIR_FIELDS, *POOL_FIELDS, "attack") else ""
             self.report.add_fault(raw.row, name, message[0].upper() + message[1:] + advice)
         for name in ("cost", "difficulty", "attribute"):
             if getattr(entry, name) and name not in self.columns[kind.id]:
@@ -177,19 +177,24 @@ class EntryReader:
     def _read_field(self, kind: Kind, name: str, value: Any) -> Any:
         cells.check_intact(value)
         if value is None:
-            return {} if name in PAIR_FIELDS else Entry.model_fields[name].default
+            return Entry.model_fields[name].get_default()
         if name == "text":
             return cells.parse_text(value)
         if name == "cost":
             return self.costs.parse(value, kind)
         if name in ("keyterm", "award_reminder"):
             return cells.parse_yes_no(value)
-        if name in PAIR_FIELDS:
+        if name == "uses":
+            return cells.parse_uses(value)
+        if name == "carries":
+            return cells.parse_list(value)
+        if name in (*PAIR_FIELDS, *POOL_FIELDS):
+            parse = cells.parse_pairs if name in PAIR_FIELDS else cells.parse_pools
             column = self.columns[kind.id].get(name)
             example = quoted(column.example if column else "name 1")
-            return cells.parse_pairs(value, self.library.get_lookup(kind.id, name), example)
+            return parse(value, self.library.get_lookup(kind.id, name), example)
         line = cells.parse_line(value)
-        if not line or (name != "follows" and name not in kind.options):
+        if not line or name not in ("follows", "attack", *kind.options):
             return line
         key = self.library.get_lookup(kind.id, name)(line)
         if key is None and (key := expand_abbreviation(line, kind.options.get(name, {}))):
@@ -205,7 +210,9 @@ def _validate(row: int, fields: dict[str, Any], report: PackReport) -> Entry | N
         for detail in error.errors(include_url=False):
             name, *inside = detail["loc"]
             subject = f"The {name}"
-            if inside:
+            if inside and name == "carries":
+                subject = "A keyterm in it"
+            elif inside:
                 subject = "A name in it" if "[key]" in inside else f"The number for {inside[0]}"
             report.add_fault(row, str(name), f"{subject} {explain_error(detail)}: {quoted(str(detail['input']))}.")
         return None

@@ -20,6 +20,7 @@ SYNONYMS = {
     "details": "detail",
     "category": "group",
     "bonus": "bonuses",
+    "rollbonus": "roll_bonuses",
 }
 UNIT_IN_HEADING = re.compile(r"[(\[].*| in .*", re.DOTALL | re.IGNORECASE)
 """This matches the end of "Cost (oz)" and of "Price in credits"."""

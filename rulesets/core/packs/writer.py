@@ -13,7 +13,7 @@ from rulesets.core.character import FORMAT
 from rulesets.core.entries import Entry, Kind
 from rulesets.core.game import Game
 from rulesets.core.packs.cells import CellError, escape_formulas, parse_number, parse_pairs
-from rulesets.core.packs.columns import FIELDS, PAIR_FIELDS, list_columns
+from rulesets.core.packs.columns import FIELDS, PAIR_FIELDS, POOL_FIELDS, list_columns
 from rulesets.core.packs.names import PackLibrary
 
 TableFormat = Literal["csv", "xlsx"]
@@ -56,12 +56,22 @@ def _format_field(library: PackLibrary, kind: Kind, name: str, value: Any) -> ob
         return "yes" if value else ""
     if name in PAIR_FIELDS:
         return "; ".join(_format_pair(library, kind, name, key, amount) for key, amount in value.items())
+    if name in POOL_FIELDS:
+        return "; ".join(f"{amount} {library.label(key)}" for key, amount in value.items())
+    if name == "attack" and value:
+        with suppress(CellError):
+            if library.get_lookup(kind.id, name)(library.label(value)) == value:
+                return library.label(value)
+    if name == "carries":
+        return ", ".join(value)
+    if name == "uses":
+        return value or None
     return kind.options.get(name, {}).get(value, value)
 
 
 def _format_pair(library: PackLibrary, kind: Kind, name: str, key: str, amount: int) -> str:
     """Write a value by its label, or by its key if the label would be read as something else."""
-    number = f"{amount:+}" if name == "bonuses" else str(amount)
+    number = f"{amount:+}" if name in ("bonuses", "roll_bonuses") else str(amount)
     labelled = f"{library.label(key)} {number}"
     with suppress(CellError):
         if parse_pairs(labelled, library.get_lookup(kind.id, name), "") == {key: amount}:

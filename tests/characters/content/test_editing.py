@@ -118,3 +118,28 @@ def test_an_old_list_does_not_undo_what_another_gm_barred(group):
     send(group.gm, page, "allowed", {"allowed": [first, *rest]})
     group.campaign.refresh_from_db()
     assert set(group.campaign.barred) == {first, second}
+
+
+def test_the_form_takes_what_an_item_does_in_play(group):
+    pools = {"spends_0": "hp", "spends_0_amount": "All", "restores_0": "vessel_hp", "restores_0_amount": "2d4"}
+    group.edit("gear", "", name="Zap", uses=3, attack="skill:gunnery", **pools)
+    zap = group.entries("gear")["zap"]
+    assert (zap.spends, zap.restores, zap.uses, zap.attack) == ({"hp": "all"}, {"vessel_hp": "2d4"}, 3, "skill:gunnery")
+
+
+@pytest.mark.parametrize(
+    ("name", "amount", "cause"),
+    [
+        ("spends", "2d4", "from 1 to 999, or all"),
+        ("spends", "0", "from 1 to 999"),
+        ("restores", "lots", "dice such as"),
+    ],
+)
+def test_the_form_says_what_is_wrong_with_an_amount(group, name, amount, cause):
+    assert cause in text_of(group.edit("gear", "", name="Zap", **{f"{name}_0": "hp", f"{name}_0_amount": amount}))
+
+
+def test_saving_an_entry_with_uses_untouched_changes_nothing(group):
+    entry = {"name": "Odd", "spends": {"hp": 1}, "restores": {"any": "d6"}, "uses": 2, "carries": ["fire"]}
+    group.load(json.dumps([entry]))
+    assert "Nothing was changed" in text_of(group.edit("gear", "odd"))
