@@ -8,7 +8,7 @@ from django import forms
 from characters.models import Campaign, Character
 from characters.services.campaign_policy import may_type_dice
 from characters.services.dice import RANDOM
-from characters.services.new_characters import fit_ready_made
+from characters.services.new_characters import fit_ready_made, with_advances_of
 from characters.services.seats import starting_document
 from rulesets.core import limits
 from rulesets.core.campaign_rules import NO_CAMPAIGN, CampaignRules
@@ -29,12 +29,12 @@ class NewCharacterForm(forms.Form):
         self.game = game
         self._rules = rules
         if choices := [(each.id, each.name) for each in archetypes(game)]:
-            self.fields["archetype"] = forms.ChoiceField(choices=[("", "Any"), *choices], required=False)
+            self.fields["archetype"] = forms.ChoiceField(choices=[("", "Any archetype"), *choices], required=False)
         least, most = rules.start or (0, float("inf"))
         if offered := [tier for tier in tiers(game) if all(least <= n <= most for n in tier.fills.values())]:
             self.fields["tier"] = forms.ChoiceField(
                 choices=[(tier.id, f"{tier.name} ({', '.join(tier.facts)})") for tier in offered],
-                initial=next((tier.id for tier in offered if tier.chosen), None),
+                initial=next((tier.id for tier in offered if tier.chosen), offered[0].id),
                 required=False,
             )
         if game.levelled and game.start and not rules.grants:
@@ -70,7 +70,7 @@ class StartForm(NewCharacterForm):
         super().__init__(character.game, data, character.campaign_rules)
         self.character = character
         self.fields["way"] = forms.RegexField(
-            r"^(blank|random|ready [\w-]+)$",
+            r"^(blank|random|(ready|archetype) [\w-]+)$",
             error_messages=dict.fromkeys(("required", "invalid"), "Choose a way to start."),
         )
 
@@ -82,11 +82,34 @@ class StartForm(NewCharacterForm):
         evaluations = {slug: evaluate(fit_ready_made(self.character, each)) for slug, each in offered.items()}
         return {slug: evaluation for slug, evaluation in evaluations.items() if not evaluation.broken}
 
+    @property
+    def start_field(self) -> forms.BoundField | None:
+        """The choice of a level or a tier, if there is one to make."""
+        return next((self[name] for name in ("level", "tier") if name in self.fields), None)
+
     def clean_way(self) -> str:
         way: str = self.cleaned_data["way"]
-        if way.startswith("ready ") and way.removeprefix("ready ") not in self.ready_mades:
+        kind, _, slug = way.partition(" ")
+        if kind == "ready" and slug not in self.ready_mades:
             raise forms.ValidationError("There is no such ready-made character.")
+        if kind == "archetype" and slug not in {each.id for each in archetypes(self.game)}:
+            raise forms.ValidationError("There is no such archetype.")
+        if kind == "ready" and evaluate(self.build_ready_made(slug)).broken:
+            sheet = self.ready_mades[slug].sheet
+            raise forms.ValidationError(
+                f"{sheet.name} ({sheet.tagline}) cannot start that low. Choose a higher start, or another way."
+            )
         return way
+
+    def build_ready_made(self, slug: str) -> CharacterData:
+        """Return a ready-made file as its card shows it, or at the level or tier that the player changed to."""
+        document = self.ready_mades[slug].character
+        field = self.start_field
+        if field is None or not self.cleaned_data.get(field.name) or field.name not in self.changed_data:
+            return document
+        if field.name == "tier":
+            return document.with_answers(tier_answers(self.game, self.cleaned_data["tier"]))
+        return with_advances_of(document, self.build_document(self.character, "blank"))
 
 
 class NpcForm(NewCharacterForm):

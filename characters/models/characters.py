@@ -104,6 +104,12 @@ class Character(models.Model):
         return self.finished_at is not None and self.evaluation.playable
 
     @property
+    def is_blank(self) -> bool:
+        """Whether nothing has been chosen, written or rolled for it, apart from where it starts."""
+        start = {self.game.start.key} if self.game.start else set()
+        return not (self.document.choices.keys() - start or self.document.dice or self.portrait_tag)
+
+    @property
     def status(self) -> str:
         return "Finished" if self.is_finished else "Needs fixing" if self.finished_at else "Draft"
 

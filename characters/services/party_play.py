@@ -7,17 +7,17 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from characters.common.errors import Refused, Stale, naming_refusal
-from characters.models import Character, Member, PlayEvent, Seat
+from characters.models import Character, Member, PlayEvent
 from characters.services import play
 from characters.services.access import Access
 from characters.services.dice import RANDOM
 from characters.services.play_state import filter_undoable
-from characters.services.seats import campaign_characters
+from characters.services.seats import active_characters, campaign_characters
 from rulesets.core.play import outcomes
 
 
 def characters_in_play(gm: Member) -> QuerySet[Character]:
-    return campaign_characters(gm.campaign).filter(seat__standing=Seat.Standing.ACTIVE).defer("undo")
+    return active_characters(gm.campaign).defer("undo")
 
 
 def change_pools(gm: Member, characters: Collection[UUID], key: str, amount: int) -> list[PlayEvent]:

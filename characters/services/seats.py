@@ -5,7 +5,7 @@ from functools import partial
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from characters.common.errors import Refused
 from characters.common.locks import Write, lock_rows, write_in_turns
@@ -18,6 +18,8 @@ from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 
 NO_ROOM = f"A campaign holds at most {MOST_SEATS} characters."
+UNNAMED_DRAFT = Q(name="", finished_at=None, seat__npc=False)
+"""A player's draft is not in the party until it has a name. Its empty pools would refuse what the party spends."""
 
 Save = Callable[[], None]
 
@@ -53,7 +55,12 @@ def prepare_for_each(campaign: Campaign, prepare: Callable[[Character], Save | N
 
 
 def active_party(campaign: Campaign, *, lock: bool = False) -> QuerySet[Character]:
-    return campaign_characters(campaign, lock=lock).filter(seat__npc=False, seat__standing=Seat.Standing.ACTIVE)
+    return active_characters(campaign, lock=lock).filter(seat__npc=False)
+
+
+def active_characters(campaign: Campaign, *, lock: bool = False) -> QuerySet[Character]:
+    """Return the party and the NPCs, without the retired, the dead and the drafts that have no name yet."""
+    return campaign_characters(campaign, lock=lock).filter(~UNNAMED_DRAFT, seat__standing=Seat.Standing.ACTIVE)
 
 
 def has_room(campaign: Campaign, wanted: int = 1) -> bool:

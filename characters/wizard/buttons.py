@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 from characters.common.errors import Refused, Stale
 from characters.services import portraits
+from characters.services.approval import get_approval
 from characters.services.dice import RANDOM
+from characters.services.review import submit_character
 from characters.services.saving import changing_portrait, finish_character, require_legal, reverse_change
 from characters.services.steps import REVIEW, get_step
 from characters.wizard import advice, cards, dice, level_cap
@@ -31,9 +33,14 @@ def _leave_step(edit: Edit, to: str, visited: list[str]) -> None:
 
 
 def finish(edit: Edit) -> None:
+    """Finish the character. "finish submit" also submits it to its GM."""
     require_legal(edit.evaluation)
     _leave_step(edit, edit.step, visited=[])
-    if not edit.refused and not edit.character.finished_at:
+    if edit.refused:
+        return
+    if edit.argument == "submit" and (approval := get_approval(edit.character)):
+        submit_character(approval, edit.by)
+    if not edit.character.finished_at:
         finish_character(edit.character, by=edit.by)
 
 

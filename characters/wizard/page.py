@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from characters.models import Character, Seat
 from characters.services import portraits
+from characters.services.approval import get_approval
 from characters.services.dice import DiceLog
 from characters.services.steps import REVIEW, NavItem, get_step, list_steps, shorten_steps
 from characters.services.undo import Change, find_redo, find_undo
@@ -125,6 +126,11 @@ class WizardPage:
     @property
     def seat(self) -> Seat | None:
         return self.character.current_seat
+
+    @cached_property
+    def offers_to_submit(self) -> bool:
+        approval = get_approval(self.character) if self.is_review else None
+        return approval is not None and approval.can_submit
 
     @property
     def is_review(self) -> bool:

@@ -34,7 +34,8 @@ def sign_up(page, name=None):
 def start(page, game):
     """Begin a blank character of the game with this name, from the first page."""
     page.goto("/")
-    page.get_by_role("button", name=f"Build a character for {game}").click()
+    page.get_by_role("link", name=f"New character for {game}").click()
+    page.get_by_role("button", name="Start from scratch").click()
     page.wait_for_url("**/build/concept/")
 
 
@@ -111,7 +112,7 @@ def go(page, title):
 def finish(page):
     go(page, "Review")
     with page.expect_navigation():
-        page.get_by_role("button", name="Finish", exact=True).click()
+        page.get_by_role("button", name=re.compile("^Finish( without submitting)?$")).click()
     expect(page.locator(".banner")).to_contain_text("Finished")
 
 

@@ -44,7 +44,7 @@ def test_a_career_in_each_advancing_game_and_part_of_it_undone(new_page):
 
     page.goto("/new/ad-astra/")
     page.get_by_label("Level").fill("5")
-    click(page, "Start building")
+    click(page, "Start from scratch")
     expect(page.locator("#live-sheet")).to_contain_text("Level 5")
     page.goto("/new/ad-astra/")
     click(page, "Take ")

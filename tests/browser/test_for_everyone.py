@@ -45,7 +45,10 @@ def test_a_character_is_built_by_keyboard_alone(signed_in):
         with page.expect_navigation():
             keys.press("Enter")
 
-    leave_by("Build a character for Ad Astra")
+    tab_to(page, page.get_by_role("link", name="New character for Ad Astra"))
+    with page.expect_navigation():
+        keys.press("Enter")
+    leave_by("Start from scratch")
     tab_to(page, page.get_by_label("Name"))
     keys.type("Tamsin Vor")
     leave_by("Next: Stats")
@@ -99,8 +102,11 @@ def test_a_problem_stays_in_view_on_a_phone_and_leads_to_its_fixes(new_page):
 def test_a_character_is_built_by_touch_at_360_px(new_page, game):
     page = new_page(**PHONE)
     sign_up(page)
+    page.get_by_role("link", name=f"New character for {game}").tap()
+    expect(page.get_by_role("heading", name="From scratch")).to_be_visible()
+    assert_fits_a_phone(page)
     with page.expect_navigation():
-        page.get_by_role("button", name=f"Build a character for {game}").tap()
+        page.get_by_role("button", name="Start from scratch").tap()
     while page.locator("#next").count():
         assert_fits_a_phone(page)
         # One choice by hand where the step has such a control, and the rest by the button for it.

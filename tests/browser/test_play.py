@@ -56,7 +56,7 @@ def table(new_page):
     play(ann, "ad-astra", "Tamsin Vor")
     sheet = ann.url
     ann.goto(gm.get_by_label("Invitation link").input_value())
-    click(ann, "Join and build a character")
+    click(ann, "Join and choose a character")
     click(ann, "Bring Tamsin Vor")
     ann.goto(sheet)
     click(gm, "GM's screen", "link")

@@ -63,7 +63,7 @@ def spy(monkeypatch, module, name, look):
 
 def text_of(response):
     """A page's words, with single spaces."""
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
+    return " ".join(html.unescape(re.sub(r"<svg class=.initials.*?</svg>|<[^>]*>", " ", response.text)).split())
 
 
 class Controls(HTMLParser):

@@ -15,11 +15,16 @@ from django.views.decorators.http import require_http_methods
 
 from characters.common.errors import Refused
 from characters.common.http import build_public_url
-from characters.models import Campaign, Character, Member, Seat
+from characters.models import Campaign, Member
 from characters.models.campaigns import new_invitation
 from characters.services.access import get_access, get_member, get_user
-from characters.services.saving import create_character
-from characters.services.seats import NO_ROOM, campaign_characters, has_room, join_campaign, starting_document
+from characters.services.seats import (
+    NO_ROOM,
+    UNNAMED_DRAFT,
+    campaign_characters,
+    has_room,
+    join_campaign,
+)
 from characters.ui.decorators import form_action, on_refusal, read_only, redirect_to
 
 MOST_MEMBERS = 200
@@ -37,8 +42,8 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
         # Coming back from sign-up is a GET. The session tells it from a link that was merely followed.
         if pressed or request.session.pop("accepted_invitation", None) == token:
             return _join(request, pk=campaign.pk)
-        if campaign.members.filter(user=request.user).exclude(role=Member.Role.REMOVED).exists():
-            return redirect(campaign)
+        if member := campaign.members.filter(user=request.user).exclude(role=Member.Role.REMOVED).first():
+            return _redirect_member(member)
     elif pressed:
         request.session["accepted_invitation"] = token
         view_name = "account_login" if "sign-in" in request.POST else "account_signup"
@@ -54,23 +59,23 @@ def _join(request: HttpRequest, pk: UUID) -> HttpResponse:
     campaign = get_object_or_404(Campaign.objects.select_for_update(no_key=True), pk=pk)
     member = campaign.members.filter(user=user).first()
     if member and member.role != Member.Role.REMOVED:
-        draft = campaign_characters(campaign).filter(owner=user, revision=1).first()
-        return redirect("resume", draft.pk) if draft else redirect(campaign)
+        return _redirect_member(member)
     if member:
         raise Refused("You were removed from this campaign. Its GM can let you back in.")
     if campaign.members.count() >= MOST_MEMBERS:
         raise Refused("This campaign is full.")
     campaign.members.create(user=user)
     campaign.save(update_fields=["changed_at"])
-    if user.characters.filter(game_id=campaign.game_id, deleted_at=None, seat=None).exists():
-        return redirect("add_character", campaign.pk)
     if not has_room(campaign):
         messages.warning(request, f"You have joined, but there is no room for a character. {NO_ROOM}")
         return redirect(campaign)
-    character = Character(owner=user, game_id=campaign.game_id)
-    character.seat = Seat(campaign=campaign)
-    create_character(character, starting_document(character), event="Started")
-    return redirect("resume", character.pk)
+    return redirect("add_character", campaign.pk)
+
+
+def _redirect_member(member: Member) -> HttpResponse:
+    """Send somebody who has joined before to the roster, or to the ways to start if they have no character yet."""
+    own = campaign_characters(member.campaign).filter(~UNNAMED_DRAFT, owner=member.user_id)
+    return redirect("roster" if member.is_gm or own.exists() else "add_character", member.campaign_id)
 
 
 @form_action("add_character", "pk")

@@ -13,12 +13,13 @@ from characters.common.http import download_response, fragment_response, is_htmx
 from characters.models import Character, Member, Seat
 from characters.services.access import get_member
 from characters.services.approval import Approval, get_approval
-from characters.services.seats import visible_characters
+from characters.services.seats import UNNAMED_DRAFT, visible_characters
 from characters.services.steps import list_steps
 from characters.ui.decorators import read_only
 from characters.ui.fragments import render_fragment
 from characters.ui.pages import render_campaign_page
 from rulesets.core.packs import write_csv
+from rulesets.core.search import name_sort_key
 
 
 @dataclass
@@ -49,18 +50,22 @@ def roster(request: HttpRequest, pk: UUID) -> HttpResponse:
     if is_up_to_date(request, tag):
         return fragment_response(status=204)
 
-    groups: dict[str, list[RosterRow]] = {"party": [], "past": [], "npcs": []}
+    groups: dict[str, list[RosterRow]] = {"party": [], "unnamed": [], "past": [], "npcs": []}
     # They all have the one campaign, which need not be read again with each.
     for character in visible_characters(member).select_related(None).select_related("seat", "owner").defer("undo"):
         seat = character.seat
         seat.campaign = member.campaign
         group = "npcs" if seat.npc else "party" if seat.standing == Seat.Standing.ACTIVE else "past"
+        if not (seat.npc or character.name or character.finished_at):
+            if character.is_blank:
+                continue
+            group = "unnamed"
         is_owner_or_gm = member.is_gm or character.owner_id == member.user_id
         groups[group].append(RosterRow(character, get_approval(character), is_owner_or_gm))
     party = [row.character for row in groups["party"]]
-    playing = {character.owner_id for character in party}
+    playing = {row.character.owner_id for row in groups["party"] + groups["unnamed"]}
     players = member.campaign.members.filter(role=Member.Role.PLAYER).values_list("user", "user__username")
-    absent = [name for user, name in players if user not in playing]
+    absent = sorted((name for user, name in players if user not in playing), key=name_sort_key)
     sort = request.GET.get("sort", "")
     comparison = compare_characters(member.campaign, party, sort) if party else None
     fragment = render_fragment(
@@ -83,7 +88,8 @@ def _fingerprint_roster(member: Member) -> str:
 @read_only
 def roster_csv(request: HttpRequest, pk: UUID) -> HttpResponse:
     member = get_member(request, pk)
-    comparison = compare_characters(member.campaign, list(visible_characters(member).defer("undo")), most=None)
+    characters = list(visible_characters(member).exclude(UNNAMED_DRAFT).defer("undo"))
+    comparison = compare_characters(member.campaign, characters, most=None)
     rows: list[list[Any]] = [
         ["Name", "Player", "Standing", "Status", "Approval", "Build", *comparison.columns.values()]
     ]

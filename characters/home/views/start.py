@@ -1,4 +1,4 @@
-"""The ways in which a character starts: blank, random, ready-made, copied, or as a batch of NPCs."""
+"""The ways in which a character starts: ready-made, from an archetype, blank, random, copied, or as a batch of NPCs."""
 
 from typing import Any
 from uuid import UUID
@@ -14,9 +14,10 @@ from characters.home.forms import NpcForm, StartForm
 from characters.models import Character, Seat
 from characters.services import rates
 from characters.services.access import get_access, get_member, get_user
+from characters.services.dice import RANDOM
 from characters.services.idempotency import form_key, run_once
 from characters.services.impact import Impact
-from characters.services.new_characters import copy_character, create_ready_made
+from characters.services.new_characters import copy_character, create_ready_made, start_draft
 from characters.services.saving import create_character
 from characters.services.seats import require_room, seat_tentatively
 from characters.ui.decorators import form_action, form_page
@@ -24,6 +25,7 @@ from characters.ui.pages import render_campaign_page
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.game import games
+from rulesets.core.generator import archetypes, fill
 from rulesets.core.ready_made import book_examples, ready_made
 from rulesets.core.words import counted
 
@@ -53,36 +55,56 @@ def _start(request: HttpRequest, **where: Any) -> HttpResponse:
     form = StartForm(character, request.POST)
     require_valid(form)
     way, _, slug = form.cleaned_data["way"].partition(" ")
-    if way == "random":
+    if way in ("blank", "archetype"):
+        character.archetype = slug
+        blank = form.build_document(character, "blank")
+        return redirect(run_once(form_key(request), lambda: reverse("resume", args=[start_draft(character, blank).pk])))
+
+    ready = form.build_ready_made(slug) if way == "ready" else None
+    is_raised = ready is not None and _is_raised(ready, ready_made(character.game)[slug])
+    if ready is None or is_raised:
         rates.require(request, "generate")
-    document = ready_made(character.game)[slug] if slug else form.build_document(character, way)
+    document = form.build_document(character, way) if ready is None else fill(ready, RANDOM) if is_raised else ready
 
     def save() -> str:
         if seat := character.current_seat:
             require_room(seat.campaign)
-        if slug:
-            create_ready_made(character, document)
-        else:
+        if ready is None:
             _save_character(character, document, way)
+        else:
+            create_ready_made(character, document)
+        if is_raised:
+            messages.info(request, f"We made the extra choices that {character} gets at this start. You can edit them.")
         return reverse("sheet" if character.finished_at else "resume", args=[character.pk])
 
     return redirect(run_once(form_key(request), save))
+
+
+def _is_raised(document: CharacterData, original: CharacterData) -> bool:
+    """Tell whether a ready-made character starts further on than it was built, and so has more to choose."""
+    return len(document.advances) > len(original.advances) or document.choices != original.choices
 
 
 @form_page(_start)
 def start(request: HttpRequest, **where: Any) -> HttpResponse:
     """Offer the ways to start. In a campaign, also offer the user's characters that could join it."""
     character = _build_character(request, **where)
+    game = character.game
     form = StartForm(character, get_posted(request))
-    examples = book_examples(character.game)
-    samples = [(slug, examples.get(slug), evaluation.sheet) for slug, evaluation in form.ready_mades.items()]
-    context = {"game": character.game, "form": form, "samples": samples}
+    examples = book_examples(game)
+    samples = [
+        (slug, Character(game_id=game.id, name=evaluation.sheet.name), evaluation.sheet, examples.get(slug))
+        for slug, evaluation in form.ready_mades.items()
+    ]
+    context = {"game": game, "form": form, "samples": samples, "archetypes": archetypes(game)}
     if seat := character.current_seat:
-        free = character.owner.characters.filter(game_id=character.game_id, deleted_at=None, seat=None)
+        own = character.owner.characters.filter(game_id=game.id, deleted_at=None).select_related("seat").defer("undo")
+        free = own.filter(seat=None).order_by("-changed_at")[:MOST_OFFERED]
+        drafts = own.filter(seat__campaign=seat.campaign, seat__npc=False, finished_at=None).order_by("-changed_at")
         context["campaign"] = seat.campaign
+        context["drafts"] = [each for each in drafts[:MOST_OFFERED] if not each.is_blank]
         context["offered"] = [
-            Impact(each, evaluate(seat_tentatively(each, seat.campaign)))
-            for each in free.select_related("seat").defer("undo").order_by("-changed_at")[:MOST_OFFERED]
+            Impact(each, evaluate(seat_tentatively(each, seat.campaign))) for each in free if not each.is_blank
         ]
     return render(request, "home/start.html", context)
 

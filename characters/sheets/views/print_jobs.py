@@ -11,7 +11,7 @@ from characters.common.errors import Refused
 from characters.common.http import download_response, fragment_response, get_posted, is_htmx
 from characters.models import Character, Member, PrintJob, Seat
 from characters.services.access import get_member
-from characters.services.seats import campaign_characters
+from characters.services.seats import UNNAMED_DRAFT, campaign_characters
 from characters.sheets.context import missing_letters_context
 from characters.sheets.forms import ALL_OPTIONS, PaperForm, load_preference, save_preference
 from characters.sheets.printing import jobs
@@ -33,7 +33,8 @@ def campaign_print(request: HttpRequest, pk: UUID) -> HttpResponse:
     member = get_member(request, pk, "gm")
     posted = get_posted(request)
     rows: dict[str, list[tuple[Character, bool]]] = {kind: [] for kind in PrintJob.FileKind.values}
-    for character in campaign_characters(member.campaign).defer("file", "undo", "seat__approved_file"):
+    characters = campaign_characters(member.campaign).exclude(UNNAMED_DRAFT)
+    for character in characters.defer("file", "undo", "seat__approved_file"):
         kind = PrintJob.FileKind.CARDS if character.seat.npc else PrintJob.FileKind.PARTY
         by_default = character.seat.standing == Seat.Standing.ACTIVE and len(rows[kind]) < jobs.MOST_CHARACTERS
         rows[kind].append((character, str(character.pk) in posted.getlist(kind) if posted else by_default))

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from characters.models import Campaign, Character
 from tests.characters.campaign_support import new_user_client
-from tests.characters.support import fresh, make, text_of, url
+from tests.characters.support import fresh, make, text_of
 from tests.conftest import PASSWORD
 from tests.support import case
 
@@ -26,13 +26,29 @@ def test_a_campaign_needs_a_name_and_a_real_game(player):
     assert (answer.status_code, set(answer.context["form"].errors)) == (400, {"name", "game"})
 
 
-def test_a_newcomer_goes_through_sign_up_straight_into_the_wizard(make_campaign):
+def test_a_newcomer_goes_through_sign_up_to_the_ways_to_start(make_campaign):
     table, newcomer = make_campaign("cradle"), Client()
     sign_up = newcomer.post(invitation(table)).url
     account = {"username": "Nia", "password1": PASSWORD, "password2": PASSWORD}
     landed = newcomer.post(sign_up, account, follow=True)
-    character = Character.objects.get(seat__campaign=table.campaign)
-    assert landed.request["PATH_INFO"] == url("step", character, "concept")
+    assert landed.request["PATH_INFO"] == table.url("add_character")
+
+
+def test_an_invitation_tells_what_the_game_is(make_campaign):
+    table = make_campaign("cradle")
+    assert table.campaign.game.pitch in text_of(Client().get(invitation(table)))
+
+
+def test_a_member_with_a_character_is_taken_to_the_roster(make_campaign):
+    table = make_campaign("cradle")
+    table.seat(table.ann)
+    assert table.ann.get(invitation(table)).url == table.url("roster")
+
+
+def test_a_member_without_one_is_taken_to_the_ways_to_start(make_campaign):
+    table = make_campaign("cradle")
+    table.start_character(table.ann)
+    assert table.ann.get(invitation(table)).url == table.url("add_character")
 
 
 def test_merely_following_the_link_joins_nobody(make_campaign):
@@ -41,10 +57,10 @@ def test_merely_following_the_link_joins_nobody(make_campaign):
     assert not visitor.user.memberships.exists()
 
 
-def test_pressing_join_twice_makes_one_character(make_campaign):
+def test_pressing_join_twice_makes_no_draft(make_campaign):
     table, visitor = make_campaign("cradle"), new_user_client("Vi")
     assert visitor.post(invitation(table)).url == visitor.post(invitation(table)).url
-    assert visitor.user.characters.count() == 1
+    assert visitor.user.characters.count() == 0
 
 
 def test_a_replaced_or_revoked_link_stops_working(make_campaign):

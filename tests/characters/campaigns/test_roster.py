@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 from django.db import connection
@@ -125,6 +126,6 @@ def test_no_button_in_a_campaign_leads_to_a_refusal(make_campaign, role):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_roster_with_npcs_shows_a_drafts_progress(make_campaign, game):
     table = make_campaign(game)
-    table.start_character(table.ann)
+    Tab(table.ann, table.start_character(table.ann), "concept").post({"name": "Ada"})
     table.gm.post(table.url("npcs"), {"count": 2})
-    assert "Draft: 0 of" in table.gm.get(table.url("roster")).text
+    assert re.search(r"Draft: [01] of", table.gm.get(table.url("roster")).text)

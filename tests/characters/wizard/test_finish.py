@@ -1,5 +1,6 @@
 import pytest
 
+from characters.services.seats import join_campaign
 from tests.characters.support import GAMES, Tab, blank, fresh, make, url
 
 
@@ -60,3 +61,26 @@ def test_a_fix_from_an_old_page_changes_nothing(player, user):
     Tab(player, character, "age").post({"age": 25})
     old.press(next(button for button in old.buttons if button.startswith("fix ")))
     assert old.character.revision == 2
+
+
+def draft_in(table):
+    draft = make(table.ann.user, "cradle")
+    join_campaign(draft, table.campaign, table.ann.user)
+    return draft
+
+
+@pytest.mark.parametrize(("button", "review"), [("finish submit", "submitted"), ("finish", "")])
+def test_in_a_campaign_one_press_finishes_with_or_without_submitting(make_campaign, button, review):
+    table = make_campaign("cradle")
+    character = Tab(table.ann, draft_in(table), "review").press(button).character
+    assert (character.is_finished, character.seat.review) == (True, review)
+
+
+def test_submitting_is_not_offered_twice(make_campaign):
+    table = make_campaign("cradle")
+    character = Tab(table.ann, draft_in(table), "review").press("finish submit").character
+    assert "finish submit" not in Tab(table.ann, character, "review").buttons
+
+
+def test_a_character_that_left_its_campaign_meanwhile_is_only_finished(player, user):
+    assert Tab(player, make(user, "cradle"), "review").post(do="finish submit").character.is_finished
