@@ -1,9 +1,8 @@
 """XP, CP and money, line by line. It is read from the sheet's own terms, so it cannot disagree with them."""
 
+from datetime import datetime
 from itertools import accumulate
 from typing import NamedTuple
-
-from django.utils.dateformat import format as format_date
 
 from characters.services.access import Access
 from characters.services.history import visible_since
@@ -18,6 +17,7 @@ class LedgerLine(NamedTuple):
     what: str
     amount: Amount
     balance: Amount
+    at: datetime | None
 
 
 class Statement(NamedTuple):
@@ -41,7 +41,10 @@ def _build_statement(access: Access, account: Account) -> Statement:
         _list_play_bookings(access) if account.money else []
     )
     balances = accumulate(each.amount for each in booked)
-    lines = [LedgerLine(*each, balance) for each, balance in zip(booked, balances, strict=True)]
+    lines = [
+        LedgerLine(each.when, each.what, each.amount, balance, each.at)
+        for each, balance in zip(booked, balances, strict=True)
+    ]
     return Statement(account.income, account.unit, lines)
 
 
@@ -55,6 +58,6 @@ def _list_play_bookings(access: Access) -> list[Booking]:
             booked.append(Booking("Before this campaign", "Brought forward", earlier))
         entries = [entry for entry in entries if entry.at >= joined]
     for entry in entries:
-        when = " · ".join(filter(None, ("In play", format_date(entry.at, "j M Y"), entry.by)))
-        booked.append(Booking(when, entry.label, entry.amount))
+        when = " · ".join(filter(None, ("In play", entry.by)))
+        booked.append(Booking(when, entry.label, entry.amount, at=entry.at))
     return booked

@@ -8,12 +8,18 @@ from collections.abc import Callable, Mapping
 
 from characters.common.errors import Refused
 from characters.models import Character, User
+from characters.services.campaign_policy import is_in_creation
 from characters.services.saving import apply_grant, prepare_grant, rewind_character, save_player_edit
 from rulesets.core import career, limits
 from rulesets.core.character import Adjustment, CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.questions import Step
 from rulesets.core.words import join_words, plural, quoted
+
+
+def describe_waiting(character: Character) -> str:
+    """Say what waits for the player, such as "12 CP to spend", or return "". It makes no query."""
+    return career.describe_unspent(character.evaluation)
 
 
 def grant_advance(character: Character, by: User, awards: Mapping[str, int], *, reason: str = "") -> None:
@@ -115,8 +121,9 @@ def _cap_brought_advances(character: Character, document: CharacterData) -> None
 
 
 def add_adjustment(character: Character, by: User, adjustment: Adjustment) -> None:
-    """Add a labelled term to one of the character's numbers. Needs "grant"."""
-    adjustments = [*character.document.adjustments, adjustment]
+    """Add a labelled term to one of the character's numbers. It counts from now on. Needs "grant"."""
+    time = 0 if is_in_creation(character) else career.find_adjustment_time(character.evaluation)
+    adjustments = [*character.document.adjustments, adjustment.model_copy(update={"from_advance": time})]
     if len(adjustments) > limits.ADJUSTMENTS:
         raise Refused(f"A character holds at most {limits.ADJUSTMENTS} adjustments.")
     document = character.document.with_adjustments(adjustments)

@@ -3,10 +3,16 @@
 from collections.abc import Iterable, Sequence
 
 from characters.common.errors import Refused
-from characters.models import Campaign, CampaignRoll, CreationRoll, Seat
+from characters.models import Campaign, CampaignRoll, Character, CreationRoll, Seat
 from rulesets.core.career import HEAD_START, granted_part, is_given
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
+
+
+def is_in_creation(character: Character) -> bool:
+    """Tell whether a character is still being made: it has been neither finished nor approved."""
+    seat = character.current_seat
+    return character.finished_at is None and (seat is None or seat.approved_file is None)
 
 
 def raise_to_starting_level(document: CharacterData, campaign: Campaign) -> CharacterData:
@@ -24,7 +30,8 @@ def check_grants(before: CharacterData, after: CharacterData, campaign: Campaign
     def list_grants(document: CharacterData) -> object:
         return [granted_part(campaign.game, each) for each in document.advances if is_given(campaign.game, each)]
 
-    if list_grants(before) != list_grants(after) or before.adjustments != after.adjustments:
+    adjustments = before.with_advances(after.advances).adjustments
+    if list_grants(before) != list_grants(after) or adjustments != after.adjustments:
         raise Refused("In a campaign, only the GM gives or takes back levels, awards and adjustments.")
 
 

@@ -195,6 +195,8 @@ def require_legal(evaluation: Evaluation) -> None:
 
 
 def _judge(character: Character, document: CharacterData, step: str | None = None) -> _Judged:
+    # Undo and a sent file replace the advances whole, which may leave an adjustment after one that is gone.
+    document = document.with_advances(document.advances)
     evaluation = evaluate(document.with_rules(character.campaign_rules), step)
     document = evaluation.self_contained()
     file = document.as_json()

@@ -14,9 +14,10 @@ from django.utils.text import slugify
 
 from characters.content.updates import EntryUpdate, find_updates
 from characters.models import Character
+from characters.services.advancement import describe_waiting
 from characters.ui.fragments import render_fragment
 from characters.ui.markup import emblem, once_token, portrait_or_initials, source_tag
-from rulesets.core import career, words
+from rulesets.core import words
 from rulesets.core.entries import Entry
 from rulesets.core.game import Game, games
 from rulesets.core.sheet import Section
@@ -28,6 +29,7 @@ register.filter("signed", words.signed)
 register.filter("counted", words.counted)
 register.filter("plural", words.plural)
 register.filter("source_tag", source_tag)
+register.filter("to_spend", describe_waiting)
 register.simple_tag(emblem, name="emblem")
 register.simple_tag(portrait_or_initials, name="portrait_or_initials")
 register.simple_tag(once_token, name="once_token")
@@ -81,11 +83,6 @@ def custom_entries(character: Character) -> list[Entry]:
     kinds = character.game.kind
     own = (entry for entry in character.document.content if entry.source == "custom" and entry.kind in kinds)
     return [entry for entry in own if library[entry.kind].get(entry.id) == entry]
-
-
-@register.filter
-def to_spend(character: Character) -> str:
-    return career.describe_unspent(character.evaluation)
 
 
 @register.filter

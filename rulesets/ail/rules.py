@@ -120,7 +120,7 @@ def raise_level(build: Build, hero: Hero, key: str, level: int, label: str) -> N
     build.add(key, level - before, label)
     ruling = "free_point_prices" if build.advance is not None and key in STATS else ""
     price = level_cost(key, level) - level_cost(key, before)
-    build.add("cp_spent", price, f"{build.library.label(key)} {level}", ruling)
+    build.add("cp_spent", price, f"{build.library.label(key)} {build[key]}", ruling)
 
 
 def check_mortal_limit(build: Build, hero: Hero, at: str, keys: dict[str, str]) -> None:

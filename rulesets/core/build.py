@@ -1,19 +1,21 @@
 """The object that a game's rules talk to. Its base classes hold the questions, and this file the content entries."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any
 
 from rulesets.core import limits
 from rulesets.core.budget import Budget
 from rulesets.core.build_menus import BuildWithMenus
+from rulesets.core.character import Adjustment
 from rulesets.core.entries import Entry
 from rulesets.core.questions import Choice, Menu, Option, Step
-from rulesets.core.words import figure, join_words
+from rulesets.core.words import Amount, figure, join_words
 
 
 class Build(BuildWithMenus):
     _entries_that_choose = 0
-    _adjusted = False
 
     def content(self, kind: str, describe: Callable[[Entry], Option] | None = None) -> Menu[Entry]:
         """Return a menu of the entries of one kind."""
@@ -65,13 +67,43 @@ class Build(BuildWithMenus):
                 self.add(key, 1, entry.name)
 
     def adjust(self) -> None:
-        """Add the GM's adjustments, once. They come last, unless the game calls this before a step that reads them."""
-        if self._adjusted:
-            return
-        self._adjusted = True
+        """Add the adjustments of creation and those that have no time, for a step of creation that reads them.
+
+        If the game never calls this, those of creation come at its end, and those with no time after all advances.
+        """
+        self._add_adjustments(self._pending_adjustments.pop(None, []))
+        self.adjust_up_to(0)
+
+    def adjust_up_to(self, number: int) -> None:
+        """Add the adjustments that count from the advance with this number or before. Creation's number is 0."""
+        due = [each for each in self._pending_adjustments if each is not None and each <= number]
+        for each in sorted(due):
+            adjustments = self._pending_adjustments.pop(each)
+            self._add_adjustments(adjustments)
+            for adjustment in adjustments:
+                self.adjusted_by[adjustment.key] += adjustment.amount
+
+    def list_later_adjustments(self) -> list[Adjustment]:
+        """Return the adjustments that were made in play and are not added yet, in the order of their making."""
+        numbers = sorted(filter(None, self._pending_adjustments))
+        return [each for number in numbers for each in self._pending_adjustments[number]]
+
+    @cached_property
+    def adjusted_by(self) -> Counter[str]:
+        """What the adjustments that have a time have added to each value so far."""
+        return Counter()
+
+    @cached_property
+    def _pending_adjustments(self) -> dict[int | None, list[Adjustment]]:
+        pending: dict[int | None, list[Adjustment]] = {}
         for each in self.character.adjustments:
             if self.library.is_among(each.key, self.game.adjustable):
-                self.add(each.key, each.amount, f"{each.label} (adjustment)")
+                pending.setdefault(each.from_advance, []).append(each)
+        return pending
+
+    def _add_adjustments(self, adjustments: list[Adjustment]) -> None:
+        for each in adjustments:
+            self.add(each.key, each.amount, f"{each.label} (adjustment)")
 
     def identity(self, name_label: str = "Name", example: str = "") -> str:
         """Ask the questions that open every game, and return the concept."""
@@ -96,12 +128,12 @@ class Build(BuildWithMenus):
         ]
         if not demanding:
             return
-        # A requirement may name a derived value, so the formulas are run on a copy that is then thrown away.
-        real = self.values
-        self.values = real.copy_totals()
-        self.game.derive(self, state)
-        totals = self.values.totals
-        self.values = real
+        totals = dict(self._derive_totals(state, []))
+        # Without advances, what is gained in play is chosen in creation's steps, so any moment of play will do.
+        later = [] if self.game.advance else self.list_later_adjustments()
+        for count in range(1, len(later) + 1):
+            for key, total in self._derive_totals(state, later[:count]).items():
+                totals[key] = max(totals.get(key, 0), total)
         for question, option, requires in demanding:
             unmet = {key: least for key, least in requires.items() if totals.get(key, 0) < least}
             if not unmet:
@@ -113,6 +145,16 @@ class Build(BuildWithMenus):
                 has = join_words(figure(totals.get(key, 0)) for key in unmet)
                 message = f"{option.name} needs {needs}, and you have {has}."
                 self.error(question.key, message, code="unmet", blame=(option.id,), rule="requirements")
+
+    def _derive_totals(self, state: Any, adjustments: list[Adjustment]) -> Mapping[str, Amount]:
+        """Return the totals with these adjustments and the game's formulas, which run on a copy that is thrown away."""
+        real = self.values
+        self.values = real.copy_totals()
+        self._add_adjustments(adjustments)
+        self.game.derive(self, state)
+        totals = self.values.totals
+        self.values = real
+        return totals
 
 
 def _name_with_count(entry: Entry, count: int) -> str:

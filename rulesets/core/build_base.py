@@ -10,7 +10,7 @@ from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.game import Game
 from rulesets.core.library import Library
-from rulesets.core.problems import Problem, Severity
+from rulesets.core.problems import WAITING, Problem, Severity
 from rulesets.core.questions import Choice, Meter, Option, Question, Step
 from rulesets.core.rulings import STARTER_CONTENT
 from rulesets.core.values import Ledger, Term
@@ -138,6 +138,10 @@ class BaseBuild:
 
     def notice(self, key: str, message: str) -> None:
         self.problem(key, "notice", message)
+
+    def offer(self, key: str, message: str) -> None:
+        """Say that something gained in play waits at a question, such as "1 science to choose". Leaving it is legal."""
+        self.problem(key, "notice", message, code=WAITING)
 
     def ask_gm(self, key: str, subject: str, detail: str = "", blame: tuple[str, ...] = ()) -> None:
         """Ask for the GM's consent to `subject` and `detail`. If either changes, it is a new ask."""

@@ -1,13 +1,16 @@
 """Reads a character's advances as a whole: what the GM gave, what the player spent, and what is left."""
 
-from collections import Counter
 from collections.abc import Mapping
+from datetime import datetime
+from itertools import takewhile
 from typing import Any, NamedTuple
 
+from rulesets.core.budget import Budget
 from rulesets.core.character import CharacterData
 from rulesets.core.differences import Difference, number_differences
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.game import Account, Game
+from rulesets.core.problems import WAITING
 from rulesets.core.questions import Step
 from rulesets.core.words import Amount, counted, join_words
 
@@ -62,19 +65,50 @@ def count_banked(evaluation: Evaluation) -> dict[str, Amount]:
     return {account.unit: totals.get(account.income, 0) - totals.get(account.outgo, 0) for account in accounts}
 
 
+def find_adjustment_time(evaluation: Evaluation) -> int:
+    """Return the `from_advance` of an adjustment made now: it follows every choice, and precedes what is unspent."""
+    character = evaluation.character
+    spent = (number for number, each in enumerate(character.advances, 1) if chosen_part(evaluation.game, each))
+    return max([max(spent, default=0) + 1, *(each.from_advance or 0 for each in character.adjustments)])
+
+
+def is_closed(character: CharacterData, index: int) -> bool:
+    """Tell whether an adjustment has been made since an advance, so that what is bought now belongs in a later one."""
+    return any((each.from_advance or 0) > index + 1 for each in character.adjustments)
+
+
+def find_award_budgets(game: Game[Any], step: Step) -> dict[str, Budget]:
+    """Return the budgets of an advance that awards pay into, by the award's key."""
+    by_unit = {budget.unit: budget for budget in step.budgets}
+    return {key: by_unit[unit] for key, unit in game.awards.items() if unit in by_unit}
+
+
 def describe_unspent(evaluation: Evaluation) -> str:
-    """Say what a grant has left for the player to do. Savings that they chose to keep are not mentioned."""
+    """Say what a grant has left for the player to do. Savings that they chose to bank are not mentioned."""
     if choices := evaluation.open_choices:
         return f"{counted(len(choices), 'choice|choices')} to make"
+    if words := describe_awards(evaluation.game, _count_unspent_awards(evaluation)):
+        return f"{words} to spend"
+    return next((problem.message for problem in evaluation.problems if problem.code == WAITING), "")
+
+
+def _count_unspent_awards(evaluation: Evaluation) -> dict[str, Amount]:
+    """Return what is left of each award. One with an account counts only until something is bought after it."""
     game = evaluation.game
-    fresh = Counter[str]()
-    for index, advance in reversed(list(enumerate(evaluation.character.advances if game.advance else ()))):
-        if chosen_part(game, advance):
-            break
-        fresh.update({key: evaluation.questions[f"advances.{index}.{key}"].answer or 0 for key in game.awards})
+    steps = list_steps(evaluation)
+    if not steps:
+        return {}
     bank = count_banked(evaluation)
-    left = {key: max(0, bank.get(game.awards[key], amount)) for key, amount in fresh.items() if amount}
-    return f"{words} to spend" if (words := describe_awards(game, left)) else ""
+    budgets = find_award_budgets(game, steps[-1])
+    advances = evaluation.character.advances
+    fresh = len(list(takewhile(lambda each: not chosen_part(game, each), reversed(advances))))
+    unspent = {}
+    for key, unit in game.awards.items():
+        first = len(advances) - fresh if unit in bank or key not in budgets else 0
+        given = sum(evaluation.questions[f"advances.{index}.{key}"].answer or 0 for index in range(first, len(steps)))
+        if given:
+            unspent[key] = max(0, bank.get(unit, min(given, budgets[key].left) if key in budgets else given))
+    return unspent
 
 
 def award_reminders(evaluation: Evaluation) -> list[str]:
@@ -94,6 +128,10 @@ class Booking(NamedTuple):
     when: str
     what: str
     amount: Amount
+    advance: int | None = None
+    """The index of the advance that it belongs to, if any."""
+    at: datetime | None = None
+    """Its time, for what happened in play."""
 
 
 def list_bookings(evaluation: Evaluation, account: Account) -> list[Booking]:
@@ -103,7 +141,10 @@ def list_bookings(evaluation: Evaluation, account: Account) -> list[Booking]:
     terms = [(term, sign) for key, sign in sides for term in evaluation.values.entries(key) if term.amount]
     terms.sort(key=lambda pair: -1 if pair[0].advance is None else pair[0].advance)
     titles = {step.advance: step.title for step in list_steps(evaluation)} | {None: "Creation"}
-    return [
-        Booking(when := titles[term.advance], "Awarded" if term.label == when else term.label, sign * term.amount)
-        for term, sign in terms
-    ]
+    bookings = []
+    for term, sign in terms:
+        when = titles[term.advance]
+        bookings.append(
+            Booking(when, "Awarded" if term.label == when else term.label, sign * term.amount, term.advance)
+        )
+    return bookings

@@ -25,6 +25,11 @@ class Adjustment(FrozenModel):
     amount: Bonus
     label: Name
     source: Literal["campaign", "custom"] = "custom"
+    from_advance: Annotated[StrictInt, Field(ge=0, le=limits.ADVANCES + 1)] | None = None
+    """The number of the first advance that it counts in, from 1, or 0 if it was made during creation.
+
+    Without it the adjustment has no time, and the game decides where it counts: see `Build.adjust`.
+    """
 
 
 def _list_games(schema: dict[str, Any]) -> None:
@@ -92,7 +97,13 @@ class CharacterData(FrozenModel):
         return self.model_copy(update={"content": content})
 
     def with_advances(self, advances: list[dict[str, Any]]) -> "CharacterData":
-        return self.model_copy(update={"advances": advances})
+        """Return a copy with these advances. An adjustment that followed one that is gone now follows the last."""
+        following = len(advances) + 1
+        adjustments = [
+            each.model_copy(update={"from_advance": following}) if (each.from_advance or 0) > following else each
+            for each in self.adjustments
+        ]
+        return self.model_copy(update={"advances": advances, "adjustments": adjustments})
 
     def with_adjustments(self, adjustments: list[Adjustment]) -> "CharacterData":
         return self.model_copy(update={"adjustments": adjustments})

@@ -103,15 +103,18 @@ def evaluate(character: CharacterData, opened: str | None = None) -> Evaluation:
     game = games()[character.game]
     build = Build(game, character, opened)
     state = game.create(build)
+    build.adjust_up_to(0)
     build.check_requirements(build.steps, state)
     if game.advance:
         for index in range(len(character.advances)):
             build.advance = index
+            build.adjust_up_to(index + 1)
             first = len(build.steps)
             game.advance(build, state)
             build.check_requirements(build.steps[first:], state)
         build.advance = None
     build.adjust()
+    build.adjust_up_to(limits.ADVANCES + 1)
     build.values.deriving = True
     game.derive(build, state)
     _add_rulings_step(build)

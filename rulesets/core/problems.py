@@ -6,6 +6,8 @@ from rulesets.core.character import SECTIONS
 from rulesets.core.words import Amount
 
 Severity = Literal["error", "ask", "notice"]
+WAITING = "waiting"
+"""The code of a notice that something gained in play has not been used yet."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,7 @@ def advance(build: Build, pirate: rules.Pirate) -> None:
 
     attributes = {f"attribute:{key}": key for key in pirate.attributes}
     if not pirate.buyable:
-        families = ("skill:", "talent:") if "psi" in build.values else ("skill:",)
+        families = ("skill:",) if pirate.rolled_psi is None else ("skill:", "talent:")
         pirate.buyable = {key: key for key in build.library.expand((*families, *attributes))}
 
     def cost(key: str, rank: int) -> int:
@@ -41,5 +41,6 @@ def advance(build: Build, pirate: rules.Pirate) -> None:
             build.ask_gm("buy", f"Raising {pirate.attributes[attributes[key]]} to {rank} in play", blame=(key,))
     if pirate.talent_count > talents:
         rules.check_talent_limit(build, pirate, "buy")
+    rules.close_new_talents(build, pirate, "buy")
     build.settle(xp)
     step.summary = f"+{award} XP, {xp.spent} spent"

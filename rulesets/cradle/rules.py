@@ -20,6 +20,8 @@ class Pirate:
     age: int = 0
     ranks: dict[str, int] = field(default_factory=dict)
     """The ranks held, by value key, such as "skill:piloting" or "talent:empathy"."""
+    rolled_psi: int | None = None
+    """The Psionic Strength that the dice gave. None without psionic potential."""
     talent_count: int = 0
     gear: dict[str, int] = field(default_factory=dict)
     buyable: dict[str, str] = field(default_factory=dict)
@@ -236,9 +238,11 @@ def learn_talents(build: Build, pirate: Pirate, xp: Budget) -> None:
     if strength.answer:
         strength.result = str(psi)
         build.steps[-1].summary = f"PSI {psi}"
+    pirate.rolled_psi = psi
     build.add("psi", psi, "Rolled")
+    build.adjust_up_to(0)
     build.add("talent_limit", 2, "Free talents")
-    build.add("talent_limit", data.EXTRA_TALENTS.get(psi, 0), f"PSI {psi}: one more at each of 12, 14, 16 and 18")
+    build.add("talent_limit", count_extra_talents(psi), f"PSI {psi}: one more at each of 12, 14, 16 and 18")
 
     free = take_free_talents(build)
     for talent in free:
@@ -251,8 +255,7 @@ def learn_talents(build: Build, pirate: Pirate, xp: Budget) -> None:
     for key, rank in ranks.items():
         train(build, pirate, menu.items[key], rank)
     check_talent_limit(build, pirate, "talents")
-    if pirate.talent_count >= build["talent_limit"]:
-        build.close("talents", lambda _: f"PSI {psi} allows {build['talent_limit']} talents", "talents")
+    close_new_talents(build, pirate, "talents")
 
 
 def take_free_talents(build: Build) -> list[Entry]:
@@ -266,11 +269,37 @@ def take_free_talents(build: Build) -> list[Entry]:
     return talents
 
 
+def count_extra_talents(psi: int) -> int:
+    return data.EXTRA_TALENTS.get(min(psi, max(data.EXTRA_TALENTS)), 0)
+
+
+def count_adjusted_talents(build: Build, pirate: Pirate) -> int:
+    """Return by how much the adjustments to PSI have moved the talent limit. One that has no time never did."""
+    rolled = pirate.rolled_psi or 0
+    return count_extra_talents(rolled + build.adjusted_by["psi"]) - count_extra_talents(rolled)
+
+
+def find_talent_limit(build: Build, pirate: Pirate) -> int:
+    return build["talent_limit"] + count_adjusted_talents(build, pirate)
+
+
 def check_talent_limit(build: Build, pirate: Pirate, at: str) -> None:
-    limit = build["talent_limit"]
+    limit = find_talent_limit(build, pirate)
     if pirate.talent_count > limit:
         message = f"You have {pirate.talent_count} talents, and PSI {build['psi']} allows {limit}."
         build.error(at, message, size=pirate.talent_count - limit, rule="talents")
+
+
+def close_new_talents(build: Build, pirate: Pirate, at: str) -> None:
+    """At the limit, close the talents that the character does not have. Those that it has can still be raised."""
+    limit = find_talent_limit(build, pirate)
+
+    def reason(option: Option) -> str:
+        is_new_talent = option.entry is not None and option.entry.kind == "talent" and not option.rank
+        return f"PSI {build['psi']} allows {limit} talents" if is_new_talent else ""
+
+    if pirate.talent_count >= limit:
+        build.close(at, reason, "talents")
 
 
 def derive(build: Build, pirate: Pirate) -> None:
@@ -284,6 +313,8 @@ def derive(build: Build, pirate: Pirate) -> None:
         for key, name in pirate.attributes.items():
             label = f"A third of {name} {build[key]} (inferred)"
             build.add(f"{key}_modifier", build[key] // 3, label, ruling="attribute_modifier")
+    if pirate.rolled_psi is not None:
+        build.add("talent_limit", count_adjusted_talents(build, pirate), f"PSI adjusted to {build['psi']}")
     build.add_value("xp_left", "xp_total")
     build.add_value("xp_left", "xp_spent", times=-1)
     build.add_value("gold_left", "gold_start")

@@ -19,6 +19,7 @@ class Morph:
 
     species: Entry | None = None
     body: Entry | None = None
+    starting_intelligence: int = 0
     master_ranks: dict[str, int] = field(default_factory=dict)
     sciences: list[Entry] = field(default_factory=list)
 
@@ -30,8 +31,7 @@ def create(build: Build) -> Morph:
     choose_species_and_body(build, morph)
     buy_group_ranks(build, morph)
     buy_misc_ranks(build)
-    # The game has no advancement, so growth is an adjustment, and a new rank should bring its science.
-    build.adjust()
+    build.adjust()  # Adjustments come before sciences, whose number they may change.
     choose_sciences(build, morph)
     step = build.step("numbers", "Your numbers", "Nothing to choose here: this is how your pools were worked out.")
     step.working = tuple(POOLS)
@@ -115,10 +115,9 @@ def choose_sciences(build: Build, morph: Morph) -> None:
     """Step 6: choose a basic science for each rank in a group, and bonus sciences from any group."""
     help = "Your powers and talents: one from a group for each rank in it, and bonus ones from any."
     step = build.step("sciences", "Sciences", help)
-    intelligence = build["intelligence"]
-    build.add("bonus_sciences", max(0, (intelligence + 1) // 2), f"Half of Intelligence {intelligence}, rounded up")
-    bonus = max(0, build["bonus_sciences"])
-    slots = {group: build[group] for group in (GROUPS if build.rulings["misc_sciences"] else MAIN_GROUPS)}
+    morph.starting_intelligence = intelligence = build["intelligence"]
+    build.add("bonus_sciences", count_bonus_sciences(intelligence), f"Half of Intelligence {intelligence}, rounded up")
+    slots, bonus, least = count_science_slots(build)
     total = sum(slots.values()) + bonus
 
     def allow_only_basic(science: Entry) -> Option:
@@ -129,15 +128,45 @@ def choose_sciences(build: Build, morph: Morph) -> None:
 
     menu = build.content("science", allow_only_basic)
     morph.sciences = build.picks(
-        "sciences", "Sciences", menu, least=total, most=total, unit="science|sciences", look="list", rule="sciences"
+        "sciences", "Sciences", menu, least=least, most=total, unit="science|sciences", look="list", rule="sciences"
     )
     step.summary = f"{len(morph.sciences)} of {total} chosen"
+    if least <= len(morph.sciences) < total:
+        build.offer("sciences", f"{counted(total - len(morph.sciences), 'science|sciences')} to choose")
     check_science_slots(build, morph.sciences, slots, bonus)
     check_science_order(build, morph.sciences)
     options.sort_sciences(build, slots)
     for science in morph.sciences:
         build.grant(science, at="sciences")
         build.text(f"looks.{science.id}", f"How {science.name} looks", about=("sciences", science.id), look="aside")
+
+
+def count_bonus_sciences(intelligence: int) -> int:
+    return max(0, (intelligence + 1) // 2)
+
+
+def count_science_slots(build: Build) -> tuple[dict[str, int], int, int]:
+    """Return the slots of each group, the bonus slots, and the number of sciences that must be chosen.
+
+    The game has no advancement, so growth is an adjustment. One made in play brings its sciences, which may wait,
+    and a later loss takes none away.
+    """
+    groups = GROUPS if build.rulings["misc_sciences"] else MAIN_GROUPS
+    now = {key: build[key] for key in (*groups, "intelligence", "bonus_sciences")}
+    now["bonus_sciences"] -= count_bonus_sciences(now["intelligence"])
+
+    def count_bonus() -> int:
+        return max(0, now["bonus_sciences"] + count_bonus_sciences(now["intelligence"]))
+
+    slots = {group: now[group] for group in groups}
+    bonus = count_bonus()
+    least = sum(slots.values()) + bonus
+    for adjustment in build.list_later_adjustments():
+        if adjustment.key in now:
+            now[adjustment.key] += adjustment.amount
+            slots = {group: max(slots[group], now[group]) for group in groups}
+            bonus = max(bonus, count_bonus())
+    return slots, bonus, least
 
 
 def check_science_slots(build: Build, sciences: list[Entry], slots: Mapping[str, int], bonus: int) -> None:
@@ -179,6 +208,8 @@ def check_science_order(build: Build, sciences: list[Entry]) -> None:
 
 def derive(build: Build, morph: Morph) -> None:
     """Step 7: work out hit points, Force Points and Inner Strength Points."""
+    gained = count_bonus_sciences(build["intelligence"]) - count_bonus_sciences(morph.starting_intelligence)
+    build.add("bonus_sciences", gained, f"Intelligence adjusted to {build['intelligence']}")
     build.add("hp", 20, "Base")
     for attribute, above in HP_THRESHOLDS.items():
         if build[attribute] > above:

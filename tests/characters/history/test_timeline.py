@@ -75,9 +75,9 @@ def test_the_ledger_runs_a_balance_for_each_account(player, user):
     play.change_money(access, Decimal("-0.7"), "Bribe")
     xp, gold = build_statements(access)
     assert [line.balance for line in xp.lines[-5:]] == [3, 13, 1, 18, 0]
-    assert xp.lines[-1] == ("Advance 2", "Piloting 2", -18, 0)
+    assert xp.lines[-1] == ("Advance 2", "Piloting 2", -18, 0, None)
     assert [line.balance for line in gold.lines[-2:]] == [Decimal("20.2"), Decimal("19.5")]
-    assert "Robin -0.7 19.5" in text_of(player.get(url("ledger", pirate), {"account": gold.key}))
+    assert "UTC -0.7 19.5" in text_of(player.get(url("ledger", pirate), {"account": gold.key}))
     assert player.get(url("ledger", make(user, "psi-morphs")), {"account": "x", "page": "x"}).status_code == 200
 
 
