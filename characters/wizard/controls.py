@@ -27,6 +27,8 @@ class Control:
     seat: Seat | None
     dice_log: Callable[[], DiceLog]
     search: str = ""
+    shown_leading: set[str] | None = None
+    """The options at the start of the player's list. A tap on the list keeps them, so no row moves under a finger."""
     error: str = ""
     sent: QueryDict | None = None
     """What was posted, where it was refused and must not be lost."""

@@ -1,24 +1,24 @@
 """Questions that are answered from a list: cards, chips, drop-downs and steppers."""
 
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-
-from django.utils.safestring import SafeString, mark_safe
+from functools import cached_property
 
 from characters.common.hashing import fingerprint
 from characters.ui.markup import source_tag
 from characters.wizard.controls import Control
+from characters.wizard.rank_boxes import RankBox, list_boxes
 from rulesets.core import limits
 from rulesets.core.entries import Kind
 from rulesets.core.questions import Choice, Option, Pick, Picks, Ranks
 from rulesets.core.search import matches_search
-from rulesets.core.words import Amount, counted, figure
+from rulesets.core.words import counted
 
+LEAD_FROM = 10
+"""A list of this many options starts with those that are chosen."""
 SEARCH_FROM = 16
 FOLD_FROM = 28
 MOST_SHOWN = 120
 """A list shows at most this many unchosen options. Searching reaches the rest."""
-RUNGS = 8
 
 
 @dataclass(slots=True)
@@ -34,7 +34,9 @@ class OptionRow:
     hidden: bool
     """It is not what the player searches for, but it is chosen, so its input must stay in the form."""
     follow_ups: list[Control]
-    gauge: str = ""
+    boxes: list[RankBox] = field(default_factory=list)
+    group: str = ""
+    """The name of its group, where it stands outside it."""
     outlook: str = ""
     lower: str = ""
 
@@ -44,10 +46,12 @@ class OptionGroup:
     name: str
     rows: list[OptionRow] = field(default_factory=list)
     open: bool = True
+    leads: bool = False
+    """It is the start of a long list, and never folds."""
 
     @property
     def id(self) -> str:
-        return fingerprint(self.name)
+        return "lead" if self.leads else fingerprint(self.name)
 
     @property
     def hidden(self) -> bool:
@@ -83,25 +87,42 @@ class ListControl(Control):
         return self.question.look in ("list", "ladder", "shop") and len(self.question.options) >= SEARCH_FROM
 
     @cached_property
+    def leading(self) -> list[str]:
+        """The ids of the options that a long list starts with."""
+        question: Choice = self.question
+        if len(question.options) < LEAD_FROM or question.look == "chips" or self.macro_name == "slots":
+            return []
+        if self.shown_leading is not None:
+            return [option.id for option in question.options if option.id in self.shown_leading]
+        return [option.id for option in question.options if option.chosen or option.rank]
+
+    @cached_property
     def groups(self) -> list[OptionGroup]:
         question: Choice = self.question
         room = MOST_SHOWN if self.searchable else limits.ENTRIES
+        leading = set() if self.search else set(self.leading)
+        lead = OptionGroup("Your picks", leads=True)
         groups: dict[str, OptionGroup] = {}
         for option in question.options:
+            if option.id in leading:
+                lead.rows.append(self._build_row(option, hidden=False))
+                continue
             found = matches_search(self.search, option.name, option.text, option.group, *option.facts)
             if option.chosen or (found and room > 0):
-                groups.setdefault(option.group, OptionGroup(option.group)).rows.append(
-                    self._build_row(option, hidden=not found)
-                )
+                row = self._build_row(option, hidden=not found)
+                groups.setdefault(option.group, OptionGroup(option.group)).rows.append(row)
             if found and not option.chosen:
                 room -= 1
         self.left_out = max(0, -room)
-        if len(groups) == 1 and not self.search and not self.folded:
-            next(iter(groups.values())).name = ""
+        if len({option.group for option in question.options}) > 1:
+            for row in lead.rows:
+                row.group = row.option.group
+        elif groups and not self.search and not self.folded:
+            next(iter(groups.values())).name = "Others" if lead.rows else ""
         if self.folded:
             for place, group in enumerate(groups.values()):
-                group.open = place == 0 or group.chosen > 0 or any(row.option.rank for row in group.rows)
-        return list(groups.values())
+                group.open = (place == 0 and not lead.rows) or group.chosen > 0
+        return [lead, *groups.values()] if lead.rows else list(groups.values())
 
     @property
     def folded(self) -> bool:
@@ -130,7 +151,7 @@ class ListControl(Control):
         )
         if ranks:
             row.lower = str(option.rank - 1) if option.rank > option.floor else ""
-            row.gauge = draw_gauge(ranks, option)
+            row.boxes = list_boxes(ranks, option)
             row.outlook = ranks.describe_next_rank(option) if ranks.listed and option.rank else ""
         return row
 
@@ -156,32 +177,3 @@ class ListControl(Control):
     def own_entries(self) -> list[Option]:
         """The player's custom entries on this menu, which they may edit."""
         return [option for option in self.question.options if option.entry and option.entry.source == "custom"]
-
-
-def draw_gauge(question: Ranks, option: Option) -> str:
-    if question.look == "pips" and question.budget:
-        total = int(question.budget.total)
-        return _draw_pips(total if total <= 6 else min(12, total // 2), option.rank, option.ceiling)
-    if question.look == "ladder":
-        first = max(0, min(option.rank - RUNGS + 2, option.most - RUNGS))
-        rungs = range(first, min(first + RUNGS, option.most))
-        return _draw_ladder(tuple(question.price(option.id, rank) for rank in rungs), option.rank - first)
-    return ""
-
-
-@lru_cache(1024)
-def _draw_pips(count: int, rank: int, ceiling: int | None) -> SafeString:
-    def kind(pip: int) -> str:
-        if ceiling is None or pip <= ceiling:
-            return "on" if pip <= rank else "free"
-        return "over" if pip <= rank else "barred"
-
-    return mark_safe("".join(f'<i class="{kind(pip)}"></i>' for pip in range(1, count + 1)))
-
-
-@lru_cache(1024)
-def _draw_ladder(prices: tuple[Amount, ...], climbed: int) -> SafeString:
-    kinds = ["on"] * min(climbed, len(prices)) + ["next"] + ["free"] * len(prices)
-    return mark_safe(
-        "".join(f'<i class="{kind}">{figure(price)}</i>' for price, kind in zip(prices, kinds, strict=False))
-    )

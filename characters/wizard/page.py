@@ -201,6 +201,8 @@ class WizardPage:
             form_field, form[key], form_field.mark(form_field.saved), self.seat, self._get_dice_log
         )
         control.search = str(self.data.get(f"find:{key}", "")).strip()[:100]
+        if f"leading:{key}" in self.data:
+            control.shown_leading = set(str(self.data[f"leading:{key}"]).split())
         if isinstance(question, Shortcuts):
             control.seen = mark_answers(question, self.character.document)
         if key in self.posted.clashes:

@@ -6,13 +6,17 @@
   const TYPING_PAUSE = 500;
   const BURST_PAUSE = 5000; // Typing with no longer pause than this is undone as one.
   const SEARCH_PAUSE = 200;
-  const FOOTER_HEIGHT = 80; // Pixels at the bottom of the window that pinned things may cover.
+  const FOOTER_HEIGHT = 110; // Pixels at the bottom of the window that pinned things may cover.
 
   const form = document.getElementById("wizard-form");
   const wizard = document.getElementById("wizard");
   const status = document.getElementById("save-status");
   const queue = new RequestQueue(showStatus, findUnsaved);
   const tab = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  const problemWatcher = new IntersectionObserver(
+    (sightings) => form.classList.toggle("problem-out-of-sight", !sightings.at(-1).isIntersecting),
+    { rootMargin: `0px 0px -${FOOTER_HEIGHT}px` },
+  );
   let burst = { number: 0 }; // The run of typing that is going on.
   let refused = status.dataset.state === "refused"; // The latest answer was a refusal.
   let halfTyped = null; // A box that has been typed in and not yet left.
@@ -53,7 +57,7 @@
 
   function readValues(question) {
     return [...question.querySelectorAll("input, select, textarea")]
-      .filter((input) => questionOf(input) === question && !input.matches("[data-seen], [data-search]"))
+      .filter((input) => questionOf(input) === question && !input.matches("[data-seen], [data-search], [data-leading]"))
       .filter((input) => input.checked || !["checkbox", "radio"].includes(input.type))
       .map((input) => [input.name, input.type === "file" ? input.files[0] : input.value]);
   }
@@ -133,6 +137,10 @@
       if (seen) body.set(seen.name, seen.value);
     }
     for (const search of wizard.querySelectorAll("[data-search]")) body.set(search.name, search.value);
+    // An answer leaves each row of a list where it is. A search or a button brings what is chosen to the top.
+    for (const list of job.key && !job.button ? wizard.querySelectorAll("[data-leading]") : []) {
+      body.set(`leading:${list.dataset.leading}`, list.value);
+    }
     if (job.seen) body.set(`seen:${job.button.question}`, job.seen);
     if (job.follows) job.button.value = wizard.querySelector(`#${job.follows}[data-follows]`)?.value ?? job.button.value;
     job.follows = null;
@@ -148,10 +156,26 @@
   function showAnswer(job, html, ok) {
     refused = !ok;
     morph(job, html);
+    for (const input of wizard.querySelectorAll(".rank-boxes + .stepper input")) fillBoxes(input);
+    watchProblems();
     if (job.answers.has("portrait")) document.getElementById("portrait").value = "";
     if (job.button) moveFocus(job, ok);
     const news = document.getElementById("news");
     if (news?.getBoundingClientRect().bottom > innerHeight - FOOTER_HEIGHT) showHint(news.textContent);
+  }
+
+  // Shows the rank in a stepper's box on the numbered boxes beside it, which the server may not have heard of yet.
+  function fillBoxes(input) {
+    for (const box of input.closest(".rank").querySelectorAll(":scope > .rank-boxes > button")) {
+      box.classList.toggle("on", Number(box.value) <= Number(input.value));
+    }
+  }
+
+  // The footer repeats the first problem while the list of problems is out of sight.
+  function watchProblems() {
+    problemWatcher.disconnect();
+    const first = wizard.querySelector("#troubles > *");
+    if (first) problemWatcher.observe(first);
   }
 
   function morph(job, html) {
@@ -162,7 +186,7 @@
           if (!(old instanceof Element)) return true;
           glowIfChanged(old, fresh);
           if (old.matches("[data-search]")) return false;
-          if (!old.matches("input, select, textarea") || !isHeld(old, job)) return true;
+          if (!old.matches("input:not([data-leading]), select, textarea") || !isHeld(old, job)) return true;
           // The mark of a held question goes on standing for what its inputs show.
           if (old.matches("[data-seen]")) old.value = fresh.dataset.posted ?? old.value;
           return false;
@@ -224,13 +248,14 @@
       const note = control.closest("label, button").querySelector(".closed, .visually-hidden");
       const reason = control.title || note?.textContent;
       if (reason) showHint(reason);
-    } else if (isInSentEditor(control) || (event.detail > 1 && control.matches("[data-once]"))) {
+    } else if (isInSentEditor(control) || (event.detail > 1 && control.matches("[data-once], .rank-boxes *"))) {
       event.preventDefault();
-    } else if (control.matches("[data-step], [data-set]")) {
+    } else if (control.name.endsWith("/set")) {
       event.preventDefault();
-      const input = document.getElementById(control.dataset.set) ?? control.parentElement.querySelector("input");
+      const input = form.elements[control.name.replace(/\/set$/, "")];
       const stepped = Math.max(Number(input.min), Number(input.value) + Number(control.dataset.step));
-      input.value = control.dataset.set ? control.value : stepped;
+      input.value = control.dataset.step ? stepped : control.value;
+      fillBoxes(input);
       burst = { number: burst.number + 1 };
       queueChange(input);
     }
@@ -281,4 +306,6 @@
     const savesEntry = button === enter && document.activeElement.closest("#editor");
     queuePress(savesEntry ? document.getElementById("entry-save") : button);
   });
+
+  watchProblems();
 })();

@@ -92,10 +92,10 @@ def test_a_problem_stays_in_view_on_a_phone_and_leads_to_its_fixes(new_page):
     open_step(page, "skills")
     box = page.get_by_label("Perception", exact=True)
     box.fill("2")
-    expect(page.locator("#troubles strong")).to_be_in_viewport()
+    expect(page.locator("#to-fixes")).to_be_in_viewport()
     box.tap(trial=True)  # Fails if something lies over it.
-    page.get_by_role("link", name="See the fixes").tap()
-    expect(page.locator("#fixes button").first).to_be_in_viewport()
+    page.get_by_role("link", name="To fix").tap()
+    expect(page.locator("#troubles button").first).to_be_in_viewport()
 
 
 @pytest.mark.parametrize("game", GAME_NAMES.values())
