@@ -1,11 +1,12 @@
 from django.urls import include, path
 
-from characters.campaigns.views import campaigns, invitations, people, review, roster, rules, shared_list
+from characters.campaigns.views import campaigns, digest, invitations, people, review, roster, rules, shared_list
 
 one_campaign = [
     path("", roster.roster, name="roster"),
     path("roster.csv", roster.roster_csv, name="roster_csv"),
     path("add/<uuid:character_pk>/", invitations.bring_character, name="bring"),
+    path("changes/", digest.digest, name="digest"),
     path("rules/", rules.rules, name="rules"),
     path("dice/", campaigns.creation_dice, name="creation_dice"),
     path("themes/", shared_list.shared_list, name="shared_list"),

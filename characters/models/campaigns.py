@@ -44,6 +44,7 @@ class Campaign(models.Model):
     barred = models.JSONField(default=list, help_text='Entries that may not be taken, as "<kind>:<id>".')
     typed_dice = models.BooleanField(default=True)
     rerolls = models.CharField(max_length=8, choices=Rerolls, default=Rerolls.REQUEST)
+    review_spending = models.BooleanField(default=False, help_text="Spending an award needs a new approval.")
     # The items of the game's `SharedList`.
     shared_items = models.JSONField(
         default=list, help_text='Each {"name", "by"}, where "by" is a user id, or null for the GM.'

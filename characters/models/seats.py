@@ -48,6 +48,11 @@ class Seat(models.Model):
     comment = models.TextField(blank=True)
     approved_file = OrderedJSONField(null=True, blank=True)
     approved_revision = models.PositiveIntegerField(null=True, blank=True)
+    seen_file = OrderedJSONField(
+        null=True,
+        blank=True,
+        help_text="What the GM last saw, if a grant has since carried the approval past spending.",
+    )
 
     changed_at = models.DateTimeField(auto_now=True)
 
@@ -71,11 +76,18 @@ class Seat(models.Model):
             rules,
             barred=frozenset(campaign.barred),
             custom_entries=campaign.custom_entries,
-            start=campaign.start_range,
+            start=None if self._has_approved_start(campaign) else campaign.start_range,
             shared_items=tuple(item["name"] for item in campaign.shared_items),
             grants=True,
             asks=tuple(self._arrival_asks(campaign)),
         )
+
+    def _has_approved_start(self, campaign: Campaign) -> bool:
+        """Tell whether the starting number is one that the GM approved, which a later range does not bind."""
+        start = campaign.game.start
+        if start is None or campaign.game.levelled or self.approved_file is None:
+            return False
+        return bool(self.approved_file["choices"].get(start.key) == self.character.file["choices"].get(start.key))
 
     def _arrival_asks(self, campaign: Campaign) -> Iterator[str]:
         """Yield what the character brought along that it could not have got in this campaign.

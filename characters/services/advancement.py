@@ -88,7 +88,7 @@ def undo_spending(character: Character, by: User) -> None:
 
 
 def find_latest_advance(character: Character) -> Step | None:
-    """Return the advance that can be undone. The campaign's starting levels cannot, as only its rules change them."""
+    """Return the advance that can be undone. The campaign's starting levels cannot."""
     steps = career.list_steps(character.evaluation)
     start = character.document.campaign_rules.start if character.current_seat and character.game.levelled else None
     return steps[-1] if len(steps) > (start[0] - 1 if start else 0) else None

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from characters.models import Campaign, Character, Seat
 from rulesets.core.character import CharacterData
-from rulesets.core.differences import Difference, alters_build, differences
-from rulesets.core.evaluation import evaluate
+from rulesets.core.differences import Difference, differences
+from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Question
+from rulesets.core.spending import BuildChange, classify_change
 
 STATE_LABELS = {
     "none": "Not submitted",
@@ -21,22 +23,66 @@ STATE_LABELS = {
 
 @dataclass
 class Approval:
-    """A character's approval. It is given to one revision, and holds for later ones while they are the same build."""
+    """A character's approval. It is given to one revision, and holds for later ones while they are the same build.
+
+    Spending what the GM awarded counts as the same build, unless it asks for consent or the campaign reviews it.
+    """
 
     character: Character
     seat: Seat
 
     @cached_property
+    def _approved(self) -> Evaluation | None:
+        """The version that was approved, or None if there is none or it is the present one."""
+        file = self.seat.approved_file
+        return None if file is None or file == self.character.file else self._evaluate(file)
+
+    def _evaluate(self, file: dict[str, Any]) -> Evaluation:
+        return evaluate(CharacterData.model_validate(file))
+
+    @cached_property
     def differences(self) -> list[Difference]:
-        if self.seat.approved_file is None or self.seat.approved_file == self.character.file:
-            return []
-        return differences(evaluate(CharacterData.model_validate(self.seat.approved_file)), self.character.evaluation)
+        return differences(self._approved, self.character.evaluation) if self._approved else []
+
+    @cached_property
+    def change(self) -> BuildChange:
+        """What the player has done to the build since it was approved."""
+        return classify_change(self._approved, self.character.evaluation) if self._approved else BuildChange.NONE
 
     @cached_property
     def state(self) -> str:
         if self.seat.review or self.seat.approved_file is None:
             return self.seat.review or "none"
-        return "changed" if alters_build(self.differences) or not self.character.evaluation.playable else "approved"
+        needs_review = self.change is BuildChange.SPENDING and (self.seat.campaign.review_spending or self.unanswered)
+        is_changed = needs_review or self.change is BuildChange.REBUILD or not self.character.evaluation.playable
+        return "changed" if is_changed else "approved"
+
+    @property
+    def has_news(self) -> bool:
+        """Whether it is approved, with spending that the GM has not seen."""
+        return self.state == "approved" and (self.seat.seen_file is not None or self.change is BuildChange.SPENDING)
+
+    @property
+    def digest(self) -> list[Difference]:
+        """What has changed since the GM last approved it or marked it as seen."""
+        if self.seat.seen_file is None:
+            return self.differences
+        return differences(self._evaluate(self.seat.seen_file), self.character.evaluation)
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether it waits for the GM's verdict. A finished character does so even if it was never submitted."""
+        return self.state in ("submitted", "changed") or (self.state == "none" and self.character.is_finished)
+
+    @property
+    def needs_only_a_yes(self) -> bool:
+        """Whether "Approve all" covers it."""
+        return self.is_waiting and self.character.evaluation.legal and not self.open_asks
+
+    @property
+    def mark(self) -> str:
+        """The character and its revision, as a form that acts on several characters posts them."""
+        return f"{self.character.pk} {self.character.revision}"
 
     @property
     def name(self) -> str:

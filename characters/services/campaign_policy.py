@@ -16,12 +16,16 @@ def is_in_creation(character: Character) -> bool:
 
 
 def raise_to_starting_level(document: CharacterData, campaign: Campaign) -> CharacterData:
-    """Raise a character to the campaign's starting level, or take back levels that a higher one gave it."""
-    wanted = campaign.starting_advances
-    advances = list(document.advances)
-    while len(advances) > wanted and advances[-1].get(HEAD_START):
+    missing = campaign.starting_advances - len(document.advances)
+    return document.with_advances([*document.advances, *({HEAD_START: True} for _ in range(missing))])
+
+
+def apply_starting_level(character: Character, campaign: Campaign) -> CharacterData:
+    """Raise a character to the campaign's starting level. One in creation also gives back what a higher one gave."""
+    advances = list(character.document.advances)
+    while is_in_creation(character) and len(advances) > campaign.starting_advances and advances[-1].get(HEAD_START):
         advances.pop()
-    return document.with_advances(advances + [{HEAD_START: True} for _ in range(wanted - len(advances))])
+    return raise_to_starting_level(character.document.with_advances(advances), campaign)
 
 
 def check_grants(before: CharacterData, after: CharacterData, campaign: Campaign) -> None:

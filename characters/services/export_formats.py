@@ -122,6 +122,7 @@ class ExportedCampaign(ExportModel):
     barred: Annotated[list[str], Field(max_length=2 * limits.ENTRIES)] = []
     typed_dice: bool = True
     rerolls: Literal["free", "request", "never"] = "request"
+    review_spending: bool = False
     themes: Annotated[list[Name], Field(max_length=limits.LINES)] = []
     content: Line = Field("", description="The path of its content pack in the archive.")
     seats: Annotated[list[ExportedSeat], Field(max_length=MOST_SEATS)] = []

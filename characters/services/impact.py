@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 
+from django.db.models import F
+from django.db.models.functions import Greatest
+
 from characters.models import Campaign, Character, Seat, User
-from characters.services.campaign_policy import raise_to_starting_level
+from characters.services.campaign_policy import apply_starting_level
 from characters.services.saving import prepare_grant
 from characters.services.seats import Save, campaign_characters, prepare_for_each
+from rulesets.core.career import carry_picks
 from rulesets.core.character import CharacterData
 from rulesets.core.differences import number_differences
 from rulesets.core.evaluation import Evaluation, evaluate
@@ -51,9 +55,17 @@ def prepare_rules(proposed: Campaign, by: User) -> Save:
 
     def save() -> None:
         save_characters()
+        _excuse_brought_levels(proposed)
         proposed.save()
 
     return save
+
+
+def _excuse_brought_levels(proposed: Campaign) -> None:
+    """Keep a lower starting level from turning the levels that characters arrived with into new asks."""
+    lowered_by = Campaign.objects.get(pk=proposed.pk).starting_advances - proposed.starting_advances
+    if lowered_by > 0:
+        proposed.seats.update(brought_advances=Greatest(F("brought_advances") - lowered_by, 0))
 
 
 def _apply_rules(character: Character, proposed: Campaign) -> CharacterData:
@@ -61,5 +73,5 @@ def _apply_rules(character: Character, proposed: Campaign) -> CharacterData:
     seat = character.seat
     # Only a change of the starting level moves anybody's: the GM may have taken a level back since.
     if proposed.start_least != seat.campaign.start_least and seat.standing == Seat.Standing.ACTIVE and not seat.npc:
-        document = raise_to_starting_level(document, proposed)
-    return document.with_rules(seat.build_rules(proposed))
+        document = apply_starting_level(character, proposed)
+    return carry_picks(character.document, document.with_rules(seat.build_rules(proposed)))

@@ -8,7 +8,7 @@ from characters.common.errors import Refused, Stale
 from characters.models import Character, Member, Seat, User
 from characters.services.access import Access
 from characters.services.approval import Approval, get_approval
-from characters.services.campaign_policy import raise_to_starting_level
+from characters.services.campaign_policy import apply_starting_level
 from characters.services.earlier_texts import GM_NOTES, keep_replaced_text, leave_texts_with_giver
 from characters.services.history import record_event
 from characters.services.saving import apply_grant, finish_character
@@ -36,9 +36,16 @@ def approve(character: Character, comment: str) -> str:
     seat.consents |= {problem.ask: True for problem, _ in approval.asks}
     seat.review = ""
     seat.comment = comment
+    mark_as_seen(character)
+    return f"Approved revision {character.revision}"
+
+
+def mark_as_seen(character: Character) -> None:
+    """Make the present revision of an approved character the one that later changes are compared with."""
+    seat = character.seat
     seat.approved_file = character.file
     seat.approved_revision = character.revision
-    return f"Approved revision {character.revision}"
+    seat.seen_file = None
 
 
 def send_back(character: Character, comment: str) -> str:
@@ -128,7 +135,7 @@ def change_standing(access: Access, standing: str) -> None:
     document = character.document
     if standing == Seat.Standing.ACTIVE and not seat.npc:
         # The starting level may have changed while it was away.
-        document = raise_to_starting_level(document, seat.campaign)
+        document = apply_starting_level(character, seat.campaign)
     if document.advances == character.document.advances:
         record_event(character, access.user, f"Marked as {standing}")
     else:

@@ -21,6 +21,7 @@ from characters.services.dice import check_reroll
 from characters.services.earlier_texts import keep_replaced_answers
 from characters.services.history import next_sitting, record_edit, record_event
 from rulesets.core import limits
+from rulesets.core.career import carry_picks
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import Evaluation, evaluate
@@ -96,6 +97,7 @@ def save_player_edit(
     entry, unless an `event` gives this one its own.
     """
     dice = dice or NewDice()
+    document = carry_picks(character.document, document.with_rules(character.campaign_rules))
     judged = _judge(character, document, step)
     rolls = _check_policy(character, judged, dice)
     if label:
@@ -164,6 +166,7 @@ def prepare_grant(character: Character, document: CharacterData, *, by: User, ev
     """Do the judging of `apply_grant`, which needs no lock, and return the function that saves the grant."""
     approval = get_approval(character)
     was_approved = approval is not None and approval.state == "approved"
+    has_news = approval is not None and approval.has_news
     judged = _judge(character, document)
     character.evaluation  # noqa: B018  Saving reads it, and would otherwise compute it under the lock.
 
@@ -171,9 +174,11 @@ def prepare_grant(character: Character, document: CharacterData, *, by: User, ev
         _store(character, judged, by=by, event=event)
         if was_approved and character.evaluation.playable:
             seat = character.seat
+            if has_news:
+                seat.seen_file = seat.seen_file or seat.approved_file
             seat.approved_file = character.file
             seat.approved_revision = character.revision
-            seat.save(update_fields=["approved_file", "approved_revision", "changed_at"])
+            seat.save(update_fields=["seen_file", "approved_file", "approved_revision", "changed_at"])
 
     return save
 

@@ -13,7 +13,7 @@ from characters.models import Campaign, Character, CreationRoll, Member, Seat, U
 from characters.models.seats import MOST_SEATS
 from characters.services.campaign_policy import log_campaign_rolls, raise_to_starting_level
 from characters.services.saving import save_seat_change
-from rulesets.core.career import HEAD_START
+from rulesets.core.career import HEAD_START, carry_picks
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 
@@ -92,7 +92,8 @@ def seat_tentatively(character: Character, campaign: Campaign) -> CharacterData:
     character.seat = Seat(campaign=campaign, brought_advances=len(document.advances))
     # Levels that another campaign's start gave are this character's own by now.
     earned = [{key: value for key, value in each.items() if key != HEAD_START} for each in document.advances]
-    return raise_to_starting_level(document.with_advances(earned), campaign).with_rules(character.campaign_rules)
+    seated = raise_to_starting_level(document.with_advances(earned), campaign).with_rules(character.campaign_rules)
+    return carry_picks(document, seated)
 
 
 @transaction.atomic

@@ -31,6 +31,7 @@ SETTINGS = (
     "barred",
     "typed_dice",
     "rerolls",
+    "review_spending",
 )
 
 

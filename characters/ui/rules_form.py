@@ -52,10 +52,14 @@ class RulesForm(forms.Form):
             "typed_dice": _choice_field("Who rolls", rollers, campaign.typed_dice),
             "rerolls": _choice_field("Rerolls", rerolls, campaign.rerolls, "You see every roll either way."),
         }
+        verdicts = {False: "Stays approved", True: "Needs your approval"}
+        help = "You see it under “What changed” either way. An ask always needs your answer."
+        spending = _choice_field("Legal spending of your awards", verdicts, campaign.review_spending, help)
         parts: dict[str, Mapping[str, forms.Field]] = {
             "New characters": self._start_fields(),
             "Rulings and content": rulings | custom,
             "Dice": dice,
+            "Approval": {"review_spending": spending},
         }
         self.parts = {title: list(fields) for title, fields in parts.items() if fields}
         for fields in parts.values():
@@ -69,7 +73,9 @@ class RulesForm(forms.Form):
             return {}
         bounds: dict[str, Any] = {"min_value": start.least, "max_value": start.most, "required": False}
         if campaign.game.levelled:
-            help = "Anybody below it is raised to it. A character that arrives above it needs your consent."
+            help = (
+                "Anybody below it is raised to it, but only drafts are lowered. Arriving above it needs your consent."
+            )
             level = campaign.start_least or 1
             return {"start_least": forms.IntegerField(label="Starting level", help_text=help, initial=level, **bounds)}
         most = None if campaign.start_most == start.most else campaign.start_most
@@ -98,7 +104,7 @@ class RulesForm(forms.Form):
         self.campaign.rulings = {key: value for key, value in rulings.items() if value != game.ruling[key].default}
         self.campaign.start_least = least
         self.campaign.start_most = most
-        for name in ("custom_entries", "typed_dice", "rerolls"):
+        for name in ("custom_entries", "typed_dice", "rerolls", "review_spending"):
             setattr(self.campaign, name, data[name])
         self._check_start()
 

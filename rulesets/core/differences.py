@@ -43,8 +43,9 @@ def differences(before: Evaluation, after: Evaluation) -> list[Difference]:
     return [difference for difference in found if difference.before != difference.after]
 
 
-def alters_build(found: list[Difference]) -> bool:
-    return any(difference.kind != "words" for difference in found)
+def is_prose(question: Question) -> bool:
+    """Tell whether a question asks for writing that no rule acts on, which is any but a keyterm."""
+    return isinstance(question, Text | Lines) and not (question.about and question.look != "aside")
 
 
 def number_differences(before: Evaluation, after: Evaluation) -> list[Difference]:
@@ -124,8 +125,7 @@ def _question_differences(
         sides = (sorted(set(side) - set(other), key=name_sort_key) for side, other in ((had, has), (has, had)))
         yield Difference("choice", label, *(join_words(names, most=40) or NOTHING for names in sides))
     elif isinstance(question, Text | Lines):
-        # A keyterm is the one piece of writing that a rule acts on.
-        kind: Literal["choice", "words"] = "choice" if question.about and question.look != "aside" else "words"
+        kind: Literal["choice", "words"] = "words" if is_prose(question) else "choice"
         texts = format_answer(old), format_answer(new)
         if max(map(len, texts)) > EXCERPT:
             texts = (NOTHING if texts[0] == NOTHING else "as it was", "rewritten" if texts[1] != NOTHING else NOTHING)

@@ -94,6 +94,7 @@ PAGES = {
     **dict.fromkeys(("roster", "roster_csv", "content", "rolls", "people"), (["campaign"], PARTY, None)),
     **dict.fromkeys(("add_character", "shared_list"), (["campaign"], PARTY, PARTY)),
     "rules": (["campaign"], PARTY, {GM}),
+    "digest": (["campaign"], {GM}, {GM}),
     "about_campaign": (["campaign"], {GM}, {GM}),
     "leave": (["campaign"], None, PARTY),
     "bring": (["campaign", "free"], None, {OWNER}),

@@ -83,13 +83,13 @@ def test_a_player_cannot_pass_a_starting_level_off_as_earned(make_campaign):
 
 
 @pytest.mark.parametrize(("before", "after"), [(3, 1), (1, 3)])
-def test_retiring_is_no_way_round_a_new_starting_level(make_campaign, before, after):
+def test_a_character_back_from_retirement_has_the_higher_starting_level(make_campaign, before, after):
     table = make_campaign("ad-astra", start_least=before, start_most=100)
     character = table.seat(table.ann)
     table.ann.post(url("standing", character), {"standing": "retired"})
     table.save_rules(start_least=after)
     table.ann.post(url("standing", character), {"standing": "active"})
-    assert len(fresh(character).document.advances) == after - 1
+    assert len(fresh(character).document.advances) == 2
 
 
 def test_only_a_gm_brings_back_the_dead(make_campaign):

@@ -83,14 +83,12 @@ def test_a_player_cannot_give_themselves_anything(make_campaign, game, gift):
         edit(character, gift(character.document))
 
 
-def test_the_starting_level_raises_characters_and_lowering_it_takes_only_those_levels_back(make_campaign):
+def test_the_starting_level_raises_new_and_finished_characters(make_campaign):
     table = make_campaign("ad-astra")
     soldier = table.seat(table.ann)
     table.save_rules(start_least=4)
     assert table.start_character(table.bo).evaluation.values["level"].total == 4
     assert fresh(soldier).evaluation.values["hp"].total == 10 + 2 + 2 * 3
-    table.save_rules(start_least=2)
-    assert fresh(soldier).evaluation.values["hp"].total == 10 + 2 + 2
 
 
 def test_arriving_above_the_starting_level_is_an_ask(make_campaign):

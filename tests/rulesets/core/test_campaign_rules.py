@@ -6,13 +6,14 @@ import pytest
 
 from rulesets.core.campaign_rules import CampaignRules
 from rulesets.core.character import Adjustment, CharacterData
-from rulesets.core.differences import Difference, alters_build, differences
+from rulesets.core.differences import Difference, differences
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
 from rulesets.core.game import games
 from rulesets.core.generator import fill
 from rulesets.core.repairs import repairs
+from rulesets.core.spending import BuildChange, classify_change
 from tests.support import case
 
 
@@ -179,5 +180,8 @@ def test_differences_name_the_choice_and_the_numbers_that_follow():
 
 def test_a_story_is_no_change_to_the_build_but_a_keyterm_is():
     before = evaluate(sample("psi-morphs"))
-    assert not alters_build(differences(before, evaluate(sample("psi-morphs", story="Long ago.", name="Otto"))))
-    assert alters_build(differences(before, evaluate(sample("psi-morphs", keyterms={"psi-energy-focus-a": "fire"}))))
+    assert classify_change(before, evaluate(sample("psi-morphs", story="Long ago.", name="Otto"))) is BuildChange.NONE
+    assert (
+        classify_change(before, evaluate(sample("psi-morphs", keyterms={"psi-energy-focus-a": "fire"})))
+        is BuildChange.REBUILD
+    )
