@@ -236,15 +236,14 @@ class WizardPage:
             (problem, None if item is self.current else item) for item in self.nav_items for problem in item.errors
         ]
         found = sorted((pair for pair in found if pair[0].broken), key=lambda pair: pair[1] is not None)
-        return [
-            ProblemDisplay(
-                problem,
-                repairs(self.evaluation, problem) if place < MOST_REPAIRED else [],
-                item,
-                list_remedies(self.evaluation, problem),
-            )
-            for place, (problem, item) in enumerate(found[: None if self.is_review else MOST_REPAIRED])
-        ]
+        displays: list[ProblemDisplay] = []
+        for place, (problem, item) in enumerate(found[: None if self.is_review else MOST_REPAIRED]):
+            # A repair that fixes several problems is offered only with the first.
+            offered = {repair.id for display in displays for repair in display.repairs}
+            offers = repairs(self.evaluation, problem) if place < MOST_REPAIRED else []
+            new = [repair for repair in offers if repair.id not in offered]
+            displays.append(ProblemDisplay(problem, new, item, list_remedies(self.evaluation, problem)))
+        return displays
 
     @cached_property
     def warnings(self) -> list[PitfallDisplay]:

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from rulesets.ad_astra import data, play, rules, sheet
+from rulesets.ad_astra import advice, data, play, rules, sheet
 from rulesets.core.game import Account, Game, Start
 
 GAME = Game(
@@ -24,4 +24,6 @@ GAME = Game(
     derive=rules.derive,
     lay_out=sheet.lay_out,
     play=play.play,
+    odds=advice.show_odds,
+    pitfalls=advice.find_pitfalls,
 )

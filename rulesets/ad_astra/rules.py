@@ -165,7 +165,7 @@ def check_without_psionic_abilities(build: Build, abilities: list[str]) -> None:
             build.error("class_abilities", "A Psionics Bonus needs Psionic Abilities.", blame=("skill:psionics",))
     if "psionic-weapons" in abilities:
         message = "Psionic Weapons without Psionic Abilities is legal, but you can use no powers."
-        build.notice("class_abilities", message)
+        build.notice("class_abilities", message, code="no-powers")
 
 
 def buy_equipment(build: Build, spacer: Spacer) -> None:

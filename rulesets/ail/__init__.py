@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from rulesets.ail import advancement, data, play, rules, sheet
+from rulesets.ail import advancement, advice, data, play, rules, sheet
 from rulesets.core import limits
 from rulesets.core.game import Account, Game, Start
 
@@ -27,4 +27,6 @@ GAME = Game(
     derive=rules.derive,
     lay_out=sheet.lay_out,
     play=play.play,
+    odds=advice.show_odds,
+    pitfalls=advice.find_pitfalls,
 )

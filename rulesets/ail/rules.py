@@ -249,13 +249,14 @@ def note_loose_ends(build: Build, hero: Hero, trait_points: Budget, quirk_points
         return
     for stat, name in STATS.items():
         if not build[stat]:
-            build.notice("buy" if done else "stats", f"{name} is still 0.")
+            build.notice("buy" if done else "stats", f"{name} is still 0.", code="empty-stat")
     for at, points in (("traits", trait_points), ("quirks", quirk_points)):
         if points.left > 0:
-            build.notice(at, f"You have {counted(points.left, points.unit)} unspent.")
+            build.notice(at, f"You have {counted(points.left, points.unit)} unspent.", code="unspent")
     for key in hero.heroic:
         if not build[f"skill:{key}"]:
-            build.notice("heroic_skills", f"{build.library['skill'][key].name} is Heroic, but at level 0.")
+            message = f"{build.library['skill'][key].name} is Heroic, but at level 0."
+            build.notice("heroic_skills", message, code=f"untrained:{key}")
 
 
 def write_features(build: Build, hero: Hero) -> None:
@@ -272,7 +273,7 @@ def state_themes(build: Build, hero: Hero) -> None:
     hero.themes = build.lines(THEMES.key, THEMES.title, columns=THEMES.columns, help=help, offered=in_play)
     stated = {row["theme"] for row in hero.themes}
     if unstated := [theme for theme in in_play if theme not in stated]:
-        build.notice("themes", f"You have not said where you stand on {join_words(unstated)}.")
+        build.notice("themes", f"You have not said where you stand on {join_words(unstated)}.", code="no-stance")
     for row in hero.themes:
         if not row["stance"]:
             build.todo("themes", f"Say where you stand on {row['theme']}.")

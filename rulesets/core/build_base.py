@@ -136,8 +136,8 @@ class BaseBuild:
     def todo(self, key: str, message: str, size: Amount = 1, rule: str = "") -> None:
         self.problem(key, "error", message, code="missing", todo=True, size=size, rule=rule)
 
-    def notice(self, key: str, message: str) -> None:
-        self.problem(key, "notice", message)
+    def notice(self, key: str, message: str, *, code: str = "") -> None:
+        self.problem(key, "notice", message, code=code)
 
     def offer(self, key: str, message: str) -> None:
         """Say that something gained in play waits at a question, such as "1 science to choose". Leaving it is legal."""

@@ -1,5 +1,6 @@
 """Content entries (a species, a trait, a piece of gear) and the kinds that a game sorts them into."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -84,6 +85,11 @@ class Entry(FrozenModel):
     carries: Annotated[list[Keyterm], Field(max_length=limits.LINES)] = []
     """The keyterms that it carries, such as "healing". An entry that takes that keyterm applies to it."""
     source: Source = "custom"
+
+    @property
+    def is_weapon(self) -> bool:
+        """Whether it has an attack. One that was written before that field has only damage dice in its stat line."""
+        return bool(self.attack or re.search(r"\b[0-9]*d[0-9]", self.detail, re.IGNORECASE))
 
     def is_copy_of(self, original: "Entry") -> bool:
         """Tell whether this says nothing that the original does not. It may lack some of the original's use fields."""

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from rulesets.core.game import Account, Game, Start
-from rulesets.cradle import advancement, data, play, rules, sheet
+from rulesets.cradle import advancement, advice, data, play, rules, sheet
 
 GAME = Game(
     id="cradle",
@@ -25,4 +25,6 @@ GAME = Game(
     derive=rules.derive,
     lay_out=sheet.lay_out,
     play=play.play,
+    odds=advice.show_odds,
+    pitfalls=advice.find_pitfalls,
 )

@@ -1,6 +1,8 @@
 """The Cradle's character creation. Steps are numbered as in the chapter, and `create` gives the order of asking."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from rulesets.core.budget import Budget
 from rulesets.core.build import Build
@@ -99,7 +101,9 @@ def choose_age(build: Build, pirate: Pirate) -> Budget:
     oldest = int(build.rulings["max_age"])
 
     def suggest() -> list[Option]:
-        return [options.describe_age(age, backstory_xp(age), *money_years(build, age)) for age in options.USUAL_AGES]
+        return [
+            options.describe_age(age, backstory_xp(age), *money_years(build.rulings, age)) for age in options.USUAL_AGES
+        ]
 
     pirate.age = build.number("age", "Age", least=ADULT_AGE, most=oldest, default=None, suggest=suggest)
     build.add("xp_total", backstory_xp(pirate.age), f"6 a year, from 15 to {pirate.age}")
@@ -175,7 +179,7 @@ def train(build: Build, pirate: Pirate, entry: Entry, rank: int, free: bool = Fa
 
 def roll_money(build: Build, pirate: Pirate) -> None:
     """Step 6: roll for starting money. The dice are asked beside the age, which sets their number."""
-    income, debt = money_years(build, pirate.age)
+    income, debt = money_years(build.rulings, pirate.age)
     build.add("gold_start", data.BASE_GOLD, f"At {ADULT_AGE}")
     for key, label, years, sign in (("income", "Income", income, 1), ("debt", "Debt", debt, -1)):
         if years:
@@ -186,9 +190,9 @@ def roll_money(build: Build, pirate: Pirate) -> None:
             build.add("gold_start", gold, f"{label}, {len(years)}d4", ruling)
 
 
-def money_years(build: Build, age: int) -> tuple[range, range]:
+def money_years(rulings: Mapping[str, Any], age: int) -> tuple[range, range]:
     """Return the years that each bring a d4 of income, and those that each bring a d4 of debt."""
-    last_income = age if build.rulings["income_after_29"] else min(age, DEBT_AGE - 1)
+    last_income = age if rulings["income_after_29"] else min(age, DEBT_AGE - 1)
     return range(ADULT_AGE + 1, last_income + 1), range(DEBT_AGE, age + 1)
 
 
@@ -203,10 +207,12 @@ def buy_gear(build: Build, pirate: Pirate) -> None:
         item = build.library["gear"][key]
         build.grant(item, at="gear", times=count, skip=useless)
         if useless in item.bonuses:
-            build.notice("gear", f"{item.name} adds no {build.library.label(useless)} to this body.")
+            build.notice("gear", f"{item.name} adds no {build.library.label(useless)} to this body.", code="useless")
     if purse.total < 0:
         message = f"You start {figure(-purse.total)} oz in debt, so you can buy nothing."
-        build.problem("gear", "error" if purse.spent else "notice", message, size=purse.spent or 1, rule="gold")
+        build.problem(
+            "gear", "error" if purse.spent else "notice", message, code="debt", size=purse.spent or 1, rule="gold"
+        )
     else:
         build.settle(purse)
     step.summary = f"{figure(purse.left)} oz left" if pirate.gear else ""

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from rulesets.core.game import Game
-from rulesets.psi_morphs import data, play, rules, sheet
+from rulesets.psi_morphs import advice, data, play, rules, sheet
 
 GAME = Game(
     id="psi-morphs",
@@ -20,4 +20,5 @@ GAME = Game(
     derive=rules.derive,
     lay_out=sheet.lay_out,
     play=play.play,
+    pitfalls=advice.find_pitfalls,
 )

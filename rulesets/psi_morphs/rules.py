@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from rulesets.core.budget import Budget
 from rulesets.core.build import Build
 from rulesets.core.entries import Entry
+from rulesets.core.problems import Severity
 from rulesets.core.questions import Option
 from rulesets.core.words import counted, join_words
 from rulesets.psi_morphs import options
@@ -201,7 +202,8 @@ def check_science_order(build: Build, sciences: list[Entry]) -> None:
     for science in sciences:
         if earlier := skipped(science):
             message = f"You have {science.name} without {earlier}."
-            build.problem("sciences", "error" if required else "notice", message, blame=(science.id,))
+            severity: Severity = "error" if required else "notice"
+            build.problem("sciences", severity, message, code=f"skipped:{science.id}", blame=(science.id,))
     if required:
         build.close("sciences", lambda option: (earlier := skipped(option.entry)) and f"Needs {earlier}")
 

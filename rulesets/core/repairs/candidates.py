@@ -25,6 +25,8 @@ SINGLE_CUTS = 5
 """How many candidates may cut one purchase only."""
 PURCHASES_TRIED = 40
 """How many purchases are looked at for those candidates, the latest first."""
+FEW = 5
+"""A budget's number may always be raised this far."""
 MOST_CUTS = 10_000
 
 
@@ -50,10 +52,14 @@ def candidates(evaluation: Evaluation, problem: Problem, judge: Judge) -> Iterat
 def _keep_readable_part(evaluation: Evaluation, question: Question) -> Iterator[Answers]:
     saved = evaluation.character.answer(question.key)
     if isinstance(question, Ranks | Picks | Pick):
-        yield _with_counts(question, {})
+        yield with_counts(question, {})
     elif isinstance(question, Number):
-        readable = question.answer is not None
-        yield {question.key: min(max(question.answer, question.least), question.most) if readable else None}
+        if question.answer is None:
+            yield {question.key: None}
+        elif question.default and question.answer < question.least <= question.default <= question.most:
+            yield {question.key: question.default}
+        else:
+            yield {question.key: min(max(question.answer, question.least), question.most)}
     elif isinstance(question, Place) and isinstance(saved, dict):
         # The highest of the unused scores goes where the player aimed highest.
         unused = sorted((Counter(question.scores) - Counter(question.answer.values())).elements())
@@ -68,7 +74,10 @@ def _keep_readable_part(evaluation: Evaluation, question: Question) -> Iterator[
 
 
 def _raise_budget(evaluation: Evaluation, budget: Budget, judge: Judge) -> Iterator[Answers]:
-    """Raise the number that sets a budget's total. It learns what one more is worth by trying it."""
+    """Raise the number that sets a budget's total. It learns what one more is worth by trying it.
+
+    It goes no further than twice the number, or its default, since more would make another character of this one.
+    """
     source = evaluation.questions.get(budget.source)
     if not isinstance(source, Number) or source.locked:
         return
@@ -77,7 +86,7 @@ def _raise_budget(evaluation: Evaluation, budget: Budget, judge: Judge) -> Itera
     totals = [other.total for step in probe.steps.values() for other in step.budgets if other.source == source.key]
     if totals and (gain := totals[0] - budget.total) > 0:
         enough = now + math.ceil(-budget.left / gain)
-        if enough <= source.most:
+        if enough <= min(source.most, max(2 * now, source.default or 0, FEW)):
             yield {source.key: enough}
 
 
@@ -96,10 +105,10 @@ def _rebalance(question: Ranks, problem: Problem) -> Iterator[Answers]:
         for amount in dict.fromkeys(math.ceil(size / part) for part in (3, 2, 1)):
             for other in partners:
                 if amount <= question.budget.left and other in laggards:
-                    yield _with_counts(question, {other: ranks[other] + amount})
+                    yield with_counts(question, {other: ranks[other] + amount})
                 elif question.budget.left < amount <= spare:
-                    yield _with_counts(question, {name: rank - amount, other: ranks[other] + amount})
-    yield _with_counts(question, {name: rank - min(size, spare)})
+                    yield with_counts(question, {name: rank - amount, other: ranks[other] + amount})
+    yield with_counts(question, {name: rank - min(size, spare)})
 
 
 def _meet_requirements(evaluation: Evaluation, question: Choice, option: Option, judge: Judge) -> Iterator[Answers]:
@@ -107,13 +116,12 @@ def _meet_requirements(evaluation: Evaluation, question: Choice, option: Option,
     if option.entry is None:
         return
     if (earlier := option.entry.follows) and isinstance(question, Picks) and earlier not in question.answer:
-        yield _with_counts(question, {earlier: 1})
-        yield _with_counts(question, {earlier: 1, option.id: 0})
+        yield with_counts(question, {earlier: 1})
+        yield with_counts(question, {earlier: 1, option.id: 0})
     totals = evaluation.values.totals
     for key, least in option.entry.requires.items():
         if (short := int(least - totals.get(key, 0))) > 0:
             yield from _raise_value(evaluation, question, key, short, judge)
-            return
 
 
 def _raise_value(evaluation: Evaluation, beside: Question, key: str, short: int, judge: Judge) -> Iterator[Answers]:
@@ -124,7 +132,7 @@ def _raise_value(evaluation: Evaluation, beside: Question, key: str, short: int,
             for question in judge(evaluation.character, step.key).steps[step.key].questions:
                 for option in question.options if isinstance(question, Ranks) else ():
                     if strip_family(option.id) == strip_family(key):
-                        yield _with_counts(question, {option.id: option.rank + short})
+                        yield with_counts(question, {option.id: option.rank + short})
 
 
 def _drop_options(question: Choice, problem: Problem) -> Iterator[Answers]:
@@ -140,10 +148,10 @@ def _drop_options(question: Choice, problem: Problem) -> Iterator[Answers]:
         if isinstance(question, Picks) and not blamed:
             yield {question.key: question.answer[:-size] or None}
         else:
-            yield _with_counts(question, {name: lowest.get(name, 0) for name in suspects[:size]})
+            yield with_counts(question, {name: lowest.get(name, 0) for name in suspects[:size]})
     for name in suspects[:DROPS]:
         one_less = isinstance(question, Picks) and not blamed
-        yield _with_counts(question, {name: counts[name] - 1 if one_less else lowest.get(name, 0)})
+        yield with_counts(question, {name: counts[name] - 1 if one_less else lowest.get(name, 0)})
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,6 +192,8 @@ def budget_cuts(
     purchases.sort(key=lambda purchase: -purchase.count)
     singles = [found for purchase in purchases[:PURCHASES_TRIED] if (found := _trim([purchase], over, costliest=True))]
     mixed = [found for costliest in (True, False) if (found := _trim(purchases, over, costliest=costliest))]
+    if singles and over > budget.total:
+        mixed = []  # One number is so far off that it was mistyped, and the other purchases are not to blame.
     singles.sort(key=lambda found: found[0])
     for _, kept in sorted(singles[:SINGLE_CUTS] + mixed, key=lambda found: found[0]):
         yield _answers_after_cuts(kept)
@@ -192,7 +202,8 @@ def budget_cuts(
 def _trim(purchases: list[Purchase], over: Amount, *, costliest: bool) -> tuple[Amount, dict[Purchase, int]] | None:
     """Cut one rank or piece at a time until `over` is back. Return the refund and the counts that changed."""
     sign = -1 if costliest else 1
-    queue = [(sign * purchase.refund(purchase.count), place) for place, purchase in enumerate(purchases)]
+    # Among equal prices the highest count is cut first, so that no one purchase is wiped out.
+    queue = [(sign * each.refund(each.count), -each.count, place) for place, each in enumerate(purchases)]
     heapq.heapify(queue)
     kept: dict[Purchase, int] = {}
     passed: list[tuple[Amount, int]] = []
@@ -200,7 +211,7 @@ def _trim(purchases: list[Purchase], over: Amount, *, costliest: bool) -> tuple[
     for _ in range(MOST_CUTS):
         if not queue:
             break
-        price, place = heapq.heappop(queue)
+        price, _, place = heapq.heappop(queue)
         price *= sign
         purchase = purchases[place]
         if back + price > over:
@@ -211,7 +222,7 @@ def _trim(purchases: list[Purchase], over: Amount, *, costliest: bool) -> tuple[
             if back == over:
                 return back, kept
             if count > purchase.option.floor:
-                heapq.heappush(queue, (sign * purchase.refund(count), place))
+                heapq.heappush(queue, (sign * purchase.refund(count), -count, place))
     if not passed:
         return None
     # No exact fit: end with the smallest cut that is enough, and take back the cuts that it makes needless.
@@ -230,7 +241,7 @@ def _answers_after_cuts(kept: dict[Purchase, int]) -> Answers:
     answers: dict[str, Any] = {}
     for question in {cut.question.key: cut.question for cut in kept}.values():
         counts = {cut.option.id: count for cut, count in kept.items() if cut.question is question}
-        answers |= _with_counts(question, counts)
+        answers |= with_counts(question, counts)
     return answers
 
 
@@ -247,7 +258,7 @@ def option_counts(question: Question) -> dict[str, int]:
     return {question.answer: 1} if isinstance(question, Pick) and question.answer else {}
 
 
-def _with_counts(question: Question, changes: Mapping[str, int]) -> Answers:
+def with_counts(question: Question, changes: Mapping[str, int]) -> dict[str, Any]:
     """Return the answer in which these options have these counts, and the rest are as they were."""
     counts = option_counts(question) | dict(changes)
     if isinstance(question, Ranks):

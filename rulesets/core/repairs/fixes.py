@@ -5,7 +5,7 @@ from itertools import islice
 
 from rulesets.core.character import Answers
 from rulesets.core.evaluation import Evaluation, evaluate
-from rulesets.core.questions import Choice, DiceQuestion
+from rulesets.core.questions import Choice, DiceQuestion, Option, Ranks
 from rulesets.core.repairs.candidates import budget_cuts
 from rulesets.core.repairs.labels import list_changes, write_label
 from rulesets.core.repairs.proposals import Pitfall, Repair, find_pitfalls
@@ -22,11 +22,14 @@ def list_fixes(evaluation: Evaluation, pitfall: Pitfall) -> list[Repair]:
     """Return up to three fixes. Each ends the pitfall, and brings no broken rule, ask or other pitfall."""
     tolerated = list_objections(evaluation)
     others = {(each.key, each.code) for each in find_pitfalls(evaluation)} - {(pitfall.key, pitfall.code)}
+    # A pitfall must not be ended by closing its question, or any other that the player has answered.
+    choices = (each for each in evaluation.questions.values() if not (each.about or isinstance(each, DiceQuestion)))
+    needed = {pitfall.key, *(each.key for each in choices if evaluation.character.answer(each.key) is not None)}
     fixes: dict[str, Repair] = {}
     for guess in islice(pitfall.propose(), GUESSES):
         after = _try_fix(evaluation, guess)
         left = {(each.key, each.code) for each in find_pitfalls(after)}
-        if left <= others and not find_new_objections(after, tolerated):
+        if left <= others and needed <= after.questions.keys() and not find_new_objections(after, tolerated):
             fix = guess.with_id(evaluation.character)
             fixes.setdefault(fix.id, fix)
             if len(fixes) == OFFERED:
@@ -39,6 +42,20 @@ def _try_fix(evaluation: Evaluation, fix: Repair) -> Evaluation:
     after = evaluate(evaluation.character.with_answers(fix.answers))
     dice = [question for key in fix.rolls if isinstance(question := after.questions.get(key), DiceQuestion)]
     return evaluate(after.character.with_answers({each.key: [1] * each.count for each in dice})) if dice else after
+
+
+def open_question(evaluation: Evaluation, key: str) -> Choice:
+    """Return a question with all of its options, which only the open step describes."""
+    step = evaluation.step_of[key].key
+    question = (evaluation if evaluation.opened == step else evaluate(evaluation.character, step)).questions[key]
+    if not isinstance(question, Choice):
+        raise TypeError(f"The question {key} has no options.")
+    return question
+
+
+def list_open_options(question: Choice) -> list[Option]:
+    """Return the options that the rules would let the player add or raise, whatever they cost."""
+    return [each for each in question.options if not each.closed and (isinstance(question, Ranks) or not each.chosen)]
 
 
 def pay_for(evaluation: Evaluation, label: str, answers: Answers, at: str, keep: Amount = 0) -> Iterator[Repair]:
@@ -54,4 +71,4 @@ def pay_for(evaluation: Evaluation, label: str, answers: Answers, at: str, keep:
         return
     for cut in islice(budget_cuts(bought, budget, keep - budget.left, spared=evaluation), CUTS):
         words = write_label(list_changes(bought, evaluate(bought.character.with_answers(cut)), cut))
-        yield Repair(f"{label}: {words[:1].lower()}{words[1:]}", {**answers, **cut})
+        yield Repair(f"{words}, and {label[:1].lower()}{label[1:]}", {**answers, **cut})

@@ -129,8 +129,10 @@ def _rank_changes(question: Ranks, now: Question | None) -> Iterator[Alteration]
         about = (question.key, option.id, "up" if step > 0 else "down")
         if step > 0:
             yield Alteration("raise", f"{option.name} to {rank}", step / 4, about)
+        elif rank and question.look == "shop":
+            yield Alteration("keep only", f"{rank} × {option.name}", -step, about)
         elif rank or option.entry is None:
-            yield Alteration("cut" if question.look == "shop" else "lower", f"{option.name} to {rank}", -step, about)
+            yield Alteration("lower", f"{option.name} to {rank}", -step, about)
         else:
             yield Alteration("drop", option.name, 0.5 - step, about)
 
@@ -151,7 +153,7 @@ def _pick_changes(question: Choice, now: Question | None) -> Iterator[Alteration
             what = f"one {what}" if times == 1 else f"{figure(times)} times {what}"
         # A bare "Drop Agility" would read as if the attribute went, and not its raise.
         plain = option and option.entry and option.entry.name == option.name
-        what = what if plain else f"{what} ({_in_sentence(question.label)})"
+        what = what if plain else f"{what} from {_in_sentence(question.label)}"
         yield Alteration("drop", what, 1.5 * times, (question.key, name))
     for name in new - old:
         yield Alteration("take", options[name].name, 0.25)

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.problems import Problem
-from rulesets.core.questions import DiceQuestion
+from rulesets.core.questions import DiceQuestion, Pick, Question, Ranks
 from rulesets.core.repairs.candidates import candidates
-from rulesets.core.repairs.labels import is_superset, list_changes, write_label
-from rulesets.core.repairs.proposals import Repair
+from rulesets.core.repairs.labels import Alteration, is_superset, list_changes, write_label
+from rulesets.core.repairs.proposals import Pitfall, Repair, find_pitfalls
 from rulesets.core.words import Amount
 
 OFFERED = 3
@@ -21,7 +21,7 @@ FIRST_MOVES = 11
 LATER_MOVES = 7
 DEPTH = 8
 EXTRA_CHANGES = 2
-"""How many more changes than the best repair another may make, and still be worth reading."""
+"""How many more changes than the simplest repair another may make, and still be worth reading."""
 ENOUGH_EFFORT = 22
 """A search that has a repair stops after this many evaluations."""
 MOST_EFFORT = 70
@@ -38,22 +38,53 @@ class _Trial(NamedTuple):
         return sum(problem.size for problem in self.outstanding)
 
 
+class _Offer(NamedTuple):
+    loss: float
+    changes: list[Alteration]
+    repair: Repair
+    is_regrettable: bool
+    """It leads into a pitfall, or takes away what must be chosen or spent."""
+
+
 def repairs(evaluation: Evaluation, problem: Problem) -> list[Repair]:
-    """Return up to three fixes, least loss first. Each removes the problem, and brings no broken rule or ask."""
+    """Return up to three fixes, least loss first. Each leaves the problem's rule met, and brings no fault or ask."""
     if not problem.is_fault:
         return []
-    offers = []
-    for trial in _Search(evaluation, problem).solutions():
-        found = list_changes(evaluation, trial.evaluation, trial.answers)
-        loss = sum(change.loss for change in found) + _side_effects(evaluation, trial.evaluation)
-        offers.append((loss, found, Repair(write_label(found), trial.answers).with_id(evaluation.character)))
-    offers.sort(key=lambda offer: offer[0])
-    by_label: dict[str, Repair] = {}
-    for _, found, repair in offers:
-        roundabout = len(found) > len(offers[0][1]) + EXTRA_CHANGES
-        if not roundabout and not any(is_superset(found, other) for _, other, _ in offers):
-            by_label.setdefault(repair.label, repair)
-    return list(by_label.values())[:OFFERED]
+    pitfalls = find_pitfalls(evaluation)
+    search = _Search(evaluation, problem)
+    causes = (pitfall for pitfall in pitfalls if problem.rule in pitfall.causes)
+    guesses = (guess for pitfall in causes for guess in islice(pitfall.propose(), OFFERED))
+    # Where a pitfall has caused the problem, its fix keeps all that the player chose.
+    found = list(islice((guess for guess in guesses if search.is_solved_by(guess.answers)), 1))
+    offers = sorted((_weigh(evaluation, pitfalls, trial) for trial in search.solutions()), key=lambda each: each.loss)
+    if found or not all(offer.is_regrettable for offer in offers):
+        offers = [offer for offer in offers if not offer.is_regrettable]
+    fewest = min((len(offer.changes) for offer in offers), default=0)
+    for offer in offers:
+        is_roundabout = len(offer.changes) > fewest + EXTRA_CHANGES
+        is_needless = any(is_superset(offer.changes, other.changes) for other in offers)
+        if not (is_roundabout or is_needless or any(offer.repair.label == each.label for each in found)):
+            found.append(offer.repair)
+    return [repair.with_id(evaluation.character) for repair in found[:OFFERED]]
+
+
+def _weigh(evaluation: Evaluation, pitfalls: list[Pitfall], trial: _Trial) -> _Offer:
+    after = trial.evaluation
+    changes = list_changes(evaluation, after, trial.answers)
+    loss = sum(change.loss for change in changes) + _side_effects(evaluation, after)
+    known = {(pitfall.key, pitfall.code) for pitfall in pitfalls}
+    new = [pitfall for pitfall in find_pitfalls(after) if (pitfall.key, pitfall.code) not in known]
+    is_regrettable = any(not pitfall.early for pitfall in new) or any(
+        _is_left_open(evaluation.questions.get(key), after.questions.get(key)) for key in trial.answers
+    )
+    return _Offer(loss + 2 * len(new), changes, Repair(write_label(changes), trial.answers), is_regrettable)
+
+
+def _is_left_open(before: Question | None, after: Question | None) -> bool:
+    """Tell whether a repair has taken away a required pick, or points that must all be spent."""
+    if isinstance(before, Ranks) and isinstance(after, Ranks) and before.budget and after.budget:
+        return after.exact and after.budget.left > max(0, before.budget.left)
+    return isinstance(after, Pick) and after.required and after.answer is None
 
 
 def _side_effects(before: Evaluation, evaluation: Evaluation) -> float:
@@ -67,17 +98,22 @@ def _side_effects(before: Evaluation, evaluation: Evaluation) -> float:
 class _Search:
     def __init__(self, evaluation: Evaluation, problem: Problem) -> None:
         self._problem = problem
-        self._tolerated = list_objections(evaluation)
-        self._tolerated.remove(problem)
-        self._start = _Trial({}, evaluation, [problem])
+        objections = list_objections(evaluation)
+        targets = [other for other in objections if other is problem or _is_same_rule(evaluation, problem, other)]
+        self._tolerated = [other for other in objections if other not in targets]
+        self._start = _Trial({}, evaluation, _sort_for_repair(targets))
         self._seen = {"{}"}
         self._effort = 0
         self._solved: list[_Trial] = []
 
+    def is_solved_by(self, answers: dict[str, Any]) -> bool:
+        after = evaluate(self._start.evaluation.character.with_answers(answers))
+        return not find_new_objections(after, self._tolerated)
+
     def solutions(self) -> list[_Trial]:
         first = list(islice(self._next_trials(self._start), FIRST_MOVES))
         self._solved += [trial for trial in first if not trial.outstanding]
-        begun = [trial for trial in first if trial.outstanding and self._problem not in trial.outstanding]
+        begun = [trial for trial in first if trial.outstanding and self._start.outstanding[0] not in trial.outstanding]
         for trial in sorted(begun, key=lambda trial: trial.distance):
             if len(self._solved) < OFFERED:
                 self._descend(trial)
@@ -122,11 +158,26 @@ class _Search:
             return None
         self._seen.add(mark)
         evaluation = self._judge(character.with_answers(answers), None)
-        return _Trial(answers, evaluation, find_new_objections(evaluation, self._tolerated))
+        return _Trial(answers, evaluation, _sort_for_repair(find_new_objections(evaluation, self._tolerated)))
 
     def _judge(self, character: CharacterData, opened: str | None) -> Evaluation:
         self._effort += 1
         return evaluate(character, opened)
+
+
+def _is_same_rule(evaluation: Evaluation, problem: Problem, other: Problem) -> bool:
+    """Tell whether a repair of one problem must fix another too, or else it would only seem to have worked."""
+    if other.key != problem.key or not other.is_fault:
+        return False
+    # The ranks of one question bear on each other. An entry's requirement is a rule of that entry alone.
+    if isinstance(evaluation.questions.get(problem.key), Ranks):
+        return True
+    return bool(problem.rule) and other.rule == problem.rule and problem.code != "unmet"
+
+
+def _sort_for_repair(problems: list[Problem]) -> list[Problem]:
+    """Put overspending first, since points that are not there cannot be moved about."""
+    return sorted(problems, key=lambda problem: problem.budget is None)
 
 
 def list_objections(evaluation: Evaluation) -> list[Problem]:

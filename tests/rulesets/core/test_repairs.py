@@ -93,8 +93,13 @@ def test_unspent_points_can_catch_up_with_a_high_rank():
 
 
 def test_the_cheapest_thing_that_covers_the_shortfall_goes_first():
+    gear = {"armored-vac-suit": 2, "medkit": 1, "breather-mask": 1}
+    assert list(offered(judge(FLOATER, gear=gear)))[:2] == ["Drop Breather Mask", "Drop Medkit"]
+
+
+def test_the_only_weapon_is_not_the_first_thing_to_go():
     gear = {"armored-vac-suit": 2, "medkit": 1, "holdout-pistol": 1}
-    assert list(offered(judge(FLOATER, gear=gear)))[:2] == ["Drop Holdout Pistol", "Drop Medkit"]
+    assert next(iter(offered(judge(FLOATER, gear=gear)))) == "Drop Medkit"
 
 
 def test_an_unmet_requirement_is_met_or_dropped():
