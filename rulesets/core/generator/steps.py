@@ -12,6 +12,7 @@ from rulesets.core.generator.config import UnknownChoiceError, find_archetype, f
 from rulesets.core.generator.draft import CharacterDraft
 from rulesets.core.generator.preferences import Preferences, infer_archetype
 from rulesets.core.questions import DiceQuestion, Lines, Step, Text
+from rulesets.core.repairs import find_pitfalls, list_fixes
 from rulesets.core.words import Amount
 
 ATTEMPTS = 30
@@ -78,7 +79,28 @@ def fill(
             best = draft.evaluation
         if scope.is_final(best):
             break
+    if steps is None:
+        best = _avoid_pitfalls(best, given, scope)
     return best.self_contained().model_copy(update={"dice": dice})
+
+
+def _avoid_pitfalls(filled: Evaluation, given: Evaluation, scope: "_Scope") -> Evaluation:
+    """Take a fix for each pitfall, where one changes only the generator's own answers and leaves nothing open."""
+
+    def is_own(key: str) -> bool:
+        return given.character.answer(key) is None and key in filled.step_of and scope.covers(filled.step_of[key])
+
+    for first in find_pitfalls(filled):
+        same = (each for each in find_pitfalls(filled) if (each.key, each.code) == (first.key, first.code))
+        pitfall = next(same, None)
+        for fix in list_fixes(filled, pitfall) if pitfall and is_own(pitfall.key) else ():
+            if fix.rolls or not all(map(is_own, fix.answers)):
+                continue
+            fixed = evaluate(filled.character.with_answers(fix.answers))
+            if len(fixed.errors) <= len(filled.errors):
+                filled = fixed
+                break
+    return filled
 
 
 class _Scope:
