@@ -17,6 +17,7 @@ from characters.models import Character
 from characters.services.advancement import describe_waiting
 from characters.ui.fragments import render_fragment
 from characters.ui.markup import emblem, once_token, portrait_or_initials, source_tag
+from characters.ui.terms import term_definitions, with_terms
 from rulesets.core import words
 from rulesets.core.entries import Entry
 from rulesets.core.game import Game, games
@@ -30,6 +31,8 @@ register.filter("counted", words.counted)
 register.filter("plural", words.plural)
 register.filter("source_tag", source_tag)
 register.filter("to_spend", describe_waiting)
+register.filter("with_terms", with_terms)
+register.simple_tag(term_definitions, name="term_definitions")
 register.simple_tag(emblem, name="emblem")
 register.simple_tag(portrait_or_initials, name="portrait_or_initials")
 register.simple_tag(once_token, name="once_token")

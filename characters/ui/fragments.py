@@ -14,6 +14,7 @@ from django.utils.text import slugify
 from jinja2 import Environment
 
 from characters.ui.markup import describe_balance, portrait_or_initials, source_tag
+from characters.ui.terms import with_terms
 from rulesets.core import words
 
 
@@ -31,6 +32,7 @@ def make_environment(**options: Any) -> Environment:
         "plural": words.plural,
         "signed": words.signed,
         "slugify": slugify,
+        "with_terms": with_terms,
     }
     environment.globals |= {
         "describe_balance": describe_balance,

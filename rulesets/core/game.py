@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 import rulesets
 from rulesets.core.campaign_rules import COMMON_RULES
 from rulesets.core.entries import Entry, Kind
+from rulesets.core.meanings import Glossary, Meanings
 from rulesets.core.rulings import STARTER_CONTENT, Ruling
 from rulesets.core.search import name_sort_key
 
@@ -127,6 +128,15 @@ class Game(Generic[State]):
             for row in self.data(source).get("content", ()):
                 entries[row["kind"]][row["id"]] = Entry(**row, source=source)
         return entries
+
+    @cached_property
+    def meanings(self) -> Meanings:
+        """What the game's values, options and terms mean, from the folder's meanings.json."""
+        return Meanings(**self.data("meanings"))
+
+    @cached_property
+    def glossary(self) -> Glossary:
+        return Glossary(self.meanings, self.labels)
 
     def refresh_copy(self, entry: Entry) -> Entry:
         """Return today's Starter entry for a copy of it with the same figures. Any other entry is returned as it is."""

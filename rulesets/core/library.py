@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from textwrap import shorten
 from typing import Any
 
 from rulesets.core.campaign_rules import NO_CAMPAIGN, CampaignRules
 from rulesets.core.dice import Dice, DiceError
 from rulesets.core.entries import ALL, ANY_POOL, Entry, Kind
 from rulesets.core.game import Game
+from rulesets.core.meanings import Meaning
 from rulesets.core.questions import Menu, Option, menu_of
 from rulesets.core.words import counted, join_words, quoted, signed
+
+NO_MEANING = Meaning()
+SHORT_LENGTH = 32
+"""A short meaning that is made from an entry's text has at most so many characters."""
 
 
 class Library:
@@ -97,6 +103,18 @@ class Library:
         entry = self.entry_of(key)
         return entry.name if entry else key
 
+    def meaning(self, key: str) -> Meaning:
+        """Return what a value means. Its `short` and `line` are empty where the game does not say."""
+        values = self.game.meanings.values
+        own = values.get(key, NO_MEANING)
+        if (entry := self.entry_of(key)) is None:
+            return own
+        family = values.get(key.removesuffix(entry.id), NO_MEANING)
+        # A campaign's entry may give one of our ids another sense.
+        is_ours = entry.source in ("book", "starter")
+        short = own.short if is_ours else shorten(entry.text, SHORT_LENGTH, placeholder="…").removeprefix("…")
+        return Meaning(short=short or family.short, text=entry.text or family.text)
+
     def allowed_keys(self, kind: Kind, field: str) -> tuple[str, ...]:
         """Return the value keys that one field of this kind's entries may name."""
         if field in ("spends", "restores"):
@@ -141,7 +159,8 @@ class Library:
     def menu(self, keys: tuple[str, ...]) -> Menu[str]:
         """Return a menu of the values that `keys` expand to. It is cached, since many entries may offer it."""
         if keys not in self._menus:
-            self._menus[keys] = menu_of({key: self.label(key) for key in self.expand(keys)})
+            names = {key: self.label(key) for key in self.expand(keys)}
+            self._menus[keys] = menu_of(names, lambda key: Option(key, names[key], self.meaning(key).short))
         return self._menus[keys]
 
     def option(self, entry: Entry, prefix: str = "") -> Option:

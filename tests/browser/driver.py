@@ -11,9 +11,9 @@ from tests.conftest import PASSWORD
 
 GAME_NAMES = {"ad-astra": "Ad Astra", "ail": "AI:L", "cradle": "The Cradle", "psi-morphs": "Psi Morphs"}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-# A tick box is as large as the label around it. A link in a heading or a sentence repeats a button, or is prose.
+# A tick box is as large as the label around it. A term or link in a heading or sentence repeats a button, or is prose.
 SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, select, textarea, summary")]
-    .filter((each) => each.checkVisibility() && !each.matches(".skip, :is(h2, p) > a"))
+    .filter((each) => each.checkVisibility() && !each.matches(".skip, .term, :is(h2, p) > a"))
     .map((each) => each.matches("[type=checkbox], [type=radio]") ? each.labels[0] : each)
     .filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < 44)
     .map((each) => `${each.offsetWidth} x ${each.offsetHeight}: ${each.outerHTML.slice(0, 120)}`)"""
