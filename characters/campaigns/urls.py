@@ -24,6 +24,7 @@ urlpatterns = [
     path("campaigns/", campaigns.campaigns, name="campaigns"),
     path("campaigns/<uuid:pk>/", include(one_campaign)),
     path("join/<slug:token>/", invitations.invitation, name="invitation"),
+    path("join/<slug:token>/preview.jpg", invitations.invitation_picture, name="invitation_picture"),
     path("characters/<uuid:pk>/review/", review.review, name="review"),
     path("characters/<uuid:pk>/submit/", review.submit, name="submit"),
     path("characters/<uuid:pk>/standing/", review.change_standing, name="standing"),

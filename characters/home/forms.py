@@ -1,10 +1,14 @@
-"""The forms that ask what kind of character to start with."""
+"""The forms that find a character, start one and rename one."""
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any
+from uuid import UUID
 
 from django import forms
+from django.db.models import QuerySet
 
+from characters.common.search import search_by_name
 from characters.models import Campaign, Character
 from characters.services.campaign_policy import may_type_dice
 from characters.services.dice import RANDOM
@@ -19,6 +23,7 @@ from rulesets.core.generator import UnknownChoiceError, archetypes, at_level, fi
 from rulesets.core.ready_made import ready_made
 
 MOST_NPCS_AT_ONCE = 20
+NO_SEAT = "none"
 
 
 class NewCharacterForm(forms.Form):
@@ -117,6 +122,49 @@ class NpcForm(NewCharacterForm):
         super().__init__(campaign.game, data, CampaignRules(rulings=campaign.rulings))
         count = forms.IntegerField(label="How many", min_value=1, max_value=MOST_NPCS_AT_ONCE, initial=5)
         self.fields = {"count": count, **self.fields}
+
+
+class FinderForm(forms.Form):
+    """The search, filters and order of My characters. A value that it does not offer is ignored."""
+
+    q = forms.CharField(
+        label="Search by name",
+        required=False,
+        widget=forms.SearchInput({"placeholder": "Search by name", "autocomplete": "off"}),
+    )
+    game = forms.ChoiceField(required=False)
+    campaign = forms.ChoiceField(required=False)
+    sort = forms.ChoiceField(
+        label="Order", required=False, choices=[("", "Last changed"), ("name", "By name"), ("newest", "Newest first")]
+    )
+
+    def __init__(self, data: Any, own_games: Collection[Game[Any]], campaigns: Collection[Campaign]) -> None:
+        super().__init__(data)
+        self._offer("game", [("", "All games"), *((game.id, game.name) for game in own_games)])
+        named = ((str(campaign.pk), campaign.name) for campaign in campaigns)
+        self._offer("campaign", [("", "All campaigns"), *named, (NO_SEAT, "In no campaign")])
+        self.full_clean()
+
+    def _offer(self, name: str, choices: list[tuple[str, str]]) -> None:
+        """Give a filter its choices, or leave it out if it would have only one beside "all"."""
+        if len(choices) > 2:
+            self.fields[name] = forms.ChoiceField(choices=choices, required=False)
+        else:
+            del self.fields[name]
+
+    @property
+    def is_narrowed(self) -> bool:
+        return any(self.cleaned_data.get(name) for name in ("q", "game", "campaign"))
+
+    def find(self, characters: QuerySet[Character]) -> list[UUID]:
+        """Return the keys of the characters that match, in the chosen order."""
+        chosen = self.cleaned_data
+        if game := chosen.get("game"):
+            characters = characters.filter(game_id=game)
+        if campaign := chosen.get("campaign"):
+            characters = characters.filter(seat__campaign=None if campaign == NO_SEAT else campaign)
+        characters = characters.order_by("-created_at" if chosen.get("sort") == "newest" else "-changed_at")
+        return search_by_name(characters, "name", chosen.get("q", ""), sort=chosen.get("sort") == "name")
 
 
 class RenameForm(forms.Form):

@@ -4,6 +4,7 @@ from characters.home.views import characters, start, unsent_form
 
 urlpatterns = [
     path("", characters.home, name="home"),
+    path("preview.jpg", characters.site_picture, name="site_picture"),
     path("bin/", characters.bin_page, name="bin"),
     path("characters/<uuid:pk>/rename/", characters.rename, name="rename"),
     path("characters/<uuid:pk>/delete/", characters.delete, name="delete"),

@@ -149,6 +149,9 @@ class Member(models.Model):
     role = models.CharField(max_length=8, choices=Role, default=Role.PLAYER)
     joined_at = models.DateTimeField(auto_now_add=True)
 
+    own: int
+    """How many of the campaign's characters are this member's. Only `list_memberships` sets it."""
+
     class Meta:
         app_label = "campaigns"
         constraints = [

@@ -12,6 +12,7 @@ from characters.services.campaign_policy import apply_starting_level
 from characters.services.earlier_texts import GM_NOTES, keep_replaced_text, leave_texts_with_giver
 from characters.services.history import record_event
 from characters.services.saving import apply_grant, finish_character
+from rulesets.core.search import name_sort_key
 
 REROLL_ANSWERS = {True: "granted", False: "refused"}
 
@@ -104,7 +105,7 @@ def list_recipients(access: Access) -> list[Member]:
     if seat.npc or not access.is_owner:
         return []
     members = seat.campaign.members.exclude(role=Member.Role.REMOVED).exclude(user=access.user)
-    return list(members.select_related("user"))
+    return sorted(members.select_related("user"), key=name_sort_key)
 
 
 def give_character(access: Access, member_pk: str) -> str:

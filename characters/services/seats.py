@@ -5,7 +5,7 @@ from functools import partial
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from characters.common.errors import Refused
 from characters.common.locks import Write, lock_rows, write_in_turns
@@ -16,6 +16,7 @@ from characters.services.saving import save_seat_change
 from rulesets.core.career import HEAD_START, carry_picks
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
+from rulesets.core.search import name_sort_key
 
 NO_ROOM = f"A campaign holds at most {MOST_SEATS} characters."
 UNNAMED_DRAFT = Q(name="", finished_at=None, seat__npc=False)
@@ -121,6 +122,19 @@ def leave_campaign(characters: Iterable[Character], by: User | None) -> None:
         Seat.objects.filter(character=character).delete()
         character.seat = None
         save_seat_change(character, document, by=by, event="Left the campaign")
+
+
+def list_memberships(user: User) -> list[Member]:
+    """Return the user's campaigns by name. Each counts its `party`, those `submitted`, and the user's `own`."""
+    seated = Q(campaign__seats__npc=False, campaign__seats__character__deleted_at=None)
+    filters = {
+        "party": seated & Q(campaign__seats__character__name__gt=""),
+        "submitted": seated & Q(campaign__seats__review=Seat.Review.SUBMITTED),
+        "own": seated & Q(campaign__seats__character__owner=user),
+    }
+    counts = {name: Count("campaign__seats", filter=only) for name, only in filters.items()}
+    memberships = user.memberships.exclude(role=Member.Role.REMOVED).select_related("campaign").annotate(**counts)
+    return sorted(memberships, key=lambda member: name_sort_key(member.campaign))
 
 
 def visible_characters(member: Member) -> QuerySet[Character]:

@@ -13,6 +13,7 @@ urlpatterns = [
     path("characters/<uuid:pk>/text/", printing.text, name="text"),
     path("shared/<slug:token>/", sheet.shared_sheet, name="shared"),
     path("shared/<slug:token>/portrait.jpg", portraits.shared_portrait, name="shared_portrait"),
+    path("shared/<slug:token>/preview.jpg", portraits.shared_picture, name="shared_picture"),
     path("shared/<slug:token>/sheet.pdf", printing.shared_pdf, name="shared_pdf"),
     path("shared/<slug:token>/print/", printing.shared_options, name="shared_print"),
     path("shared/<slug:token>/text/", printing.shared_text, name="shared_text"),

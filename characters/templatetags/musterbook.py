@@ -62,7 +62,7 @@ def theme_links(game: Game[Any] | None = None) -> SafeString:
 
 @cache
 def _link_theme(game: Game[Any]) -> str:
-    """Link a game's style sheet and preload its display font, since a font that arrives late is not swapped in."""
+    """Link a game's style sheet and preload its display font, so that its fallback is seldom seen."""
     path = game.folder / "static" / "theme.css"
     if not path.exists():
         return ""

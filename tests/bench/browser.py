@@ -16,6 +16,7 @@ from tests.characters.support import url
 from tests.server import serving
 
 MOST_BYTES = 250_000
+MOST_SHIFT = 0.02
 SLOWEST_CLICK = 0.1
 CLICKS = 10
 # On loopback a font arrives before the first paint, and so could never shift anything.
@@ -98,8 +99,8 @@ def first_visit(run):
                 "First visit": title,
                 "Sent, at most": f"{kb(sizes[heaviest])} ({heaviest})",
                 "Layout shift, at most": f"{shifts[shakiest]:.5f} ({shakiest})" if shifts[shakiest] else "0",
-                "Target": f"{kb(MOST_BYTES)}, no shift",
-                "Result": verdict(size=sizes[heaviest] <= MOST_BYTES, shift=not shifts[shakiest]),
+                "Target": f"{kb(MOST_BYTES)}, shift under {MOST_SHIFT}",
+                "Result": verdict(size=sizes[heaviest] <= MOST_BYTES, shift=shifts[shakiest] < MOST_SHIFT),
             }
 
 

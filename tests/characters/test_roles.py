@@ -36,6 +36,8 @@ PAGES = {
     "blank_pdf": (["ail"], ALL, None),
     "schema": (["archive"], ALL, None),
     "invitation": (["invitation"], ALL, ALL),
+    "invitation_picture": (["invitation"], ALL, None),
+    "site_picture": ([], ALL, None),
     "account_signup": ([], ALL, ALL),
     "account_login": ([], ALL, ALL),
     "account_reset_password": ([], ALL, ALL),
@@ -90,6 +92,7 @@ PAGES = {
     **dict.fromkeys(
         ("shared", "shared_pdf", "shared_print", "shared_text", "shared_portrait"), (["link"], {VISITOR}, None)
     ),
+    "shared_picture": (["link"], {VISITOR}, None),
     # One campaign
     **dict.fromkeys(("roster", "roster_csv", "content", "rolls", "people"), (["campaign"], PARTY, None)),
     **dict.fromkeys(("add_character", "shared_list"), (["campaign"], PARTY, PARTY)),

@@ -4,7 +4,6 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -13,8 +12,9 @@ from characters.common.conflicts import require_unchanged
 from characters.common.errors import require_valid
 from characters.common.hashing import fingerprint
 from characters.common.http import get_posted
-from characters.models import Campaign, CampaignRoll, Member, Seat
+from characters.models import Campaign, CampaignRoll, Member
 from characters.services.access import get_member, get_user
+from characters.services.seats import list_memberships
 from characters.ui.decorators import form_page, once, read_only
 from characters.ui.pages import render_campaign_page
 
@@ -33,16 +33,7 @@ def _create_campaign(request: HttpRequest) -> HttpResponse:
 
 @form_page(_create_campaign)
 def campaigns(request: HttpRequest) -> HttpResponse:
-    in_party = Q(campaign__seats__npc=False, campaign__seats__character__deleted_at=None)
-    submitted = in_party & Q(campaign__seats__review=Seat.Review.SUBMITTED)
-    memberships = (
-        get_user(request)
-        .memberships.exclude(role=Member.Role.REMOVED)
-        .select_related("campaign")
-        .annotate(party=Count("campaign__seats", filter=in_party), submitted=Count("campaign__seats", filter=submitted))
-        .order_by("-joined_at")
-    )
-    context = {"memberships": memberships, "form": NewCampaignForm(get_posted(request))}
+    context = {"memberships": list_memberships(get_user(request)), "form": NewCampaignForm(get_posted(request))}
     return render(request, "campaigns/list.html", context)
 
 

@@ -26,6 +26,7 @@ from characters.services.seats import (
     join_campaign,
 )
 from characters.ui.decorators import form_action, on_refusal, read_only, redirect_to
+from characters.ui.link_previews import build_invitation_card, picture_response, preview_invitation
 
 MOST_MEMBERS = 200
 
@@ -49,7 +50,14 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
         view_name = "account_login" if "sign-in" in request.POST else "account_signup"
         return redirect(f"{reverse(view_name)}?{urlencode({'next': request.path})}")
     gm = campaign.members.select_related("user").get(role=Member.Role.OWNER)
-    return render(request, "campaigns/invitation.html", {"campaign": campaign, "game": campaign.game, "gm": gm})
+    context = {"campaign": campaign, "game": campaign.game, "gm": gm, "preview": preview_invitation(request, campaign)}
+    return render(request, "campaigns/invitation.html", context)
+
+
+@login_not_required
+@read_only
+def invitation_picture(request: HttpRequest, token: str) -> HttpResponse:
+    return picture_response(build_invitation_card(get_object_or_404(Campaign, invitation=token)))
 
 
 @on_refusal(redirect_to("campaigns"))

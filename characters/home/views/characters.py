@@ -1,26 +1,27 @@
 """My characters: listing, renaming, deleting and restoring them."""
 
-import re
 from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from characters.common.errors import require_valid
 from characters.common.http import get_posted
-from characters.home.forms import RenameForm
+from characters.common.search import load_page
+from characters.home.forms import FinderForm, RenameForm
 from characters.services.access import get_access, get_user
 from characters.services.approval import get_approval
 from characters.services.kept_input import find_input
 from characters.services.saving import save_player_edit
-from characters.services.seats import require_room
+from characters.services.seats import list_memberships, require_room
 from characters.ui.decorators import form_action, form_page, once, read_only
+from characters.ui.link_previews import SITE_CARD, picture_response, preview_site
 from characters.ui.unsent_forms import KEPT_FORM
-from rulesets.core import limits
 from rulesets.core.game import games
 
 PER_PAGE = 12
@@ -29,25 +30,40 @@ PER_PAGE = 12
 @login_not_required
 @read_only
 def home(request: HttpRequest) -> HttpResponse:
-    context: dict[str, object] = {"games": games().values()}
-    if request.user.is_authenticated:
-        mine = get_user(request).characters.defer("undo")
-        search = request.GET.get("q", "").replace("\x00", "").strip()[: limits.LINE]
-        # SQLite's `icontains` folds the case of English letters only.
-        shown = mine.filter(deleted_at=None, name__iregex=re.escape(search)).order_by("-changed_at")
-        shown = shown.exclude(seat__npc=True).select_related("seat__campaign")
-        binned = mine.exclude(deleted_at=None)
-        page = Paginator(shown, PER_PAGE).get_page(request.GET.get("page"))
-        context |= {
-            "characters": page,
-            "cards": [(character, get_approval(character)) for character in page],
-            "search": search,
-            # A sign-in that went by way of a password link has lost the address of this form.
-            "unsent_form": KEPT_FORM in request.session and find_input(get_user(request), request.session[KEPT_FORM]),
-            "binned": binned.count(),
-            "just_deleted": binned.order_by("-deleted_at").first() if "deleted" in request.GET else None,
-        }
+    if not request.user.is_authenticated:
+        return render(request, "home/welcome.html", {"games": games().values(), "preview": preview_site(request)})
+    user = get_user(request)
+    mine = user.characters.defer("undo")
+    is_listed = Q(deleted_at=None) & (Q(seat=None) | Q(seat__npc=False))
+    counts = mine.values("game_id").annotate(listed=Count("pk", filter=is_listed), binned=Count("deleted_at"))
+    listed = {row["game_id"]: row["listed"] for row in counts}
+    memberships = list_memberships(user)
+    finder = FinderForm(
+        request.GET,
+        [game for game in games().values() if listed.get(game.id)],
+        [member.campaign for member in memberships if member.own],
+    )
+    found = finder.find(mine.filter(is_listed))
+    page = load_page(mine.select_related("seat__campaign"), found, PER_PAGE, request.GET.get("page"))
+    context = {
+        "games": games().values(),
+        "total": sum(listed.values()),
+        "finder": finder,
+        "characters": page,
+        "cards": [(character, get_approval(character)) for character in page],
+        "memberships": [member for member in memberships if member.is_gm or not member.own],
+        # A sign-in that went by way of a password link has lost the address of this form.
+        "unsent_form": KEPT_FORM in request.session and find_input(user, request.session[KEPT_FORM]),
+        "binned": sum(row["binned"] for row in counts),
+        "just_deleted": "deleted" in request.GET and mine.exclude(deleted_at=None).order_by("-deleted_at").first(),
+    }
     return render(request, "home/home.html", context)
+
+
+@login_not_required
+@read_only
+def site_picture(request: HttpRequest) -> HttpResponse:
+    return picture_response(SITE_CARD)
 
 
 @once

@@ -17,7 +17,8 @@ from characters.services import portraits
 from characters.services.access import get_access, get_shared_character
 from characters.services.export_formats import MOST_ZOOM, Crop
 from characters.services.saving import changing_portrait
-from characters.ui.decorators import form_page, once
+from characters.ui.decorators import form_page, once, read_only
+from characters.ui.link_previews import build_character_card, picture_response
 
 
 @require_safe
@@ -31,6 +32,14 @@ def portrait(request: HttpRequest, pk: UUID) -> HttpResponse:
 def shared_portrait(request: HttpRequest, token: str) -> HttpResponse:
     character = get_shared_character(token)
     return _serve(request, character, character.portrait_tag)
+
+
+@login_not_required
+@read_only
+def shared_picture(request: HttpRequest, token: str) -> HttpResponse:
+    """Serve the picture that a chat program shows beside the share link."""
+    character = get_shared_character(token)
+    return picture_response(build_character_card(character), portraits.load_portrait(character))
 
 
 @require_safe

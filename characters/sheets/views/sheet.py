@@ -17,6 +17,7 @@ from characters.sheets.context import build_share_url, sheet_context
 from characters.sheets.forms import describe_paper, load_preference
 from characters.sheets.printing.contents import restrict_paper
 from characters.ui.decorators import form_action, read_only
+from characters.ui.link_previews import preview_character
 
 
 @read_only
@@ -42,6 +43,7 @@ def _render_sheet(request: HttpRequest, character: Character, access: Access | N
         "dice_log": DiceLog(character.creation_rolls.all()),
         "share_url": build_share_url(request, character) if access and access.is_owner else "",
         "paper_in_words": describe_paper(restrict_paper(load_preference(request), access)),
+        "preview": None if access else preview_character(request, character),
         "approval": get_approval(character) if trusted else None,
     }
     return render(request, "sheets/sheet.html", context | sheet_context(character, access))

@@ -60,3 +60,60 @@ def test_a_copy_has_the_dice_log_and_portrait_but_not_the_share_link(player, use
 def test_a_refused_name_is_handed_back(player, user):
     answer = player.post(url("rename", make(user, "cradle")), {"name": "x" * 201})
     assert fields_of(answer)["name"] == ["x" * 201]
+
+
+def names_found(client, **query):
+    return [str(each) for each in client.get("/", query).context["characters"]]
+
+
+def test_search_ignores_accents_and_word_order(player, user):
+    make(user, "cradle", {"name": "Éowyn of Rohan"})
+    make(user, "cradle")
+    assert names_found(player, q="rohan eowyn") == ["Éowyn of Rohan"]
+
+
+@pytest.mark.parametrize(
+    ("sort", "names"),
+    [
+        ("name", ["Éowyn", "guard 2", "Guard 10", "Unnamed"]),
+        ("newest", ["guard 2", "Éowyn", "Unnamed", "Guard 10"]),
+        ("", ["Guard 10", "guard 2", "Éowyn", "Unnamed"]),
+    ],
+)
+def test_the_list_can_be_sorted(player, user, sort, names):
+    oldest, *_ = [make(user, "cradle", {"name": name}) for name in ("Guard", "", "Éowyn", "guard 2")]
+    player.post(url("rename", oldest), {"name": "Guard 10"})
+    assert names_found(player, sort=sort) == names
+
+
+def test_the_list_can_be_filtered_by_game(player, user):
+    make(user, "cradle")
+    make(user, "psi-morphs")
+    assert names_found(player, game="psi-morphs") == ["Gentlepaw"]
+
+
+def test_the_list_can_be_filtered_by_campaign(make_campaign):
+    table = make_campaign("cradle")
+    table.seat(table.ann)
+    make(table.ann.user, "psi-morphs")
+    assert names_found(table.ann, campaign=table.campaign.pk) == ["Ilse Kade"]
+    assert names_found(table.ann, campaign="none") == ["Gentlepaw"]
+
+
+def test_a_filter_that_is_not_on_offer_is_ignored(make_campaign):
+    table = make_campaign("cradle")
+    table.seat(table.ann)
+    assert names_found(table.ann, campaign="gone", game="chess", sort="height") == ["Ilse Kade"]
+
+
+def test_a_gm_sees_each_campaign_with_what_waits_for_review(make_campaign):
+    table = make_campaign("cradle")
+    table.ann.post(url("submit", table.seat(table.ann)))
+    table.start_character(table.bo)
+    assert "The Long Haul You are GM · 1 character 1 to review" in text_of(table.gm.get("/"))
+
+
+def test_a_player_is_led_to_a_campaign_only_while_without_a_character_there(make_campaign):
+    table = make_campaign("cradle")
+    table.seat(table.ann)
+    assert [table.url("add_character") in each.get("/").text for each in (table.ann, table.bo)] == [False, True]
