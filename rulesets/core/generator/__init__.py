@@ -2,15 +2,27 @@
 
 from rulesets.core.generator.config import Archetype, UnknownChoiceError, archetypes, find_game, tier_answers, tiers
 from rulesets.core.generator.steps import at_level, fill, generate
+from rulesets.core.generator.suggestions import (
+    StepSuggestions,
+    Suggestion,
+    suggest,
+    take_all_suggestions,
+    take_suggestions,
+)
 
 __all__ = [
     "Archetype",
+    "StepSuggestions",
+    "Suggestion",
     "UnknownChoiceError",
     "archetypes",
     "at_level",
     "fill",
     "find_game",
     "generate",
+    "suggest",
+    "take_all_suggestions",
+    "take_suggestions",
     "tier_answers",
     "tiers",
 ]

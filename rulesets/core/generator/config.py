@@ -26,6 +26,8 @@ class SharedConfig(FrozenModel):
     lines: dict[str, tuple[str, ...]] = {}
     names: tuple[tuple[str, ...], ...] = ()
     joiner: str = " "
+    suggested: dict[str, Any] = {}
+    reasons: dict[str, tuple[str, ...]] = {}
 
 
 class Archetype(SharedConfig):

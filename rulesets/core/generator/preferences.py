@@ -40,6 +40,9 @@ def unmet_requirements(evaluation: Evaluation) -> dict[str, int]:
 
 
 class Preferences:
+    extra_skills = 2
+    """How many skills are taken up beside the archetype's own."""
+
     def __init__(self, config: GeneratorConfig, archetype: Archetype, chance: Random) -> None:
         self.config = config
         self.archetype = archetype
@@ -60,9 +63,9 @@ class Preferences:
 
     def ranked(self, options: Iterable[Option]) -> list[Option]:
         """Sort options: the wanted ones by importance, then the rest at random with a lean to what is liked."""
-        return sorted(options, key=lambda option: -self._score_option(option))
+        return sorted(options, key=lambda option: -self.score(option))
 
-    def _score_option(self, option: Option) -> float:
+    def score(self, option: Option) -> float:
         if self.wants(option.id):
             # An option named in full comes before one that only shares its last part.
             return 1000 - self._wants.get(option.id, self._wants.get(strip_family(option.id), 0) + 0.5)

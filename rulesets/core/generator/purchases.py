@@ -20,8 +20,8 @@ MOST_RAISES = 10_000
 MOST_FIX_TRIALS = 150
 WANTED_RANK = 2
 """A wanted skill reaches this rank before any other is begun."""
-EXTRA_SKILLS = 2
-"""How many skills are taken up beside the archetype's own."""
+PLAIN_SKILLS = 6
+"""How many skills are taken up where the archetype favours none."""
 GEAR_COUNT = (6, 9)
 """The fewest and the most different things to aim for."""
 RESERVE = 0.1
@@ -70,7 +70,7 @@ def _draw_weights(question: Ranks, preferences: Preferences) -> dict[str, float]
     """Draw a weight for each option. Ranks end up roughly in proportion to the weights."""
     between = preferences.chance.uniform
     weights = {}
-    extras = EXTRA_SKILLS if any(map(preferences.favours, question.options)) else 3 * EXTRA_SKILLS
+    extras = preferences.extra_skills if any(map(preferences.favours, question.options)) else PLAIN_SKILLS
     for place, option in enumerate(preferences.ranked(question.options)):
         if preferences.wants(option.id):
             weight = between(0.9, 1.1) * 0.9**place

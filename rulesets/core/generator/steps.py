@@ -1,6 +1,6 @@
 """Fills a character by going through its steps in order, as a player would."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from random import Random
 from typing import Any
 
@@ -11,7 +11,7 @@ from rulesets.core.generator.answers import choose_answer, write_answer
 from rulesets.core.generator.config import UnknownChoiceError, find_archetype, find_game, load_config
 from rulesets.core.generator.draft import CharacterDraft
 from rulesets.core.generator.preferences import Preferences, infer_archetype
-from rulesets.core.questions import DiceQuestion, Lines, Step, Text
+from rulesets.core.questions import DiceQuestion, Lines, Question, Step, Text
 from rulesets.core.repairs import find_pitfalls, list_fixes
 from rulesets.core.words import Amount
 
@@ -137,10 +137,10 @@ def _fill_steps(draft: CharacterDraft, preferences: Preferences, scope: _Scope) 
     done: set[str] = set()
     while step := next((s for s in draft.evaluation.steps.values() if s.key not in done and scope.covers(s)), None):
         done.add(step.key)
-        _fill_step(draft, preferences, step.key)
+        fill_step(draft, preferences, step.key)
 
 
-def _fill_step(draft: CharacterDraft, preferences: Preferences, step: str) -> None:
+def fill_step(draft: CharacterDraft, preferences: Preferences, step: str) -> None:
     done: set[str] = set()
     written: dict[str, Any] = {}
     while waiting := [q for q in draft.evaluation.steps[step].questions if q.key not in done]:
@@ -150,13 +150,14 @@ def _fill_step(draft: CharacterDraft, preferences: Preferences, step: str) -> No
         if isinstance(question, Text | Lines):
             written |= write_answer(draft, preferences, question)
         elif isinstance(question, DiceQuestion):
-            draft.throw(other for other in waiting if isinstance(other, DiceQuestion) and _is_due(other))
+            draft.throw(list_due_dice(waiting))
         else:
             choose_answer(draft, preferences, question)
     if written:
         draft.take_first([written])
 
 
-def _is_due(dice: DiceQuestion) -> bool:
-    """Tell whether to roll these dice. Optional ones are rolled too, unless they stand in for a choice."""
-    return dice.required or not dice.resets
+def list_due_dice(questions: Iterable[Question]) -> list[DiceQuestion]:
+    """Return the dice that are still to roll. Optional ones are rolled too, unless they stand in for a choice."""
+    dice = (each for each in questions if isinstance(each, DiceQuestion) and each.missing(each.answer))
+    return [each for each in dice if each.required or not each.resets]
