@@ -5,14 +5,12 @@ from collections.abc import Callable
 from characters.common.errors import Refused, Stale
 from characters.services import portraits
 from characters.services.approval import get_approval
-from characters.services.dice import RANDOM
 from characters.services.review import submit_character
 from characters.services.saving import changing_portrait, finish_character, require_legal, reverse_change
 from characters.services.steps import REVIEW, get_step
-from characters.wizard import advice, cards, dice, level_cap
+from characters.wizard import advice, cards, dice, guidance, level_cap
 from characters.wizard.edit import OUT_OF_DATE, Edit
 from characters.wizard.entry_editor import EntryEditor
-from rulesets.core.generator import fill
 
 
 def go_to_step(edit: Edit) -> None:
@@ -45,13 +43,9 @@ def finish(edit: Edit) -> None:
 
 
 def fill_in(edit: Edit) -> None:
-    everything = edit.argument == "all"
-    filled = fill(edit.document, RANDOM, steps=None if everything else [edit.step])
-    if filled == edit.document:
-        edit.outcome.news = "There was nothing to add without changing what you chose."
-        return
-    edit.save(filled, "Finish it for me" if everything else "Fill this step")
-    if everything:
+    if edit.argument != "all":
+        guidance.fill_step(edit)
+    elif guidance.fill_character(edit):
         _leave_step(edit, REVIEW, visited=list(edit.evaluation.steps))
 
 
@@ -129,6 +123,9 @@ BUTTONS: dict[str, Callable[[Edit], None]] = {
     "lower-level": level_cap.lower_level,
     "raise-cap": level_cap.raise_cap,
     "fill": fill_in,
+    "follow": guidance.follow_archetype,
+    "take": guidance.take_step_suggestions,
+    "idea": guidance.use_idea,
     "undo": undo_or_redo,
     "redo": undo_or_redo,
     "remove-portrait": remove_portrait,

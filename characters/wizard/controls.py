@@ -15,6 +15,7 @@ from characters.wizard.entry_editor import EntryEditor
 from characters.wizard.fields import LinesField, QuestionField
 from rulesets.core.differences import format_answer
 from rulesets.core.entries import Kind
+from rulesets.core.generator import Suggestion
 from rulesets.core.questions import DiceQuestion, Lines, Number, Option, Place
 from rulesets.core.words import figure, signed
 
@@ -29,6 +30,9 @@ class Control:
     search: str = ""
     shown_leading: set[str] | None = None
     """The options at the start of the player's list. A tap on the list keeps them, so no row moves under a finger."""
+    suggested: dict[str, Suggestion] = field(default_factory=dict)
+    """What the archetype suggests, by option id. A number or a switch has "" for the id."""
+    ideas: list[str] = field(default_factory=list)
     error: str = ""
     sent: QueryDict | None = None
     """What was posted, where it was refused and must not be lost."""

@@ -13,8 +13,8 @@ from rulesets.core.questions import Choice, Option, Pick, Picks, Ranks
 from rulesets.core.search import matches_search
 from rulesets.core.words import counted
 
-LEAD_FROM = 10
-"""A list of this many options starts with those that are chosen."""
+LEAD_FROM = 8
+"""A list of this many options starts with those that are chosen or suggested."""
 SEARCH_FROM = 16
 FOLD_FROM = 28
 MOST_SHOWN = 120
@@ -94,14 +94,14 @@ class ListControl(Control):
             return []
         if self.shown_leading is not None:
             return [option.id for option in question.options if option.id in self.shown_leading]
-        return [option.id for option in question.options if option.chosen or option.rank]
+        return [each.id for each in question.options if each.chosen or each.rank or each.id in self.suggested]
 
     @cached_property
     def groups(self) -> list[OptionGroup]:
         question: Choice = self.question
         room = MOST_SHOWN if self.searchable else limits.ENTRIES
         leading = set() if self.search else set(self.leading)
-        lead = OptionGroup("Your picks", leads=True)
+        lead = OptionGroup("Suggested and chosen" if self.suggested else "Chosen", leads=True)
         groups: dict[str, OptionGroup] = {}
         for option in question.options:
             if option.id in leading:
@@ -114,6 +114,8 @@ class ListControl(Control):
             if found and not option.chosen:
                 room -= 1
         self.left_out = max(0, -room)
+        places = {name: place for place, name in enumerate(self.suggested)}
+        lead.rows.sort(key=lambda row: places.get(row.option.id, len(places)))
         if len({option.group for option in question.options}) > 1:
             for row in lead.rows:
                 row.group = row.option.group

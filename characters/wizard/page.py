@@ -19,6 +19,7 @@ from characters.wizard.controls import Control, DiceControl, LinesControl, Locke
 from characters.wizard.edit import EditOutcome
 from characters.wizard.entry_editor import EntryEditor
 from characters.wizard.forms import PostedAnswers, StepForm
+from characters.wizard.guidance import Guide
 from characters.wizard.level_cap import list_remedies
 from characters.wizard.list_controls import ListControl
 from rulesets.core import career
@@ -97,6 +98,14 @@ class WizardPage:
     @property
     def hidden_count(self) -> int:
         return len(self.nav_items) - len(self.shown_items)
+
+    @cached_property
+    def guide(self) -> Guide:
+        return Guide(self.character, self.step)
+
+    @property
+    def is_first(self) -> bool:
+        return self.current.number == 1
 
     @property
     def is_last(self) -> bool:
@@ -201,6 +210,8 @@ class WizardPage:
             form_field, form[key], form_field.mark(form_field.saved), self.seat, self._get_dice_log
         )
         control.search = str(self.data.get(f"find:{key}", "")).strip()[:100]
+        control.suggested = self.guide.get_picks(question)
+        control.ideas = self.guide.list_ideas(question)
         if f"leading:{key}" in self.data:
             control.shown_leading = set(str(self.data[f"leading:{key}"]).split())
         if isinstance(question, Shortcuts):

@@ -303,6 +303,7 @@
     event.preventDefault();
     const enter = document.getElementById("enter");
     const button = event.submitter ?? enter;
+    button.closest(".archetypes")?.hidePopover();
     const savesEntry = button === enter && document.activeElement.closest("#editor");
     queuePress(savesEntry ? document.getElementById("entry-save") : button);
   });

@@ -79,7 +79,7 @@ def _write_text(question: Text, preferences: Preferences) -> str:
         joiner = named.joiner if named.names else ""
         return joiner.join(preferences.chance.choice(parts) for parts in named.names or SYLLABLES)
     concepts = preferences.archetype.concepts or CONCEPTS
-    lines = concepts if question.key == "concept" else _lines_for(question.key, preferences)
+    lines = concepts if question.key == "concept" else find_lines(question.key, preferences)
     fallback = UNDECIDED if question.required else ""
     return preferences.chance.choice(lines) if lines else fallback
 
@@ -89,13 +89,13 @@ def _write_rows(question: Lines, preferences: Preferences) -> list[Any]:
     written = {str(row).casefold() for row in question.answer}
     if len(written) >= question.least:
         return []
-    lines = _lines_for(question.key, preferences)
+    lines = find_lines(question.key, preferences)
     spare = [*preferences.chance.sample(lines, len(lines)), *(f"{UNDECIDED} ({n + 1})" for n in range(question.least))]
     new = [line for line in spare if line.casefold() not in written][: question.least - len(written)]
     return [{next(iter(question.columns)): line} for line in new] if question.columns else list(new)
 
 
-def _lines_for(key: str, preferences: Preferences) -> tuple[str, ...]:
+def find_lines(key: str, preferences: Preferences) -> tuple[str, ...]:
     """Return the texts for a key such as "keyterms.old-dread", or else those for all "keyterms"."""
     if key.startswith("advances."):
         key = key.split(".", 2)[2]

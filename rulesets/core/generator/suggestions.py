@@ -13,9 +13,11 @@ from typing import Any, NamedTuple
 
 from rulesets.core.character import Answers, CharacterData
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
+from rulesets.core.game import Game
+from rulesets.core.generator.answers import find_lines
 from rulesets.core.generator.config import Archetype, GeneratorConfig, load_config
 from rulesets.core.generator.draft import CharacterDraft, objection_sizes
-from rulesets.core.generator.preferences import Preferences
+from rulesets.core.generator.preferences import NO_ARCHETYPE, Preferences
 from rulesets.core.generator.steps import fill, fill_step, list_due_dice
 from rulesets.core.questions import (
     Choice,
@@ -43,6 +45,7 @@ class Suggestion(NamedTuple):
     reason: str
     amount: int | None = None
     """The rank, score or number, where the pick is more than a yes."""
+    shown_amount: str = ""
 
 
 @dataclass
@@ -91,10 +94,11 @@ def suggest(evaluation: Evaluation, step: str, archetype: Archetype) -> StepSugg
         if isinstance(question, Shortcuts) or answers.get(question.key):
             for option, amount in _list_picks(question):
                 reason = _find_reason(config, archetype, question, option, cards)
-                picks[question.key, option.id] = Suggestion(option.name, reason, amount)
+                picks[question.key, option.id] = Suggestion(option.name, reason, amount, _show(question, amount))
         elif isinstance(question, Text) and question.about and not evaluation.character.answer(question.key):
             answers[question.key] = suggested.character.answer(question.key)
-    return StepSuggestions(evaluation, picks, answers)
+    # A switch that is off is stored as no answer.
+    return StepSuggestions(evaluation, picks, {key: answer or None for key, answer in answers.items()})
 
 
 def take_suggestions(
@@ -123,6 +127,13 @@ def take_all_suggestions(character: CharacterData, archetype: Archetype, chance:
         return filled
     # The suggestions know nothing of the player's picks in later steps. The generator works around those.
     return fill(character.model_copy(update={"dice": filled.dice}), chance, archetype=archetype.id)
+
+
+def list_ideas(game: Game[Any], key: str, archetype: Archetype | None) -> list[str]:
+    """Return the texts that the generator might write for a question."""
+    if key == "concept":
+        return list(archetype.concepts) if archetype else []
+    return list(find_lines(key, _SteadyPreferences(load_config(game), archetype or NO_ARCHETYPE)))
 
 
 def _roll_dice(character: CharacterData, step: str, chance: Random) -> CharacterData:
@@ -198,6 +209,14 @@ def _list_picks(question: Question) -> Iterator[tuple[Option, int | None]]:
             yield from ((each, None) for each in question.options if each.chosen)
 
 
+def _show(question: Question, amount: int | None) -> str:
+    if amount is None:
+        return ""
+    if isinstance(question, Place):
+        return question.format_score(amount)
+    return f"× {amount}" if isinstance(question, Picks) or question.look == "shop" else str(amount)
+
+
 def _find_reason(
     config: GeneratorConfig, archetype: Archetype, question: Question, option: Option, cards: list[Option]
 ) -> str:
@@ -226,7 +245,7 @@ def _merge(question: Question | None, own: Any, suggested: Any) -> Any:
     if isinstance(question, Place):
         return suggested if own.items() <= suggested.items() else _CLASH
     if all(type(rank) is int for rank in own.values()):
-        return own | {name: max(rank, own.get(name, rank)) for name, rank in suggested.items()}
+        return own | {name: rank for name, rank in suggested.items() if rank > own.get(name, 0)}
     return _CLASH
 
 
