@@ -6,6 +6,7 @@ from characters.models import Character
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Step
+from rulesets.core.repairs import find_pitfalls
 from rulesets.core.words import counted
 
 REVIEW = "review"
@@ -39,8 +40,20 @@ def list_steps(character: Character, evaluation: Evaluation) -> list[NavItem]:
     """List the steps in order, then the review, and last the rulings."""
     items = [_nav_item(character, step, number) for number, step in enumerate(evaluation.steps.values(), 1)]
     rulings = items.pop()
-    state, note = ("done", "Finished") if character.is_finished else ("new", "Ready" if evaluation.legal else "")
-    return [*items, NavItem(REVIEW, "Review", len(items) + 1, state, note, []), rulings]
+    state = "done" if character.is_finished else "new"
+    return [
+        *items,
+        NavItem(REVIEW, "Review", len(items) + 1, state, _describe_review(character, evaluation), []),
+        rulings,
+    ]
+
+
+def _describe_review(character: Character, evaluation: Evaluation) -> str:
+    if not evaluation.legal:
+        return ""
+    if pitfalls := find_pitfalls(evaluation):
+        return counted(len(pitfalls), "warning|warnings")
+    return "Finished" if character.is_finished else "Ready"
 
 
 def shorten_steps(items: list[NavItem], current: NavItem) -> list[NavItem]:

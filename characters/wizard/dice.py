@@ -36,7 +36,7 @@ def reroll(edit: Edit) -> None:
     if rolls_seen != str(sum(each.key == key for each in edit.character.logged_rolls)):
         return
     if warning := _find_warning(edit, question, by_server=True):
-        edit.ask_first(key, warning, "Reroll for good", edit.button)
+        edit.ask_first(key, warning, "Yes, reroll", edit.button)
     else:
         _save_dice(edit, [(question, question.completed([], RANDOM))], NewDice(rerolled={key}))
 
@@ -57,7 +57,7 @@ def save_typed_dice(edit: Edit, key: str, faces: list[int]) -> None:
     if DiceField(question).completes(question.answer, faces):
         _save_dice(edit, [(question, [*question.answer, *faces])], NewDice(typed={key}))
     elif warning := _find_warning(edit, question, by_server=False):
-        edit.ask_first(key, warning, "Replace them for good", "")
+        edit.ask_first(key, warning, "Yes, replace the dice", "")
         raise Refused(warning)
     else:
         _save_dice(edit, [(question, faces)], NewDice(typed={key}, rerolled={key}))

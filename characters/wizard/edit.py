@@ -19,7 +19,7 @@ from rulesets.core.questions import Question
 
 Q = TypeVar("Q", bound=Question)
 
-OUT_OF_DATE = "That button was out of date, so nothing was changed. Here is how things stand."
+OUT_OF_DATE = "That button was out of date, so nothing was changed. The page now shows your latest choices."
 
 
 class Confirmation(NamedTuple):

@@ -54,7 +54,10 @@ class EntryEditor:
         seen = self.seen
         self.seen = fingerprint_entries(self.editing)
         now = f"It now reads {quoted(self.editing.text)}" if self.editing else "It is deleted"
-        message = f"This entry was changed meanwhile, perhaps in another tab. {now}. Press again to go on with yours."
+        message = (
+            f"This entry was changed meanwhile, perhaps in another tab. {now}. "
+            "Press the button again to go on with your version."
+        )
         require_unchanged(seen, self.seen, message)
 
     def add_to(self, document: CharacterData, step: str) -> CharacterData:

@@ -15,13 +15,14 @@ from characters.common.conflicts import Merge, compare_changes
 from characters.common.hashing import fingerprint
 from rulesets.core import limits
 from rulesets.core.questions import Choice, DiceQuestion, Lines, Number, Pick, Picks, Question, Ranks, Switch, Text
-from rulesets.core.words import counted, quoted
+from rulesets.core.words import counted, join_words, quoted
 
 Q = TypeVar("Q", bound=Question)
 C = TypeVar("C", bound=Choice)
 
 
 TEXT_MARK = "text-"
+ONE_BY_ONE = "Type what each die shows, not the total."
 
 
 def clean_text(raw: str) -> str:
@@ -62,17 +63,25 @@ class QuestionField(forms.Field, Generic[Q]):
         if len(text) > most:
             raise forms.ValidationError(f"{self.label} has {len(text):,} characters, and the limit is {most:,}.")
         if "\x00" in text:
-            raise forms.ValidationError(f"{self.label} cannot hold a null character.")
+            raise forms.ValidationError(
+                f"{self.label} contains an invisible null character. Type it again instead of pasting it."
+            )
         return text
 
-    def read_number(self, data: QueryDict, name: str, label: str, least: int, most: int) -> int | None:
-        """Read a stepper's number. Without JavaScript its buttons post the new number beside the input's old one."""
+    def read_number(self, data: QueryDict, name: str, label: str, storable: range, legal: range) -> int | None:
+        """Read a stepper's number. Without JavaScript its buttons post the new number beside the input's old one.
+
+        Any `storable` number is taken, and the rules judge it. A refusal names the `legal` ones.
+        """
         raw = str(data.get(f"{name}/set", data.get(name, "")))
         try:
-            field = forms.IntegerField(required=False, min_value=least, max_value=most)
+            field = forms.IntegerField(required=False, min_value=storable[0], max_value=storable[-1])
             number: int | None = field.clean(raw.strip())
         except forms.ValidationError as error:
-            message = f"{label} must be a whole number from {least} to {most:,}, not {quoted(raw)}."
+            # A limit that is only the program's is no use to the player, unless it is what they ran into.
+            is_named = legal.stop < storable.stop or error.error_list[0].code == "max_value"
+            span = f"from {legal.start:,} to {legal.stop - 1:,}" if is_named else f"from {legal.start:,} up"
+            message = f"{label} must be a whole number {span}, not {quoted(raw)}."
             raise forms.ValidationError(message) from error
         return number
 
@@ -82,7 +91,7 @@ class TextField(QuestionField[Text]):
         super().__init__(question)
         attrs = {"data-typing": True, "autocomplete": "off", "class": "form-control"}
         if question.example:
-            attrs["placeholder"] = f"Such as: {question.example}"
+            attrs["placeholder"] = f"For example: {question.example}"
         self.widget = forms.Textarea({**attrs, "rows": 3}) if question.long else forms.TextInput(attrs)
 
     def mark(self, answer: Any) -> str:
@@ -118,9 +127,9 @@ class SwitchField(QuestionField[Switch]):
 
 class NumberField(QuestionField[Number]):
     def read(self, data: QueryDict) -> int | None:
-        return self.read_number(
-            data, self.question.key, self.question.label, min(0, self.question.least), limits.AMOUNT
-        )
+        question = self.question
+        storable = range(min(0, question.least), limits.AMOUNT + 1)
+        return self.read_number(data, question.key, question.label, storable, range(question.least, question.most + 1))
 
     def mark(self, answer: Any) -> str:
         return fingerprint(self.question.default if answer is None else answer)
@@ -133,7 +142,7 @@ class ChoiceField(QuestionField[C]):
 
     def require_option(self, key: str) -> str:
         if key not in self.options:
-            raise forms.ValidationError(f"{self.label}: {quoted(key)} is not on offer.")
+            raise forms.ValidationError(f"{self.label}: {quoted(key)} is not one of the choices.")
         return key
 
 
@@ -204,7 +213,9 @@ class RanksField(CountsField[Ranks]):
         for name in data:
             if name.startswith(prefix):
                 option = self.options[self.require_option(name.removeprefix(prefix).removesuffix("/set"))]
-                rank = self.read_number(data, prefix + option.id, option.name, option.floor, limits.COUNT)
+                storable = range(option.floor, limits.COUNT + 1)
+                legal = range(option.floor, option.most + 1)
+                rank = self.read_number(data, prefix + option.id, option.name, storable, legal)
                 ranks[option.id] = option.floor if rank is None else rank
         return self.question.store(ranks) or None
 
@@ -231,13 +242,27 @@ class DiceField(QuestionField[DiceQuestion]):
             words = list(words[0])  # A phone's number pad has no space bar.
         shown = {str(face): face for face in range(1, question.sides + 1)} | ({"0": 10} if question.sides == 10 else {})
         if wrong := [word for word in words if word not in shown]:
-            raise forms.ValidationError(f"{self.label}: a d{question.sides} cannot show {quoted(wrong[0])}.")
+            message = f"{self.label}: a d{question.sides} cannot show {quoted(wrong[0])}."
+            raise forms.ValidationError(f"{message} {ONE_BY_ONE}" if question.count > 1 else message)
         faces = [shown[word] for word in words]
         if faces and not (self.completes([], faces) or self.completes(question.answer, faces)):
-            wanted = counted(question.missing(question.answer) or question.count, "face|faces")
-            different = " that differ" if question.different else ""
-            raise forms.ValidationError(f"{self.label}: type {wanted}{different}. You typed {len(faces)}.")
+            raise forms.ValidationError(f"{self.label}: {self._explain_mismatch(faces)}")
         return faces or None
+
+    def _explain_mismatch(self, faces: list[int]) -> str:
+        """Say why these faces are neither the whole throw nor the rest of it, and what to type."""
+        question = self.question
+        missing = question.missing(question.answer)
+        together = [*question.answer, *faces] if missing else faces
+        if question.different and question.missing(together) and len(set(together)) < len(together):
+            again = counted(question.missing(together), "more die|more dice")
+            return f"a number that repeats counts only once. Roll {again}, and type it after what you have here."
+        wanted = counted(question.count, "different number|different numbers" if question.different else "die|dice")
+        if 0 < missing < question.count:
+            wanted = f"the {counted(missing, 'missing die|missing dice')}, or all {question.count}"
+        typed = f"{counted(len(faces), 'number|numbers')} ({join_words(faces)})"
+        hint = f" {ONE_BY_ONE}" if len(faces) < (missing or question.count) else ""
+        return f"this needs {wanted}, and you typed {typed}.{hint}"
 
     def completes(self, thrown: list[int], faces: list[int]) -> bool:
         together = [*thrown, *faces]

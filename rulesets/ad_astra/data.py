@@ -159,5 +159,11 @@ RULINGS = (
         default="ask",
         options={"ask": "Ask the GM", "allow": "Allowed", "ban": "Banned"},
     ),
-    Ruling("max_level", "Highest level", "10 is a cap by habit, not by rule.", default=10, options=range(1, 101)),
+    Ruling(
+        "max_level",
+        "Highest level",
+        "The author expects games to end by level 10, but makes no rule of it.",
+        default=10,
+        options=range(1, 101),
+    ),
 )

@@ -45,7 +45,7 @@ def write_header(build: Build) -> None:
 
 def roll_stats(build: Build) -> None:
     """Stats: roll three scores on 4d8, and place them."""
-    help = "Roll 4d8, drop the lowest and take 4 from the rest. Then place the three scores."
+    help = "Roll four eight-sided dice. The lowest is dropped, and each of the others, minus 4, is a score to place."
     step = build.step("stats", "Stats", help)
     throw = build.dice("stats", "Stat dice", 4, 8, resets=("stats",))
     placed: dict[str, int] = {}
@@ -62,10 +62,13 @@ def roll_stats(build: Build) -> None:
 
 def choose_race(build: Build, spacer: Spacer) -> None:
     """Races: spend two race points, or three with a drawback."""
-    step = build.step("race", "Race", "Start from one of the book's samples, or spend the two race points yourself.")
+    step = build.step("race", "Race", "Take one of the book's races, or make your own by choosing two race points.")
     samples = build.shortcuts("race", "Sample races")
-    spacer.race_name = step.summary = build.text("race_name", "Race name", example="Name your people")
-    help = "No air, age, poison or pain; but no psionics or stat raises either."
+    spacer.race_name = step.summary = build.text("race_name", "Race name", example="Belt-born human")
+    help = (
+        "You need no air, never age, and ignore poison and pain. "
+        "But you get no psionics, and levels never raise a stat."
+    )
     spacer.robot = build.switch("robot", "A robot", help=help)
     drawback = choose_drawback(build, spacer)
     count = 3 if drawback else 2
@@ -90,7 +93,7 @@ def choose_race(build: Build, spacer: Spacer) -> None:
 def choose_drawback(build: Build, spacer: Spacer) -> str | None:
     """Return the race point that is reversed, or the drawback that the player wrote."""
     menu = options.drawback_menu(build, spacer.robot)
-    help = "Optional. One drawback pays for a third race point."
+    help = "Optional. Take one weakness, and you get a third race point."
     point = build.pick(
         "race_drawback",
         "Drawback",
@@ -139,7 +142,9 @@ def apply_race_points(build: Build, spacer: Spacer, points: list[str], drawback:
 
 def choose_class(build: Build, spacer: Spacer) -> None:
     """Classes: pick two different class abilities."""
-    step = build.step("class", "Class", "A class is any two abilities. Start from a sample, or mix your own.")
+    step = build.step(
+        "class", "Class", "A class is any two abilities. Take one of the book's classes, or pick your own two."
+    )
     samples = build.shortcuts("class", "Sample classes")
     menu = options.class_ability_menu(build, spacer.robot)
     spacer.class_abilities = abilities = build.picks(
@@ -170,7 +175,7 @@ def check_without_psionic_abilities(build: Build, abilities: list[str]) -> None:
 
 def buy_equipment(build: Build, spacer: Spacer) -> None:
     """Equipment, from the game's page of that name: roll credits, and buy armor and gear. It is optional."""
-    step = build.step("equipment", "Equipment", "Optional. Roll your credits, then shop.")
+    step = build.step("equipment", "Equipment", "Optional. Roll for your credits, which are your money, then shop.")
     rolled = roll_credits(build, spacer)
     purse = Budget(build["credits_start"], "credit|credits", rule="credits")
     help = "The book's armor figures are not known to us."
@@ -221,7 +226,7 @@ def advance(build: Build, spacer: Spacer) -> None:
     step = build.advance_step("Hit points, attacks and skills rise by themselves.", title=f"Level {level}")
     if level == highest + 1:
         levels = len(build.character.advances) + 1
-        build.error("level", f"You are level {levels}, and the highest is {highest}.", size=levels - highest)
+        build.error("level", f"You are level {levels}, but the highest allowed is {highest}.", size=levels - highest)
         step.capped_by = "max_level"
     may_raise = level in data.STAT_RAISE_LEVELS and not spacer.robot
     if may_raise and (stat := build.pick("raise", "Stat to raise", options.stat_raise_menu(build))):

@@ -22,7 +22,7 @@ def describe_progress(cp: int, tier: Tier, following: Tier | None) -> Meter:
 def describe_new_tier(tier: Tier, levels_gained: int) -> str:
     gifts = "a free stat point, a Heroic skill and more trait points" if levels_gained else "more trait points"
     each = f" for each of {levels_gained} Hero levels" if levels_gained > 1 else ""
-    return f"This makes you a {tier.name}. Below the raises, it brings {gifts}{each}."
+    return f"This makes you a {tier.name}. You gain {gifts}{each}, further down this page."
 
 
 def level_menu(build: Build, keys: dict[str, str], *, custom_skills: bool = True, prefixed: bool = False) -> Menu[str]:
@@ -41,7 +41,7 @@ def level_menu(build: Build, keys: dict[str, str], *, custom_skills: bool = True
 
 
 def free_stat_menu(build: Build) -> Menu[str]:
-    return menu_of(STATS, lambda key: Option(key, STATS[key], facts=[f"from {build[key]}"]))
+    return menu_of(STATS, lambda key: Option(key, STATS[key], facts=[f"now {build[key]}"]))
 
 
 def heroic_skill_menu(build: Build, heroic: Container[str]) -> Menu[Entry]:

@@ -43,11 +43,15 @@ def create(build: Build) -> Hero:
 
     step = build.step("ascent", "Heroic Ascent", "Each Hero level brings a free stat point and a Heroic skill.")
     if not ascend(build, hero):
-        build.note(f"You are a {hero.tier.name}, so there is nothing to do here. Heroes start at {LOCAL_HERO.cp} CP.")
+        build.note(
+            f"You are a {hero.tier.name}, so there is nothing to do here. You become a Hero at {LOCAL_HERO.cp} CP."
+        )
     step.summary = hero.tier.name
 
     build.adjust()  # Adjustments come before traits, whose points and requirements they may change.
-    step = build.step("traits", "Ancestry and traits", "One ancestry and any traits, all paid in trait points.")
+    step = build.step(
+        "traits", "Ancestry and traits", "Choose one ancestry, then as many traits as your trait points pay for."
+    )
     trait_points = choose_traits(build, hero)
     step.summary = trait_points.summary
 
@@ -66,9 +70,9 @@ def create(build: Build) -> Hero:
 
 def choose_budget(build: Build) -> Budget:
     """Ask for a concept, and return the Character Points to build it with."""
-    step = build.step("concept", "Concept", "Who are you, and how large do you loom in the story?")
+    step = build.step("concept", "Concept", "Who are you, and how important are you to the story?")
     step.summary = build.identity(example="Ace pilot, grounded for insolence")
-    help = "Your GM sets this. Most players start as Local Heroes."
+    help = "The points (CP) that buy your stats and skills. Your GM sets this, and most players start with 100."
     total = build.number(
         "cp", "Character Points", most=limits.AMOUNT, default=LOCAL_HERO.cp, suggest=options.suggest_tiers, help=help
     )
@@ -80,10 +84,18 @@ def choose_budget(build: Build) -> Budget:
 def buy_stats_and_skills(build: Build, hero: Hero, cp: Budget) -> None:
     """Character Creation Basics: buy stats and skills up from 0."""
     stats = {key: key for key in STATS}
-    stat_step = build.step("stats", "Stats", "Natural talent. A raise costs twice the current level, and at least 2.")
+    stat_step = build.step(
+        "stats",
+        "Stats",
+        "Your natural talent. Levels 1 and 2 cost 2 CP each. Then level 3 costs 4, level 4 costs 6, and so on.",
+    )
     buy_levels(build, hero, stat_step, stats, cp)
     skills = {key: f"skill:{key}" for key in build.library["skill"]}
-    skill_step = build.step("skills", "Skills", "Training. A raise costs the current level, and at least 1.")
+    skill_step = build.step(
+        "skills",
+        "Skills",
+        "Your training. Levels 1 and 2 cost 1 CP each. Then level 3 costs 2, level 4 costs 3, and so on.",
+    )
     buy_levels(build, hero, skill_step, skills, cp, help=FROM_THE_WIKI)
     # The tier follows the CP spent in both steps, so neither can be judged before now.
     for step, keys in ((stat_step, stats), (skill_step, skills)):
@@ -127,7 +139,7 @@ def check_mortal_limit(build: Build, hero: Hero, at: str, keys: dict[str, str]) 
     """Only a Hero may buy above 5. `keys` maps the question's option ids to value keys."""
     if tier_at(tier_cp(build)).hero_level:
         return
-    reason = f"Only a Hero, at {LOCAL_HERO.cp} CP, may buy above {MORTAL_LIMIT}"
+    reason = f"Only a Hero may go above {MORTAL_LIMIT}. That takes {LOCAL_HERO.cp} CP"
     # With enough CP still unspent, going on with the step is all the fix that is needed.
     reachable = build["cp_total"] >= LOCAL_HERO.cp
     for option in build.options(at):
@@ -215,16 +227,18 @@ def gradual_trait_points(build: Build, tier: Tier) -> int:
 def choose_quirks(build: Build, hero: Hero, trait_points: Budget) -> Budget:
     """Quirks: turn trait points into quirk points, and spend those on quirks. Return their budget."""
     label = "Trait points to turn into quirk points"
-    hero.converted += build.number("converted", label, help="One for one.", budget=trait_points)
+    hero.converted += build.number(
+        "converted", label, help="Each trait point that you give up becomes one quirk point.", budget=trait_points
+    )
     earned = hero.tier.quirk_points + hero.converted + hero.quirk_awards + build["quirk_points"]
     unspent = earned - hero.quirk_points_spent
     points = Budget(unspent, "quirk point|quirk points", source=build.key("converted"), rule="quirks")
     quirks = choose_new_entries(build, "quirk", hero.quirks, points)
     hero.quirk_points_spent += int(points.spent)
     if hero.tier is MOOK and hero.quirks:
-        build.close("quirks", lambda _: "A Mook holds only one quirk", "quirks")
+        build.close("quirks", lambda _: "A Mook may have only one quirk", "quirks")
         if quirks and (held := len(hero.quirks)) > 1:
-            message = f"You have {counted(held, 'quirk|quirks')}, and a Mook holds only one."
+            message = f"You have {counted(held, 'quirk|quirks')}, but a Mook may have only one."
             build.error("quirks", message, size=held - 1, rule="quirks")
     build.settle(trait_points)
     build.settle(points)
@@ -269,7 +283,10 @@ def write_features(build: Build, hero: Hero) -> None:
 def state_themes(build: Build, hero: Hero) -> None:
     """Themes: state where the character stands on each theme in play."""
     in_play = build.campaign_rules.shared_items
-    help = "The GM names the first theme and each player adds one. Say where you stand on each. Optional alone."
+    help = (
+        "The GM names the first theme and each player adds one. Say where you stand on each. "
+        "Outside a campaign, you can skip this."
+    )
     hero.themes = build.lines(THEMES.key, THEMES.title, columns=THEMES.columns, help=help, offered=in_play)
     stated = {row["theme"] for row in hero.themes}
     if unstated := [theme for theme in in_play if theme not in stated]:

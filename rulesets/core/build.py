@@ -56,7 +56,7 @@ class Build(BuildWithMenus):
         for family, count in entry.choose.items():
             for key in self.picks(
                 f"placed.{entry.kind}.{entry.id}.{family}",
-                f"{entry.name}: +1 to",
+                f"{entry.name}: choose what gets +1",
                 self.library.menu(self.game.kind[entry.kind].choose[family]),
                 least=count,
                 most=count,
@@ -108,7 +108,7 @@ class Build(BuildWithMenus):
     def identity(self, name_label: str = "Name", example: str = "") -> str:
         """Ask the questions that open every game, and return the concept."""
         self.text("name", name_label, required=True)
-        return self.text("concept", "Concept", help="Who they are, in a line.", example=example)
+        return self.text("concept", "Concept", help="Who your character is, in one line.", example=example)
 
     def story(self) -> None:
         """Ask the questions that close every game."""
@@ -142,8 +142,11 @@ class Build(BuildWithMenus):
             if self.holds("requirements"):
                 option.closed = option.closed or f"Needs {needs}"
             if option.chosen:
-                has = join_words(figure(totals.get(key, 0)) for key in unmet)
-                message = f"{option.name} needs {needs}, and you have {has}."
+                lacks = join_words(
+                    f"{self.library.label(key)} {figure(least)} (you have {figure(totals.get(key, 0))})"
+                    for key, least in unmet.items()
+                )
+                message = f"{option.name} needs {lacks}."
                 self.error(question.key, message, code="unmet", blame=(option.id,), rule="requirements")
 
     def _derive_totals(self, state: Any, adjustments: list[Adjustment]) -> Mapping[str, Amount]:

@@ -85,7 +85,7 @@ class BuildWithMenus(BuildWithInputs):
         if (short := least - len(known)) > 0:
             self.todo(key, f"{counted(short, unit)} left to choose.", short, rule)
         elif most is not None and len(known) > most:
-            message = f"You have {counted(len(known), unit)} and may have {most}."
+            message = f"You have {counted(len(known), unit)}, but may have only {most}."
             self.error(key, message, code="too-many", size=len(known) - most, rule=rule)
         return self._take_items(question, menu, known[: limits.ENTRIES])
 

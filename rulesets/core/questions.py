@@ -192,7 +192,7 @@ class Picks(Choice):
     def refusal(self, option: Option) -> str:
         limited = not (self.repeats or self.single or self.waived)
         full = limited and self.most is not None and len(self.answer) >= self.most
-        return Choice.refusal(self, option) or (f"You have {self.most}: drop one first" if full else "")
+        return Choice.refusal(self, option) or (f"You have chosen {self.most} already. Drop one first" if full else "")
 
 
 @dataclass(slots=True, kw_only=True)

@@ -58,7 +58,9 @@ def create(build: Build) -> Pirate:
 
 def choose_body(build: Build, pirate: Pirate) -> None:
     """Step 8: a standard body or a Living Neuro-Core. It is asked first, because it replaces other steps."""
-    step = build.step("concept", "Concept", "You are a void pirate. Start with a name, and what is left of your body.")
+    step = build.step(
+        "concept", "Concept", "You are a void pirate. Choose a name, and whether you have a body of your own."
+    )
     step.summary = build.identity(example="Salvage gunner with a debt")
     pirate.neuro_core = build.pick("body", "Body", options.body_menu()) == "neuro-core"
 
@@ -83,7 +85,7 @@ def roll_attributes(build: Build, pirate: Pirate) -> None:
 def choose_gravity(build: Build, pirate: Pirate) -> None:
     """Step 2: choose a Gravity Rating or roll a d4 for it, and apply its modifiers."""
     step = build.step("gravity", "Gravity", "The pull that you grew up under shaped you for good. Choose it, or roll.")
-    die = build.dice("gravity", "Leave it to a d4", 1, 4, required=False, resets=("gravity",))
+    die = build.dice("gravity", "Or roll for it", 1, 4, required=False, resets=("gravity",))
     rolled = list(GRAVITIES)[die.answer[0] - 1] if die.answer else None
     die.result = GRAVITIES[rolled].name if rolled else ""
     chosen = build.pick("gravity", "Gravity rating", options.gravity_menu(build), default=rolled)
@@ -97,7 +99,11 @@ def choose_gravity(build: Build, pirate: Pirate) -> None:
 
 def choose_age(build: Build, pirate: Pirate) -> Budget:
     """Step 3: choose an age. Return the Backstory XP, which pay for raises, skills and talents."""
-    step = build.step("age", "Age", "Every year brings 6 XP and some gold. From 30, every year brings debt as well.")
+    step = build.step(
+        "age",
+        "Age",
+        "Every year brings some gold, and 6 XP to spend on skills. From 30, every year brings debt as well.",
+    )
     oldest = int(build.rulings["max_age"])
 
     def suggest() -> list[Option]:
@@ -120,7 +126,9 @@ def backstory_xp(age: int) -> int:
 
 def buy_raises(build: Build, pirate: Pirate, xp: Budget) -> None:
     """Step 3, continued: spend XP on +1 to at most two attributes."""
-    help = f"Optional: +1 to up to two attributes, {RAISE_XP} XP each. Skills use the same XP."
+    help = (
+        f"Optional. Add 1 to one or two attributes, for {RAISE_XP} XP each. XP that you spend here cannot buy skills."
+    )
     step = build.step("raises", "Raises", help)
     menu = options.raise_menu(build, pirate.attributes)
     raised = build.picks("raises", "Raises", menu, most=2, unit="raise|raises", budget=xp, rule="raises")
@@ -136,7 +144,10 @@ def raise_attribute(build: Build, key: str, times: int = 1) -> None:
 
 def buy_skills(build: Build, pirate: Pirate, xp: Budget) -> None:
     """Step 5: spend the remaining XP on skills."""
-    help = "An Average skill gives +1 a rank. A Difficult one costs double and gives +1, +3, +5, +7, +9."
+    help = (
+        "Each rank of an Average skill adds 1 to your rolls. "
+        "A Difficult skill costs double, and its five ranks give +1, +3, +5, +7 and +9."
+    )
     step = build.step("skills", "Skills", help)
     menu = build.content("skill", lambda skill: options.describe_skill(build, skill))
     ranks = build.ranks("skills", "Skills", menu, budget=xp, cost=rank_cost, most=TOP_RANK, look="ladder")
@@ -224,9 +235,9 @@ def check_psionic_potential(build: Build) -> bool:
     step = build.step("psionics", "Psionics", help)
     if build["int"] < PSIONIC_INT:
         step.summary = f"Needs INT {PSIONIC_INT}"
-        build.note(f"Your Intellect is {build['int']}, so there is nothing to do here.")
+        build.note(f"Your Intellect is {build['int']}, which is too low to try. Go on to the next step.")
         return False
-    if not build.switch("psionics", "Test for psionic potential", help="You need a 19 or 20 on a d20."):
+    if not build.switch("psionics", "Test for psionic potential", help="You need a 19 or 20 on a twenty-sided die."):
         return False
     check = build.dice("psi_check", "Psionic check", 1, 20, once=True)
     has_potential = check.answer in ([19], [20])
@@ -292,7 +303,7 @@ def find_talent_limit(build: Build, pirate: Pirate) -> int:
 def check_talent_limit(build: Build, pirate: Pirate, at: str) -> None:
     limit = find_talent_limit(build, pirate)
     if pirate.talent_count > limit:
-        message = f"You have {pirate.talent_count} talents, and PSI {build['psi']} allows {limit}."
+        message = f"You have {pirate.talent_count} talents, but Psionic Strength {build['psi']} allows only {limit}."
         build.error(at, message, size=pirate.talent_count - limit, rule="talents")
 
 
@@ -302,7 +313,7 @@ def close_new_talents(build: Build, pirate: Pirate, at: str) -> None:
 
     def reason(option: Option) -> str:
         is_new_talent = option.entry is not None and option.entry.kind == "talent" and not option.rank
-        return f"PSI {build['psi']} allows {limit} talents" if is_new_talent else ""
+        return f"Psionic Strength {build['psi']} allows only {limit} talents" if is_new_talent else ""
 
     if pirate.talent_count >= limit:
         build.close(at, reason, "talents")

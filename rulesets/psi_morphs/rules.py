@@ -49,7 +49,10 @@ def choose_concept(build: Build) -> None:
 def buy_attributes(build: Build) -> None:
     """Step 2: share out the attribute points, with at least 1 on each attribute."""
     points = Budget(int(build.rulings["attribute_points"]), "point|points", exact=True, rule="points")
-    help = f"Share out {points.total} points. Each of your top two may be at most double the one below it."
+    help = (
+        f"Share out {points.total} points. "
+        "Your highest attribute may be at most twice the second highest, and that one at most twice the third."
+    )
     step = build.step("attributes", "Attributes", help)
     bought = build.ranks("attributes", "Attributes", options.rank_menu(ATTRIBUTES), budget=points, least=1, look="pips")
     house_rule = points.total != build.game.ruling["attribute_points"].default
@@ -79,7 +82,7 @@ def check_doubling_limit(build: Build, points: Budget) -> None:
 
 def choose_species_and_body(build: Build, morph: Morph) -> None:
     """Step 3: choose a species type and a body type, and gain their bonuses."""
-    help = "Both add to your attributes, and may take them past the doubling limit."
+    help = "Both add to your attributes. These bonuses may take one attribute to more than twice another."
     step = build.step("form", "Species and body", help)
     morph.species = build.pick("species", "Species", build.content("species"))
     build.grant(morph.species, at="species")
@@ -179,12 +182,15 @@ def check_science_slots(build: Build, sciences: list[Entry], slots: Mapping[str,
     over = sum(spilled.values()) - bonus
     if over < 0 or not unfilled:
         return
-    wanted = join_words(f"{count} more {GROUPS[group]}" for group, count in unfilled.items())
+    wanted = join_words(f"{count} more from {GROUPS[group]}" for group, count in unfilled.items())
     if over:
-        message = f"Your ranks call for {wanted}, and only {counted(bonus, 'science|sciences')} may be from any group."
+        message = (
+            f"You need {wanted} to match your ranks. "
+            f"Only {counted(bonus, 'science|sciences')} may be from any group you like."
+        )
         blame = tuple(science.id for science in sciences if science.group in spilled)
         build.error("sciences", message, size=over, blame=blame, rule="sciences")
-    full = f"Your bonus sciences are taken: choose {wanted}"
+    full = f"You have all your bonus sciences. Choose {wanted}"
     build.close("sciences", lambda option: "" if option.entry and option.entry.group in unfilled else full, "sciences")
 
 

@@ -83,7 +83,7 @@ def test_the_wizard_is_accessible_when_things_are_open_or_wrong(screen):
     start(page, "The Cradle")
     go(page, "Attributes")
     page.get_by_text("Type real dice").first.click()
-    page.get_by_label("Faces for Strength").fill("7")
+    page.get_by_label("Dice for Strength").fill("7")
     page.keyboard.press("Enter")
     expect(page.get_by_text("cannot show")).to_be_visible()
     check()

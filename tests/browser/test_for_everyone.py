@@ -143,7 +143,7 @@ def test_a_character_is_built_with_javascript_off(new_page):
     page.get_by_label("Flesh and bone").check()
     press("Next: Attributes")
     page.get_by_text("Type real dice for Health").click()
-    page.get_by_label("Faces for Health").fill("445")
+    page.get_by_label("Dice for Health").fill("445")
     press("Roll all")
     press("Next: Gravity")
     page.get_by_role("radio", name="Floater").check()

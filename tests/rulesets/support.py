@@ -2,6 +2,9 @@
 
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
+from rulesets.core.questions import Choice, DiceQuestion, Number, Pick, Picks, Ranks
+
+UNREADABLE = (True, -1, 10**400, 1.5, "x", "x" * 300, [None], ["x"], [{}], {"x": 1}, {"x": {}})
 
 
 def varied(document, *, rulings=None, dice=None, content=(), advances=None, **choices):
@@ -22,6 +25,26 @@ def varied(document, *, rulings=None, dice=None, content=(), advances=None, **ch
 
 def judge(document, *, opened=None, **changes):
     return evaluate(from_json(varied(document, **changes)), opened)
+
+
+def spoiled(character, chance):
+    """One answer changed at random, as a player might, or as a hand-written file might."""
+    step = chance.choice([step for step in evaluate(character).steps.values() if step.questions])
+    questions = [q for q in evaluate(character, step.key).steps[step.key].questions if not isinstance(q, DiceQuestion)]
+    if not questions:
+        return character
+    question = chance.choice([q for q in questions if isinstance(q, Choice)] or questions)
+    answer = chance.choice(UNREADABLE)
+    if isinstance(question, Choice) and question.options and chance.random() < 0.8:
+        option = chance.choice(question.options)
+        if isinstance(question, Ranks):
+            rank = max(0, option.rank + chance.choice((-3, -1, 1, 2, 5, 99)))
+            answer = question.store(question.ranks | {option.id: rank})
+        elif isinstance(question, Picks):
+            answer = [*question.answer[chance.randint(0, 1) :], option.id]
+        elif isinstance(question, Pick | Number):
+            answer = option.id if isinstance(question, Pick) else int(option.id)
+    return character.with_answers({question.key: answer})
 
 
 def entry(kind, id, **fields):

@@ -28,8 +28,10 @@ def list_fixes(evaluation: Evaluation, pitfall: Pitfall) -> list[Repair]:
     fixes: dict[str, Repair] = {}
     for guess in islice(pitfall.propose(), GUESSES):
         after = _try_fix(evaluation, guess)
-        left = {(each.key, each.code) for each in find_pitfalls(after)}
-        if left <= others and needed <= after.questions.keys() and not find_new_objections(after, tolerated):
+        new = [each for each in find_pitfalls(after) if (each.key, each.code) not in others]
+        # A fix may uncover the next thing to do at its question, as gold to spend uncovers the lack of a weapon.
+        is_clear = all(each.early and each.key == pitfall.key and each.code != pitfall.code for each in new)
+        if is_clear and needed <= after.questions.keys() and not find_new_objections(after, tolerated):
             fix = guess.with_id(evaluation.character)
             fixes.setdefault(fix.id, fix)
             if len(fixes) == OFFERED:

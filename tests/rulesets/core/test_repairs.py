@@ -8,13 +8,12 @@ from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
 from rulesets.core.game import games
 from rulesets.core.generator import fill, generate
-from rulesets.core.questions import Choice, DiceQuestion, Number, Pick, Picks, Ranks
+from rulesets.core.questions import Number, Ranks
 from rulesets.core.repairs import repairs, search
-from tests.rulesets.support import entry, judge, numbers
+from tests.rulesets.support import entry, judge, numbers, spoiled
 from tests.support import LAMPLIGHTER, SHIPPED, case, cases, fifth_game  # noqa: F401
 
 FLOATER, GENTLEPAW, HERO, SOLDIER = (case(game) for game in ("cradle", "psi-morphs", "ail", "ad-astra"))
-UNREADABLE = (True, -1, 10**400, 1.5, "x", "x" * 300, [None], ["x"], [{}], {"x": 1}, {"x": {}})
 
 
 def offered(evaluation):
@@ -25,6 +24,25 @@ def offered(evaluation):
 
 def broken(evaluation):
     return [problem for problem in evaluation.errors if problem.broken]
+
+
+def assert_rule_met(problem, after, repair):
+    """No fault is left under the problem's rule at its question, nor any fault at all in a list of ranks."""
+    left = [each for each in after.errors if each.is_fault and each.key == problem.key]
+    if not isinstance(after.questions.get(problem.key), Ranks):
+        left = [each for each in left if problem.rule and each.rule == problem.rule and each.code != "unmet"]
+    assert not left, repair
+
+
+def assert_sensible(before, after, repair):
+    """It raises no rank that the budget cannot pay for, and does not buy its way out with a far larger budget."""
+    for key in repair.answers.keys() & before.questions.keys() & after.questions.keys():
+        old = before.questions[key]
+        new = after.questions[key]
+        if isinstance(new, Ranks) and any(rank > max(1, old.ranks.get(name, 0)) for name, rank in new.ranks.items()):
+            assert new.budget.left >= 0 or not new.budget.spent, repair
+        if isinstance(new, Number) and old.answer is not None and old.answer >= old.least:
+            assert new.answer <= max(2 * old.answer, new.default or 0, 5), repair
 
 
 def assert_sound(evaluation, problem):
@@ -38,30 +56,12 @@ def assert_sound(evaluation, problem):
         assert after.problems.count(problem) < evaluation.problems.count(problem), repair
         assert len(left) < len(faults), repair
         assert {each.key for each in left} <= {each.key for each in faults}, repair
+        assert_rule_met(problem, after, repair)
+        assert_sensible(evaluation, after, repair)
         assert (after.character.dice, after.character.rulings) == (
             evaluation.character.dice,
             evaluation.character.rulings,
         )
-
-
-def spoiled(character, chance):
-    """One answer changed at random, as a player might, or as a hand-written file might."""
-    step = chance.choice([step for step in evaluate(character).steps.values() if step.questions])
-    questions = [q for q in evaluate(character, step.key).steps[step.key].questions if not isinstance(q, DiceQuestion)]
-    if not questions:
-        return character
-    question = chance.choice([q for q in questions if isinstance(q, Choice)] or questions)
-    answer = chance.choice(UNREADABLE)
-    if isinstance(question, Choice) and question.options and chance.random() < 0.8:
-        option = chance.choice(question.options)
-        if isinstance(question, Ranks):
-            rank = max(0, option.rank + chance.choice((-3, -1, 1, 2, 5)))
-            answer = question.store(question.ranks | {option.id: rank})
-        elif isinstance(question, Picks):
-            answer = [*question.answer[chance.randint(0, 1) :], option.id]
-        elif isinstance(question, Pick | Number):
-            answer = option.id if isinstance(question, Pick) else int(option.id)
-    return character.with_answers({question.key: answer})
 
 
 @pytest.fixture
@@ -83,6 +83,54 @@ def test_a_rank_past_the_doubling_limit_gives_a_point_to_another():
     label, after = next(iter(offered(judge(GENTLEPAW, attributes=attributes)).items()))
     assert label.startswith("Move 1 from Willpower to ")
     assert after.legal
+
+
+def with_attributes(*scores):
+    names = ("willpower", "intelligence", "strength", "resilience", "dexterity", "agility")
+    return judge(GENTLEPAW, attributes=dict(zip(names, scores, strict=True)))
+
+
+def test_both_doubling_limits_are_met_by_one_fix():
+    assert list(offered(with_attributes(11, 5, 1, 1, 1, 1))) == [
+        "Move 2 from Willpower to Agility",
+        "Move 2 from Willpower to Dexterity",
+    ]
+
+
+def test_a_mistyped_99_is_put_back_within_the_budget():
+    assert list(offered(with_attributes(99, 4, 3, 2, 3, 2))) == ["Lower Willpower to 6"]
+
+
+def test_a_mistyped_99_is_not_paid_for_with_thousands_of_cp():
+    assert list(offered(judge(HERO, skills=HERO["choices"]["skills"] | {"drive": 99}))) == ["Drop Drive"]
+
+
+def test_no_fix_for_overspending_drops_the_ancestry():
+    traits = ["test-deadeye", "misspent-youth", "field-surgeon", "locked-room-mind", "bellows-lungs", "hair-trigger"]
+    fixes = offered(judge(HERO, traits=[*traits, "watchmakers-calm"]))
+    assert {after.character.answer("ancestry") for after in fixes.values()} == {"test-islander"}
+
+
+def test_a_repairs_id_outlasts_a_change_to_another_option():
+    def ids(gear):
+        evaluation = judge(FLOATER, gear={"armored-vac-suit": 3, **gear})
+        return [repair.id for repair in repairs(evaluation, evaluation.errors[0])]
+
+    assert ids({})[0] in ids({"patch-tape": 1})
+
+
+@pytest.mark.slow
+def test_every_fix_for_a_split_of_attributes_gives_a_split_that_the_book_allows():
+    chance = Random(14)
+    for _ in range(150):
+        evaluation = with_attributes(*(chance.choice((1, 1, 1, 2, 3, 4, 5, 7, 9, 11, 15, 99)) for _ in range(6)))
+        for problem in (each for each in broken(evaluation) if each.key == "attributes"):
+            found = repairs(evaluation, problem)
+            assert found, evaluation.character.answer("attributes")
+            for repair in found:
+                first, second, third, *rest = sorted(repair.answers["attributes"].values(), reverse=True)
+                assert (first <= 2 * second, second <= 2 * third, min(rest) >= 1) == (True, True, True), repair
+                assert first + second + third + sum(rest) <= 20, repair
 
 
 def test_unspent_points_can_catch_up_with_a_high_rank():
