@@ -14,7 +14,7 @@ from rulesets.core.problems import WAITING, Problem, Severity
 from rulesets.core.questions import Choice, Meter, Option, Question, Step
 from rulesets.core.rulings import STARTER_CONTENT
 from rulesets.core.values import Ledger, Term
-from rulesets.core.words import Amount, counted, figure
+from rulesets.core.words import Amount, counted
 
 Q = TypeVar("Q", bound=Question)
 CONSENT_OUTCOMES: dict[bool | None, tuple[Severity, str]] = {
@@ -185,8 +185,7 @@ class BaseBuild:
         left = budget.left
         at = max(reversed(budget.charges), key=lambda key: budget.charges[key] > 0)
         if left < 0 < budget.spent:
-            message = f"You have spent {budget.summary}. That is {figure(-left)} too many."
-            problem = Problem(at, "", "error", message, "overspent", budget=budget)
+            problem = Problem(at, "", "error", f"You have spent {budget.summary}.", "overspent", budget=budget)
             self._record(replace(problem, size=min(-left, budget.spent), rule=budget.rule))
         elif left > 0 and budget.exact:
             self.todo(at, f"{counted(left, budget.unit)} left to spend.", size=left, rule=budget.rule)

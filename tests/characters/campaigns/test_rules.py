@@ -48,7 +48,7 @@ def test_the_gm_can_set_every_ruling_and_players_read_them(make_campaign, game):
     [
         ("cradle", {"start_least": 30, "start_most": 20}, "below the least"),
         ("cradle", {"start_least": 130}, "Age must be at most 120"),
-        ("ad-astra", {"start_least": 11}, "the highest is 10"),
+        ("ad-astra", {"start_least": 11}, "the highest allowed is 10"),
         ("ad-astra", {"ruling_ac_level": "double"}, "Select a valid choice"),
     ],
 )

@@ -70,7 +70,7 @@ def test_a_character_is_imported_without_its_campaigns_pack(make_campaign):
 
 def test_an_imported_character_is_held_to_the_race_point_limit(player, user):
     """A third race point, by import and by the API. The wizard's own path is among the scenarios."""
-    file, error = case("ad-astra", "three race points, no drawback"), "You have 3 race points and may have 2."
+    file, error = case("ad-astra", "three race points, no drawback"), "You have 3 race points, but may have only 2."
     assert error in text_of(upload(player, file))
     assert [each["message"] for each in ApiClient(user)("POST", "/characters", file).json()["problems"]] == [error]
     assert not any(character.is_finished for character in Character.objects.all())

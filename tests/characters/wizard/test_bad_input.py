@@ -22,8 +22,8 @@ JUNK = st.sampled_from(ODD) | st.text(max_size=8)
     [
         ("cradle", "age", {"age": "old"}, "Age must be a whole number"),
         ("cradle", "concept", {"name": "x" * 201}, "Name has 201 characters, and the limit is 200"),
-        ("cradle", "concept", {"name": "a\x00"}, "Name cannot hold a null"),
-        ("cradle", "concept", {"body": "ghost"}, "is not on offer"),
+        ("cradle", "concept", {"name": "a\x00"}, "Name contains an invisible null"),
+        ("cradle", "concept", {"body": "ghost"}, "is not one of the choices"),
         ("cradle", "gear", {"gear/medkit": "-1"}, "Medkit must be a whole number from 0"),
         ("cradle", "gear", {"do": "explode"}, "no button called"),
         ("cradle", "gear", {"do": "go nowhere"}, "out of date"),

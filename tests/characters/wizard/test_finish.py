@@ -10,9 +10,9 @@ from tests.characters.support import GAMES, Tab, blank, fresh, make, url
         ("psi-morphs", "attributes", {"attributes/willpower": 9}, "Willpower 9 is more than twice Intelligence 4"),
         ("psi-morphs", "concept", {"name": " "}, "Code name is still empty"),
         ("ail", "stats", {"stats/senses": 5}, "108 of 100 CP"),
-        ("cradle", "raises", {"raises": ["agl", "hlth", "str"]}, "You have 3 raises and may have 2"),
+        ("cradle", "raises", {"raises": ["agl", "hlth", "str"]}, "You have 3 raises, but may have only 2"),
         ("cradle", "gear", {"gear/armored-vac-suit": 3}, "60.8 of 41 oz"),
-        ("ad-astra", "race", {"race_traits": ["stat:str"] * 3}, "3 race points and may have 2"),
+        ("ad-astra", "race", {"race_traits": ["stat:str"] * 3}, "3 race points, but may have only 2"),
     ],
 )
 def test_a_hand_made_post_that_breaks_a_rule_cannot_finish_a_character(player, user, game, step, fields, cause):

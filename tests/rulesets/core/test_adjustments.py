@@ -83,7 +83,7 @@ def test_lowered_psi_takes_no_talent_away():
 def test_an_advance_at_the_talent_limit_closes_only_new_talents():
     question = evaluate(psion([3, 3, 3]).with_advances([{"xp": 99}]), "advance-1").questions["advances.0.buy"]
     closed = {option.id: option.closed for option in question.options}
-    assert (closed["talent:empathy"], closed["talent:telepathy"]) == ("PSI 9 allows 2 talents", "")
+    assert (closed["talent:empathy"], closed["talent:telepathy"]) == ("Psionic Strength 9 allows only 2 talents", "")
 
 
 def test_a_morph_that_loses_intelligence_keeps_its_sciences():
