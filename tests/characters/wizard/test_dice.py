@@ -33,7 +33,8 @@ def test_real_dice_are_marked_as_typed(player, stats, typed):
 
 
 @pytest.mark.parametrize(
-    ("typed", "cause"), [("9 1 1 1", "a d8 cannot show"), ("1 2 3", "needs 4 dice, and you typed 3 numbers"), ("a", "cannot show")]
+    ("typed", "cause"),
+    [("9 1 1 1", "a d8 cannot show"), ("1 2 3", "needs 4 dice, and you typed 3 numbers"), ("a", "cannot show")],
 )
 def test_impossible_faces_are_refused_and_kept_in_their_box(stats, typed, cause):
     assert cause in stats.post({"dice.stats": typed}).text
