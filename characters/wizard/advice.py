@@ -25,7 +25,8 @@ def list_warnings(character: Character, step: Step) -> list[PitfallDisplay]:
     displays = []
     for pitfall in find_pitfalls(evaluation):
         home = evaluation.step_of[pitfall.key]
-        is_due = not pitfall.early or home.key in character.visited or character.finished_at is not None
+        has_been_through = home.key in character.visited or (character.finished_at and home.advance is None)
+        is_due = has_been_through or not pitfall.early
         if step.key == REVIEW or (is_due and step.key in (home.key, *pitfall.steps)):
             elsewhere = None if home.key == step.key else home
             displays.append(PitfallDisplay(pitfall, list_fixes(evaluation, pitfall), elsewhere))

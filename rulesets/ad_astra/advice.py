@@ -72,16 +72,14 @@ def show_stat_throw(odds: Odds) -> None:
     throws = keep_highest(4, 8, 3).plus(-12)
     faces = odds.evaluation.questions["dice.stats"].answer
     total = sum(sorted(faces)[1:]) - 12 if len(faces) == 4 else None
-    text = f"On average the three scores add up to +{format_mean(throws.mean)}."
-    note = ""
     if total is not None:
-        text = f"Your scores add up to {signed(total)}. {compare_throw(throws, total)} {text}"
+        line = f"Your scores add up to {signed(total)}. {compare_throw(throws, total)}"
         if throws.below(total + 1) <= POOR_THROW:
-            note = "That is well below the average, which is when the book says that your GM may allow a reroll."
+            line += " For a throw this poor, the book says that your GM may allow a reroll."
+        odds.lines["dice.stats", ""] = line
     title = "What to expect" if total is None else "How your throw compares"
-    odds.panels.append(
-        OddsPanel(title=title, text=text, chart=draw_chart(throws, total), note=note, after="dice.stats")
-    )
+    text = f"The three scores add up to between -9 and +12, and to +{format_mean(throws.mean)} on average."
+    odds.panels.append(OddsPanel(title=title, text=text, chart=draw_chart(throws, total)))
 
 
 def show_credit_throw(odds: Odds) -> None:

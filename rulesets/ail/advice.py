@@ -81,8 +81,8 @@ def show_skill_odds(odds: Odds, key: str) -> None:
             target = find_target(now)
             raised = roll_skill(odds.total(stat), level + 1)
             odds.lines[key, option.id] = (
-                f"Rolls {target} or more with {STATS[stat]}: {format_chance(now.at_least(target))} now, "
-                f"{format_chance(raised.at_least(target))} with the next level."
+                f"Rolls {target}+ with {STATS[stat]}: {format_chance(now.at_least(target))}. "
+                f"Next level: {format_chance(raised.at_least(target))}."
             )
     text = (
         "The first level is the best buy: it adds 1 and turns your 1d6 into 1d10, which is 3 more on an average roll. "
@@ -102,9 +102,9 @@ def show_surge_odds(odds: Odds, hero: Hero, key: str) -> None:
     plain = roll_skill(odds.total(stat), level)
     rolls = {
         "Plain roll": plain,
-        f"Edge: +{EDGE}, for 1 Exploit": plain.plus(EDGE),
-        "Surge: better of 2d10, for 1": keep_highest(2, 10, 1).plus(bonus),
-        "Surge: 2d10 added, for 3": sum_dice(2, 10).plus(bonus),
+        f"Edge: +{EDGE} (costs 1)": plain.plus(EDGE),
+        "Surge: better of 2d10 (costs 1)": keep_highest(2, 10, 1).plus(bonus),
+        "Surge: both d10s (costs 3)": sum_dice(2, 10).plus(bonus),
     }
     targets = [find_target(plain) + step * TARGET_STEP for step in range(3)]
     skill = odds.evaluation.library["skill"][skill_id]
@@ -112,7 +112,7 @@ def show_surge_odds(odds: Odds, hero: Hero, key: str) -> None:
     panel = OddsPanel(
         title="What a Surge is worth",
         text=f"For {STATS[stat]} {odds.total(stat)} + {skill.name} {level}. "
-        f"It is paid in {POOLS[pool]}, of which you have {odds.total(pool)} in each scene.",
+        f"You pay from your {POOLS[pool]} pool, which is back at {odds.total(pool)} after each scene.",
         columns=("Roll", "Average", *(f"{target}+" for target in targets)),
         rows=[
             [name, format_mean(roll.mean), *(format_chance(roll.at_least(target)) for target in targets)]

@@ -112,14 +112,14 @@ def show_psionic_odds(odds: Odds) -> None:
     if "dice.psi" in questions and len(faces := questions["dice.psi"].answer) == 3:
         odds.lines["dice.psi", ""] = compare_throw(strength, sum(faces))
     elif "dice.psi" in questions or is_check_open(odds.evaluation):
-        rows = [["2", "3 or more", "100%"]]
+        rows = [["2", "Any", "100%"]]
         for extra in sorted(set(data.EXTRA_TALENTS.values())):
             least = min(psi for psi, talents in data.EXTRA_TALENTS.items() if talents == extra)
-            rows.append([str(2 + extra), f"{least} or more", format_chance(strength.at_least(least))])
+            rows.append([str(2 + extra), f"{least}+", format_chance(strength.at_least(least))])
         text = "Psionic Strength is 3d6, and sets how many talents you can ever learn. The first two are free."
         if "dice.psi" not in questions:
             text = f"{format_chance(POTENTIAL)} of checks find potential, and trying costs nothing. {text}"
-        columns = ("Talents", "Psionic Strength", "Chance")
+        columns = ("Talents", "Psionic Strength", "Chance, once psionic")
         odds.panels.append(OddsPanel(title="Your chance of psionics", text=text, columns=columns, rows=rows))
 
 

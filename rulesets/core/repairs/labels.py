@@ -153,7 +153,7 @@ def _pick_changes(question: Choice, now: Question | None) -> Iterator[Alteration
             what = f"one {what}" if times == 1 else f"{figure(times)} times {what}"
         # A bare "Drop Agility" would read as if the attribute went, and not its raise.
         plain = option and option.entry and option.entry.name == option.name
-        what = what if plain else f"{what} from {_in_sentence(question.label)}"
+        what = what if plain else f"{what} from your {_in_sentence(question.label)}"
         yield Alteration("drop", what, 1.5 * times, (question.key, name))
     for name in new - old:
         yield Alteration("take", options[name].name, 0.25)

@@ -99,7 +99,7 @@ def test_a_repair_for_two_problems_is_offered_once(player, user):
     [
         ("ad-astra", "stats", "How your throw compares"),
         ("ad-astra", "class", "without it"),
-        ("ail", "skills", "50% now, 60% with the next level"),
+        ("ail", "skills", "50%. Next level: 60%"),
         ("ail", "ascent", "What a Surge is worth"),
         ("cradle", "attributes", "63% are lower and 26% are higher"),
         ("cradle", "age", "42.5 oz on average"),

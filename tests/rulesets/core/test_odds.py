@@ -76,16 +76,15 @@ def test_an_ad_astra_throw_is_compared_with_all_4096():
     totals = [sum(throw) - min(throw) - 12 for throw in product(range(1, 9), repeat=4)]
     lower = round(100 * sum(total < 3 for total in totals) / 4096)
     higher = round(100 * sum(total > 3 for total in totals) / 4096)
-    assert odds_of(SOLDIER, "stats", **SPACER).panels[0].text == (
-        f"Your scores add up to +3. Of all throws, {lower}% are lower and {higher}% are higher. "
-        "On average the three scores add up to +3.86."
+    assert odds_of(SOLDIER, "stats", **SPACER).lines["dice.stats", ""] == (
+        f"Your scores add up to +3. Of all throws, {lower}% are lower and {higher}% are higher."
     )
 
 
 @pytest.mark.parametrize(("faces", "is_poor"), [([3, 3, 2, 1], True), ([7, 5, 3, 1], False)])
 def test_only_a_poor_throw_mentions_the_books_reroll(faces, is_poor):
-    panel = odds_of(SOLDIER, "stats", dice={"stats": faces}, stats=None).panels[0]
-    assert ("reroll" in panel.note) == is_poor
+    line = odds_of(SOLDIER, "stats", dice={"stats": faces}, stats=None).lines["dice.stats", ""]
+    assert ("reroll" in line) == is_poor
 
 
 def test_each_check_has_its_chance_against_15():
@@ -124,13 +123,13 @@ def test_an_earlier_level_shows_no_odds_from_todays_numbers():
 def test_a_trained_skill_shows_what_the_next_level_adds():
     # Physique 4 and Athleticism 5 need a 6 on the d10 to reach 15.
     line = odds_of(HERO, "skills").lines["skills", "athleticism"]
-    assert line == "Rolls 15 or more with Physique: 50% now, 60% with the next level."
+    assert line == "Rolls 15+ with Physique: 50%. Next level: 60%."
 
 
 def test_the_first_level_of_a_skill_changes_its_die():
     # Aether 4 needs a 6 on the d6. With level 1 it needs a 5 on the d10.
     line = odds_of(HERO, "skills").lines["skills", "aether-channel"]
-    assert line == "Rolls 10 or more with Aether: 17% now, 60% with the next level."
+    assert line == "Rolls 10+ with Aether: 17%. Next level: 60%."
 
 
 def test_a_surge_is_compared_with_a_plain_roll_and_an_edge():
