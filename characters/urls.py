@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("characters.campaigns.urls")),
     path("", include("characters.content.urls")),
     path("", include("characters.transfer.urls")),
+    path("", include("characters.help.urls")),
     path("", include("characters.accounts.urls")),
     path("", include("characters.api.urls")),
 ]

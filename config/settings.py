@@ -159,6 +159,7 @@ STALL_SECONDS = environment.read_number("MUSTERBOOK_STALL_SECONDS", default=60, 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [
     BASE_DIR / "static",
+    ("docs/images", BASE_DIR / "docs" / "images"),
     *((f"games/{folder.parent.name}", folder) for folder in sorted(BASE_DIR.glob("rulesets/*/static"))),
 ]
 # Serve static files from where they lie, so that runserver and the tests need no collectstatic.

@@ -14,7 +14,7 @@ from django.utils.text import slugify
 from jinja2 import Environment
 
 from characters.ui.markup import describe_balance, portrait_or_initials, source_tag
-from characters.ui.terms import with_terms
+from characters.ui.terms import list_terms, with_terms
 from rulesets.core import words
 
 
@@ -38,6 +38,7 @@ def make_environment(**options: Any) -> Environment:
         "describe_balance": describe_balance,
         "crispy_field": as_crispy_field,
         "crispy_form": render_crispy_form,
+        "list_terms": list_terms,
         "portrait_or_initials": portrait_or_initials,
         "render_to_string": render_to_string,
         "source_tag": source_tag,

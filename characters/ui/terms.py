@@ -4,17 +4,21 @@ A term is a button for a native popover, so it needs no script and no request. T
 the page, outside any fragment that is redrawn.
 """
 
+import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
 from django.template.loader import render_to_string
-from django.utils.html import escape, format_html
+from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from rulesets.core.game import Game
 
 TERM = '<button type="button" class="term" popovertarget="term-{}-{}"{}>{}</button>'
 NO_TAB_STOP = mark_safe(' tabindex="-1"')
+PUNCTUATED = re.compile(r"<button[^>]*>[^<]*</button>[.,;:!?)]+")
+"""A line may break after a button, which would leave its full stop alone on the next one."""
 CACHED_LENGTH = 400
 """Texts up to this length are remembered, since a long list asks for the same ones at each tap."""
 
@@ -36,7 +40,24 @@ def _mark_terms(text: str, game: Game[Any], tab_stops: bool) -> SafeString:
         format_html(TERM, game.id, key, attribute, piece) if key else escape(piece)
         for piece, key in game.glossary.split(text)
     )
-    return mark_safe("".join(pieces))
+    return _keep_punctuation("".join(pieces))
+
+
+def _keep_punctuation(markup: str) -> SafeString:
+    return mark_safe(PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', markup))
+
+
+def list_terms(texts: Iterable[str], game: Game[Any]) -> SafeString:
+    """List each term that the texts use, with a full stop. It gives the keyboard the terms that have no tab stop."""
+    used = {key for text in texts for key in _find_keys(text[:CACHED_LENGTH], game)}
+    terms = ((game.id, key, "", term.name) for key, term in game.glossary.terms.items() if key in used)
+    listed = format_html_join(", ", TERM, terms)
+    return _keep_punctuation(listed and f"{listed}.")
+
+
+@lru_cache(maxsize=4_096)
+def _find_keys(text: str, game: Game[Any]) -> frozenset[str]:
+    return frozenset(key for _, key in game.glossary.split(text))
 
 
 @cache

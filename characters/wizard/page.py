@@ -22,9 +22,11 @@ from characters.wizard.forms import PostedAnswers, StepForm
 from characters.wizard.guidance import Guide
 from characters.wizard.level_cap import list_remedies
 from characters.wizard.list_controls import ListControl
+from characters.wizard.teaching import find_strengths, list_option_texts
 from rulesets.core import career
 from rulesets.core.differences import Difference, format_answer
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
+from rulesets.core.meanings import Meaning
 from rulesets.core.odds import Odds, find_odds
 from rulesets.core.problems import Problem
 from rulesets.core.questions import DiceQuestion, Lines, Number, Pick, Picks, Place, Question, Ranks, Shortcuts, Step
@@ -189,6 +191,14 @@ class WizardPage:
     def unrolled_dice(self) -> list[str]:
         dice = [question for question in self.step.questions if isinstance(question, DiceQuestion)]
         return [question.key for question in dice if question.required and question.missing(question.answer)]
+
+    @cached_property
+    def strengths(self) -> list[tuple[Value, Meaning]]:
+        return list(find_strengths(self.evaluation))
+
+    @property
+    def option_texts(self) -> set[str]:
+        return set(list_option_texts(self.step))
 
     @property
     def working(self) -> list[Value]:

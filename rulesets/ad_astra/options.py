@@ -10,7 +10,7 @@ from rulesets.core.entries import Entry
 from rulesets.core.questions import Menu, Option, menu_of
 from rulesets.core.words import signed
 
-STAT_HINTS = {"str": "Hit points and melee", "dex": "Armor Class and shooting", "mnd": "Wits, charm and psionics"}
+SAMPLES_HELP = "The names and figures are the book's. The descriptions are ours."
 NOTHING_PSIONIC = "Robots take nothing psionic"
 THIRD_POINT_BANNED = "Your table bans a third race point"
 
@@ -32,11 +32,17 @@ def describe_race_point(build: Build, point: str, robot: bool, sign: int = 1) ->
         psionic = point == "affinity:psionics" or "psionics" in entry.bonuses
     else:
         group = "Skills" if point.startswith("skills:") else "A stat or natural armor"
-        option = Option(point, ", ".join(list_bonuses(NUMERIC_POINTS[point], sign)), group=group)
+        option = Option(point, ", ".join(list_bonuses(NUMERIC_POINTS[point], sign)), explain_point(build, point), group)
         psionic = "psionics" in NUMERIC_POINTS[point]
     if robot and psionic:
         build.forbid(option, "robot", NOTHING_PSIONIC)
     return option
+
+
+def explain_point(build: Build, point: str) -> str:
+    """Say what the values are that a race point changes."""
+    keys = ["armor"] if point == "armor" else NUMERIC_POINTS[point]
+    return " ".join(map(build.explain, keys))
 
 
 def race_point_menu(build: Build, robot: bool) -> Menu[str]:
@@ -58,7 +64,7 @@ def sample_races(build: Build, current: SampleRace) -> list[Option]:
             bonuses.update(NUMERIC_POINTS.get(point, {}))
         bonuses.subtract(NUMERIC_POINTS.get(drawback or "", {}))
         entries = [entry for point in points if (entry := find_entry(build, point))]
-        option = Option(key, name, group="Robots" if robot else "Living")
+        option = Option(key, name, build.explain(key), group="Robots" if robot else "Living")
         option.facts = list_bonuses(bonuses) + [name_entry(entry) for entry in entries]
         option.closed = THIRD_POINT_BANNED if drawback and build.rulings["third_race_point"] == "ban" else ""
         option.chosen = (sorted(points), drawback, robot) == (sorted(current.points), current.drawback, current.robot)
@@ -83,7 +89,10 @@ def class_ability_menu(build: Build, robot: bool) -> Menu[str]:
             option.group = "Affinities: reroll a check in the field"
         else:
             option = Option(key, *CLASS_ABILITIES[key])
-            option.group = "Skill bonuses" if key.startswith("skill:") else "Abilities"
+            option.group = "Abilities"
+            if key.startswith("skill:"):
+                option.group = "Skill bonuses"
+                option.text += f" {build.explain(key.removeprefix('skill:'))}"
         if robot and key in data.PSIONIC_ABILITIES:
             build.forbid(option, "robot", NOTHING_PSIONIC)
         elif key == "skill:psionics" and build.rulings["psionics_skill_bonus"] == "never":
@@ -94,7 +103,7 @@ def class_ability_menu(build: Build, robot: bool) -> Menu[str]:
     return Menu({key: key for key in keys}, describe, (build.game.kind["affinity"],), prefixed=True)
 
 
-def sample_classes(menu: Menu[str], abilities: list[str]) -> list[Option]:
+def sample_classes(build: Build, menu: Menu[str], abilities: list[str]) -> list[Option]:
     samples = []
     for key, (name, pair) in data.SAMPLE_CLASSES.items():
         parts = [menu.describe(ability) for ability in pair if ability != ANY_AFFINITY]
@@ -103,7 +112,8 @@ def sample_classes(menu: Menu[str], abilities: list[str]) -> list[Option]:
             facts.append("An affinity of your choice")
         closed = next((part.closed for part in parts if part.closed), "")
         fills = {"class_abilities": [part.id for part in parts]}
-        samples.append(Option(key, name, facts=facts, closed=closed, chosen=is_class(abilities, pair), fills=fills))
+        chosen = is_class(abilities, pair)
+        samples.append(Option(key, name, build.explain(key), facts=facts, closed=closed, chosen=chosen, fills=fills))
     return samples
 
 
@@ -127,6 +137,6 @@ def close_shop(build: Build) -> None:
 
 def stat_raise_menu(build: Build) -> Menu[str]:
     def describe(key: str) -> Option:
-        return Option(key, STATS[key], facts=[f"{signed(build[key])} to {signed(build[key] + 1)}"])
+        return Option(key, STATS[key], build.explain(key), facts=[f"{signed(build[key])} to {signed(build[key] + 1)}"])
 
     return menu_of(STATS, describe)

@@ -55,7 +55,7 @@ def roll_stats(build: Build) -> None:
         throw.result = ", ".join(map(signed, scores))
         placed = build.place("stats", "Your scores", STATS, scores, signed=True)
         for option in build.options("stats"):
-            option.text = options.STAT_HINTS[option.id]
+            option.text = build.explain(option.id)
     build.add_each({stat: placed.get(stat, 0) for stat in STATS}, "Rolled")
     step.summary = ", ".join(f"{stat.upper()} {signed(score)}" for stat, score in placed.items())
 
@@ -63,7 +63,7 @@ def roll_stats(build: Build) -> None:
 def choose_race(build: Build, spacer: Spacer) -> None:
     """Races: spend two race points, or three with a drawback."""
     step = build.step("race", "Race", "Take one of the book's races, or make your own by choosing two race points.")
-    samples = build.shortcuts("race", "Sample races")
+    samples = build.shortcuts("race", "Sample races", options.SAMPLES_HELP)
     spacer.race_name = step.summary = build.text("race_name", "Race name", example="Belt-born human")
     help = (
         "You need no air, never age, and ignore poison and pain. "
@@ -145,7 +145,7 @@ def choose_class(build: Build, spacer: Spacer) -> None:
     step = build.step(
         "class", "Class", "A class is any two abilities. Take one of the book's classes, or pick your own two."
     )
-    samples = build.shortcuts("class", "Sample classes")
+    samples = build.shortcuts("class", "Sample classes", options.SAMPLES_HELP)
     menu = options.class_ability_menu(build, spacer.robot)
     spacer.class_abilities = abilities = build.picks(
         "class_abilities", "Class abilities", menu, least=2, most=2, unit="ability|abilities", rule="class", look="list"
@@ -160,7 +160,7 @@ def choose_class(build: Build, spacer: Spacer) -> None:
             build.add(f"rerolls:{key}", 1, "Class")
     step.summary = options.class_name(abilities) or ("Your own mix" if abilities else "")
     if build.is_open:
-        samples.options = options.sample_classes(menu, abilities)
+        samples.options = options.sample_classes(build, menu, abilities)
 
 
 def check_without_psionic_abilities(build: Build, abilities: list[str]) -> None:

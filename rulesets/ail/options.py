@@ -2,15 +2,17 @@
 
 from collections.abc import Container
 
-from rulesets.ail.data import POOL_OF, POOLS, STATS, TIERS, Tier
+from rulesets.ail.data import STATS, TIERS, Tier
 from rulesets.core.build import Build
 from rulesets.core.entries import Entry
 from rulesets.core.questions import Menu, Meter, Option, menu_of
 from rulesets.core.words import figure
 
 
-def suggest_tiers() -> list[Option]:
-    return [Option(str(tier.cp), tier.name, facts=[f"{figure(tier.cp)} CP"]) for tier in TIERS]
+def suggest_tiers(build: Build) -> list[Option]:
+    return [
+        Option(str(tier.cp), tier.name, build.explain(tier.name), facts=[f"{figure(tier.cp)} CP"]) for tier in TIERS
+    ]
 
 
 def describe_progress(cp: int, tier: Tier, following: Tier | None) -> Meter:
@@ -31,8 +33,7 @@ def level_menu(build: Build, keys: dict[str, str], *, custom_skills: bool = True
     def describe(key: str) -> Option:
         skill = build.library.entry_of(key)
         if skill is None:
-            text = f"Also the size of your {POOLS[POOL_OF[key]]} pool"
-            return Option(f"stat:{key}" if prefixed else key, STATS[key], text, group="Stats")
+            return Option(f"stat:{key}" if prefixed else key, STATS[key], build.explain(key), group="Stats")
         option = build.library.option(skill, prefix="skill:" if prefixed else "")
         option.facts = [STATS[skill.attribute]] if skill.attribute else []
         return option
@@ -41,15 +42,19 @@ def level_menu(build: Build, keys: dict[str, str], *, custom_skills: bool = True
 
 
 def free_stat_menu(build: Build) -> Menu[str]:
-    return menu_of(STATS, lambda key: Option(key, STATS[key], facts=[f"now {build[key]}"]))
+    def describe(key: str) -> Option:
+        return Option(key, STATS[key], build.library.meaning(key).short, facts=[f"now {build[key]}"])
+
+    return menu_of(STATS, describe)
 
 
 def heroic_skill_menu(build: Build, heroic: Container[str]) -> Menu[Entry]:
     def describe(skill: Entry) -> Option:
         closed = "It is Heroic already" if skill.id in heroic else ""
+        text = build.library.meaning(f"skill:{skill.id}").short
         if level := build[f"skill:{skill.id}"]:
-            return Option(skill.id, f"{skill.name} {level}", group="Your skills", closed=closed, entry=skill)
-        return Option(skill.id, skill.name, group="Untrained", closed=closed, entry=skill, odd=True)
+            return Option(skill.id, f"{skill.name} {level}", text, group="Your skills", closed=closed, entry=skill)
+        return Option(skill.id, skill.name, text, group="Untrained", closed=closed, entry=skill, odd=True)
 
     return Menu(build.library["skill"], describe)
 

@@ -74,7 +74,12 @@ def choose_budget(build: Build) -> Budget:
     step.summary = build.identity(example="Ace pilot, grounded for insolence")
     help = "The points (CP) that buy your stats and skills. Your GM sets this, and most players start with 100."
     total = build.number(
-        "cp", "Character Points", most=limits.AMOUNT, default=LOCAL_HERO.cp, suggest=options.suggest_tiers, help=help
+        "cp",
+        "Character Points",
+        most=limits.AMOUNT,
+        default=LOCAL_HERO.cp,
+        suggest=lambda: options.suggest_tiers(build),
+        help=help,
     )
     build.add("cp_total", total, "At creation")
     build.add_each(dict.fromkeys(("cp_spent", "hero_level", *STATS), 0), "")

@@ -78,6 +78,10 @@ class BaseBuild:
         self.step_of[question.key] = self.steps[-1]
         return question
 
+    def explain(self, key: str) -> str:
+        """Return the game's explanation of an option, or else of the value with this key."""
+        return (self.game.meanings.options.get(key) or self.library.meaning(key)).line
+
     def options(self, key: str) -> list[Option]:
         """Return the options of a question already asked, for a rule that learns more about them later."""
         question = self.questions[self.key(key)]

@@ -142,9 +142,9 @@ class BuildWithMenus(BuildWithInputs):
         self.charge(budget, key, spent)
         return {name: rank for name, rank in ranks.items() if rank}
 
-    def shortcuts(self, key: str, label: str) -> Shortcuts:
+    def shortcuts(self, key: str, label: str, help: str = "") -> Shortcuts:
         """Offer ready answers. The game fills in the options once it has asked the questions that they answer."""
-        return self.ask(Shortcuts(key, label))
+        return self.ask(Shortcuts(key, label, help=help))
 
     def _read_levels(self, question: Ranks, menu: Menu[T], least: int) -> dict[str, int]:
         saved = self._read_answer(question, dict, "an object of numbers") or {}

@@ -26,15 +26,14 @@ LABELS = (
 
 class Gravity(NamedTuple):
     name: str
-    text: str
     modifiers: dict[str, int]
 
 
 GRAVITIES = {
-    "floater": Gravity("Floater", "0-0.2g. You grew up adrift.", {"str": -2, "agl": -1, "int": 2, "hlth": -1}),
-    "hopper": Gravity("Hopper", "0.4-0.6g. A child of moons and rocks.", {"str": -1, "int": 1, "hlth": -1}),
-    "brick": Gravity("Brick", "0.8-1.2g. Built much as Earth built people.", {"per": 2}),
-    "stomper": Gravity("Stomper", "1.6g and up. Everywhere else feels flimsy.", {"str": 2, "agl": -1, "hlth": 1}),
+    "floater": Gravity("Floater", {"str": -2, "agl": -1, "int": 2, "hlth": -1}),
+    "hopper": Gravity("Hopper", {"str": -1, "int": 1, "hlth": -1}),
+    "brick": Gravity("Brick", {"per": 2}),
+    "stomper": Gravity("Stomper", {"str": 2, "agl": -1, "hlth": 1}),
 }
 """The Gravity Ratings, in the order of the d4."""
 

@@ -6,14 +6,11 @@ from rulesets.core.questions import Menu, Option, menu_of
 from rulesets.cradle.data import ATTRIBUTES, BASE_GOLD, GRAVITIES, PSIONIC_INT, RAISE_XP
 
 USUAL_AGES = (18, 21, 25, 29, 35, 45)
-BODIES = {
-    "standard": ("Flesh and bone", "Five attributes, shaped by the gravity that you grew up in."),
-    "neuro-core": ("Living Neuro-Core", "A brain in a jar that drives a walker mech. Only INT and PER are your own."),
-}
+BODIES = {"standard": "Flesh and bone", "neuro-core": "Living Neuro-Core"}
 
 
-def body_menu() -> Menu[str]:
-    return Menu({key: key for key in BODIES}, lambda key: Option(key, *BODIES[key]))
+def body_menu(build: Build) -> Menu[str]:
+    return menu_of(BODIES, lambda key: Option(key, BODIES[key], build.explain(key)))
 
 
 def gravity_menu(build: Build) -> Menu[str]:
@@ -21,7 +18,7 @@ def gravity_menu(build: Build) -> Menu[str]:
         gravity = GRAVITIES[key]
         changes = dict.fromkeys(ATTRIBUTES, 0) | gravity.modifiers
         scores = [(name.upper(), build[name] + change, change) for name, change in changes.items()]
-        return Option(key, gravity.name, gravity.text, scores=scores)
+        return Option(key, gravity.name, build.explain(key), scores=scores)
 
     return Menu({key: key for key in GRAVITIES}, describe)
 
@@ -38,7 +35,7 @@ def raise_menu(build: Build, own_attributes: dict[str, str]) -> Menu[str]:
         facts = [] if closed else [f"{build[key]} to {build[key] + 1}"]
         if key == "int" and build[key] + 1 == PSIONIC_INT:
             facts.append("Opens the psionic check")
-        return Option(key, ATTRIBUTES[key], facts=facts, closed=closed, cost=RAISE_XP)
+        return Option(key, ATTRIBUTES[key], build.explain(key), facts=facts, closed=closed, cost=RAISE_XP)
 
     return menu_of(ATTRIBUTES, describe)
 
@@ -54,7 +51,10 @@ def advance_menu(build: Build, buyable: dict[str, str]) -> Menu[str]:
     def describe(key: str) -> Option:
         entry = build.library.entry_of(key)
         if entry is None:
-            return Option(key, ATTRIBUTES[key.removeprefix("attribute:")], "Needs your GM's consent.", "Attributes")
+            attribute = key.removeprefix("attribute:")
+            return Option(
+                key, ATTRIBUTES[attribute], build.explain(attribute), "Attributes", ["Needs your GM's consent"]
+            )
         option = describe_skill(build, entry) if entry.kind == "skill" else build.library.option(entry)
         option.id = key
         option.group = option.group or "Talents"

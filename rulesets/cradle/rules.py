@@ -62,7 +62,7 @@ def choose_body(build: Build, pirate: Pirate) -> None:
         "concept", "Concept", "You are a void pirate. Choose a name, and whether you have a body of your own."
     )
     step.summary = build.identity(example="Salvage gunner with a debt")
-    pirate.neuro_core = build.pick("body", "Body", options.body_menu()) == "neuro-core"
+    pirate.neuro_core = build.pick("body", "Body", options.body_menu(build)) == "neuro-core"
 
 
 def roll_attributes(build: Build, pirate: Pirate) -> None:
@@ -73,10 +73,13 @@ def roll_attributes(build: Build, pirate: Pirate) -> None:
     throws = {key: build.dice(key, name, 3, 6, resets=("arranged",)) for key, name in pirate.attributes.items()}
     scores = {key: sum(throw.answer) for key, throw in throws.items()}
     for key, throw in throws.items():
+        throw.help = f"3d6 · {build.library.meaning(key).short}"
         throw.result = str(scores[key]) if throw.answer else ""
     if not any(throw.missing(throw.answer) for throw in throws.values()):
         if arranged:
             scores = build.place("arranged", "Arrangement", pirate.attributes, list(scores.values()), in_order=True)
+            for option in build.options("arranged"):
+                option.text = build.explain(option.id)
         step.summary = ", ".join(map(str, scores.values()))
     for key in pirate.attributes:
         build.add(key, scores.get(key, 0), "Rolled", ruling="arrange_rolls" if arranged else "")

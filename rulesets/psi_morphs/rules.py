@@ -54,7 +54,9 @@ def buy_attributes(build: Build) -> None:
         "Your highest attribute may be at most twice the second highest, and that one at most twice the third."
     )
     step = build.step("attributes", "Attributes", help)
-    bought = build.ranks("attributes", "Attributes", options.rank_menu(ATTRIBUTES), budget=points, least=1, look="pips")
+    bought = build.ranks(
+        "attributes", "Attributes", options.rank_menu(build, ATTRIBUTES), budget=points, least=1, look="pips"
+    )
     house_rule = points.total != build.game.ruling["attribute_points"].default
     for key in ATTRIBUTES:
         build.add(key, bought.get(key, 0), "Bought", ruling="attribute_points" if house_rule else "")
@@ -109,7 +111,7 @@ def buy_misc_ranks(build: Build) -> None:
 
 def buy_ranks(build: Build, key: str, label: str, groups: Mapping[str, str], count: int, unit: str) -> dict[str, int]:
     budget = Budget(count, unit, exact=True, rule="ranks")
-    ranks = build.ranks(key, label, options.rank_menu(groups), budget=budget, look="pips")
+    ranks = build.ranks(key, label, options.rank_menu(build, groups), budget=budget, look="pips")
     build.add_each({group: ranks.get(group, 0) for group in groups}, label)
     build.settle(budget)
     return ranks
@@ -143,6 +145,7 @@ def choose_sciences(build: Build, morph: Morph) -> None:
     for science in morph.sciences:
         build.grant(science, at="sciences")
         build.text(f"looks.{science.id}", f"How {science.name} looks", about=("sciences", science.id), look="aside")
+    options.show_focuses(build, morph.sciences)
 
 
 def count_bonus_sciences(intelligence: int) -> int:

@@ -13,7 +13,7 @@ GAME_NAMES = {"ad-astra": "Ad Astra", "ail": "AI:L", "cradle": "The Cradle", "ps
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 # A tick box is as large as the label around it. A term or link in a heading or sentence repeats a button, or is prose.
 SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, select, textarea, summary")]
-    .filter((each) => each.checkVisibility() && !each.matches(".skip, .term, :is(h2, p) > a"))
+    .filter((each) => each.checkVisibility() && !each.matches(".skip, .term, :is(h2, p) > a, article a"))
     .map((each) => each.matches("[type=checkbox], [type=radio]") ? each.labels[0] : each)
     .filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < 44)
     .map((each) => `${each.offsetWidth} x ${each.offsetHeight}: ${each.outerHTML.slice(0, 120)}`)"""
@@ -66,7 +66,7 @@ def tick(page, *names):
     for name in names:
         option = page.locator(".option > label").filter(has=page.locator(".name", has_text=_starting(name))).first
         _unfold(option)
-        option.click()
+        option.locator(".name").click()  # The middle of a card may be a term, which opens its definition.
         saved(page)
 
 

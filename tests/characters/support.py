@@ -64,6 +64,7 @@ def spy(monkeypatch, module, name, look):
 def text_of(response):
     """A page's words, with single spaces, and without the definitions that its terms open."""
     text = re.sub(r'(?s)<div class="definitions">.*</div>', "", response.text)
+    text = re.sub(r'<span class="unbroken">(.*?)</span>', r"\1", text)
     text = re.sub(r'<button [^>]*class="term"[^>]*>(.*?)</button>', r"\1", text)
     return " ".join(html.unescape(re.sub(r"<svg class=.initials.*?</svg>|<[^>]*>", " ", text)).split())
 

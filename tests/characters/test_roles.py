@@ -32,6 +32,9 @@ ALL = set(ROLES)
 # Each name with its arguments, then who may GET it and who may POST to it. None: nobody, as it has no such method.
 PAGES = {
     "home": ([], ALL, None),
+    "help": ([], ALL, None),
+    "primer": (["ail"], ALL, None),
+    "guide": (["players/player-guide"], ALL, None),
     "blank_sheets": ([], ALL, None),
     "blank_pdf": (["ail"], ALL, None),
     "schema": (["archive"], ALL, None),

@@ -34,3 +34,5 @@ def test_the_wheel_serves_from_outside_the_checkout(tmp_path, settings):
         linked = re.findall(r'"(/static/[^"]+)"', page.decode())
         assert any("bootstrap" in path for path in linked)
         assert all(server.get(path)[1] for path in linked)
+        assert b"<h1" in server.get("/help/players/games/ail/")[1]
+        assert server.get("/static/docs/images/sheet-ail.png")[1].startswith(b"\x89PNG")

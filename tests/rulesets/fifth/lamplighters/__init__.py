@@ -7,7 +7,7 @@ from rulesets.core.budget import Budget
 from rulesets.core.build import Build
 from rulesets.core.entries import Entry, Kind
 from rulesets.core.game import Game
-from rulesets.core.questions import menu_of
+from rulesets.core.questions import Option, menu_of
 from rulesets.core.rulings import Ruling
 from rulesets.core.sheet import Sheet
 
@@ -25,7 +25,8 @@ def create(build: Build) -> Lamplighter:
 
     build.step("virtues", "Virtues", "Share out your points, and roll for oil.")
     points = Budget(build.rulings["points"], "point|points", exact=True)
-    bought = build.ranks("virtues", "Virtues", menu_of(VIRTUES), budget=points, least=1, look="pips")
+    menu = menu_of(VIRTUES, lambda key: Option(key, VIRTUES[key], build.explain(key)))
+    bought = build.ranks("virtues", "Virtues", menu, budget=points, least=1, look="pips")
     build.add_each(bought, "Bought")
     build.settle(points)
     build.add("oil", sum(build.dice("oil", "Oil", 2, 6).answer), "Rolled")

@@ -1,0 +1,1 @@
+"""Help: the games' primers, and the guides from docs/."""
