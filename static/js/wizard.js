@@ -19,6 +19,7 @@
   );
   let burst = { number: 0 }; // The run of typing that is going on.
   let refused = status.dataset.state === "refused"; // The latest answer was a refusal.
+  let lastBox = null; // It may show a higher rank by the second tap of a double tap, as the boxes follow a high rank.
   let halfTyped = null; // A box that has been typed in and not yet left.
 
   // Returns a question that was refused, or an entry form with writing in it.
@@ -248,7 +249,7 @@
       const note = control.closest("label, button").querySelector(".closed, .visually-hidden");
       const reason = control.title || note?.textContent;
       if (reason) showHint(reason);
-    } else if (isInSentEditor(control) || (event.detail > 1 && control.matches("[data-once], .rank-boxes *"))) {
+    } else if (isInSentEditor(control) || (event.detail > 1 && (control.matches("[data-once]") || control === lastBox))) {
       event.preventDefault();
     } else if (control.name.endsWith("/set")) {
       event.preventDefault();
@@ -256,6 +257,7 @@
       const stepped = Math.max(Number(input.min), Number(input.value) + Number(control.dataset.step));
       input.value = control.dataset.step ? stepped : control.value;
       fillBoxes(input);
+      lastBox = control.matches(".rank-boxes *") ? control : null;
       burst = { number: burst.number + 1 };
       queueChange(input);
     }

@@ -8,7 +8,7 @@ import pytest
 from rulesets.core.game import games
 from rulesets.core.generator import fill, generate
 from rulesets.core.ready_made import ready_made
-from tests.browser.driver import GAME_NAMES, open_step, sign_up, start
+from tests.browser.driver import GAME_NAMES, open_step, sign_up
 
 SIZES = ((360, 740), (390, 844), (820, 1180), (1280, 720), (1366, 768), (1920, 1080))
 FIND_FAULTS = """async () => {
@@ -91,7 +91,9 @@ def test_every_step_can_be_used_at_every_size(new_page, game, is_veteran):
     if is_veteran:
         import_character(page, make_veteran(game))
     else:
-        start(page, GAME_NAMES[game])
+        page.goto(f"/new/{game}/")
+        page.get_by_role("button", name="Follow Medic").click()
+        page.wait_for_url("**/build/concept/")
     open_step(page, "concept")
     faults = []
     for key in page.locator("#steps .stop").evaluate_all("(stops) => stops.map((stop) => stop.value.slice(3))"):

@@ -105,7 +105,7 @@ def build_a_hero(player):
     player.pick("heroic_skills", "firearms")
     player.next()
     player.pick("ancestry", "lantern-eyed")
-    player.pick("traits", "hair-trigger", "between-heartbeats", "shake-it-off")
+    player.pick("traits", "hair-trigger", "between-heartbeats")
     player.next()
     player.pick("quirks", "word-is-iron", "fair-warning")
     player.next()
@@ -171,7 +171,6 @@ def test_a_character_is_built_by_hand_in_40_taps(player, game):
     player.begin(game, "Start from scratch")
     BUILDS[game](player)
     player.finish()
-    print("TAPS", game, player.taps)
     assert player.taps <= 40
 
 
@@ -180,7 +179,6 @@ def test_a_character_is_built_from_an_archetype_in_10_taps(player, game):
     player.begin(game, "Follow Medic")
     player.leave_by(player.page.get_by_role("button", name="Take all suggestions"))
     player.finish()
-    print("TAPS", game, player.taps)
     assert player.taps <= 10
 
 
@@ -246,5 +244,5 @@ def test_an_archetype_is_chosen_and_dropped_accessibly(phone):
     assert_accessible(phone)
     assert_fits_a_phone(phone)
     phone.get_by_role("button", name="Change the archetype").tap()
-    phone.get_by_role("button", name="Stop following").tap()
+    phone.get_by_role("button", name="Stop following", exact=True).tap()
     expect(phone.locator(".suggestion")).to_have_count(0)

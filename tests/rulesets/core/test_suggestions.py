@@ -8,6 +8,7 @@ from rulesets.core.game import games
 from rulesets.core.generator import archetypes, suggest, take_all_suggestions, take_suggestions
 from rulesets.core.generator.config import find_archetype, load_config
 from rulesets.core.generator.suggestions import LEFTOVER
+from rulesets.core.repairs import find_pitfalls
 
 EVERY_ARCHETYPE = pytest.mark.parametrize(
     ("game", "archetype"),
@@ -33,6 +34,11 @@ def follow(game, archetype, seed=1):
 @EVERY_ARCHETYPE
 def test_taking_all_suggestions_gives_a_legal_character(game, archetype):
     assert follow(game, archetype)[0].legal
+
+
+@EVERY_ARCHETYPE
+def test_the_suggestions_draw_no_warning(game, archetype):
+    assert [pitfall.message for pitfall in find_pitfalls(follow(game, archetype)[0])] == []
 
 
 @EVERY_ARCHETYPE
