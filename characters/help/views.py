@@ -6,6 +6,7 @@ from django.shortcuts import render
 
 from characters.help.guides import find_guides, load_guide
 from characters.ui.decorators import read_only
+from characters.ui.link_previews import preview_site
 from rulesets.core.game import games
 
 FIRST_GUIDES = ("players/player-guide", "players/play", "players/gm-guide")
@@ -25,7 +26,12 @@ def primer(request: HttpRequest, game_id: str) -> HttpResponse:
     if game_id not in games():
         raise Http404
     reference = f"players/games/{game_id}"
-    context = {"game": games()[game_id], "reference": reference if reference in find_guides() else ""}
+    game = games()[game_id]
+    context = {
+        "game": game,
+        "reference": reference if reference in find_guides() else "",
+        "preview": preview_site(request, f"How {game.name} plays", game.pitch),
+    }
     return render(request, "help/primer.html", context)
 
 

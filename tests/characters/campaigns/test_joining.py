@@ -96,3 +96,7 @@ def test_a_generated_character_keeps_to_the_tables_range(make_campaign):
     hero = Character.objects.get()
     assert (hero.is_finished, hero.evaluation.values["hero_level"].total) == (True, 2)
     assert table.ann.post(table.url("add_character"), {"way": "random", "tier": "mook"}).status_code == 400
+
+
+def test_an_invitation_links_the_games_primer(make_campaign):
+    assert reverse("primer", args=["cradle"]) in Client().get(invitation(make_campaign("cradle"))).text
