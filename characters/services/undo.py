@@ -17,7 +17,7 @@ DEPTH = 20
 
 Path = list[Any]
 State = dict[str, Any]
-"""All that can be undone, as JSON: the file's choices, rulings, advances and content, and the portrait's tag."""
+"""All that can be undone, as JSON: the file's choices, rulings, advances, plan and content, and the portrait's tag."""
 
 
 class Origin(NamedTuple):
@@ -47,6 +47,7 @@ def build_state(file: dict[str, Any], portrait_tag: str) -> State:
         "choices": file["choices"],
         "rulings": file.get("rulings", {}),
         "advances": file.get("advances", []),
+        "plan": file.get("plan", []),
         "content": {f"{entry['kind']}:{entry['id']}": entry for entry in file.get("content", [])},
         "portrait": portrait_tag,
     }

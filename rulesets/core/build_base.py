@@ -11,7 +11,7 @@ from rulesets.core.entries import Entry
 from rulesets.core.game import Game
 from rulesets.core.library import Library
 from rulesets.core.problems import WAITING, Problem, Severity
-from rulesets.core.questions import Choice, Meter, Option, Question, Step
+from rulesets.core.questions import ADVANCE_STEP, Choice, Meter, Option, Question, Step
 from rulesets.core.rulings import STARTER_CONTENT
 from rulesets.core.values import Ledger, Term
 from rulesets.core.words import Amount, counted
@@ -55,7 +55,7 @@ class BaseBuild:
 
     def advance_step(self, help: str, title: str = "") -> Step:
         number = (self.advance or 0) + 1
-        return self.step(f"advance-{number}", title or f"Advance {number}", help)
+        return self.step(f"{ADVANCE_STEP}{number}", title or f"Advance {number}", help)
 
     @property
     def is_open(self) -> bool:

@@ -1,6 +1,6 @@
 """Reads a character's advances as a whole: what the GM gave, what the player spent, and what is left."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -9,9 +9,9 @@ from rulesets.core.budget import Budget
 from rulesets.core.character import CharacterData
 from rulesets.core.differences import Difference, number_differences
 from rulesets.core.evaluation import Evaluation, evaluate
-from rulesets.core.game import Account, Game
+from rulesets.core.game import Account, Game, games
 from rulesets.core.problems import WAITING
-from rulesets.core.questions import Picks, Question, Step
+from rulesets.core.questions import ADVANCE_STEP, Picks, Question, Step
 from rulesets.core.words import Amount, counted, join_words
 
 Advance = Mapping[str, Any]
@@ -43,8 +43,34 @@ def list_steps(evaluation: Evaluation) -> list[Step]:
     return [step for step in evaluation.steps.values() if step.advance is not None]
 
 
+def get_step_key(index: int) -> str:
+    return f"{ADVANCE_STEP}{index + 1}"
+
+
 def append_advance(character: CharacterData, advance: Advance | None = None) -> CharacterData:
     return character.with_advances([*character.advances, dict(advance or {})])
+
+
+def ensure_advance(character: CharacterData, index: int) -> CharacterData:
+    """Return the character with an empty advance at this index, if that is the next one."""
+    return append_advance(character) if index == len(character.advances) else character
+
+
+def drop_empty_advances(character: CharacterData) -> CharacterData:
+    """Return the character without the advances at its end in which nothing was given or chosen."""
+    game = games()[character.game]
+    advances = list(character.advances)
+    while advances and not is_given(game, advances[-1]) and not chosen_part(game, advances[-1]):
+        advances.pop()
+    return character.with_advances(advances)
+
+
+def find_unspent_advance(character: CharacterData) -> int:
+    """Return the index of the latest advance if it is open and nothing is chosen in it, or else that of the next."""
+    latest = len(character.advances) - 1
+    if latest < 0 or is_closed(character, latest) or chosen_part(games()[character.game], character.advances[latest]):
+        return latest + 1
+    return latest
 
 
 def carry_picks(before: CharacterData, after: CharacterData) -> CharacterData:
@@ -54,16 +80,16 @@ def carry_picks(before: CharacterData, after: CharacterData) -> CharacterData:
     """
     if before.rulings == after.rulings or not before.advances:
         return after
-    old = _list_milestones(evaluate(before))
+    old = list_milestones(evaluate(before).questions.values())
     if any(before.answer(each.key) != after.answer(each.key) for each in old):
         return after
     moved = after
     # A pick can change later prices, and so move a later milestone in its turn.
     for _ in range(len(old)):
-        new = _list_milestones(evaluate(moved))
+        new = list_milestones(evaluate(moved).questions.values())
         answers: dict[str, Any] = {}
-        for name in dict.fromkeys(_get_name(each) for each in old):
-            answers |= _deal_picks(*([each for each in side if _get_name(each) == name] for side in (old, new)))
+        for name in dict.fromkeys(get_name(each) for each in old):
+            answers |= _deal_picks(*([each for each in side if get_name(each) == name] for side in (old, new)))
         dealt = after.with_answers(answers)
         if dealt == moved:
             break
@@ -71,14 +97,15 @@ def carry_picks(before: CharacterData, after: CharacterData) -> CharacterData:
     return moved
 
 
-def _list_milestones(evaluation: Evaluation) -> list[Picks]:
+def list_milestones(questions: Iterable[Question]) -> list[Picks]:
     """Return the questions that ask for an exact number of picks."""
-    picks = (each for each in evaluation.questions.values() if isinstance(each, Picks) and not each.about)
+    picks = (each for each in questions if isinstance(each, Picks) and not each.about)
     return [each for each in picks if each.least and each.least == each.most]
 
 
-def _get_name(question: Question) -> str:
-    return question.key.rpartition(".")[2]
+def get_name(question: Question) -> str:
+    """Return a question's key within its advance: "buy" for "advances.2.buy"."""
+    return question.key.split(".", 2)[2] if question.key.startswith("advances.") else question.key
 
 
 def _deal_picks(old: list[Picks], new: list[Picks]) -> dict[str, Any]:

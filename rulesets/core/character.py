@@ -47,6 +47,8 @@ class CharacterData(FrozenModel):
     choices: dict[str, Any]
     advances: Annotated[list[dict[str, Any]], Field(max_length=limits.ADVANCES)] = []
     adjustments: Annotated[list[Adjustment], Field(max_length=limits.ADJUSTMENTS)] = []
+    plan: Annotated[list[dict[str, Any]], Field(max_length=limits.PLANNED_LEVELS)] = []
+    """Choices that are sketched for later advances. No rule reads them."""
     _campaign_rules: CampaignRules = PrivateAttr(default_factory=lambda: NO_CAMPAIGN)
 
     @classmethod
@@ -104,6 +106,9 @@ class CharacterData(FrozenModel):
             for each in self.adjustments
         ]
         return self.model_copy(update={"advances": advances, "adjustments": adjustments})
+
+    def with_plan(self, plan: list[dict[str, Any]]) -> "CharacterData":
+        return self.model_copy(update={"plan": plan})
 
     def with_adjustments(self, adjustments: list[Adjustment]) -> "CharacterData":
         return self.model_copy(update={"adjustments": adjustments})

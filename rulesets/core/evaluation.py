@@ -88,7 +88,8 @@ class Evaluation:
 
     @cached_property
     def _answers_as_text(self) -> str:
-        return json.dumps([self.character.choices, self.character.advances], ensure_ascii=False)
+        character = self.character
+        return json.dumps([character.choices, character.advances, character.plan], ensure_ascii=False)
 
     def as_json(self) -> dict[str, Any]:
         return {

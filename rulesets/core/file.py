@@ -117,6 +117,8 @@ def from_json(document: Any) -> CharacterData:
         raise UnreadableError(f"game must be {join_words(games(), 'or')}, not {quoted(character.game)}.")
     if len(character.dice) > limits.DICE_KEYS or any(len(name) > limits.DICE_KEY for name in character.dice):
         raise UnreadableError(f"dice holds at most {limits.DICE_KEYS} keys, of up to {limits.DICE_KEY} characters.")
+    if not game.levelled and len(character.plan) > limits.PLANNED_PARTS:
+        raise UnreadableError(f"plan may hold at most {limits.PLANNED_PARTS} items.")
     # A file cannot vouch for its own entries: only a true copy of ours counts as Starter content.
     content = []
     for entry in character.content:

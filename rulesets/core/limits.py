@@ -15,6 +15,10 @@ CHOOSING_ENTRIES = 100
 """Entries in one character that let the player place a bonus. Each of them lists every skill."""
 ADVANCES = 2_000
 ADJUSTMENTS = 500
+PLANNED_LEVELS = 100
+PLANNED_PARTS = 20
+"""Parts of a plan in a game of awards, where each is judged by itself."""
+PLANNED_RAISES = 2_000
 LINES = 50
 """Rows in a written list, such as distinguishing features."""
 COUNT = 999

@@ -16,6 +16,9 @@ from rulesets.core.words import Amount, counted, figure, signed
 
 T = TypeVar("T")
 
+ADVANCE_STEP = "advance-"
+"""The key of an advance's step is this, followed by its number."""
+
 
 @dataclass(slots=True)
 class Option:
