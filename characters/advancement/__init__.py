@@ -1,1 +1,1 @@
-"""Granting, spending and taking back advances. The choices within one are made in the wizard."""
+"""Granting advances, taking them back, and listing them. The choices within one are made in `wizard.advancing`."""

@@ -6,10 +6,8 @@ from functools import cached_property
 from rulesets.core import career
 from rulesets.core.differences import Difference, number_differences
 from rulesets.core.evaluation import Evaluation, evaluate
-from rulesets.core.questions import Ranks, Step
+from rulesets.core.questions import Step
 from rulesets.core.words import counted
-
-MOST_GOALS = 40
 
 
 @dataclass
@@ -19,7 +17,7 @@ class AdvancePreview:
     @cached_property
     def _next_evaluation(self) -> Evaluation:
         character = career.append_advance(self.evaluation.character)
-        return evaluate(character, f"advance-{len(character.advances)}")
+        return evaluate(character)
 
     @property
     def step(self) -> Step:
@@ -42,12 +40,3 @@ class AdvancePreview:
     def changes(self) -> list[Difference]:
         """What the next level brings by itself."""
         return number_differences(self.evaluation, self._next_evaluation)
-
-    @property
-    def goals(self) -> list[tuple[str, bool]]:
-        """The next rank of everything that the character has, cheapest first, with whether the bank covers it."""
-        ranks = (question for question in self.step.questions if isinstance(question, Ranks))
-        owned = [(each, option) for each in ranks for option in each.options if option.rank]
-        owned.sort(key=lambda pair: pair[1].cost or 0)
-        goals = [(question.describe_next_rank(option), not question.refusal(option)) for question, option in owned]
-        return [goal for goal in goals if goal[0]][:MOST_GOALS]

@@ -1,4 +1,4 @@
-"""Advancement: one character's page, its adjustments, and the page on which a GM grants to the party."""
+"""Advancement: one character's career and adjustments, and the page on which a GM grants to the party."""
 
 from typing import Any
 from uuid import UUID
@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
+from characters.advancement.career_list import build_entries, list_advances
 from characters.advancement.forms import GrantForm
 from characters.advancement.preview import AdvancePreview
 from characters.common.errors import Refused, naming_refusal, require_valid
@@ -17,15 +18,31 @@ from characters.models import Character, Member
 from characters.services import advancement
 from characters.services.access import Need, get_access, get_member, require_revision
 from characters.services.seats import Save, active_party, prepare_for_each
-from characters.ui.decorators import Commit, changes_campaign, form_page, get_unsaved, once
+from characters.services.steps import build_step_url
+from characters.ui.decorators import Commit, changes_campaign, form_page, get_unsaved, once, read_only
 from characters.ui.forms import AdjustmentForm, build_form_part
 from characters.ui.pages import render_campaign_page, render_character_page
 from rulesets.core import career
 from rulesets.core.game import games
+from rulesets.core.planning.projection import list_parts
+from rulesets.core.problems import WAITING
 from rulesets.core.words import join_words
 
 PER_PAGE = 20
-NEEDS: dict[str, Need] = {"grant": "grant", "undo": "grant", "spend": "edit", "unspend": "edit", "adjust": "grant"}
+NEEDS: dict[str, Need] = {"grant": "grant", "undo": "grant", "unspend": "edit", "adjust": "grant"}
+
+
+@read_only
+def advance(request: HttpRequest, pk: UUID) -> HttpResponse:
+    """Lead a player to what waits for them, and anybody else to the career."""
+    access = get_access(request, pk, "owner_or_gm")
+    character = access.character
+    if access.can_edit and advancement.describe_waiting(character):
+        if number := advancement.find_number_to_spend_in(character):
+            return redirect("spend", pk, number)
+        waiting = next(problem for problem in character.evaluation.problems if problem.code == WAITING)
+        return redirect(build_step_url(character, waiting.step))
+    return redirect("career", pk)
 
 
 @once
@@ -35,15 +52,13 @@ def _save_advance(request: HttpRequest, pk: UUID) -> HttpResponse:
     character = access.character
     if verb not in NEEDS:
         raise Refused("This page has no such button.")
-    if verb == "spend":
-        return redirect("step", pk, advancement.begin_spending(character, access.user).key)
     if verb == "grant":
         form = GrantForm(character.game, request.POST)
         require_valid(form)
         advancement.grant_advance(character, access.user, form.awards, reason=form.cleaned_data["reason"])
         if access.can_edit:
-            step = advancement.find_step_to_spend_in(character) or career.list_steps(character.evaluation)[-1]
-            return redirect("step", pk, step.key)
+            number = advancement.find_number_to_spend_in(character) or len(character.document.advances)
+            return redirect("spend", pk, number)
         messages.success(request, "Granted.")
     elif verb == "adjust":
         messages.success(request, AdjustmentForm(character, request.POST).save(access))
@@ -52,7 +67,7 @@ def _save_advance(request: HttpRequest, pk: UUID) -> HttpResponse:
         take_back = advancement.undo_advance if verb == "undo" else advancement.undo_spending
         take_back(character, access.user)
         messages.success(request, "Undone. The history still has the version before.")
-    return redirect("advance", pk)
+    return redirect("career", pk)
 
 
 def _has_unsaved(request: HttpRequest) -> bool:
@@ -62,22 +77,24 @@ def _has_unsaved(request: HttpRequest) -> bool:
 
 
 @form_page(_save_advance, "Nothing was changed.", has_unsaved=_has_unsaved)
-def advance(request: HttpRequest, pk: UUID) -> HttpResponse:
+def career_page(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "owner_or_gm")
     character = access.character
     evaluation = character.evaluation
-    steps = career.list_steps(evaluation)
     context: dict[str, Any] = {}
     if character.game.advance:
+        page = Paginator(list_advances(evaluation), PER_PAGE).get_page(request.GET.get("page"))
+        parts = list_parts(character.document) if character.document.plan else []
         context = {
             "form": build_form_part(GrantForm, character.game, request, "grant"),
             "preview": AdvancePreview(evaluation),
-            "unspent": career.describe_unspent(evaluation),
-            "latest": steps[-1] if steps else None,
-            "changes": career.list_changes(evaluation, len(steps) - 1) if steps else [],
+            "unspent": advancement.describe_waiting(character),
+            "spending_number": advancement.find_number_to_spend_in(character),
+            "broken_part": next((part for part in parts if part.fault), None),
             "to_undo": advancement.find_latest_advance(character) if access.can_grant else None,
             "to_unspend": advancement.find_latest_spending(character) if access.can_edit else None,
-            "items": Paginator(steps[::-1], PER_PAGE).get_page(request.GET.get("page")),
+            "items": page,
+            "entries": build_entries(access, list(page)),
         }
     if access.can_grant:
         context["adjustment_form"] = build_form_part(AdjustmentForm, character, request, "adjust")

@@ -9,7 +9,7 @@ from django.core.cache.backends.locmem import LocMemCache
 from characters.common.hashing import fingerprint
 from characters.models import CharacterVersion
 from characters.services.access import Access
-from characters.services.history import evaluate_version, visible_versions
+from characters.services.history import FOR_PLAYER, PLAN, evaluate_version, visible_versions
 from rulesets.core.differences import Difference, differences
 from rulesets.core.evaluation import Evaluation
 
@@ -57,6 +57,7 @@ def build_timeline(access: Access, versions: Sequence[CharacterVersion]) -> list
 
 
 def _build_title(version: CharacterVersion, evaluation: Evaluation) -> str:
-    if step := evaluation.steps.get(version.topic):
-        return f"Made choices in {step.title}"
-    return "Worked on the draft" if version.topic == "creation" else "Edited"
+    if step := evaluation.steps.get(version.topic.removesuffix(FOR_PLAYER)):
+        whose = " for the player, as the GM" if version.topic.endswith(FOR_PLAYER) else ""
+        return f"Made choices in {step.title}{whose}"
+    return {"creation": "Worked on the draft", PLAN: "Worked on the plan"}.get(version.topic, "Edited")

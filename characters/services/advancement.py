@@ -9,12 +9,15 @@ from collections.abc import Callable, Mapping
 from characters.common.errors import Refused
 from characters.models import Character, User
 from characters.services.campaign_policy import is_in_creation
-from characters.services.saving import apply_grant, prepare_grant, rewind_character, save_player_edit
+from characters.services.saving import apply_grant, prepare_grant, rewind_character
 from rulesets.core import career, limits
 from rulesets.core.character import Adjustment, CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.questions import Step
 from rulesets.core.words import join_words, plural, quoted
+
+GRANTED = "Granted "
+"""The history's entry for a grant begins with this, by which the career finds its reason."""
 
 
 def describe_waiting(character: Character) -> str:
@@ -43,28 +46,22 @@ def prepare_advance(character: Character, by: User, awards: Mapping[str, int], *
     for problem in step.problems:
         if problem.key.rpartition(".")[2] in game.awards:
             raise Refused(problem.message)
-    event = f"Granted {career.describe_awards(game, given) or step.title}"
+    event = f"{GRANTED}{career.describe_awards(game, given) or step.title}"
     return prepare_grant(character, after.character, by=by, event=f"{event}: {reason}" if reason else event)
 
 
-def find_step_to_spend_in(character: Character) -> Step | None:
-    """Return the first advance with an open choice, or else the latest if nothing was spent in it."""
+def find_number_to_spend_in(character: Character) -> int | None:
+    """Return the number of the first advance with an open choice, or else that of the one to spend the bank in.
+
+    That is the latest, or the next if an adjustment has been made since. A levelled game has no bank.
+    """
     evaluation = character.evaluation
-    advances = character.document.advances
     if choices := evaluation.open_choices:
-        return evaluation.steps[choices[0].step]
-    unspent = character.game.awards and advances and not career.chosen_part(character.game, advances[-1])
-    return career.list_steps(evaluation)[-1] if unspent else None
-
-
-def begin_spending(character: Character, by: User) -> Step:
-    """Return the step to spend in. If none waits, add an empty advance that spends from the bank. Needs "edit"."""
-    if step := find_step_to_spend_in(character):
-        return step
+        return (evaluation.steps[choices[0].step].advance or 0) + 1
     if not character.game.awards:
-        raise Refused("There is nothing to spend.")
-    save_player_edit(character, _append_advance(character, {}), by=by, event="Began to spend from the bank")
-    return career.list_steps(character.evaluation)[-1]
+        return None
+    count = len(character.document.advances)
+    return count + 1 if not count or career.is_closed(character.document, count - 1) else count
 
 
 def find_latest_spending(character: Character) -> Step | None:

@@ -13,6 +13,10 @@ from rulesets.core.evaluation import Evaluation, evaluate
 SITTING = timedelta(minutes=30)
 GIFT = "given away"
 """The topic of the entry in which a GM gives the character to somebody else."""
+PLAN = "plan"
+"""The topic of edits to the plan."""
+FOR_PLAYER = " for the player"
+"""This ends the topic of the choices that a GM makes in a player's advance."""
 
 
 def next_sitting(character: Character, by: User | None, topic: str, now: datetime) -> str:
@@ -33,6 +37,15 @@ def record_edit(character: Character, by: User | None, topic: str, *, extends: b
         latest.update(file=character.file, revision=character.revision, at=character.changed_at)
     else:
         _add_version(character, by, topic=topic)
+
+
+def forget_empty_edit(character: Character) -> None:
+    """Take the sitting's entry out of the history if the file is as it was before that sitting."""
+    versions = list(character.versions.order_by("-id")[:2])
+    if character.sitting and len(versions) == 2 and versions[0].file == versions[1].file:
+        versions[0].delete()
+        character.sitting = ""
+        character.save(update_fields=["sitting"])
 
 
 def record_event(character: Character, by: User | None, event: str, *, topic: str = "") -> None:

@@ -19,14 +19,14 @@ from characters.services.approval import get_approval
 from characters.services.campaign_policy import check_dice, check_grants, log_campaign_rolls, renew_entries
 from characters.services.dice import check_reroll
 from characters.services.earlier_texts import keep_replaced_answers
-from characters.services.history import next_sitting, record_edit, record_event
+from characters.services.history import FOR_PLAYER, PLAN, next_sitting, record_edit, record_event
 from rulesets.core import limits
 from rulesets.core.career import carry_picks
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.file import size_of
-from rulesets.core.questions import DiceQuestion
+from rulesets.core.questions import ADVANCE_STEP, DiceQuestion
 
 Source = CreationRoll.Source
 
@@ -259,7 +259,7 @@ def _store(
 ) -> None:
     """Write the next revision, or raise `Stale` if the character is no longer at the one that was read."""
     now = timezone.now()
-    topic = _history_topic(character, judged.evaluation, step)
+    topic = _history_topic(character, by, step or "")
     sitting = "" if event else next_sitting(character, by, topic, now)
     same_sitting = sitting == character.sitting
     columns = {
@@ -293,8 +293,11 @@ def _store(
         record_edit(character, by, topic, extends=same_sitting)
 
 
-def _history_topic(character: Character, evaluation: Evaluation, step_key: str | None) -> str:
-    step = evaluation.steps.get(step_key or "")
-    if step and step.advance is not None:
-        return step.key
+def _history_topic(character: Character, by: User | None, step: str) -> str:
+    if step == PLAN:
+        return PLAN
+    if step.startswith(ADVANCE_STEP):
+        seat = character.current_seat
+        is_for_player = seat is not None and not seat.npc and by is not None and by.pk != character.owner_id
+        return step + FOR_PLAYER if is_for_player else step
     return "edit" if character.finished_at else "creation"

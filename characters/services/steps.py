@@ -1,8 +1,11 @@
 """The wizard's list of steps, and how each one stands."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from django.urls import reverse
 
 from characters.models import Character
+from rulesets.core import career
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Step
@@ -10,9 +13,6 @@ from rulesets.core.repairs import find_pitfalls
 from rulesets.core.words import counted
 
 REVIEW = "review"
-FEW = 3
-FOLD_FROM = 10
-"""From this many advances on, the list leaves some out."""
 
 
 def get_step(evaluation: Evaluation, key: str) -> Step | None:
@@ -20,6 +20,17 @@ def get_step(evaluation: Evaluation, key: str) -> Step | None:
     if key == REVIEW:
         return Step(REVIEW, "Review", "One last look before you take this character to the table.")
     return evaluation.steps.get(key)
+
+
+def build_step_url(character: Character, key: str) -> str:
+    """Return the step's address or, if this character has no such step, that of the first with something to do."""
+    evaluation = character.evaluation
+    step = get_step(evaluation, key)
+    if step is None:
+        step = evaluation.steps[evaluation.errors[0].step if evaluation.errors else next(iter(evaluation.steps))]
+    if step.advance is None:
+        return reverse("step", args=[character.pk, step.key])
+    return reverse("spend", args=[character.pk, step.advance + 1])
 
 
 @dataclass
@@ -33,12 +44,13 @@ class NavItem:
     """One of "broken", "open" (left with answers missing), "done" or "new"."""
     note: str
     errors: list[Problem]
-    is_advance: bool = False
 
 
 def list_steps(character: Character, evaluation: Evaluation) -> list[NavItem]:
     """List the steps in order, then the review, and last the rulings."""
-    items = [_nav_item(character, step, number) for number, step in enumerate(evaluation.steps.values(), 1)]
+    steps = [step for step in evaluation.steps.values() if step.advance is None]
+    steps[-1:-1] = _merge_advances(character, career.list_steps(evaluation))
+    items = [_nav_item(character, step, number) for number, step in enumerate(steps, 1)]
     rulings = items.pop()
     state = "done" if character.is_finished else "new"
     return [
@@ -56,13 +68,18 @@ def _describe_review(character: Character, evaluation: Evaluation) -> str:
     return "Finished" if character.is_finished else "Ready"
 
 
-def shorten_steps(items: list[NavItem], current: NavItem) -> list[NavItem]:
-    """Shorten a long career to the advances around this one, the latest, and the first that need work."""
-    advances = [item for item in items if item.is_advance]
-    if len(advances) < FOLD_FROM:
-        return items
-    kept = {item.key for item in (*advances[-FEW:], *[item for item in advances if item.errors][:FEW])}
-    return [item for item in items if not item.is_advance or item.key in kept or abs(item.number - current.number) <= 1]
+def _merge_advances(character: Character, advances: list[Step]) -> list[Step]:
+    """Return one step that stands for all advances and leads to their page, if the wizard has to pass through there."""
+    faulty = [step for step in advances if any(problem.severity == "error" for problem in step.problems)]
+    if not faulty and (character.finished_at or not advances):
+        return []
+    first = faulty[0] if faulty else advances[-1]
+    problems = [problem for step in faulty for problem in step.problems]
+    return [
+        replace(
+            first, title="Levels" if character.game.levelled else "Advances", summary=first.title, problems=problems
+        )
+    ]
 
 
 def _nav_item(character: Character, step: Step, number: int) -> NavItem:
@@ -78,4 +95,4 @@ def _nav_item(character: Character, step: Step, number: int) -> NavItem:
         answered = visited or any(character.document.answer(question.key) for question in step.questions)
         state = "done" if answered and not errors and step.key != RULINGS_STEP else "new"
         note = step.summary
-    return NavItem(step.key, step.title, number, state, note, errors, step.advance is not None)
+    return NavItem(step.key, step.title, number, state, note, errors)

@@ -1,6 +1,7 @@
 """What the wizard's buttons do. A button posts `do="<verb> <argument>"`, and its function may raise `Refused`."""
 
 from collections.abc import Callable
+from typing import Any
 
 from characters.common.errors import Refused, Stale
 from characters.services import portraits
@@ -11,6 +12,9 @@ from characters.services.steps import REVIEW, get_step
 from characters.wizard import advice, cards, dice, guidance, level_cap
 from characters.wizard.edit import OUT_OF_DATE, Edit
 from characters.wizard.entry_editor import EntryEditor
+
+Buttons = dict[str, Callable[[Any], None]]
+"""A page's buttons, by verb. Each function takes that page's kind of `Edit`."""
 
 
 def go_to_step(edit: Edit) -> None:
@@ -62,7 +66,7 @@ def undo_or_redo(edit: Edit) -> None:
         done = "redone" if is_redo else "undone"
         raise Stale(f"That cannot be {done} any more, because it has been {done} or changed elsewhere.")
     if change:
-        reverse_change(edit.character, change, by=edit.by, origin=edit.origin, step=edit.step)
+        reverse_change(edit.character, change, by=edit.by, origin=edit.origin, step=edit.saved_step)
         edit.note_change()
         edit.outcome.news = f"{'Redone' if is_redo else 'Undone'}: {change['label']}."
 
@@ -109,7 +113,7 @@ def do_nothing(edit: Edit) -> None:
     """Stand for the buttons whose whole effect is on how the answers are merged."""
 
 
-BUTTONS: dict[str, Callable[[Edit], None]] = {
+BUTTONS: Buttons = {
     "": do_nothing,
     "keep": do_nothing,
     "drop": do_nothing,

@@ -73,6 +73,11 @@ class Edit:
         return self.character.evaluation
 
     @property
+    def saved_step(self) -> str:
+        """The step under which the history files what is saved."""
+        return self.step
+
+    @property
     def unsaved(self) -> list[str]:
         """The questions whose input was turned down, and "editor" for the entry form."""
         faulty_entry = self.editor is not None and self.verb == "entry-save"
@@ -97,7 +102,14 @@ class Edit:
     ) -> None:
         origin = self.origin._replace(burst=burst)
         save_player_edit(
-            self.character, document, by=self.by, label=label, origin=origin, dice=dice, step=self.step, event=event
+            self.character,
+            document,
+            by=self.by,
+            label=label,
+            origin=origin,
+            dice=dice,
+            step=self.saved_step,
+            event=event,
         )
         self.note_change()
 

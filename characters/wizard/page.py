@@ -10,7 +10,7 @@ from characters.models import Character, Seat
 from characters.services import portraits
 from characters.services.approval import get_approval
 from characters.services.dice import DiceLog
-from characters.services.steps import REVIEW, NavItem, get_step, list_steps, shorten_steps
+from characters.services.steps import REVIEW, NavItem, get_step, list_steps
 from characters.services.undo import Change, find_redo, find_undo
 from characters.ui.markup import describe_balance
 from characters.wizard.advice import PitfallDisplay, list_warnings
@@ -23,8 +23,7 @@ from characters.wizard.guidance import Guide
 from characters.wizard.level_cap import list_remedies
 from characters.wizard.list_controls import ListControl
 from characters.wizard.teaching import find_strengths, list_option_texts
-from rulesets.core import career
-from rulesets.core.differences import Difference, format_answer
+from rulesets.core.differences import format_answer
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
 from rulesets.core.meanings import Meaning
 from rulesets.core.odds import Odds, find_odds
@@ -45,10 +44,6 @@ CONTROLS: dict[type[Question], type[Control]] = {
 }
 MOST_REPAIRED = 3
 """A page offers fixes for this many problems, as finding them is slow. The rest move up as these are fixed."""
-
-
-def get_control_class(question: Question) -> type[Control]:
-    return LockedControl if question.locked else CONTROLS.get(type(question), Control)
 
 
 @dataclass
@@ -75,11 +70,17 @@ class WizardPage:
     outcome: EditOutcome = field(default_factory=EditOutcome)
     refused: bool = False
 
+    template = "wizard/page.html"
+    fragment = "wizard/wizard.jinja"
     portrait_limit = (portraits.MOST_BYTES, portraits.TOO_HEAVY)
 
     @property
     def evaluation(self) -> Evaluation:
         return self.character.evaluation
+
+    @property
+    def title(self) -> str:
+        return self.step.title
 
     @property
     def token(self) -> str:
@@ -94,35 +95,12 @@ class WizardPage:
         return next(item for item in self.nav_items if item.key == self.step.key)
 
     @cached_property
-    def shown_items(self) -> list[NavItem]:
-        return shorten_steps(self.nav_items, self.current)
-
-    @property
-    def hidden_count(self) -> int:
-        return len(self.nav_items) - len(self.shown_items)
-
-    @cached_property
     def guide(self) -> Guide:
         return Guide(self.character, self.step)
 
     @property
     def is_first(self) -> bool:
         return self.current.number == 1
-
-    @property
-    def is_last(self) -> bool:
-        """Whether the wizard ends here. The latest advance of a character in play needs no review after it."""
-        is_latest = self.step.advance == len(self.evaluation.character.advances) - 1
-        return self.is_review or (is_latest and self.character.finished_at is not None)
-
-    @cached_property
-    def changes(self) -> list[Difference]:
-        return [] if self.step.advance is None else career.list_changes(self.evaluation, self.step.advance)
-
-    @property
-    def changes_aside(self) -> bool:
-        """Whether the changes stand beside the step. Above a long list they would move it at each press."""
-        return self.step.advance is not None and any(isinstance(each, Ranks) for each in self.step.questions)
 
     @property
     def previous_item(self) -> NavItem | None:
@@ -132,7 +110,7 @@ class WizardPage:
     def next_item(self) -> NavItem | None:
         if self.is_rulings:
             return next((item for item in self.nav_items[:-1] if item.errors), self.nav_items[-2])
-        return None if self.is_last else self.nav_items[self.current.number]
+        return None if self.is_review else self.nav_items[self.current.number]
 
     @property
     def seat(self) -> Seat | None:
@@ -213,10 +191,13 @@ class WizardPage:
                 controls[about[0]].follow_ups.setdefault(about[1], []).append(control)
         return [control for control in controls.values() if not control.question.about]
 
+    def get_control_class(self, question: Question) -> type[Control]:
+        return LockedControl if question.locked else CONTROLS.get(type(question), Control)
+
     def _build_control(self, form: StepForm, key: str) -> Control:
         form_field = form.questions[key]
         question = form_field.question
-        control = get_control_class(question)(
+        control = self.get_control_class(question)(
             form_field, form[key], form_field.mark(form_field.saved), self.seat, self._get_dice_log
         )
         control.search = str(self.data.get(f"find:{key}", "")).strip()[:100]
@@ -247,16 +228,19 @@ class WizardPage:
         """Return the step as the player has it: until a clash is settled, its inputs keep their own answer."""
         if not self.posted.clashes:
             return self.step
-        document = self.character.document.with_answers(self.posted.clashes)
+        document = self.evaluation.character.with_answers(self.posted.clashes)
         return get_step(evaluate(document, self.step.key), self.step.key) or self.step
 
-    @cached_property
-    def broken_rules(self) -> list[ProblemDisplay]:
-        """Broken rules: this step's, then those that a choice here may have broken elsewhere."""
+    def find_errors(self) -> list[tuple[Problem, NavItem | None]]:
+        """Return this step's broken rules, then those that a choice here may have broken elsewhere, with their step."""
         found = [
             (problem, None if item is self.current else item) for item in self.nav_items for problem in item.errors
         ]
-        found = sorted((pair for pair in found if pair[0].broken), key=lambda pair: pair[1] is not None)
+        return sorted((pair for pair in found if pair[0].broken), key=lambda pair: pair[1] is not None)
+
+    @cached_property
+    def broken_rules(self) -> list[ProblemDisplay]:
+        found = self.find_errors()
         displays: list[ProblemDisplay] = []
         for place, (problem, item) in enumerate(found[: None if self.is_review else MOST_REPAIRED]):
             # A repair that fixes several problems is offered only with the first.
@@ -286,10 +270,10 @@ class WizardPage:
     def incomplete_steps(self) -> list[NavItem]:
         """Steps with answers missing. Outside the review, only later ones that the player had been through."""
         if self.is_review:
-            return [item for item in self.shown_items if any(problem.todo for problem in item.errors)]
+            return [item for item in self.nav_items if any(problem.todo for problem in item.errors)]
         return [
             item
-            for item in self.shown_items
+            for item in self.nav_items
             if item.state == "open" and (item.number > self.current.number or self.is_rulings)
         ]
 

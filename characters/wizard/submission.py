@@ -9,14 +9,14 @@ from characters.services.idempotency import run_once
 from characters.services.saving import changing_portrait
 from characters.services.steps import get_step
 from characters.wizard import dice
-from characters.wizard.buttons import BUTTONS
+from characters.wizard.buttons import BUTTONS, Buttons
 from characters.wizard.edit import Confirmation, Edit, EditOutcome
 from characters.wizard.entry_editor import EntryEditor
 from characters.wizard.forms import StepForm, read_stray_text
 from rulesets.core.words import quoted
 
 
-def submit(edit: Edit, receipt_key: str, picture: bytes | None) -> None:
+def submit(edit: Edit, receipt_key: str, picture: bytes | None = None, buttons: Buttons = BUTTONS) -> None:
     """Carry out a posted step. Call it in the transaction that locked and read the character."""
     step = get_step(edit.evaluation, edit.step)
     form = StepForm(step.questions if step else [])
@@ -31,14 +31,14 @@ def submit(edit: Edit, receipt_key: str, picture: bytes | None) -> None:
         lines = (read_stray_text(edit.data, f"entry-{name}") for name in ("name", "detail", "text"))
         if text := "\n".join(filter(None, lines)):
             edit.posted.stray_texts["entry"] = text
-    receipt = run_once(receipt_key, lambda: _carry_out(edit, picture))
+    receipt = run_once(receipt_key, lambda: _carry_out(edit, picture, buttons))
     if receipt and not edit.has_written:
         _replay(edit, receipt)
     if edit.editor and edit.verb != "entry-save":
         edit.editor.form.skip_validation()
 
 
-def _carry_out(edit: Edit, picture: bytes | None) -> dict[str, Any] | None:
+def _carry_out(edit: Edit, picture: bytes | None, buttons: Buttons) -> dict[str, Any] | None:
     """Save all that was posted, and return what a resend needs to know, or None if nothing was written."""
     if picture:
         with changing_portrait(edit.character, "New portrait"):
@@ -50,9 +50,9 @@ def _carry_out(edit: Edit, picture: bytes | None) -> dict[str, Any] | None:
         with edit.noting_refusal(key):
             dice.save_typed_dice(edit, key, faces)
     with edit.noting_refusal():
-        if edit.verb not in BUTTONS:
-            raise Refused(f"The wizard has no button called {quoted(edit.verb)}.")
-        BUTTONS[edit.verb](edit)
+        if edit.verb not in buttons:
+            raise Refused(f"This page has no button called {quoted(edit.verb)}.")
+        buttons[edit.verb](edit)
     if not edit.has_written:
         return None
     return {"outcome": vars(edit.outcome), "unsaved": edit.unsaved, "editor": edit.editor and edit.editor.address}

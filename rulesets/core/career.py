@@ -56,11 +56,22 @@ def ensure_advance(character: CharacterData, index: int) -> CharacterData:
     return append_advance(character) if index == len(character.advances) else character
 
 
-def drop_empty_advances(character: CharacterData) -> CharacterData:
-    """Return the character without the advances at its end in which nothing was given or chosen."""
+def tidy_advance(character: CharacterData, index: int) -> CharacterData:
+    """Return the character with no trace of the choices in an advance, if none of them counts any more.
+
+    If nothing was given in it either, and it is the last, the advance goes too.
+    """
+    if index >= len(character.advances):
+        return character
     game = games()[character.game]
     advances = list(character.advances)
-    while advances and not is_given(game, advances[-1]) and not chosen_part(game, advances[-1]):
+    if chosen_part(game, advances[index]):
+        step = list_steps(evaluate(character))[index]
+        is_answered = any(each.answer for each in step.questions if get_name(each) not in game.awards)
+        if is_answered or any(problem.broken for problem in step.problems):
+            return character
+    advances[index] = granted_part(game, advances[index])
+    if index == len(advances) - 1 and not is_given(game, advances[index]):
         advances.pop()
     return character.with_advances(advances)
 

@@ -1,15 +1,15 @@
 """One change to each kind of question in a step, posted as the wizard's script posts it."""
 
 from characters.models import Character
+from characters.services.steps import build_step_url
 from rulesets.core import questions
 from rulesets.core.evaluation import evaluate
 from tests.bench.timing import Case
 from tests.bench.visitor import HTMX
-from tests.characters.support import url
 
 
 def changes_in(label, visitor, character, step):
-    address, kinds = url("step", character, step), set()
+    address, kinds = build_step_url(character, step), set()
     shown = visitor.get(address).forms[-1]["fields"]
     for question in evaluate(character.document, step).steps[step].questions:
         kind = type(question).__name__
@@ -21,7 +21,7 @@ def changes_in(label, visitor, character, step):
 
 def posting(label, visitor, character, step, fields):
     """Each call starts from the file as it is now, and must save a new revision."""
-    stored, address, ready = Character.objects.filter(pk=character.pk), url("step", character, step), {}
+    stored, address, ready = Character.objects.filter(pk=character.pk), build_step_url(character, step), {}
 
     def before():
         stored.update(file=character.file)

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django_htmx.http import HTMX_STOP_POLLING
 
 from characters.models import Character, User
+from characters.services.steps import build_step_url
 from rulesets.core.evaluation import evaluate
 from rulesets.core.generator import fill, generate
 from tests.bench.cast import Party, multiply_characters, save
@@ -85,9 +86,9 @@ def hero(run, size):
     spent = [key for key, advance in zip(last, character.document.advances, strict=True) if advance.get("buy")][-1]
     yield Case("evaluate", partial(evaluate, character.document))
     yield page("sheet", visitor, url("sheet", character))
-    yield page("advancement page", visitor, url("advance", character))
+    yield page("advancement page", visitor, url("career", character))
     yield page("history", visitor, url("history", character))
-    yield page("an advance's step", visitor, url("step", character, spent))
+    yield page("an advance's step", visitor, build_step_url(character, spent))
     yield _change("change", visitor, character, spent)
     yield pool_tap("pool change", visitor, character)
     yield new_pdf("PDF", visitor, character)

@@ -32,8 +32,12 @@ def check(page):
     assert_fits_a_phone(page)
 
 
+def open_career(page):
+    page.goto(re.sub(r"(/characters/[^/]+/).*", r"\1advance/career/", page.url))
+
+
 def award(page, unit, amount):
-    tab(page, "Advance")
+    open_career(page)
     page.get_by_label(unit, exact=True).fill(str(amount))
     click(page, "Add the award")
 
@@ -68,11 +72,11 @@ def test_a_career_in_each_advancing_game_and_part_of_it_undone(new_page):
     page.get_by_label("Tier").select_option("local-hero")
     click(page, "Surprise me")
     award(page, "CP", 200)
-    press(page, "Fill this step")
+    press(page, "Choose for me")
     expect(page.locator("#step")).to_contain_text("This makes you a Rising Hero")
     click(page, "Done")
     expect(page.locator(".banner")).to_contain_text("Rising Hero")
-    tab(page, "Advance")
+    open_career(page)
     click(page, "Take back the choices")
     expect(page.locator(".banner")).to_contain_text("Local Hero")
     expect(page.locator(".bank")).to_contain_text("CP to spend")

@@ -1,6 +1,7 @@
 """Every step of every game at six sizes: nothing is covered, pinned bars are small, and nothing scrolls sideways."""
 
 import json
+import re
 from random import Random
 
 import pytest
@@ -99,4 +100,8 @@ def test_every_step_can_be_used_at_every_size(new_page, game, is_veteran):
     for key in page.locator("#steps .stop").evaluate_all("(stops) => stops.map((stop) => stop.value.slice(3))"):
         open_step(page, key)
         faults += find_faults(page)
+    if is_veteran and games()[game].advance:
+        for path in ("advance/1/", "advance/plan/"):
+            page.goto(re.sub(r"(/characters/[^/]+/).*", rf"\1{path}", page.url))
+            faults += find_faults(page)
     assert not faults, "\n".join(faults)

@@ -8,7 +8,7 @@ from django.test import Client
 
 from characters.models import Campaign, Member
 from characters.services.seats import join_campaign
-from tests.characters.support import Controls, fresh, make, url
+from tests.characters.support import Controls, Tab, fresh, make, url
 
 
 def join_new_campaign(character, gm, **rules):
@@ -53,8 +53,21 @@ def form_with(client, path, verb=None):
 
 def press(client, character, verb, **fields):
     """Press a button of the advancement page."""
-    path = url("advance", character)
+    path = url("career", character)
     return client.post(path, form_with(client, path, verb) | fields, follow=True)
+
+
+def open_advance(client, character, number):
+    return Tab(client, character, number, "spend")
+
+
+def open_plan(client, character, number=1):
+    return Tab(client, character, number, "plan_part")
+
+
+def press_named(tab, verb):
+    """Press the button with this verb, whatever its argument."""
+    return tab.press(next(button for button in tab.buttons if button.startswith(verb)))
 
 
 def totals(character, *keys):

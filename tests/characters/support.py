@@ -116,10 +116,10 @@ class Controls(HTMLParser):
 class Tab:
     """An open step of the wizard. It posts the whole form as last shown, so two of them can fall out of step."""
 
-    def __init__(self, client, character, step):
+    def __init__(self, client, character, step, page="step"):
         self.client = client
         self._character = character
-        self._show(client.get(url("step", character, step)))
+        self._show(client.get(url(page, character, step), follow=True))
 
     def post(self, fields=None, do=None):
         self._sent = self.path, self.fields | (fields or {}) | ({"do": do} if do else {})

@@ -39,6 +39,7 @@ OF_THE_RULES = {
     "Entries in a character that let the player place a bonus": ["CHOOSING_ENTRIES"],
     "Advances": ["ADVANCES"],
     "Adjustments": ["ADJUSTMENTS"],
+    "A plan": ["PLANNED_LEVELS", "PLANNED_PARTS", "PLANNED_RAISES"],
     "Rows in a written list, or a campaign's themes": ["LINES"],
     "A rank, quantity or bonus": ["COUNT"],
     "A price, budget, award or pool": ["AMOUNT"],

@@ -49,6 +49,8 @@ class Route(NamedTuple):
     part: dict[str, Any]
     choices: str
     cost: str
+    needed: str
+    """The raises that the goal itself calls for."""
     spare: str
     """The share of the cost that may go to anything, since only the total matters. The part holds a suggestion."""
     shortfall: str
@@ -95,22 +97,36 @@ class _Search:
     def run(self) -> Route | str:
         needed = self._list_needed_raises()
         gifts: list[str] = []
-        best: tuple[Amount, int, Evaluation] | None = None
+        best: Route | None = None
+        most = MOST_SPARE + self._price_all(needed)
         first = self._try(needed, 0, gifts)
         # A milestone on the way may give a raise for nothing, so the dearest are left to it in turn.
         for _ in range(MOST_FREE_RAISES + 1):
             price = self._price_all(needed)
-            spare = self._find_least_spare(needed, gifts, MOST_SPARE if best is None else int(best[0] - price) - 1)
+            spare = self._find_least_spare(needed, gifts, int(most - price))
             if spare is not None:
-                best = (price + spare, spare, self._try(needed, spare, gifts))
+                best = self._build_route(needed, spare, gifts)
+                most = price + spare - 1
             if not needed:
                 break
             dearest = max(needed, key=lambda key: self._price(key, needed[key] - 1))
-            needed -= Counter([dearest])
+            needed = needed - Counter([dearest])
             gifts = [*gifts, dearest]
-        if best is None:
-            return f"No raises lead there. {_list_faults(first)[0].message}"
-        return _build_route(best[2], best[1], self.ranks)
+        return best or f"No raises lead there. {_list_faults(first)[0].message}"
+
+    def _build_route(self, needed: Counter[str], spare: int, gifts: list[str]) -> Route:
+        evaluation = self._try(needed, spare, gifts)
+        step = career.list_steps(evaluation)[-1]
+        advances = evaluation.character.advances
+        budget = self.ranks and self.ranks.budget
+        return Route(
+            sketch_advance(evaluation, len(advances) - 1),
+            describe_choices(evaluation, step),
+            describe_cost(step),
+            join_words(f"{self.options[key].name} {self.options[key].floor + times}" for key, times in needed.items()),
+            counted(spare, budget.unit) if spare and budget else "",
+            career.describe_awards(evaluation.game, advances[-1]),
+        )
 
     def _list_needed_raises(self) -> Counter[str]:
         """Return the cheapest raises for those of the goal's requirements that raises move directly."""
@@ -214,15 +230,3 @@ def _pick_milestones(base: CharacterData, evaluation: Evaluation, wanted: list[s
         picks = picks + offered * question.least if question.repeats else list(dict.fromkeys(picks + offered))
         advance[career.get_name(question)] = picks[: question.least]
     return add_funded_advance(base, advance)
-
-
-def _build_route(evaluation: Evaluation, spare: int, ranks: Ranks | None) -> Route:
-    step = career.list_steps(evaluation)[-1]
-    advances = evaluation.character.advances
-    return Route(
-        sketch_advance(evaluation, len(advances) - 1),
-        describe_choices(evaluation, step),
-        describe_cost(step),
-        counted(spare, ranks.budget.unit) if spare and ranks and ranks.budget else "",
-        career.describe_awards(evaluation.game, advances[-1]),
-    )

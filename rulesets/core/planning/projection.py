@@ -108,10 +108,10 @@ def remove_part(character: CharacterData, index: int) -> CharacterData:
     return character.with_plan(character.plan[:index] + character.plan[index + 1 :])
 
 
-def describe_choices(evaluation: Evaluation, step: Step) -> str:
-    """Say what is chosen in an advance, such as "Piloting 2, Medicine 1; Traits: Magi Adept"."""
+def describe_choices(evaluation: Evaluation, step: Step, *, with_raises: bool = True) -> str:
+    """Say what is chosen in an advance, such as "Medicine 1, Piloting 2; Traits: Magi Adept"."""
     chosen = (each for each in step.questions if each.answer and career.get_name(each) not in evaluation.game.awards)
-    return "; ".join(map(_describe_choice, chosen))
+    return "; ".join(_describe_choice(each) for each in chosen if with_raises or not isinstance(each, Ranks))
 
 
 def _describe_choice(question: Question) -> str:

@@ -14,7 +14,7 @@ def pirate(user):
 
 @pytest.fixture
 def page(player, pirate):
-    return player.get(url("advance", pirate))
+    return player.get(url("career", pirate))
 
 
 def test_a_refused_adjustment_is_handed_back(player, page):
@@ -40,6 +40,6 @@ def test_an_adjustment_that_was_typed_outlasts_the_removal_of_another(player, pi
 
 def test_a_player_in_a_campaign_cannot_adjust(make_campaign):
     table = make_campaign("cradle")
-    address = url("advance", table.seat(table.ann))
-    posts = [ADJUSTMENT | {"do": "adjust"}, {"do": "spend", "remove": "x"}]
+    address = url("career", table.seat(table.ann))
+    posts = [ADJUSTMENT | {"do": "adjust"}, {"do": "unspend", "remove": "x"}]
     assert [table.ann.post(address, fields).status_code for fields in posts] == [404, 404]

@@ -10,7 +10,7 @@ from django.db import transaction
 from characters.services import advancement
 from rulesets.core.evaluation import evaluate
 from rulesets.core.generator import fill, generate
-from tests.characters.advancement_support import advances, press, totals
+from tests.characters.advancement_support import advances, open_advance, press, totals
 from tests.characters.support import Tab, edit, fresh, make, text_of, url
 from tests.support import case
 
@@ -18,14 +18,14 @@ from tests.support import case
 def test_a_soldier_rises_from_level_2_to_10_and_no_further(player, user):
     soldier, strength = make(user, "ad-astra", finish=True), 2
     for level in range(2, 11):
-        assert press(player, soldier, "grant").request["PATH_INFO"] == url("step", soldier, f"advance-{level - 1}")
+        assert press(player, soldier, "grant").request["PATH_INFO"] == url("spend", soldier, level - 1)
         if level in (3, 6, 9):
             Tab(player, soldier, f"advance-{level - 1}").post({f"advances.{level - 2}.raise": "str"})
             strength += 1
         combat_bonus = 1 + (level >= 4) + (level >= 8)
         expected = (10 + strength + 2 * (level - 1), 11 + level, level + strength + combat_bonus)
         assert (totals(soldier, "hp", "ac", "melee"), fresh(soldier).is_finished) == (expected, True)
-    refused = player.post(url("advance", soldier), {"do": "grant"})
+    refused = player.post(url("career", soldier), {"do": "grant"})
     assert (refused.status_code, len(advances(soldier))) == (400, 9)
     assert "The highest level is 10" in text_of(refused)
 
@@ -42,13 +42,11 @@ def test_levelling_down_leaves_no_bonuses(player, user):
 def test_taking_back_spending_restores_both_the_xp_and_the_rank(player, user):
     pirate = make(user, case("cradle") | {"advances": [{"xp": 30, "buy": ["skill:piloting"]}]}, finish=True)
     assert totals(pirate, "xp_left", "skill:piloting") == (21, 1)
-    press(player, pirate, "spend")
-    tab = Tab(player, pirate, "advance-2").post({"advances.1.buy/skill:piloting": 2})
+    tab = open_advance(player, pirate, 2).post({"advances.1.buy/skill:piloting": 2})
     assert totals(pirate, "xp_left", "skill:piloting") == (3, 3)
     assert "Piloting 3 costs 24 XP: 21 more to go" in tab.text
     assert "XP left 21 to 3" in tab.text
     assert "Piloting bonus 1 to 3" in tab.text
-    assert "Piloting 3 costs 24 XP: 21 more to go" in text_of(player.get(url("advance", pirate)))
     press(player, pirate, "unspend")
     assert (totals(pirate, "xp_left", "skill:piloting"), fresh(pirate).file) == ((21, 1), pirate.file)
 
@@ -70,7 +68,7 @@ def test_a_hero_ascends_through_all_five_levels(player, user):
         assert f"This makes you a {tier}" in tab.text
         tab.post({f"{at}.free_stats": "aether", f"{at}.heroic_skills": "stealth" if skill == "firearms" else skill})
         assert totals(hero, "hero_level", "trait_points", "aether") == (index + 2, 15 + 5 * index, 5 + index)
-        assert tab.press("finish").path == url("sheet", hero)
+        assert tab.press("done").path == url("sheet", hero)
     assert totals(hero, "cp_spent", "cp_left") == (1006, 0)
 
 
@@ -79,7 +77,7 @@ def test_two_awards_are_spent_together(player, user):
     press(player, pirate, "grant", xp=4)
     press(player, pirate, "grant", xp=5)
     assert "12 XP to spend" in text_of(player.get(url("sheet", pirate)))
-    assert press(player, pirate, "spend").request["PATH_INFO"] == url("step", pirate, "advance-2")
+    assert player.get(url("advance", pirate)).url == url("spend", pirate, 2)
     Tab(player, pirate, "advance-2").post({"advances.1.buy/skill:piloting": 1})
     assert (totals(pirate, "xp_left"), fresh(pirate).is_finished) == ((0,), True)
     assert "to spend" not in text_of(player.get(url("sheet", pirate)))
@@ -119,7 +117,7 @@ def test_a_level_above_the_cap_offers_two_fixes(player, user, button, level):
     soldier = make(user, case("ad-astra") | {"advances": raises})
     tab = Tab(player, soldier, "advance-11").press(button)
     assert (tab.character.evaluation.legal, tab.totals["level"]) == (True, level)
-    assert tab.press("undo").character.file == soldier.file
+    assert Tab(player, soldier, "review").press("undo").character.file == soldier.file
 
 
 @pytest.mark.parametrize("way", ["blank", "random"])
@@ -155,25 +153,17 @@ def test_200_advances_cost_at_most_ten_times_20(player, user, game):
 
     def costs(count):
         character = veteran(user, game, count)
-        paths = [url(name, character) for name in ("advance", "history", "ledger")]
-        paths.append(url("step", character, f"advance-{count}"))
+        paths = [url(name, character) for name in ("career", "history", "ledger")]
+        paths.append(url("spend", character, count))
         return [calls(lambda: evaluate(character.document)), *(calls(lambda p=p: player.get(p)) for p in paths)]
 
     for few, many in zip(costs(20), costs(200), strict=True):
         assert many <= 10 * few
 
 
-@pytest.mark.slow
-def test_the_list_of_steps_stays_short_in_a_long_career(player, user):
-    tab = Tab(player, veteran(user, "cradle", 200), "advance-50")
-    listed = {button.removeprefix("go advance-") for button in tab.buttons if button.startswith("go advance-")}
-    assert listed == {"49", "50", "51", "198", "199", "200"}
-    assert "194 more advances" in tab.text
-
-
 def test_a_game_without_advancement_points_to_adjustments(player, user):
     morph = make(user, "psi-morphs", finish=True)
-    assert "Add the adjustment" in text_of(player.get(url("advance", morph)))
-    for verb in ("grant", "spend", "unspend", "undo"):
-        assert player.post(url("advance", morph), {"do": verb, "revision": 1}).status_code == 400
+    assert "Add the adjustment" in text_of(player.get(url("career", morph)))
+    for verb in ("grant", "unspend", "undo"):
+        assert player.post(url("career", morph), {"do": verb, "revision": 1}).status_code == 400
     assert fresh(morph).revision == 1

@@ -5,7 +5,7 @@ from django.db import transaction
 
 from characters.services.approval import get_approval
 from characters.services.seats import join_campaign
-from tests.characters.advancement_support import advances, form_with, press, table_fixture, totals  # noqa: F401
+from tests.characters.advancement_support import advances, form_with, open_advance, press, table_fixture, totals  # noqa: F401
 from tests.characters.support import Tab, fresh, make, text_of, url
 from tests.support import case
 
@@ -54,7 +54,7 @@ def test_the_gm_is_reminded_of_an_ancestry_that_adds_to_each_award(table):
     pol = make(at.sam, "ail", {"ancestry": "jibrilite-pol"})
     with transaction.atomic():
         join_campaign(pol, at.campaign, at.sam)
-    for path in (url("grants", at.campaign), url("advance", pol)):
+    for path in (url("grants", at.campaign), url("career", pol)):
         assert "Jibrilite Pol: Your GM adds 2 CP to each award." in text_of(at.gm.get(path))
 
 
@@ -66,7 +66,7 @@ def test_levels_granted_in_a_row_leave_a_playable_character_with_a_choice(table,
     assert (fresh(at.character).status, get_approval(fresh(at.character)).state) == ("Finished", "approved")
     assert "1 choice to make" in text_of(player.get("/"))
     assert "1 choice to make" in text_of(player.get(url("sheet", at.character)))
-    assert press(player, at.character, "spend").request["PATH_INFO"] == url("step", at.character, "advance-2")
+    assert player.get(url("advance", at.character)).url == url("spend", at.character, 2)
     Tab(player, at.character, "advance-2").post({"advances.1.raise": "dex"})
     press(player, at.character, "unspend")
     assert advances(at.character) == [{}, {}, {}]
@@ -95,15 +95,13 @@ def test_the_player_spends_from_the_bank_without_an_award(table, player):
     file = case("cradle")
     del file["choices"]["skills"]["perception"]
     at = table(file)
-    for _ in range(2):
-        press(player, at.character, "spend")
-    Tab(player, at.character, "advance-1").post({"advances.0.buy/skill:perception": 1})
+    open_advance(player, at.character, 1).post({"advances.0.buy/skill:perception": 1})
     assert (advances(at.character), totals(at.character, "xp_left")) == ([{"buy": ["skill:perception"]}], (3,))
 
 
 def test_an_undo_sent_twice_or_from_an_old_page_takes_back_one_advance(table):
     at = table(case("ad-astra", "level 4 Soldier"))
-    path = url("advance", at.character)
+    path = url("career", at.character)
     form, old = form_with(at.gm, path, "undo"), form_with(at.gm, path, "undo")
     assert [at.gm.post(path, each).status_code for each in (form, form, old)] == [302, 302, 409]
     assert totals(at.character, "level") == (3,)
@@ -119,7 +117,7 @@ def test_a_level_granted_in_place_of_a_brought_one_is_not_from_elsewhere(table):
 def test_the_starting_level_is_not_undone_and_the_cap_is_the_gms(table, player):
     at = table("ad-astra", start_least=2, start_most=2, rulings={"max_level": 1})
     undo = {"do": "undo", "revision": at.character.revision}
-    assert at.gm.post(url("advance", at.character), undo).status_code == 400
+    assert at.gm.post(url("career", at.character), undo).status_code == 400
     for verb in ("lower-level", "raise-cap"):
         assert Tab(player, at.character, "advance-1").post(do=verb).status == 400
     assert totals(at.character, "level") == (2,)
@@ -127,9 +125,9 @@ def test_the_starting_level_is_not_undone_and_the_cap_is_the_gms(table, player):
 
 def test_each_button_is_only_for_those_it_belongs_to(table, player, client):
     at = table(case("cradle", "banked XP is spent in play"))
-    one, party = url("advance", at.character), url("grants", at.campaign)
+    one, party = url("career", at.character), url("grants", at.campaign)
     sent = {"xp": 5, "revision": at.character.revision, "to": at.character.pk}
-    for who, verbs in ((player, ("grant", "undo")), (at.gm, ("spend", "unspend"))):
+    for who, verbs in ((player, ("grant", "undo")), (at.gm, ("unspend",))):
         assert {who.post(one, sent | {"do": verb}).status_code for verb in verbs} == {404}
     for who, path in ((at.fellow, one), (at.stranger, one), (player, party), (at.stranger, party)):
         assert (who.get(path).status_code, who.post(path, sent | {"do": "grant"}).status_code) == (404, 404)
@@ -152,7 +150,7 @@ def test_each_button_is_only_for_those_it_belongs_to(table, player, client):
 )
 def test_a_malformed_grant_is_refused_with_its_cause(table, sent, cause):
     at = table("ail")
-    for path in (url("advance", at.character), url("grants", at.campaign)):
+    for path in (url("career", at.character), url("grants", at.campaign)):
         response = at.gm.post(path, {"do": "grant", "to": at.character.pk} | sent)
         assert (response.status_code, cause in text_of(response)) == (400, True)
     assert advances(at.character) == []

@@ -30,7 +30,7 @@ def test_autosaves_make_one_entry_and_done_makes_none(player, user):
     for name in ("A", "Ad", "Ada"):
         tab.post({"name": name})
     press(player, pirate, "grant", xp=1)
-    Tab(player, pirate, "advance-1").press("finish")
+    Tab(player, pirate, "advance-1").press("done")
     assert [version.event for version in pirate.versions.all()] == ["Finished", "", "Granted 1 XP"]
     assert "Name Ilse Kade to Ada" in text_of(player.get(url("history", pirate)))
 
@@ -38,7 +38,7 @@ def test_autosaves_make_one_entry_and_done_makes_none(player, user):
 def test_the_last_entry_of_a_page_is_told_against_the_next_page(player, user):
     pirate = make(user, "cradle", finish=True)
     for _ in range(11):
-        player.post(url("advance", pirate), {"do": "grant", "xp": 1})
+        player.post(url("career", pirate), {"do": "grant", "xp": 1})
     first, second = (text_of(player.get(url("history", pirate), {"page": page})) for page in ("x", 99))
     assert ("XP left 4 to 5" in first, "XP left 3 to 4" in first, "XP left 3 to 4" in second) == (True, False, True)
 
@@ -46,9 +46,9 @@ def test_the_last_entry_of_a_page_is_told_against_the_next_page(player, user):
 def test_a_new_entry_does_not_replay_those_that_were_told_before(player, user, monkeypatch):
     pirate, replayed, replay = make(user, "cradle", {"name": "Told Once"}, finish=True), [], evaluate_version
     for _ in range(5):
-        player.post(url("advance", pirate), {"do": "grant", "xp": 1})
+        player.post(url("career", pirate), {"do": "grant", "xp": 1})
     player.get(url("history", pirate))
-    player.post(url("advance", pirate), {"do": "grant", "xp": 1})
+    player.post(url("career", pirate), {"do": "grant", "xp": 1})
     monkeypatch.setattr(timeline, "evaluate_version", lambda version: replayed.append(version) or replay(version))
     text = text_of(player.get(url("history", pirate)))
     assert ("XP left 3 to 4" in text, "XP left 8 to 9" in text, len(replayed)) == (True, True, 2)

@@ -107,15 +107,15 @@ def test_undo_brings_back_a_removed_portrait_and_nothing_else(player, pirate):
 
 def test_undo_survives_an_award(player, pirate):
     tab = Tab(player, pirate, "details").post({"story": STORY})
-    player.post(url("advance", pirate), {"do": "grant", "xp": 5})
+    player.post(url("career", pirate), {"do": "grant", "xp": 5})
     assert (tab.press("undo").answer("story"), tab.character.document.advances) == (None, [{"xp": 5}])
 
 
 def test_undo_leaves_no_spending_in_an_advance_that_was_taken_back(player, pirate):
-    player.post(url("advance", pirate), {"do": "grant", "xp": 12})
+    player.post(url("career", pirate), {"do": "grant", "xp": 12})
     tab = Tab(player, pirate, "advance-1").post({"advances.0.buy/skill:perception": 2}).press("undo")
     [redo] = [button for button in tab.buttons if button.startswith("redo")]
-    player.post(url("advance", pirate), {"do": "undo", "revision": tab.character.revision})
+    player.post(url("career", pirate), {"do": "undo", "revision": tab.character.revision})
     tab = Tab(player, pirate, "concept").post(do=redo)
     assert (tab.status, tab.character.document.advances) == (400, [])
 
