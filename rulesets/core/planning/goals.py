@@ -82,10 +82,10 @@ def find_route(character: CharacterData, goal_id: str) -> Route | str:
     goal = next((each for each in list_goals(opened, career.list_steps(opened)[-1]) if each.id == goal_id), None)
     if goal is None:
         return "Your plan has that already, or it is not on offer."
-    return _Search(base, opened, goal).run()
+    return _RouteSearch(base, opened, goal).run()
 
 
-class _Search:
+class _RouteSearch:
     def __init__(self, base: CharacterData, opened: Evaluation, goal: Goal) -> None:
         self.base = base
         self.goal = goal
