@@ -29,9 +29,9 @@ class PairRows(NamedTuple):
 PAIRS = {
     "bonuses": PairRows("Bonus to", "Amount", 3),
     "requires": PairRows("Requires", "At least", 2),
-    "roll_bonuses": PairRows("Bonus on rolls of", "Added to the roll", 1),
-    "spends": PairRows("One use spends", "Amount spent", 1),
-    "restores": PairRows("One use restores", "Amount restored", 1),
+    "roll_bonuses": PairRows("Bonus on rolls of", "Added", 1),
+    "spends": PairRows("One use spends", "Spent", 1),
+    "restores": PairRows("One use restores", "Restored", 1),
 }
 
 
@@ -39,7 +39,7 @@ class PoolAmountField(forms.CharField):
     """An amount of a pool: a number, "all" or, if `dice` is set, text that the library will judge as dice."""
 
     def __init__(self, *, dice: bool, **kwargs: Any) -> None:
-        widget = forms.TextInput({"placeholder": "2, 2d4 or all" if dice else "2 or all"})
+        widget = forms.TextInput({"placeholder": "2d4 or all" if dice else "2 or all"})
         super().__init__(max_length=limits.LINE, widget=widget, **kwargs)
         self.dice = dice
 

@@ -175,6 +175,10 @@ class WizardPage:
         return list(find_strengths(self.evaluation))
 
     @property
+    def sheet_labels(self) -> list[str]:
+        return [line.name for section in self.evaluation.sheet.sections for line in section.lines if line.value]
+
+    @property
     def option_texts(self) -> set[str]:
         return set(list_option_texts(self.step))
 
