@@ -266,8 +266,9 @@ def check_heroic_skills(evaluation: Evaluation) -> Iterator[Pitfall]:
             yield Repair(f"Make {name} Heroic instead", with_counts(opened, {untrained.id: 0, option.id: 1}))
         at = latest_key(evaluation, "skills", "buy")
         skill = untrained.id if at == "skills" else f"skill:{untrained.id}"
-        answers = with_counts(open_question(evaluation, at), {skill: 1})
-        yield from pay_for(evaluation, f"Raise {untrained.name} to 1", answers, at)
+        levels = open_question(evaluation, at)
+        if any(option.id == skill for option in list_open_options(levels)):
+            yield from pay_for(evaluation, f"Raise {untrained.name} to 1", with_counts(levels, {skill: 1}), at)
 
     why = "You get only one Heroic skill for each Hero level. A Surge does most in a skill that you are good at."
     yield Pitfall(key, f"untrained:{untrained.id}", f"{untrained.name} is Heroic, but untrained.", why, propose)

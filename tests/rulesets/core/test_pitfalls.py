@@ -79,6 +79,12 @@ def test_an_untrained_heroic_skill_gives_way_to_the_best_one():
     assert next(iter(fixed(judge(HERO, heroic_skills=["codes"]), "untrained"))) == "Make Alertness Heroic instead"
 
 
+def test_a_heroic_skill_that_the_table_bars_is_not_offered_training():
+    character = from_json(varied(HERO, heroic_skills=["codes"]))
+    fixes = fixed(evaluate(character.with_rules(CampaignRules(barred=frozenset({"skill:codes"})))), "untrained")
+    assert list(fixes) == ["Make Alertness Heroic instead", "Make Athleticism Heroic instead"]
+
+
 def test_a_hero_with_no_quirk_is_offered_one():
     assert {len(after.character.answer("quirks")) for after in fixed(judge(HERO, quirks=None), "unspent").values()} == {
         1
