@@ -6,16 +6,19 @@ from functools import partial
 
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import Evaluation
+from rulesets.core.questions import Choice
 from rulesets.core.repairs import Pitfall, Repair, list_open_options, open_question, with_counts
-from rulesets.psi_morphs.data import MAIN_GROUPS, MISC_GROUPS
+from rulesets.core.words import counted, quoted
+from rulesets.psi_morphs.data import GROUPS, MAIN_GROUPS, MISC_GROUPS
+from rulesets.psi_morphs.options import PSI_GROUPS, is_focus
 from rulesets.psi_morphs.rules import Morph
 
-PSI_GROUPS = ("psi_atom", "psi_energy")
 UNARMED = "Unarmed"
 
 
 def find_pitfalls(evaluation: Evaluation, morph: Morph) -> Iterator[Pitfall]:
     yield from check_order(evaluation, morph)
+    yield from check_focuses(evaluation, morph)
     yield from check_psi(evaluation, morph)
     yield from check_equipment(evaluation)
 
@@ -48,6 +51,30 @@ def propose_earlier(evaluation: Evaluation, science: Entry, earlier: Entry) -> I
     yield Repair(f"Swap {science.name} for {earlier.name}", with_counts(question, {science.id: 0, earlier.id: 1}))
 
 
+def check_focuses(evaluation: Evaluation, morph: Morph) -> Iterator[Pitfall]:
+    """A Focus helps only the forces of its group that carry its keyterm."""
+    for focus in filter(is_focus, morph.sciences):
+        question = evaluation.questions[f"keyterms.{focus.id}"]
+        carried = Counter(term for force in morph.sciences if force.group == focus.group for term in force.carries)
+        if question.answer and question.answer.casefold() not in map(str.casefold, carried):
+            yield Pitfall(
+                "sciences",
+                f"idle:{focus.id}",
+                f"{focus.name} applies to none of your forces.",
+                f"It helps only {GROUPS[focus.group]} forces that carry its keyterm, {quoted(question.answer)}.",
+                partial(propose_keyterms, evaluation, focus, carried),
+                early=not is_complete(evaluation),
+            )
+
+
+def propose_keyterms(evaluation: Evaluation, focus: Entry, carried: Counter[str]) -> Iterator[Repair]:
+    """Yield the keyterms that most forces carry, and then a force in the place of the Focus."""
+    for term, forces in carried.most_common(2):
+        label = f"Change the keyterm to {quoted(term)} ({counted(forces, 'force|forces')})"
+        yield Repair(label, {f"keyterms.{focus.id}": term})
+    yield from propose_swap(open_question(evaluation, "sciences"), focus, focus.group)
+
+
 def check_psi(evaluation: Evaluation, morph: Morph) -> Iterator[Pitfall]:
     """Everybody has Force Points, but only a science of the two Psi groups can spend them."""
     if not is_complete(evaluation) or any(science.group in PSI_GROUPS for science in morph.sciences):
@@ -77,11 +104,15 @@ def propose_forces(evaluation: Evaluation, morph: Morph) -> Iterator[Repair]:
         and (science.group not in has_slots or taken[science.group] > totals[science.group])
     ]
     for group in PSI_GROUPS if bonus else ():
-        forces = (option.entry for option in list_open_options(question) if option.entry)
-        plain = (each for each in forces if each.group == group and not (each.follows or each.keyterm or each.bonuses))
-        if force := next(plain, None):
-            answers = with_counts(question, {bonus[-1].id: 0, force.id: 1})
-            yield Repair(f"Swap {bonus[-1].name} for {force.name}", answers)
+        yield from propose_swap(question, bonus[-1], group)
+
+
+def propose_swap(question: Choice, science: Entry, group: str) -> Iterator[Repair]:
+    """Yield a swap of one science for the first of a group that stands by itself, if there is one."""
+    forces = (option.entry for option in list_open_options(question) if option.entry)
+    plain = (each for each in forces if each.group == group and not (each.follows or each.keyterm or each.bonuses))
+    if force := next(plain, None):
+        yield Repair(f"Swap {science.name} for {force.name}", with_counts(question, {science.id: 0, force.id: 1}))
 
 
 def check_equipment(evaluation: Evaluation) -> Iterator[Pitfall]:

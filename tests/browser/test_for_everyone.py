@@ -56,7 +56,7 @@ def test_a_character_is_built_by_keyboard_alone(signed_in):
     use(page.get_by_text("Type real dice"))
     keys.press("Tab")
     keys.type("6514")
-    use(page.get_by_label("Faces for"))
+    use(page.get_by_label("Dice for"))
     use(button("Strength +2"))
     use(button("Dexterity +1"))
     leave_by("Next: Race")

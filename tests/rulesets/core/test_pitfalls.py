@@ -197,6 +197,11 @@ def test_a_science_without_its_first_part_is_swapped_for_it():
     assert fixed(evaluation, "skipped")["Swap Regeneration II for Regeneration I"].legal
 
 
+def test_a_focus_that_helps_nothing_is_offered_the_commonest_keyterm():
+    after = next(iter(fixed(judge(GENTLEPAW, keyterms={"psi-energy-focus-a": "cheese"}), "idle").values()))
+    assert after.character.answer("keyterms") == {"psi-energy-focus-a": "healing"}
+
+
 def test_a_morph_with_no_psionic_science_gives_up_only_a_bonus_science():
     combat = ["thick-hide", "bodyguard", "tail-sweep", "cornered-beast", "pack-tactics", "steady-paw"]
     sciences = ["rally-i", "bared-teeth", "smell-a-lie", *combat]
