@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from characters.models.fields import OrderedJSONField
 from rulesets.core import limits
+from rulesets.core.belongings import NO_BELONGINGS, Belongings
 from rulesets.core.campaign_rules import NO_CAMPAIGN, CampaignRules
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
@@ -27,6 +28,7 @@ class Character(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="characters")
     file = OrderedJSONField()
     revision = models.PositiveIntegerField(default=0)
+    belongings = OrderedJSONField(default=dict, help_text="The money and gear of play. They make no new revision.")
     # Copied from the file on each write, so that lists can be searched without opening it.
     game_id = models.CharField(max_length=limits.LINE)
     name = models.CharField(max_length=limits.LINE, blank=True)
@@ -86,8 +88,17 @@ class Character(models.Model):
 
     @cached_property
     def document(self) -> CharacterData:
-        """The parsed file, under the rules of its campaign."""
-        return CharacterData.model_validate(self.file).with_rules(self.campaign_rules)
+        """The parsed file, under the rules of its campaign and with its belongings."""
+        return self.put_in_place(CharacterData.model_validate(self.file))
+
+    def put_in_place(self, document: CharacterData) -> CharacterData:
+        """Return any file as it would be judged if it were this character's."""
+        belongings = Belongings.model_validate(self.belongings) if self.belongings else NO_BELONGINGS
+        return document.with_rules(self.campaign_rules).with_belongings(belongings)
+
+    def forget_evaluation(self) -> None:
+        for name in ("document", "evaluation"):
+            vars(self).pop(name, None)
 
     @cached_property
     def evaluation(self) -> Evaluation:

@@ -13,10 +13,11 @@ from characters.models.characters import Character
 from characters.models.fields import OrderedJSONField
 from rulesets.core import limits
 from rulesets.core.play.dice import Result
+from rulesets.core.play.state import Effect
 
 
 class PlayRecord(models.Model):
-    """A character's play state. Only `characters.services.play` changes it. Without a row, the character is fresh."""
+    """A character's pools and notes. Only `services.play_store` changes the state. Without a row, all are full."""
 
     character = models.OneToOneField(Character, on_delete=models.CASCADE, primary_key=True, related_name="play")
     state = OrderedJSONField(default=dict)
@@ -49,7 +50,7 @@ class PlayEvent(models.Model):
     )
     by = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.SET_NULL, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
-    batch = models.CharField(max_length=limits.LINE, blank=True, help_text="One tap on the GM's screen is one batch.")
+    batch = models.CharField(max_length=limits.LINE, blank=True, help_text="Events that are undone together.")
     name = models.CharField(max_length=limits.LINE, blank=True, help_text="The character's, at the time.")
 
     text = models.TextField(blank=True)
@@ -58,6 +59,7 @@ class PlayEvent(models.Model):
     payment = models.JSONField(null=True)
 
     secret = models.BooleanField(default=False, help_text="Only GMs see it.")
+    trade = models.BooleanField(default=False, help_text="It changed money or gear.")
     reset = models.BooleanField(default=False)
     from_screen = models.BooleanField(default=False)
     undone = models.BooleanField(default=False)
@@ -69,10 +71,16 @@ class PlayEvent(models.Model):
             models.Index(fields=["character", "campaign", "id"], name="acts_of_a_character"),
             models.Index(fields=["campaign", "id"], name="acts_of_a_campaign"),
             models.Index(fields=["campaign", "id"], condition=Q(from_screen=True), name="acts_of_a_screen"),
+            models.Index(fields=["character", "id"], condition=Q(payment__isnull=False), name="acts_of_a_purse"),
         ]
 
     def __str__(self) -> str:
         return self.result.label if self.result else self.text
+
+    @cached_property
+    def touched(self) -> set[tuple[str, str]]:
+        """All that it changed, unless it has been undone."""
+        return Effect.model_validate(self.effect).touched if self.effect and not self.undone else set()
 
     @cached_property
     def result(self) -> Result | None:

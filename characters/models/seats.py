@@ -38,6 +38,7 @@ class Seat(models.Model):
     standing = models.CharField(max_length=8, choices=Standing, default=Standing.ACTIVE)
     brought_advances = models.PositiveIntegerField(default=0)
     brought_dice = models.JSONField(default=list, help_text='"typed" and "rerolled", if any were before it joined.')
+    brought_belongings = models.BooleanField(default=False, help_text="It had gained money or gear before it joined.")
 
     waived = models.JSONField(default=list)
     consents = models.JSONField(default=dict)
@@ -104,6 +105,8 @@ class Seat(models.Model):
             gained = describe_awards(game, awards)
         if gained:
             yield f"Arriving with {gained} gained elsewhere"
+        if self.brought_belongings:
+            yield "Arriving with money or gear gained elsewhere"
         if "typed" in self.brought_dice and not campaign.typed_dice:
             yield "Arriving with dice that the server did not roll"
         if "rerolled" in self.brought_dice and campaign.rerolls != Campaign.Rerolls.FREE:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from characters.models import Campaign, Character, Seat
+from rulesets.core.belongings import NO_BELONGINGS
 from rulesets.core.character import CharacterData
 from rulesets.core.differences import Difference, differences
 from rulesets.core.evaluation import Evaluation, evaluate
@@ -41,13 +42,20 @@ class Approval:
         return evaluate(CharacterData.model_validate(file))
 
     @cached_property
+    def _build(self) -> Evaluation:
+        """The character without what play has done to its money and gear, which no approval is about."""
+        if self.character.belongings:
+            return evaluate(self.character.document.with_belongings(NO_BELONGINGS))
+        return self.character.evaluation
+
+    @cached_property
     def differences(self) -> list[Difference]:
-        return differences(self._approved, self.character.evaluation) if self._approved else []
+        return differences(self._approved, self._build) if self._approved else []
 
     @cached_property
     def change(self) -> BuildChange:
         """What the player has done to the build since it was approved."""
-        return classify_change(self._approved, self.character.evaluation) if self._approved else BuildChange.NONE
+        return classify_change(self._approved, self._build) if self._approved else BuildChange.NONE
 
     @cached_property
     def state(self) -> str:

@@ -14,6 +14,7 @@ from characters.services.export_formats import (
     ExportedPayment,
     ExportedPlay,
     ExportedRoll,
+    ExportedState,
     ExportedVersion,
     ExportRecord,
 )
@@ -21,7 +22,6 @@ from characters.services.history import visible_since, visible_versions
 from characters.services.play_state import get_play_record, money_entries
 from rulesets.core import limits
 from rulesets.core.file import RECORD
-from rulesets.core.play.state import PlayState
 
 
 def export_character(access: Access) -> bytes:
@@ -89,8 +89,10 @@ def _export_visible_play(access: Access) -> ExportedPlay:
 def _export_play(character: Character) -> ExportedPlay:
     while True:
         play = get_play_record(character, notes=True)
+        if play.version:
+            character.refresh_from_db(fields=["belongings"])
         entries = money_entries(character)
-        # The ledger must add up to the money. Reading again after a change needs no lock, which a read may not take.
+        # The parts must be of one moment. Reading again after a change needs no lock, which a read may not take.
         if get_play_record(character).version == play.version:
             break
     ledger = [ExportedPayment(label=entry.label, amount=entry.amount, at=entry.at) for entry in entries]
@@ -98,4 +100,4 @@ def _export_play(character: Character) -> ExportedPlay:
         old = ledger[: 1 - MOST_PAYMENTS]
         total = sum(entry.amount for entry in old)
         ledger[: len(old)] = [ExportedPayment(label="Earlier entries", amount=total, at=old[-1].at)]
-    return ExportedPlay(state=PlayState.model_validate(play.state), notes=play.notes, ledger=ledger)
+    return ExportedPlay(state=ExportedState(**play.state, **character.belongings), notes=play.notes, ledger=ledger)

@@ -70,6 +70,8 @@ def parse_character(data: bytes, *, with_campaign: bool = False) -> ParsedCharac
         # An export is never refused for a fault that its character already had: it may be the only copy.
         require_fixable(document)
     record = validate_json(ExportRecord, raw.get(RECORD) or {}, RECORD)
+    if with_campaign:
+        document = document.with_belongings(record.play.state.split()[1])
     if len(history_files) != len(record.history):
         raise UnreadableError(f"Each entry of {RECORD}.history, and nothing else, must have a character as its file.")
     if any(entry.revision > HIGHEST_REVISION for entry in record.history):
@@ -211,7 +213,7 @@ def _move_first_version_last(character: Character) -> None:
 
 
 def _plan_play(character: Character, play: ExportedPlay) -> Iterator[Write]:
-    record = PlayRecord(character=character, state=play.state.as_json(), notes=play.notes, version=1)
+    record = PlayRecord(character=character, state=play.state.split()[0].as_json(), notes=play.notes, version=1)
     yield Write(partial(record.save, force_insert=True), len(play.notes))
     events = (
         PlayEvent(
@@ -219,6 +221,7 @@ def _plan_play(character: Character, play: ExportedPlay) -> Iterator[Write]:
             name=str(character),
             text=entry.label,
             payment=Payment(label=entry.label, amount=entry.amount).as_json(),
+            trade=True,
             at=entry.at,
         )
         for entry in play.ledger

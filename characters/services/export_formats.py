@@ -7,6 +7,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictInt, Val
 
 from characters.models.seats import MOST_SEATS
 from rulesets.core import limits
+from rulesets.core.belongings import Belongings
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Line, Name
 from rulesets.core.file import UnreadableError, check_document
@@ -31,8 +32,18 @@ class ExportedPayment(Payment):
     at: AwareDatetime
 
 
+class ExportedState(PlayState, Belongings):
+    """The pools, money and gear, as differences from the character file."""
+
+    def split(self) -> tuple[PlayState, Belongings]:
+        return (
+            PlayState(spent=self.spent, marks=self.marks, pools=self.pools),
+            Belongings(money=self.money, items=self.items),
+        )
+
+
 class ExportedPlay(PlayNotes):
-    state: PlayState = PlayState()
+    state: ExportedState = ExportedState()
     ledger: Annotated[list[ExportedPayment], Field(max_length=MOST_PAYMENTS)] = []
 
     @model_validator(mode="after")
@@ -94,7 +105,9 @@ class CharacterFile(CharacterData):
     """A Musterbook character: what the player chose and what the dice showed."""
 
     schema_url: str | None = Field(None, alias="$schema")
-    record: ExportRecord | None = Field(None, description="What an export adds. No rule reads it.")
+    record: ExportRecord | None = Field(
+        None, description="What an export adds. The rules read only its money and gear."
+    )
 
 
 class ExportedSeat(ExportModel):

@@ -4,7 +4,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from characters.models import Character, Member, PlayEvent, PlayRecord
 from characters.services.access import Access
@@ -13,7 +13,7 @@ from rulesets.core.play.outcomes import chances_for
 from rulesets.core.play.state import Payment, PlayState
 from rulesets.core.words import figure
 
-RECENT_EVENTS = 8
+RECENT_EVENTS = 12
 
 
 class FormValues(NamedTuple):
@@ -43,17 +43,23 @@ def read_form_values(character: Character) -> FormValues:
     """Return what a fillable sheet's fields hold. The notes are for the owner and the GM only."""
     record = get_play_record(character, notes=True)
     kit = build_kit(character, record)
-    pools = {key: pool.shown for key, pool in kit.pools.items() if not pool.own and not pool.score}
-    if kit.account:
-        pools[kit.account.outgo] = figure(kit.money)
+    pools = {key: pool.shown for key, pool in kit.pools.items() if not (pool.own or pool.score or pool.item)}
+    if account := character.game.money:
+        pools[account.outgo] = figure(character.evaluation.money)
     return FormValues(pools, record.notes, kit)
 
 
-def money_entries(character: Character) -> list[MoneyEntry]:
-    """Return the money gained and spent in play, oldest first, without what was undone."""
-    events = character.play_events.filter(payment__isnull=False, undone=False).select_related("by").order_by("id")
-    payments = ((Payment.model_validate(event.payment), event) for event in events)
-    return [MoneyEntry(payment.label, payment.amount, event.at, str(event.by or "")) for payment, event in payments]
+def money_entries(character: Character, *, last: int | None = None) -> list[MoneyEntry]:
+    """Return the money gained and spent in play, oldest first, without what was undone.
+
+    They add up to the purse's term for play: the first sums up any that are left out, or that a copy came with.
+    """
+    events = character.play_events.filter(payment__isnull=False, undone=False).select_related("by").order_by("-id")
+    payments = ((Payment.model_validate(event.payment), event) for event in reversed(events[:last]))
+    entries = [MoneyEntry(payment.label, payment.amount, event.at, str(event.by or "")) for payment, event in payments]
+    if earlier := Decimal(character.belongings.get("money", 0)) - sum(entry.amount for entry in entries):
+        entries.insert(0, MoneyEntry("Brought forward", earlier, character.created_at, ""))
+    return entries
 
 
 def character_events(access: Access) -> QuerySet[PlayEvent]:
@@ -68,6 +74,13 @@ def campaign_rolls(member: Member) -> QuerySet[PlayEvent]:
     return (rolls if member.is_gm else rolls.filter(secret=False)).order_by("-id")
 
 
+def campaign_log(member: Member) -> QuerySet[PlayEvent]:
+    """Return the campaign's rolls and, for a GM, every change of money or gear too."""
+    if not member.is_gm:
+        return campaign_rolls(member)
+    return PlayEvent.objects.filter(Q(roll__isnull=False) | Q(trade=True), campaign=member.campaign_id).order_by("-id")
+
+
 def filter_undoable(events: QuerySet[PlayEvent]) -> QuerySet[PlayEvent]:
     return events.filter(effect__isnull=False, undone=False)
 
@@ -77,25 +90,43 @@ def may_undo(access: Access, event: PlayEvent) -> bool:
 
 
 class RecentActivity:
-    """The end of a character's log, with the second chances and the undo that it leaves open."""
+    """The end of the log on a character's sheet, with the second chances and the undo that it leaves open.
+
+    In a campaign it has the table's rolls too. A fellow player sees only those.
+    """
 
     def __init__(self, access: Access, kit: Kit) -> None:
-        log = character_events(access)
-        self.events = list(log.select_related("by")[:RECENT_EVENTS])
-        undo = next((each for each in self.events if each.effect and not each.undone), None)
-        if undo is None and len(self.events) == RECENT_EVENTS:
-            undo = filter_undoable(log).first()
-        self.undo = undo if undo and may_undo(access, undo) else None
-        roll = self._find_open_roll(access)
-        self.latest = roll or next(iter(self.events), None)
+        self.events = list(_sheet_log(access).select_related("by")[:RECENT_EVENTS])
+        own = [each for each in self.events if each.character_id == access.character.pk and access.is_owner_or_gm]
+        self.undo = self._find_undo(access, own) if access.is_owner_or_gm else None
+        roll = self._find_open_roll(access, own)
+        self.latest = roll or next(iter(own), None)
         self.chances = chances_for(kit, roll.result) if roll and roll.result else []
-        self.typed_dice = next((str(each.result.dice) for each in self.events if each.result and each.result.typed), "")
+        self.typed_dice = next((str(each.result.dice) for each in own if each.result and each.result.typed), "")
 
-    def _find_open_roll(self, access: Access) -> PlayEvent | None:
+    def _find_undo(self, access: Access, own: list[PlayEvent]) -> PlayEvent | None:
+        """Return the user's latest change, unless one of the events shown has built on it."""
+        event = next((each for each in own if each.touched and each.by_id == access.user.pk), None)
+        if event is None and len(self.events) == RECENT_EVENTS:
+            event = filter_undoable(character_events(access)).filter(by=access.user).first()
+        if event is None or any(each.pk > event.pk and each.touched & event.touched for each in own):
+            return None
+        return event if may_undo(access, event) else None
+
+    @staticmethod
+    def _find_open_roll(access: Access, own: list[PlayEvent]) -> PlayEvent | None:
         """Return the latest roll, unless the user has done something since. It may be waiting for a GM's award."""
-        for event in self.events:
+        for event in own:
             if event.result and not event.undone:
                 return event
             if event.by_id == access.user.pk:
                 break
         return None
+
+
+def _sheet_log(access: Access) -> QuerySet[PlayEvent]:
+    if access.seat is None:
+        return character_events(access)
+    shown = Q(roll__isnull=False) | Q(character=access.character) if access.is_owner_or_gm else Q(roll__isnull=False)
+    events = PlayEvent.objects.filter(shown, campaign=access.seat.campaign_id)
+    return (events if access.is_gm else events.filter(secret=False)).order_by("-id")

@@ -35,7 +35,7 @@ class Restoration:
             if advances != old.advances or old.adjustments != now.adjustments:
                 self.kept.append("The GM's grants and adjustments stay as they are today.")
             document = document.with_advances(advances).with_adjustments(now.adjustments)
-        self.evaluation = evaluate(document.with_rules(now.campaign_rules))
+        self.evaluation = evaluate(self.character.put_in_place(document))
         if self.evaluation.rulings != self.then.rulings:
             self.kept.append("The table's rulings stay in force.")
 

@@ -20,12 +20,14 @@ from characters.services.campaign_policy import check_dice, check_grants, log_ca
 from characters.services.dice import check_reroll
 from characters.services.earlier_texts import keep_replaced_answers
 from characters.services.history import FOR_PLAYER, PLAN, next_sitting, record_edit, record_event
+from characters.services.play_store import refusing_play_errors
 from rulesets.core import limits
 from rulesets.core.career import carry_picks
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.file import size_of
+from rulesets.core.play.trade import check_creation_edit
 from rulesets.core.questions import ADVANCE_STEP, DiceQuestion
 
 Source = CreationRoll.Source
@@ -60,6 +62,7 @@ def create_character(
     finish: bool = False,
 ) -> None:
     """Save a new character, and its seat if it has one. With `dice=None` the caller logs its dice."""
+    character.belongings = document.belongings.as_json()
     judged = _judge(character, document)
     rolls = _find_new_rolls(character, judged, NewDice(dice)) if dice else []
     if seat := character.current_seat:
@@ -75,6 +78,7 @@ def prepare_import(character: Character, document: CharacterData, *, log_dice: b
 
     Its dice are past, so no campaign's policy applies to them.
     """
+    character.belongings = document.belongings.as_json()
     judged = _judge(character, document)
     rolls = _find_new_rolls(character, judged, NewDice(Source.IMPORTED)) if log_dice else []
     return partial(_store, character, judged, by=character.owner, event="Imported", rolls=rolls)
@@ -186,6 +190,8 @@ def prepare_grant(character: Character, document: CharacterData, *, by: User, ev
 def save_seat_change(character: Character, document: CharacterData, *, by: User | None, event: str) -> None:
     """Save the file of a character that has just joined a campaign or left one. Undo starts afresh."""
     character.undo = []
+    character.belongings = document.belongings.as_json()
+    character.save(update_fields=["belongings"])
     _store(character, _judge(character, document), by=by, event=event)
 
 
@@ -202,7 +208,7 @@ def require_legal(evaluation: Evaluation) -> None:
 def _judge(character: Character, document: CharacterData, step: str | None = None) -> _Judged:
     # Undo and a sent file replace the advances whole, which may leave an adjustment after one that is gone.
     document = document.with_advances(document.advances)
-    evaluation = evaluate(document.with_rules(character.campaign_rules), step)
+    evaluation = evaluate(character.put_in_place(document), step)
     document = evaluation.self_contained()
     file = document.as_json()
     if size_of(file) > limits.FILE_BYTES or len(document.content) > limits.ENTRIES:
@@ -213,7 +219,10 @@ def _judge(character: Character, document: CharacterData, step: str | None = Non
 
 
 def _check_policy(character: Character, judged: _Judged, dice: NewDice) -> list[CreationRoll]:
-    """Refuse rolls and awards that are not the player's to make, and return the new rolls."""
+    """Refuse rolls, awards and purchases that are not the player's to make, and return the new rolls."""
+    if character.belongings:
+        with refusing_play_errors():
+            check_creation_edit(character.evaluation, judged.evaluation)
     rolls = _find_new_rolls(character, judged, dice)
     for roll in rolls:
         if roll.again and isinstance(question := judged.evaluation.questions.get(roll.key), DiceQuestion):

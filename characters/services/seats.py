@@ -91,6 +91,7 @@ def seat_tentatively(character: Character, campaign: Campaign) -> CharacterData:
     """Give the character an unsaved seat, and return its file as that campaign would have it."""
     document = character.document
     character.seat = Seat(campaign=campaign, brought_advances=len(document.advances))
+    character.seat.brought_belongings = document.belongings.has_gains
     # Levels that another campaign's start gave are this character's own by now.
     earned = [{key: value for key, value in each.items() if key != HEAD_START} for each in document.advances]
     seated = raise_to_starting_level(document.with_advances(earned), campaign).with_rules(character.campaign_rules)

@@ -1,9 +1,17 @@
 from django.urls import path
+from django.views.generic import RedirectView
 
-from characters.sheets.views import portraits, print_jobs, printing, sheet
+from characters.sheets.views import notes, offline, portraits, print_jobs, printing, sheet
 
 urlpatterns = [
     path("characters/<uuid:pk>/", sheet.sheet, name="sheet"),
+    path("characters/<uuid:pk>/gear/", sheet.gear_list, name="gear_list"),
+    # Players have bookmarks of this address.
+    path("characters/<uuid:pk>/play/", RedirectView.as_view(pattern_name="sheet"), name="play"),
+    path("characters/<uuid:pk>/play/notes/", notes.notes_page, name="play_notes"),
+    path("characters/<uuid:pk>/play/<slug:name>/", sheet.play_action, name="play_action"),
+    path("characters/<uuid:pk>/manifest.json", offline.manifest, name="manifest"),
+    path("characters/service-worker.js", offline.service_worker, name="service_worker"),
     path("characters/<uuid:pk>/portrait.jpg", portraits.portrait, name="portrait"),
     path("characters/<uuid:pk>/portraits/", portraits.edit_portrait, name="edit_portrait"),
     path("characters/<uuid:pk>/portraits/<slug:tag>.jpg", portraits.kept_portrait, name="kept_portrait"),

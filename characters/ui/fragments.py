@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
 from jinja2 import Environment
 
-from characters.ui.markup import describe_balance, portrait_or_initials, source_tag
+from characters.ui.markup import describe_balance, game_drawing, portrait_or_initials, source_tag
 from characters.ui.terms import list_terms, with_terms
 from rulesets.core import words
 
@@ -36,6 +36,7 @@ def make_environment(**options: Any) -> Environment:
     }
     environment.globals |= {
         "describe_balance": describe_balance,
+        "game_drawing": game_drawing,
         "crispy_field": as_crispy_field,
         "crispy_form": render_crispy_form,
         "list_terms": list_terms,

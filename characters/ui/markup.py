@@ -24,7 +24,7 @@ INITIALS = '<svg class="initials" viewBox="0 0 40 40" color="{}" aria-hidden="tr
 
 def describe_balance(budget: Budget) -> tuple[str, str]:
     """Return what is left of a budget, such as ("1", "point left") or ("27", "XP over")."""
-    number, _, unit = counted(max(budget.left, -budget.left), budget.unit).partition(" ")
+    number, _, unit = counted(max(budget.available, -budget.available), budget.unit).partition(" ")
     return number, f"{unit} {'over' if budget.left < 0 else 'left'}"
 
 
@@ -39,9 +39,14 @@ def source_tag(source: str) -> SafeString:
 @cache
 def emblem(game: Game[Any]) -> SafeString:
     """Render a game's emblem inline, so that it takes the colour of the text around it."""
-    path = game.folder / "static" / "emblem.svg"
-    drawing = path.read_text(encoding="utf-8") if path.exists() else ""
-    return format_html('<span class="emblem" aria-hidden="true">{}</span>', mark_safe(drawing))
+    return format_html('<span class="emblem" aria-hidden="true">{}</span>', game_drawing(game, "emblem"))
+
+
+@cache
+def game_drawing(game: Game[Any], name: str) -> SafeString:
+    """Return one of a game's SVG files to put inline, where it can use the page's colours, or "" if there is none."""
+    path = game.folder / "static" / f"{name}.svg"
+    return mark_safe(path.read_text(encoding="utf-8") if path.exists() else "")
 
 
 def portrait_or_initials(character: Character, portrait_url: str = "") -> SafeString:

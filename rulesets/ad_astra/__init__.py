@@ -19,6 +19,8 @@ GAME = Game(
     start=Start("level", "Level", 1, 100),
     accounts=(Account("credit|credits", "credits_start", "credits_left", money=True),),
     pools=("hp", "heroism"),
+    gear_kinds=("gear", "armor"),
+    is_armor=lambda entry: entry.kind == "armor",
     create=rules.create,
     advance=rules.advance,
     derive=rules.derive,

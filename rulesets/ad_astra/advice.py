@@ -215,8 +215,9 @@ def check_key_stats(evaluation: Evaluation, spacer: Spacer) -> Iterator[Pitfall]
 
 
 def check_weapon(evaluation: Evaluation, spacer: Spacer) -> Iterator[Pitfall]:
-    gear = evaluation.library["gear"]
-    if "psionic-weapons" in spacer.class_abilities or any(gear[key].is_weapon for key in spacer.gear):
+    if "psionic-weapons" in spacer.class_abilities or any(
+        each.entry.is_weapon for each in evaluation.holdings.values()
+    ):
         return
     why = "You would go into your first fight bare-handed."
     yield Pitfall("gear", "no-weapon", "You have no weapon.", why, lambda: propose_weapons(evaluation), early=True)

@@ -1,9 +1,14 @@
 """Ad Astra at the table."""
 
+from dataclasses import replace
+
 from rulesets.ad_astra.data import SKILLS, STATS
 from rulesets.ad_astra.rules import Spacer
+from rulesets.core.dice import MOST_DICE
+from rulesets.core.entries import Entry
 from rulesets.core.play.dice import Dice, Roll, Target, Terms
-from rulesets.core.play.kit import Alert, Chance, Extra, Kit, Move, Reset, Row, Tray
+from rulesets.core.play.kit import DAMAGE, Alert, Chance, Extra, Fact, Kit, Move, Reset, Row, Tray
+from rulesets.core.words import signed
 
 D20 = Dice(1, 20)
 ANY_D20 = "d20"
@@ -11,27 +16,25 @@ CHECK = "check"
 STABLE = "stable"
 LOWEST_STAT = -5
 GUARD = 4
-ATTACKS = (
-    ("melee", "Melee", "str"),
-    ("ranged", "Ranged", "dex"),
-    ("psionic_to_hit", "Psionic", "mnd"),
-    ("psionic_weapon_to_hit", "Psionic weapon", "str"),
-)
+POWER_COST = {"hp": 2}
+ATTACKS = {
+    "melee": ("Melee", "str"),
+    "ranged": ("Ranged", "dex"),
+    "psionic_to_hit": ("Psionic", "mnd"),
+    "psionic_weapon_to_hit": ("Psionic weapon", "str"),
+}
 RUINED = {"str": "Dead", "dex": "Immobile", "mnd": "Out of play"}
 
 
 def play(kit: Kit, spacer: Spacer) -> None:
-    kit.carry("gear", spacer.gear)
     add_pools(kit)
     add_alerts(kit)
     add_attacks(kit, spacer)
     add_checks(kit, spacer)
-    add_damage(kit)
     if "psionic-abilities" in spacer.class_abilities:
-        kit.moves.append(Move("power", "Use a power (2 HP)", cost={"hp": 2}))
+        add_powers(kit)
 
-    if not kit.pools["hp"].full and kit.affords({"heroism": 1}):
-        kit.healing.append(Roll("heal", "Heroic heal", Dice(2, 6, 2), cost={"heroism": 1}, heals="hp"))
+    kit.healing.append(Roll("heal", "Heroic heal", Dice(2, 6, 2), cost={"heroism": 1}, heals="hp"))
     kit.chances.append(Chance("heroism", "Heroism +10", ANY_D20, adds=(("Heroism", 10),), cost={"heroism": 1}))
     kit.chances += [
         Chance(key, f"Reroll: {kit.label(key)}", CHECK, times=kit.total(key)) for key in kit.family("rerolls:")
@@ -47,7 +50,7 @@ def add_pools(kit: Kit) -> None:
     hp.clears = kit.pools["str"].clears = (STABLE,)
     # The formulas read the score, so its damage reaches them too.
     hp.size -= points_lost(kit, "str")
-    kit.facts.append(("AC", str(current_ac(kit))))
+    kit.facts.append(Fact("AC", str(current_ac(kit)), "ac", damage_terms(kit, "dex")))
 
 
 def current_ac(kit: Kit) -> int:
@@ -63,7 +66,7 @@ def damage_terms(kit: Kit, stat: str) -> Terms:
 
 
 def stat_terms(kit: Kit, stat: str) -> Terms:
-    return (kit.term(stat), *damage_terms(kit, stat))
+    return (*kit.terms(stat), *damage_terms(kit, stat))
 
 
 def add_alerts(kit: Kit) -> None:
@@ -80,50 +83,70 @@ def add_alerts(kit: Kit) -> None:
         Alert(
             "Dying",
             "Unconscious. Each round, roll 20 or more, or die. An ally can stabilise you: MND + Knowledge against 15.",
-            rolls=(Roll("survive", "Hold on", D20, terms, tags=(ANY_D20,), target=target),),
+            rolls=(Roll("survive", "Hold on", D20, terms, target=target),),
             moves=(Move("stabilised", "Stabilised by an ally", mark=STABLE),),
         )
     )
 
 
+def attack(kit: Kit, key: str) -> Roll:
+    name, stat = ATTACKS[key]
+    return Roll(key, f"{name} attack", D20, (*kit.terms(key), *damage_terms(kit, stat)), name, is_check=True)
+
+
 def add_attacks(kit: Kit, spacer: Spacer) -> None:
-    rolls = [
-        Roll(key, f"{name} attack", D20, (kit.term(key), *damage_terms(kit, stat)), short=name, tags=(ANY_D20,))
-        for key, name, stat in ATTACKS
-        if kit.has(key) and (key != "psionic_to_hit" or "psionic-abilities" in spacer.class_abilities)
-    ]
+    def weapon_attacks(weapon: Entry) -> list[Roll]:
+        """Return both usual attacks for a weapon that does not say which it makes."""
+        return [attack(kit, key) for key in ([weapon.attack] if weapon.attack in ATTACKS else ["melee", "ranged"])]
+
+    rows = kit.weapon_rows(weapon_attacks, (kit.term("damage_bonus"),) if kit.total("damage_bonus") else ())
     help = ""
     if "psionic-weapons" in spacer.class_abilities:
-        terms = (kit.term("ranged"), *damage_terms(kit, "dex"))
-        rolls.append(Roll("deflect", "Send a shot back", D20, terms, tags=(ANY_D20,)))
+        values = ("psionic_weapon_to_hit", "psionic_weapon_damage")
+        damage = Roll(
+            "psionic-damage", "Psionic weapon damage", Dice(2, 8), (kit.term(values[1]),), "Damage", (DAMAGE,)
+        )
+        to_hit = replace(attack(kit, values[0]), short="To hit")
+        deflect = replace(attack(kit, "ranged"), key="deflect", label="Send a shot back")
+        rows[:0] = [Row("Psionic weapon", [to_hit, damage], values=values), Row(deflect.label, [deflect])]
         help = (
             "In place of an attack, a psionic weapon sends back a shot that missed you. "
             f"While you do nothing else, your AC against ranged attacks is {current_ac(kit) + GUARD}."
         )
-    kit.trays.append(Tray("attacks", "Attacks", rolls, help=help))
+    usual = ["melee", "ranged", *(["psionic_to_hit"] if "psionic-abilities" in spacer.class_abilities else [])]
+    rolls = [attack(kit, key) for key in usual]
+    rows.append(Row("Any other attack", rolls, values=("melee", "ranged", "psionic_to_hit", "damage_bonus")))
+    extras = []
+    if kit.has("sneak_damage"):
+        bonus = kit.total("sneak_damage")
+        price = f"{signed(bonus)} to the next damage roll"
+        extras.append(Extra("sneak", "Sneak Attack", lambda roll: roll.plus("Sneak Attack", bonus), "", price, DAMAGE))
+    kit.trays.append(Tray("attacks", "Attacks", rows=rows, extras=extras, help=help))
+
+
+def check(kit: Kit, stat: str, skill: str) -> Roll:
+    terms = (*stat_terms(kit, stat), *kit.terms(skill))
+    return Roll(f"{stat}+{skill}", f"{stat.upper()} + {SKILLS[skill]}", D20, terms, tags=(CHECK,), is_check=True)
 
 
 def add_checks(kit: Kit, spacer: Spacer) -> None:
-    def check(stat: str, skill: str) -> Roll:
-        terms = (*stat_terms(kit, stat), kit.term(skill))
-        return Roll(f"{stat}+{skill}", f"{stat.upper()} + {SKILLS[skill]}", D20, terms, tags=(ANY_D20, CHECK))
-
     notes = {} if "psionic-abilities" in spacer.class_abilities else {"psionics": "to resist only"}
     rows = [
-        Row(name, [check(stat, skill) for stat in STATS], notes.get(skill, ""))
+        Row(name, [check(kit, stat, skill) for stat in STATS], notes.get(skill, ""), (skill,))
         for skill, name in SKILLS.items()
         if kit.has(skill)
     ]
+    initiative = Roll("initiative", "Initiative", D20, stat_terms(kit, "dex"), "DEX", is_check=True)
     target = Target(15, "stabilised", "still dying")
-    aid = Roll("aid", "Stabilise an ally", D20, check("mnd", "knowledge").terms, tags=(ANY_D20, CHECK), target=target)
-    kit.trays.append(Tray("checks", "Checks", [aid], [stat.upper() for stat in STATS], rows))
+    aid = replace(check(kit, "mnd", "knowledge"), key="aid", label="Stabilise an ally", short="MND", target=target)
+    kit.trays.append(Tray("checks", "Checks", [initiative, aid], [stat.upper() for stat in STATS], rows))
 
 
-def add_damage(kit: Kit) -> None:
-    rolls = kit.weapons((kit.term("damage_bonus"),) if kit.total("damage_bonus") else ())
-    if kit.has("psionic_weapon_damage"):
-        own_bonus = (kit.term("psionic_weapon_damage"),)
-        rolls.insert(0, Roll("psionic-damage", "Psionic weapon damage", Dice(2, 8), own_bonus, short="Psionic weapon"))
-    sneak = Extra("sneak", "Sneak attack", lambda roll: roll.plus("Sneak Attack", kit.total("sneak_damage")))
-    if rolls:
-        kit.trays.insert(1, Tray("damage", "Damage", rolls, extras=[sneak] if kit.has("sneak_damage") else []))
+def add_powers(kit: Kit) -> None:
+    """Add Telekinesis, the one power whose rules we know, and the price of any other."""
+    attempt = replace(check(kit, "mnd", "psionics"), key="telekinesis", label="Telekinesis", cost=POWER_COST)
+    push = Roll("push", "Telekinesis damage", Dice(min(kit.total("level"), MOST_DICE), 4), short="Push")
+    row = Row("Telekinesis", [replace(attempt, short="2 HP"), push], "against Physical + STR or DEX")
+    help = "A power costs 2 HP even if it fails. Each further target costs 1 more, and gives -2. A push knocks down."
+    kit.trays.insert(1, Tray("powers", "Powers", rows=[row], help=help))
+    kit.moves.append(Move("power", "Any other power", cost=POWER_COST))

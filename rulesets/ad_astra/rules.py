@@ -19,8 +19,6 @@ class Spacer:
     race_abilities: list[Entry] = field(default_factory=list)
     written_drawback: str = ""
     class_abilities: list[str] = field(default_factory=list)
-    armor: Entry | None = None
-    gear: dict[str, int] = field(default_factory=dict)
 
 
 def create(build: Build) -> Spacer:
@@ -179,21 +177,21 @@ def buy_equipment(build: Build, spacer: Spacer) -> None:
     rolled = roll_credits(build, spacer)
     purse = Budget(build["credits_start"], "credit|credits", rule="credits")
     help = "The book's armor figures are not known to us."
-    spacer.armor = build.pick("armor", "Armor", build.content("armor"), required=False, budget=purse, help=help)
-    if spacer.armor:
-        build.add("credits_left", -purse.charges["armor"], spacer.armor.name)
-    else:
-        bonus = build.number("armor_bonus", "Armor bonus", help="Or give the bonus of your own armor.")
-        build.add("ac", bonus, "Armor")
-    spacer.gear = build.shop("gear", "Weapons and gear", "gear", purse, "credits_left")
-    skip = "psionics" if spacer.robot else ""
-    build.grant(spacer.armor, at="armor", skip=skip)
-    for key, count in spacer.gear.items():
-        build.grant(build.library["gear"][key], at="gear", times=count, skip=skip)
+    build.lacked_value = "psionics" if spacer.robot else ""
+    if armor := build.pick("armor", "Armor", build.content("armor"), required=False, budget=purse, help=help):
+        build.add("credits_left", -purse.charges["armor"], armor.name)
+        build.carry(armor, at="armor")
+    elif bonus := build.number(
+        "armor_bonus", "Armor bonus", help="Or give the bonus of your own armor, if your GM agrees."
+    ):
+        build.ask_gm("armor_bonus", f"Armor of your own ({signed(bonus)} Armor Class)")
+        build.carry(Entry(kind="armor", id="own-armor", name="Armor", bonuses={"ac": bonus}), at="armor_bonus")
+    for key, count in build.shop("gear", "Weapons and gear", "gear", purse, "credits_left").items():
+        build.carry(build.library["gear"][key], at="gear", count=count)
 
     if rolled:
         build.settle(purse)
-        step.summary = f"{figure(purse.left)} credits left"
+        step.summary = f"{figure(purse.available)} credits left"
     else:
         options.close_shop(build)
         if purse.spent:

@@ -45,9 +45,8 @@ def lay_out(sheet: Sheet, spacer: Spacer) -> None:
     )
     if spacer.robot:
         sheet.section("Robot", "list", (Line(name, text=text) for name, text in ROBOT))
-    weapon = Line("Psionic weapon", note="2d8") if "psionic-weapons" in spacer.class_abilities else None
-    armor = sheet.entry(spacer.armor) if spacer.armor else None
-    sheet.section("Equipment", "list", [weapon, armor, *sheet.inventory("gear", spacer.gear)])
+    weapon = Line("Psionic weapon", note="2d8", carried=True) if "psionic-weapons" in spacer.class_abilities else None
+    sheet.section("Equipment", "list", [weapon, *sheet.gear()])
     sheet.section("Details", "facts", sheet.facts("age"))
     sheet.reminders += [
         "A check is d20 + stat + skill. A Heroism point gives +10 on a d20 roll, or heals 2d6+2.",

@@ -11,31 +11,45 @@ from rulesets.core.search import name_sort_key
 
 TRAINED = Dice(1, 10)
 UNTRAINED = Dice(1, 6)
+HEROIC = "heroic"
+ATTACK_SKILLS = ("firearms", "melee-weapons", "unarmed", "weapon-systems")
 COLUMNS = [stat[:3].upper() for stat in STATS]
 
 
 def play(kit: Kit, hero: Hero) -> None:
     for stat, pool in POOL_OF.items():
         kit.pool(pool, note=STATS[stat])
-    help = "The four Exploit pools refill. Pools such as ammunition do not."
+    kit.pool("stress", "Physical Stress").track = True
+    help = "The four Exploit pools refill. Stress, and pools such as ammunition, stay as they are."
     kit.resets.append(Reset("scene", "End scene", help, tuple(POOL_OF.values())))
 
-    skills = sorted(kit.evaluation.library["skill"].values(), key=lambda skill: name_sort_key(skill.name))
-    edge = Extra("edge", "Edge +2", add_edge, price="1 Exploit")
-    if heroic := [skill_row(kit, skill) for skill in skills if skill.id in hero.heroic]:
-        surges = [
-            Extra("surge", "Best of 2d10", lambda roll: add_surge(kit, roll, 1), "Heroic Surge", "Surge, 1 Exploit"),
-            Extra("great-surge", "Add 2d10", lambda roll: add_surge(kit, roll, 3), "Heroic Surge", "Surge, 3 Exploits"),
+    skills = kit.evaluation.library["skill"]
+    trained = {key.removeprefix("skill:") for key in kit.family("skill:") if sum(n for _, n in kit.terms(key))}
+    known = sorted(skills.keys() & (trained | set(hero.heroic)), key=lambda key: name_sort_key(skills[key].name))
+    rows = {key: skill_row(kit, skills[key], is_heroic=key in hero.heroic) for key in known}
+    untrained = [
+        Roll(stat, f"{name}, untrained", UNTRAINED, kit.terms(stat), is_check=True) for stat, name in STATS.items()
+    ]
+    add_tray(kit, "attacks", "Attacks", [row for key, row in rows.items() if key in ATTACK_SKILLS])
+    others = [row for key, row in rows.items() if key not in ATTACK_SKILLS]
+    add_tray(kit, "skills", "Skills", [*others, Row("Untrained", untrained, "1d6")])
+
+
+def add_tray(kit: Kit, key: str, title: str, rows: list[Row]) -> None:
+    extras = [Extra("edge", "Edge +2", add_edge, price="1 Exploit of the stat")]
+    help = "Roll 1d10 and add the number. The edge is allowed once a round for each pool."
+    if any(HEROIC in row.rolls[0].tags for row in rows):
+        group = "Heroic Surge"
+        extras += [
+            Extra("surge", "Best of 2d10", lambda roll: add_surge(kit, roll, 1), group, "Surge, 1 Exploit", HEROIC),
+            Extra("great-surge", "Add 2d10", lambda roll: add_surge(kit, roll, 3), group, "Surge, 3 Exploits", HEROIC),
         ]
-        help = "An enemy Hero who survives your Surge gains an Exploit, or sheds 5 PS, for each one spent."
-        kit.trays.append(Tray("heroic", "Heroic skills", [], COLUMNS, heroic, [edge, *surges], help))
-    rows = [skill_row(kit, skill) for skill in skills if kit.total(f"skill:{skill.id}") and skill.id not in hero.heroic]
-    untrained = [Roll(stat, f"{name}, untrained", UNTRAINED, (kit.term(stat),)) for stat, name in STATS.items()]
-    help = "The edge is paid from the pool of the stat that you roll, once a round for each pool."
-    kit.trays.append(Tray("skills", "Skills", [], COLUMNS, [*rows, Row("Untrained", untrained, "1d6")], [edge], help))
+        help += " An enemy Hero who survives your Surge gains an Exploit, or sheds 5 PS, for each one spent."
+    if rows:
+        kit.trays.append(Tray(key, title, [], COLUMNS, rows, extras, help))
 
 
-def skill_row(kit: Kit, skill: Entry) -> Row:
+def skill_row(kit: Kit, skill: Entry, *, is_heroic: bool) -> Row:
     """Return a roll of the skill with each stat, since the book names a usual one for only some skills."""
     key = f"skill:{skill.id}"
     dice = TRAINED if kit.total(key) > 0 else UNTRAINED
@@ -44,12 +58,15 @@ def skill_row(kit: Kit, skill: Entry) -> Row:
             f"{stat}+{skill.id}",
             f"{name} + {skill.name}",
             dice,
-            (kit.term(stat), kit.term(key)),
+            (*kit.terms(stat), *kit.terms(key)),
+            tags=(HEROIC,) if is_heroic else (),
             usual=stat == skill.attribute,
+            is_check=True,
         )
         for stat, name in STATS.items()
     ]
-    return Row(skill.name, rolls, "" if dice is TRAINED else "1d6")
+    notes = (f"level {kit.total(key)}", "Heroic" if is_heroic else "", "" if dice is TRAINED else "1d6")
+    return Row(skill.name, rolls, " · ".join(filter(None, notes)), (key,))
 
 
 def add_edge(roll: Roll) -> Roll:
@@ -60,5 +77,5 @@ def add_surge(kit: Kit, roll: Roll, exploits: int) -> Roll:
     """A Surge is paid from the skill's own pool, whichever stat is rolled. A skill without one uses the stat's."""
     stat, _, skill = roll.key.partition("+")
     pool = POOL_OF[kit.evaluation.library["skill"][skill].attribute or stat]
-    surged = replace(roll, label=f"{roll.label}, Heroic Surge", dice=Dice(2, 10, best=exploits == 1))
+    surged = replace(roll, label=f"{roll.label}, Heroic Surge", dice=Dice(2, 10, keep=1 if exploits == 1 else 0))
     return surged.costing(pool, exploits)

@@ -16,6 +16,8 @@ class Budget:
     """All of it must be spent."""
     rule: str = ""
     waived: bool = False
+    gone: Amount = 0
+    """What play has spent of it since. The budget is not judged on that, but nothing more can be bought with it."""
 
     @property
     def spent(self) -> Amount:
@@ -26,12 +28,17 @@ class Budget:
         return self.total - self.spent
 
     @property
+    def available(self) -> Amount:
+        left = self.left
+        return max(left - self.gone, min(left, 0))
+
+    @property
     def summary(self) -> str:
         return f"{figure(self.spent)} of {counted(self.total, self.unit)}"
 
     def refusal(self, price: Amount) -> str:
         """Say why one more thing at this price is out of reach, or return ""."""
-        left = self.left
+        left = self.available
         if self.waived or price <= max(left, 0):
             return ""
         if self.exact and left <= 0:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +12,7 @@ from rulesets.core.build_menus import BuildWithMenus
 from rulesets.core.character import Adjustment
 from rulesets.core.entries import Entry
 from rulesets.core.questions import Choice, Menu, Option, Step
-from rulesets.core.words import Amount, figure, join_words
+from rulesets.core.words import Amount, counted, figure, join_words
 
 
 class Build(BuildWithMenus):
@@ -25,11 +26,22 @@ class Build(BuildWithMenus):
         """Ask how many of each entry are bought. Each purchase is a term of the value `money_left`."""
         price = self.game.kind[kind].price
         menu = self.content(kind)
+        self.purse = purse
+        purse.gone = max(-self.character.belongings.money, Decimal(0))
+        if purse.gone:
+            self.note(
+                f"You have spent {counted(purse.gone, purse.unit)} in play since, which is no longer here to spend."
+            )
         counts = self.ranks(key, label, menu, budget=purse, cost=lambda item, count: price(item) * count, look="shop")
         for name, count in counts.items():
             item = menu.items[name]
-            self.add(money_left, -price(item) * count, _name_with_count(item, count))
+            self.add(money_left, -price(item) * count, name_with_count(item, count))
         return counts
+
+    def carry(self, entry: Entry, at: str, count: int = 1) -> None:
+        """Put gear into the inventory. Its bonuses count for as long as it is in use, but for any to `lacked_value`."""
+        self.starting_gear[self.game.item_key(entry)] = (entry, count)
+        self.grant(entry, at, times=count, skip=self.lacked_value)
 
     def grant(self, entry: Entry | None, at: str, times: int = 1, skip: str = "") -> None:
         """Add an entry's bonuses, and ask what it leaves to the player.
@@ -40,7 +52,7 @@ class Build(BuildWithMenus):
             return
         for key, amount in entry.bonuses.items():
             if key != skip:
-                self.add(key, amount * times, _name_with_count(entry, times))
+                self.add(key, amount * times, name_with_count(entry, times))
         if entry.keyterm or entry.choose:
             self._ask_follow_ups(entry, about=(self.key(at), entry.id))
 
@@ -160,5 +172,5 @@ class Build(BuildWithMenus):
         return totals
 
 
-def _name_with_count(entry: Entry, count: int) -> str:
+def name_with_count(entry: Entry, count: int) -> str:
     return entry.name if count == 1 else f"{entry.name} × {count}"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from rulesets.core.belongings import Holding
 from rulesets.core.budget import Budget
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
@@ -46,6 +47,13 @@ class BaseBuild:
         self.advance: int | None = None
         self.opened = opened
         self.step_of: dict[str, Step] = {}
+        self.purse: Budget | None = None
+        """What creation's gear is bought from."""
+        self.starting_gear: dict[str, tuple[Entry, int]] = {}
+        self.lacked_value = ""
+        """A value that this character does not have, so that no gear adds to it."""
+        self.holdings: dict[str, Holding] = {}
+        """Today's inventory. It is filled in after the last advance."""
 
     # Steps
 
@@ -147,13 +155,21 @@ class BaseBuild:
         """Say that something gained in play waits at a question, such as "1 science to choose". Leaving it is legal."""
         self.problem(key, "notice", message, code=WAITING)
 
-    def ask_gm(self, key: str, subject: str, detail: str = "", blame: tuple[str, ...] = ()) -> None:
+    def ask_gm(
+        self, key: str, subject: str, detail: str = "", blame: tuple[str, ...] = (), *, refused: Severity = "error"
+    ) -> None:
         """Ask for the GM's consent to `subject` and `detail`. If either changes, it is a new ask."""
-        # Stored consents are keyed by this id, so it must be worked out the same way in every version.
-        ask = hashlib.blake2s(ascii((subject, detail)).encode(), digest_size=8).hexdigest()
-        severity, outcome = CONSENT_OUTCOMES[self.campaign_rules.consents.get(ask)]
+        ask = _identify_ask(subject, detail)
+        consent = self.campaign_rules.consents.get(ask)
+        severity, outcome = CONSENT_OUTCOMES[consent]
+        if consent is False:
+            severity = refused
         problem = Problem(key, "", severity, f"{subject} {outcome}.", code=":".join(("consent", *blame)))
         self._record(replace(problem, blame=blame if problem.broken else (), ask=ask, subject=subject, detail=detail))
+
+    def get_consent(self, subject: str, detail: str = "") -> bool | None:
+        """Return the GM's answer to an ask, or None if there is none yet."""
+        return self.campaign_rules.consents.get(_identify_ask(subject, detail))
 
     def _record(self, problem: Problem) -> None:
         """File a problem under its question's step. A broken rule that the GM has waived becomes a notice."""
@@ -193,3 +209,8 @@ class BaseBuild:
             self._record(replace(problem, size=min(-left, budget.spent), rule=budget.rule))
         elif left > 0 and budget.exact:
             self.todo(at, f"{counted(left, budget.unit)} left to spend.", size=left, rule=budget.rule)
+
+
+def _identify_ask(subject: str, detail: str) -> str:
+    """Return an ask's id. Stored consents are keyed by it, so it must be worked out the same way in every version."""
+    return hashlib.blake2s(ascii((subject, detail)).encode(), digest_size=8).hexdigest()

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PrivateAttr, StrictInt
 
 from rulesets.core import limits
+from rulesets.core.belongings import NO_BELONGINGS, Belongings
 from rulesets.core.campaign_rules import NO_CAMPAIGN, CampaignRules
 from rulesets.core.entries import Bonus, Entry, Name
 from rulesets.core.game import games
@@ -50,6 +51,7 @@ class CharacterData(FrozenModel):
     plan: Annotated[list[dict[str, Any]], Field(max_length=limits.PLANNED_LEVELS)] = []
     """Choices that are sketched for later advances. No rule reads them."""
     _campaign_rules: CampaignRules = PrivateAttr(default_factory=lambda: NO_CAMPAIGN)
+    _belongings: Belongings = PrivateAttr(default_factory=lambda: NO_BELONGINGS)
 
     @classmethod
     def blank(cls, game: str) -> "CharacterData":
@@ -69,6 +71,16 @@ class CharacterData(FrozenModel):
         rulings = campaign_rules.rulings
         copy = self.model_copy(update={} if rulings is None else {"rulings": dict(rulings)})
         copy._campaign_rules = campaign_rules
+        return copy
+
+    @property
+    def belongings(self) -> Belongings:
+        return self._belongings
+
+    def with_belongings(self, belongings: Belongings) -> "CharacterData":
+        """Return the character with the money and gear of play. Copies made from the result keep them."""
+        copy = self.model_copy()
+        copy._belongings = belongings
         return copy
 
     def answer(self, key: str) -> Any:
@@ -118,7 +130,8 @@ class CharacterData(FrozenModel):
         own = {"source": "custom"}
         content = [entry.model_copy(update=own) if entry.source == "campaign" else entry for entry in self.content]
         adjustments = [adjustment.model_copy(update=own) for adjustment in self.adjustments]
-        return self.with_content(content).with_adjustments(adjustments).with_rules(NO_CAMPAIGN)
+        outside = self.with_content(content).with_adjustments(adjustments).with_rules(NO_CAMPAIGN)
+        return outside.with_belongings(self.belongings.without_campaign())
 
 
 def as_whole_number(value: object) -> int | None:

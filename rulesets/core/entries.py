@@ -1,6 +1,5 @@
 """Content entries (a species, a trait, a piece of gear) and the kinds that a game sorts them into."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -9,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PlainSerializer, Strict, StringConstraints, ValidationError, WrapValidator
 
 from rulesets.core import limits
+from rulesets.core.stat_lines import StatedDice, read_stat_line
 from rulesets.core.validation import FrozenModel
 from rulesets.core.words import Amount, as_json_number
 
@@ -87,9 +87,13 @@ class Entry(FrozenModel):
     source: Source = "custom"
 
     @property
+    def stated_dice(self) -> tuple[StatedDice, ...]:
+        return read_stat_line(self.detail, is_weapon=bool(self.attack))
+
+    @property
     def is_weapon(self) -> bool:
-        """Whether it has an attack. One that was written before that field has only damage dice in its stat line."""
-        return bool(self.attack or re.search(r"\b[0-9]*d[0-9]", self.detail, re.IGNORECASE))
+        """Whether it has an attack, or damage in its stat line."""
+        return bool(self.attack) or any(each.purpose == "damage" for each in self.stated_dice)
 
     def is_copy_of(self, original: "Entry") -> bool:
         """Tell whether this says nothing that the original does not. It may lack some of the original's use fields."""

@@ -9,11 +9,12 @@ from rulesets.core.build import Build
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.game import Game, games
+from rulesets.core.inventory import ask_about_items, count_belongings
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Number, Option, Pick
 from rulesets.core.rulings import Decision, Ruling
 from rulesets.core.sheet import Sheet
-from rulesets.core.words import as_json_number, join_words, quoted, signed
+from rulesets.core.words import Amount, as_json_number, join_words, quoted, signed
 
 RULINGS_STEP = "rulings"
 
@@ -30,6 +31,9 @@ class Evaluation:
         self.questions = build.questions
         self.rulings = build.rulings
         self.used = build.used
+        self.holdings = build.holdings
+        """Today's inventory, by key."""
+        self.purse = build.purse
         self.opened = build.opened
         self.step_of = build.step_of
         """The step of each question, by the question's key."""
@@ -55,6 +59,16 @@ class Evaluation:
     def playable(self) -> bool:
         """Whether it is legal but for open choices. Until they are made, the character merely lacks their benefit."""
         return len(self.open_choices) == len(self.errors)
+
+    @property
+    def money(self) -> Amount:
+        """What is in the purse today."""
+        return self.values.totals.get(self.game.money.outgo, 0) if self.game.money else 0
+
+    @property
+    def starting_counts(self) -> dict[str, int]:
+        """How many of each item creation bought, by its key in the inventory."""
+        return {key: count for key, (_, count) in self._build.starting_gear.items()}
 
     @cached_property
     def sheet(self) -> Sheet:
@@ -116,6 +130,7 @@ def evaluate(character: CharacterData, opened: str | None = None) -> Evaluation:
         build.advance = None
     build.adjust()
     build.adjust_up_to(limits.ADVANCES + 1)
+    count_belongings(build)
     build.values.deriving = True
     game.derive(build, state)
     _add_rulings_step(build)
@@ -159,6 +174,7 @@ def _add_rulings_step(build: Build) -> None:
         elif each.source == "custom":
             effect = f"{signed(each.amount)} {build.library.label(each.key)}"
             build.ask_gm("adjustments", f"The adjustment {each.label} ({effect})")
+    ask_about_items(build)
     for what in build.campaign_rules.asks:
         build.ask_gm("campaign", what)
     if character.advances and not game.advance:

@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from rulesets.core import limits
+from rulesets.core.belongings import NO_BELONGINGS, Belongings
 from rulesets.core.character import FORMAT, CharacterData
 from rulesets.core.game import games
 from rulesets.core.json_size import count_export_items, count_items
@@ -19,6 +20,7 @@ from rulesets.core.words import join_words, quoted
 
 RECORD = "record"
 """The key under which an export keeps what lives beside the file."""
+BELONGINGS_PATH = (RECORD, "play", "state")
 TOO_MANY_ITEMS = f"more than {limits.JSON_ITEMS:,} keys and values"
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -59,7 +61,7 @@ def size_of(document: Any) -> int:
 
 
 def _without_extras(document: Any) -> Any:
-    """Return the document without the keys that no rule reads."""
+    """Return the document without the keys that are no part of the file."""
     if not isinstance(document, dict):
         return document
     return {key: value for key, value in document.items() if key not in (RECORD, "$schema")}
@@ -106,6 +108,7 @@ def check_document(document: dict[str, Any]) -> None:
 def from_json(document: Any) -> CharacterData:
     if not isinstance(document, dict):
         raise UnreadableError("A character file is one JSON object, in { }.")
+    belongings = _read_belongings(document)
     document = _without_extras(document)
     check_document(document)
     try:
@@ -125,7 +128,21 @@ def from_json(document: Any) -> CharacterData:
         original = game.shipped.get(entry.kind, {}).get(entry.id)
         is_ours = original is not None and original.source == "starter" and entry.is_copy_of(original)
         content.append(entry.model_copy(update={"source": "starter" if is_ours else "custom"}))
-    return character.with_content(content).without_campaign()
+    return character.with_content(content).with_belongings(belongings).without_campaign()
+
+
+def _read_belongings(document: dict[str, Any]) -> Belongings:
+    """Return the money and gear in an export's record, which is all that the rules read of it."""
+    state: Any = document
+    for key in BELONGINGS_PATH:
+        state = state.get(key) if isinstance(state, dict) else None
+    if not isinstance(state, dict):
+        return NO_BELONGINGS
+    _check_storable(state, BELONGINGS_PATH, limits.NESTING)
+    try:
+        return Belongings.model_validate({key: state[key] for key in state.keys() & Belongings.model_fields})
+    except ValidationError as error:
+        raise UnreadableError(f"In {format_path(BELONGINGS_PATH)}: {describe_failure(error)}") from error
 
 
 def _parse_number(text: str) -> int | float:

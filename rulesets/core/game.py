@@ -79,7 +79,7 @@ class Game(Generic[State]):
     lay_out: Callable[["Sheet", State], None]
     advance: Callable[["Build", State], None] | None = None
     play: Callable[["Kit", State], None] | None = None
-    """Pools, rolls and resets. Without it, play mode has the sheet's pools and a plain roller."""
+    """Pools, rolls and resets. Without it, the sheet has its `pool` lines and a plain roller."""
     families: Mapping[str, str] = field(default_factory=dict)
     """For values named after entries, such as "skill:stealth": the key's prefix to the entries' kind."""
     kinds: tuple[Kind, ...] = ()
@@ -99,12 +99,24 @@ class Game(Generic[State]):
     """The chances that the open step of the wizard shows."""
     pitfalls: Callable[["Evaluation", State], Iterable["Pitfall"]] | None = None
     """Choices that are legal but regrettable, which the wizard warns of."""
+    gear_kinds: tuple[str, ...] = ()
+    """The kinds of entry that can be bought and carried in play. A custom item is of the first."""
+    is_armor: Callable[[Entry], bool] = lambda entry: False
+    """Tells the items of which only one is worn at a time."""
     pools: tuple[str, ...] = ()
     """The pools that an entry may spend from or restore."""
 
     @property
     def levelled(self) -> bool:
         return self.advance is not None and not self.awards
+
+    @property
+    def money(self) -> Account | None:
+        return next((account for account in self.accounts if account.money), None)
+
+    def item_key(self, entry: Entry) -> str:
+        """Return the key of an entry in the inventory: its id, or "<kind>:<id>" for any but the first kind of gear."""
+        return entry.id if entry.kind not in self.gear_kinds[1:] else f"{entry.kind}:{entry.id}"
 
     @cached_property
     def rules(self) -> Mapping[str, str]:

@@ -32,6 +32,17 @@ class Ruling:
         return join_words(map(quoted, self.options), "or")
 
 
+UNNAMED_DICE = "unnamed"
+ACTION_DICE = Ruling(
+    "action_dice",
+    "Dice for actions",
+    "The book gives no dice for actions. Name your table's, and a tap on the sheet rolls them.",
+    default=UNNAMED_DICE,
+    options={UNNAMED_DICE: "Typed with each roll"}
+    | {dice: dice for dice in ("1d20", "2d6", "3d6", "1d10", "2d10", "1d6", "1d12", "2d8", "2d12", "4d6", "1d100")},
+)
+"""A game whose book gives no dice lists this among its rulings."""
+
 STARTER_CONTENT = Ruling(
     "starter_content",
     "Starter content",

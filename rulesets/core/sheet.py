@@ -1,7 +1,7 @@
 """A character sheet without its looks. The live sheet, the web sheet and the PDF all draw this."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from rulesets.core.build import Build
@@ -31,6 +31,9 @@ class Line:
     ruling: str = ""
     """The rulings that made this number other than it is by default."""
     signed: bool = False
+    entry: Entry | None = None
+    carried: bool = False
+    """It is gear, which the web sheet draws from the inventory."""
 
 
 @dataclass(slots=True)
@@ -97,7 +100,9 @@ class Sheet:
         entry = self.build.library.entry_of(key)
         ruling = "; ".join(dict.fromkeys(term.ruling for term in value.terms if term.unusual))
         source = entry.source if entry else ""
-        return Line(value.label, shown, value, short, note, source=source, pool=pool, ruling=ruling, signed=sign)
+        return Line(
+            value.label, shown, value, short, note, source=source, pool=pool, ruling=ruling, signed=sign, entry=entry
+        )
 
     def headline(self, *lines: Line | None) -> None:
         self.key_numbers = [line for line in lines if line]
@@ -112,7 +117,13 @@ class Sheet:
             note=" · ".join(filter(None, (*notes, entry.detail, ", ".join(bonuses)))),
             text=" ".join(filter(None, (entry.text, text))),
             source=entry.source,
+            entry=entry,
         )
+
+    def gear(self) -> list[Line]:
+        """Return a line for each item that is carried today."""
+        held = self.build.holdings.values()
+        return [replace(self.entry(each.entry, each.state, count=each.number), carried=True) for each in held]
 
     def inventory(self, kind: str, counts: Mapping[str, int]) -> list[Line]:
         items = [(self.build.library[kind][key], count) for key, count in counts.items()]
@@ -124,8 +135,10 @@ class Sheet:
         return [Line(self.build.questions[key].label, text) for key in keys if (text := self.written(key))]
 
     def add_common_sections(self) -> None:
-        """Add a section for what the GM adjusted or waived, and one for each long answer."""
+        """Add sections for gear that the game has not listed, adjustments and waivers, and each long answer."""
         build = self.build
+        if not any(line.carried for section in self.sections for line in section.lines):
+            self.section("Gear", "list", self.gear())
         adjusted = [
             Line(each.label, note=f"{signed(each.amount)} {build.library.label(each.key)}")
             for each in build.character.adjustments

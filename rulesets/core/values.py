@@ -41,6 +41,7 @@ class Ledger(Mapping[str, Value]):
         self._label = label
         self._terms: dict[str, list[Term]] = {}
         self._formulas: dict[str, list[Term]] = {}
+        self._last: dict[str, Term] = {}
         self._totals: dict[str, Amount] = {}
         self.deriving = False
         """Terms added from now on are a value's formula, which reads best ahead of the bonuses to it."""
@@ -50,6 +51,17 @@ class Ledger(Mapping[str, Value]):
         if term.amount or term.unusual:
             (self._formulas if self.deriving else self._terms).setdefault(key, []).append(term)
         self._totals[key] = self._totals.get(key, 0) + term.amount
+
+    def add_last(self, key: str, term: Term) -> None:
+        """Add the one term that play gives a value. It is listed after all others, and is none of its `entries`."""
+        self._last[key] = term
+        self._totals[key] = self._totals.get(key, 0) + term.amount
+
+    def withdraw(self, key: str, term: Term) -> None:
+        """Take out a term that no longer counts, such as that of armor which has been taken off."""
+        if term in self._terms.get(key, ()):
+            self._terms[key].remove(term)
+            self._totals[key] -= term.amount
 
     def entries(self, key: str) -> list[Term]:
         """Return what was added to a value in the order of events, without its formula."""
@@ -68,7 +80,8 @@ class Ledger(Mapping[str, Value]):
     def __getitem__(self, key: str) -> Value:
         if key not in self._totals:
             raise KeyError(key)
-        return Value(key, self._label(key), (*self._formulas.get(key, ()), *self._terms.get(key, ())))
+        last = (self._last[key],) if key in self._last else ()
+        return Value(key, self._label(key), (*self._formulas.get(key, ()), *self._terms.get(key, ()), *last))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._totals)

@@ -20,6 +20,8 @@ GAME = Game(
     awards={"xp": "XP"},
     accounts=(Account("XP", "xp_total", "xp_spent"), Account("oz", "gold_start", "gold_left", money=True)),
     pools=("hp", "vessel_hp"),
+    gear_kinds=("gear",),
+    is_armor=lambda entry: bool(data.read_armor_value(entry)),
     create=rules.create,
     advance=advancement.advance,
     derive=rules.derive,

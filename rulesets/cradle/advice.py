@@ -208,13 +208,13 @@ def check_gear(evaluation: Evaluation, pirate: Pirate) -> Iterator[Pitfall]:
         yield Pitfall("gear", "debt", message, why, lambda: propose_younger(evaluation, pirate.age), ("age",))
         return
     useless = "hp" if pirate.neuro_core else "vessel_hp"
-    if wasted := [gear[key] for key in pirate.gear if useless in gear[key].bonuses]:
+    if wasted := [gear[key] for key in evaluation.starting_counts if useless in gear[key].bonuses]:
         answers = with_counts(evaluation.questions["gear"], {item.id: 0 for item in wasted})
         names = join_words(item.name for item in wasted)
         why = "A brain in a jar always has 5 Health Points." if pirate.neuro_core else "Only a Neuro-Core has a vessel."
         message = f"Your body gains nothing from {names}."
         yield Pitfall("gear", "useless", message, why, lambda: [Repair(f"Put back {names}", answers)])
-    if not any(gear[key].is_weapon for key in pirate.gear):
+    if not any(each.entry.is_weapon for each in evaluation.holdings.values()):
         why = "Pirates board ships for a living, and you would do it bare-handed."
         yield Pitfall("gear", "no-weapon", "You have no weapon.", why, lambda: propose_weapons(evaluation), early=True)
 

@@ -1,9 +1,10 @@
 """The book's tables and lists, and the game's content kinds and rulings."""
 
+import re
 from typing import NamedTuple
 
-from rulesets.core.entries import Kind
-from rulesets.core.rulings import Ruling
+from rulesets.core.entries import Entry, Kind
+from rulesets.core.rulings import ACTION_DICE, Ruling
 
 ATTRIBUTES = {"str": "Strength", "agl": "Agility", "int": "Intellect", "hlth": "Health", "per": "Personality"}
 CORE_ATTRIBUTES = {key: ATTRIBUTES[key] for key in ("int", "per")}
@@ -17,7 +18,7 @@ LABELS = (
         "xp_spent": "XP spent",
         "xp_left": "XP left",
         "gold_start": "Starting gold",
-        "gold_left": "Gold left",
+        "gold_left": "Gold",
         "psi": "Psionic Strength",
         "talent_limit": "Talent limit",
     }
@@ -134,4 +135,11 @@ RULINGS = (
         options={"third": "A third (inferred)", "hidden": "Not shown"},
     ),
     Ruling("max_age", "Oldest starting age", "XP grows with age without limit.", default=120, options=range(18, 1001)),
+    ACTION_DICE,
 )
+
+
+def read_armor_value(entry: Entry) -> str:
+    """Return the armor value in an item's stat line, which the book writes like "AV 6/2", or "" if it has none."""
+    found = re.search(r"\bAV:?\s*([0-9]+)\s*/\s*([0-9]+)", entry.detail, re.IGNORECASE)
+    return f"{found[1]}/{found[2]}" if found else ""

@@ -25,7 +25,6 @@ class Pirate:
     rolled_psi: int | None = None
     """The Psionic Strength that the dice gave. None without psionic potential."""
     talent_count: int = 0
-    gear: dict[str, int] = field(default_factory=dict)
     buyable: dict[str, str] = field(default_factory=dict)
     """All that an advance may raise. The first advance lists it."""
 
@@ -214,12 +213,12 @@ def buy_gear(build: Build, pirate: Pirate) -> None:
     """Step 6, continued: buy starting gear."""
     step = build.step("gear", "Gear", "Spend what you like of your gold. The rest stays in your pocket.")
     purse = Budget(build["gold_start"], "oz", rule="gold")
-    pirate.gear = build.shop("gear", "Gear", "gear", purse, "gold_left")
+    gear = build.shop("gear", "Gear", "gear", purse, "gold_left")
     # The jar's 5 HP are fixed, and only a Neuro-Core has a vessel.
-    useless = "hp" if pirate.neuro_core else "vessel_hp"
-    for key, count in pirate.gear.items():
+    build.lacked_value = useless = "hp" if pirate.neuro_core else "vessel_hp"
+    for key, count in gear.items():
         item = build.library["gear"][key]
-        build.grant(item, at="gear", times=count, skip=useless)
+        build.carry(item, at="gear", count=count)
         if useless in item.bonuses:
             build.notice("gear", f"{item.name} adds no {build.library.label(useless)} to this body.", code="useless")
     if purse.total < 0:
@@ -229,7 +228,7 @@ def buy_gear(build: Build, pirate: Pirate) -> None:
         )
     else:
         build.settle(purse)
-    step.summary = f"{figure(purse.left)} oz left" if pirate.gear else ""
+    step.summary = f"{figure(purse.available)} oz left" if gear else ""
 
 
 def check_psionic_potential(build: Build) -> bool:

@@ -45,7 +45,7 @@ def lay_out(sheet: Sheet, pirate: Pirate) -> None:
     sheet.section("Psionics", "numbers", [sheet.number("psi"), sheet.number("talent_limit"), *trained("talent:")])
     if pirate.neuro_core:
         sheet.section("Neuro-Core", "list", (Line(name, note=note, text=text) for name, note, text in NEURO_CORE))
-    sheet.section("Gear", "list", sheet.inventory("gear", pirate.gear))
-    sheet.reminders.append("A skill's bonus adds to the Action Roll.")
+    sheet.section("Gear", "list", sheet.gear())
+    sheet.reminders.append("An Action Roll adds the skill's bonus and its attribute's modifier.")
     if modifier("int"):
         sheet.reminders.append("Modifiers in [brackets] are inferred: a third of the score, rounded down.")

@@ -1,7 +1,7 @@
 """The book's tables and lists, and the game's content kinds and rulings."""
 
 from rulesets.core.entries import Kind
-from rulesets.core.rulings import Ruling
+from rulesets.core.rulings import ACTION_DICE, Ruling
 
 ATTRIBUTES = {
     "agility": "Agility",
@@ -76,4 +76,5 @@ RULINGS = (
         default=20,
         options=range(6, 201),
     ),
+    ACTION_DICE,
 )

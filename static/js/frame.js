@@ -7,7 +7,8 @@ addEventListener("pageshow", (event) => {
 
 // The second half of a double click would ask again for what is done, such as to erase a character that is gone.
 addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest("form:not(#wizard-form) [type=submit]")) event.preventDefault();
+  const form = event.target.closest("[type=submit]")?.form;
+  if (event.detail > 1 && form && !form.matches("#wizard-form")) event.preventDefault();
 });
 
 // Ask before leaving a page on which a `data-guard` form holds unsaved input. Sending that form does not ask, and
@@ -81,3 +82,22 @@ function showLocalTimes() {
   }
 }
 showLocalTimes();
+
+// These come last, because a browser that is set to store nothing throws on the first use of localStorage.
+
+// Signing out clears what the sheets have kept on this device: see kept.js and offline.js.
+addEventListener("submit", async (event) => {
+  if (!event.target.matches("[data-signs-out]")) return;
+  const isUnsent = Object.keys(localStorage).some((key) => key.startsWith(`unsent ${document.body.dataset.user} `));
+  event.preventDefault();
+  if (isUnsent && !confirm("Some changes on this device have not reached the server. Sign out and lose them?")) return;
+  localStorage.clear();
+  await window.caches?.delete("sheets");
+  event.target.submit();
+});
+
+// One account's sheets must not open for the next, if the first never signed out.
+if (document.body.dataset.user && localStorage.getItem("user") !== document.body.dataset.user) {
+  localStorage.setItem("user", document.body.dataset.user);
+  window.caches?.delete("sheets");
+}

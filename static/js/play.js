@@ -1,12 +1,21 @@
-// Keeps a play page live. No rule is known here: the server answers each press with the page as it now stands.
-(() => {
+// Keeps a sheet or the GM's screen live. No rule is known here: the server answers each press with the page as it now
+// stands. Until it has, a pool shows the tap within the bounds that the server sent.
+//
+// The page gets three events: "play:roll" before a roll is sent, which a listener may cancel and send later with
+// `detail.send(faces)`; "play:unrolled" for a roll that could not reach the server; and "play:shown" after an answer.
+const playQueue = (() => {
   const POLL_INTERVAL = 2_000;
-  const TYPING_PAUSE = 600;
+  const DOUBLE_TAP = 500;
 
   const table = document.getElementById("table");
-  const queue = new RequestQueue();
+  const keptTaps = new KeptChanges("tap");
+  const queue = new RequestQueue(showWaitingTaps);
 
   document.documentElement.classList.add("scripted");
+
+  function announce(name, detail) {
+    return document.dispatchEvent(new CustomEvent(`play:${name}`, { detail, cancelable: true }));
+  }
 
   function showTable(html) {
     Idiomorph.morph(table, html, {
@@ -14,32 +23,69 @@
       callbacks: {
         beforeNodeMorphed(old, fresh) {
           if (!(old instanceof Element)) return true;
-          glowIfChanged(old, fresh);
+          if (!queue.hasPosts) glowIfChanged(old, fresh);
           if (old.matches("select")) {
             for (const option of fresh.options) option.toggleAttribute("selected", option.value === old.value);
             return old !== document.activeElement;
           }
-          return !old.matches("[data-kept], input:not([type=hidden])");
+          return !fresh.matches("[data-kept], input:not([type=hidden])");
         },
         beforeAttributeUpdated: (name) => name !== "open",
       },
     });
     showLocalTimes();
+    announce("shown");
   }
 
   function poll() {
     if (!table.dataset.poll || document.hidden || queue.jobs.length) return;
-    queue.add({ url: `${table.dataset.poll}?tag=${document.getElementById("tag").value}`, onAnswer: showTable });
+    const tag = [...table.querySelectorAll("[type=hidden][data-tag]")].map((input) => input.value).join("");
+    queue.add({ url: `${table.dataset.poll}?tag=${tag}`, onAnswer: showTable });
   }
 
   setInterval(poll, POLL_INTERVAL);
   document.addEventListener("visibilitychange", poll);
 
+  // What waits
+
+  function listWaitingTaps() {
+    return queue.jobs.filter((job) => job.tap).map((job) => job.tap);
+  }
+
+  function showWaitingTaps() {
+    const taps = listWaitingTaps();
+    for (const pool of table.querySelectorAll("[data-pool]")) showPool(pool, taps);
+    const pending = document.getElementById("pending");
+    if (!pending) return;
+    const others = taps.length > 1 ? `, and ${taps.length - 1} more` : "";
+    pending.textContent = taps.length ? `${queue.failure ? "Waiting: " : ""}${taps.at(-1).label}${others}` : "";
+    if (taps.some((tap) => tap.isChange)) {
+      document.getElementById("undo").setAttribute("type", "submit");
+      document.getElementById("undo").removeAttribute("aria-disabled");
+    }
+  }
+
+  function showPool(pool, taps) {
+    const { now, least = -Infinity, most = Infinity } = pool.dataset;
+    const undone = new Set(taps.map((tap) => tap.undoes));
+    let level = Number(now);
+    for (const { id, pool: key, amount } of taps) {
+      if (key !== pool.dataset.pool || undone.has(id)) continue;
+      if (amount > 0) level = Math.max(level, Math.min(level + amount, most));
+      else if (level + amount >= least) level += amount;
+    }
+    const text = level.toLocaleString("en", { signDisplay: "signed" in pool.dataset ? "always" : "auto" });
+    for (const number of pool.querySelectorAll("[data-number]")) {
+      if (number.textContent !== text) number.textContent = text;
+    }
+    for (const bar of pool.querySelectorAll("progress")) bar.value = level;
+  }
+
   // Presses
 
   // An amount or an Exploit is for one press only. It comes back if the press is refused or set aside.
-  function takeOnceInputs(form) {
-    const taken = [...form.querySelectorAll("[data-once]")].map((input) => {
+  function takeOnceInputs(inputs) {
+    const taken = inputs.map((input) => {
       const property = input.type === "checkbox" ? "checked" : "value";
       return { input, property, value: input[property] };
     });
@@ -55,52 +101,140 @@
     return { clear, restore };
   }
 
-  function queuePress(form, button) {
-    const key = `${form.id} ${button?.name}=${button?.value}`;
+  // A tap is plain data, so that the device can keep it. Its id sorts by time, and is its token.
+  let latestTime = 0;
+  function describeTap(form, button) {
     const body = new FormData(form, button);
     if (table.querySelector("[name=secret]:checked")) body.set("secret", "on");
-    const onceInputs = takeOnceInputs(form);
-    // Undo means the tap just before it, which the page may not have heard back about yet.
-    let tapToUndo = form.matches("[data-late]") && queue.jobs.findLast((job) => job.key);
-    if (form.matches("[data-repeats]")) document.getElementById("undo")?.setAttribute("type", "submit");
+    if (form.matches(".extras")) body.set("dice", document.getElementById("table-dice")?.value ?? "");
+    latestTime = Math.max(Date.now(), latestTime + 1);
+    const pool = form.matches(".stepper") ? body.get("key") : null;
+    const amount = body.get("sign") * (body.get("amount") || 1);
+    const name = button?.ariaLabel || button?.textContent.trim() || "Your last tap";
+    return {
+      id: `${latestTime}-${crypto.getRandomValues(new Uint32Array(1))}`,
+      key: `${form.id} ${button?.name}=${button?.value}`,
+      form: form.id,
+      url: button?.getAttribute("formaction") ?? form.getAttribute("action"),
+      fields: [...body],
+      label: pool ? `${name} by ${Math.abs(amount)}` : name,
+      isChange: !form.matches("[data-late]") && button?.dataset.formula === undefined,
+      pool,
+      amount,
+    };
+  }
 
-    queue.forget((older) => older.key === key);
-    queue.add({
-      key,
-      url: form.getAttribute("action"),
-      label: button?.ariaLabel || button?.textContent.trim() || "Your last tap",
+  function queueTap(tap, { onceInputs = takeOnceInputs([]), onUnreachable } = {}) {
+    const isKept = !onUnreachable && keptTaps.put(tap.id, tap);
+    const job = {
+      tap,
+      isKept,
+      onUnreachable,
+      token: tap.id,
+      url: tap.url,
+      label: tap.label,
       makeBody() {
-        if (queue.setAside.includes(tapToUndo)) {
-          queue.forget((older) => older === tapToUndo);
+        // Another tab may have sent it or taken it back. An Undo whose tap changed nothing has nothing to undo.
+        if ((job.isKept && !keptTaps.has(tap.id)) || tap.undoes) {
+          keptTaps.remove(tap.id);
+          queue.forget((older) => older.tap?.id === tap.undoes);
           return null;
         }
-        const undo = document.getElementById("undo");
-        if (tapToUndo && undo?.value) body.set(button.name, undo.value);
-        tapToUndo = null;
+        const body = new FormData();
+        for (const [name, value] of tap.fields) body.append(name, value);
         return body;
       },
       onAnswer(html, ok) {
+        keptTaps.remove(tap.id);
         showTable(html);
+        aimUndo(tap, document.getElementById("done")?.value);
         if (ok) return;
         onceInputs.restore();
         table.querySelector(".refusal")?.scrollIntoView({ block: "nearest" });
       },
-      findElements: () => [form],
-      onSetAside: onceInputs.restore,
+      findElements: () => [document.getElementById(tap.form)].filter(Boolean),
+      onSetAside() {
+        keptTaps.remove(tap.id);
+        job.isKept = false;
+        onceInputs.restore();
+      },
       onTryAgain: onceInputs.clear,
       onDiscard: onceInputs.clear,
-    });
+    };
+    queue.forget((older) => older.tap?.key === tap.key);
+    queue.add(job);
   }
 
-  table.addEventListener("submit", (event) => {
-    if (event.target.id === "notes") return;
+  // An Undo that was pressed before its tap was answered learns only now what it is to take back.
+  function aimUndo(answered, done) {
+    const undo = listWaitingTaps().find((tap) => tap.undoes === answered.id);
+    if (!undo || !done) return;
+    const { name } = document.getElementById("undo");
+    undo.fields = [...undo.fields.filter(([field]) => field !== name), [name, done]];
+    delete undo.undoes;
+    keptTaps.put(undo.id, undo);
+  }
+
+  function pressUndo(tap) {
+    const undone = new Set(listWaitingTaps().map((each) => each.undoes));
+    const job = queue.jobs.findLast((each) => each.tap?.isChange && !undone.has(each.tap.id));
+    if (job && queue.cancel(job)) keptTaps.remove(job.tap.id);
+    else if (job) queueTap({ ...tap, label: `Undo: ${job.label}`, undoes: job.tap.id });
+    else if (document.getElementById("undo").value && !listWaitingTaps().some((each) => each.key === tap.key)) {
+      queueTap({ ...tap, label: "Undo" });
+    }
+  }
+
+  function press(form, button) {
+    const tap = describeTap(form, button);
+    if (form.matches("[data-late]")) return pressUndo(tap);
+    // An extra that this roll cannot take stays ticked for the one that can.
+    const tags = ["", ...(button?.dataset.tags ?? "").split(" ")];
+    const inputs = [...form.querySelectorAll("[data-once]")].filter((each) => tags.includes(each.dataset.tag ?? ""));
+    if (!form.matches("[data-repeats]")) form.closest("[popover]")?.hidePopover();
+    if (button?.dataset.formula === undefined) return queueTap(tap, { onceInputs: takeOnceInputs(inputs) });
+
+    const typed = new Map(tap.fields).get("dice") ?? "";
+    const extras = inputs.filter((each) => each.checked).map((each) => `, with ${each.dataset.name}`);
+    const roll = {
+      label: tap.label.replace(/: [^:]*\d$/, ""),
+      formula: (/d/.test(button.dataset.formula) ? "" : typed) + button.dataset.formula + extras.join(""),
+      send(faces) {
+        const fields = [...tap.fields.filter(([name]) => name !== "faces"), ["faces", faces]];
+        queueTap({ ...describeTap(form, null), url: tap.url, label: roll.label, fields }, {
+          onceInputs: takeOnceInputs(inputs),
+        });
+      },
+    };
+    if (!announce("roll", roll)) return;
+    const onceInputs = takeOnceInputs(inputs);
+    // A result that came minutes later would be of no use, so a sheet offers the formula instead.
+    const giveUp = () => {
+      onceInputs.restore();
+      announce("unrolled", roll);
+    };
+    const onUnreachable = document.getElementById("dice-prompt") ? giveUp : undefined;
+    queueTap({ ...tap, label: `${roll.label}: ${roll.formula}` }, { onceInputs, onUnreachable });
+  }
+
+  document.addEventListener("submit", (event) => {
+    const form = event.target;
+    const action = form.getAttribute("action") ?? "";
+    if (form.id === "notes" || !form.closest(".play") || !/\/(play|screen)\//.test(action)) return;
     event.preventDefault();
-    queuePress(event.target, event.submitter);
+    press(form, event.submitter);
   });
 
+  // Elsewhere a double click counts once. On a stepper it is two taps, unless the first took a typed amount.
+  let typedTap = null;
   table.addEventListener("click", (event) => {
-    // Elsewhere a double click counts once. On a stepper it is two taps.
-    if (event.target.closest("[data-repeats] button")) event.stopPropagation();
+    const button = event.target.closest("[data-repeats] [type=submit]");
+    if (button) {
+      event.stopPropagation();
+      const isTyped = Boolean(button.form.elements.amount?.value);
+      if (isTyped) typedTap = { button, at: event.timeStamp };
+      else if (typedTap?.button === button && event.timeStamp - typedTap.at < DOUBLE_TAP) event.preventDefault();
+    }
     if (event.target.id === "tick-party") {
       const boxes = [...table.querySelectorAll("#party [type=checkbox]")];
       const tick = boxes.some((box) => !box.checked);
@@ -109,79 +243,12 @@
   });
 
   table.addEventListener("change", ({ target }) => {
-    // One switch for the page, so that a roll from another tray does not go out in the open.
-    if (target.name === "secret") {
-      for (const box of table.querySelectorAll("[name=secret]")) box.checked = target.checked;
-    }
-    if (target.dataset.group) {
-      for (const other of target.form.querySelectorAll("[data-group]")) {
-        if (other !== target && other.dataset.group === target.dataset.group) other.checked = false;
-      }
+    if (!target.dataset.group) return;
+    for (const other of target.form.querySelectorAll("[data-group]")) {
+      if (other !== target && other.dataset.group === target.dataset.group) other.checked = false;
     }
   });
 
-  // Notes
-
-  function saveNotesAsTyped(form) {
-    const box = document.getElementById("notes-text");
-    const status = document.getElementById("notes-status");
-    let savedText = box.value;
-    let unsaved = false;
-    let pauseTimer = null;
-
-    function setStatus(text) {
-      status.textContent = text;
-      unsaved = text !== "Saved";
-    }
-
-    function save() {
-      if (pauseTimer === null) return;
-      clearTimeout(pauseTimer);
-      pauseTimer = null;
-      let sentText;
-      queue.add({
-        url: form.getAttribute("action"),
-        label: "Notes",
-        isNotes: true,
-        makeBody() {
-          queue.forget((older) => older.isNotes);
-          sentText = box.value;
-          return new FormData(form);
-        },
-        onAnswer(html, ok) {
-          Idiomorph.morph(document.getElementById("notes-state"), html, { morphStyle: "innerHTML" });
-          if (ok) savedText = sentText;
-          if (!ok) setStatus("Not saved");
-          else setStatus(box.value === savedText ? "Saved" : "Saving…");
-        },
-        findElements: () => [form],
-        onSetAside: () => setStatus("Not saved"),
-        onTryAgain: () => setStatus("Saving…"),
-        onDiscard() {
-          box.value = savedText;
-          setStatus("Saved");
-        },
-      });
-    }
-
-    form.addEventListener("input", () => {
-      setStatus("Saving…");
-      clearTimeout(pauseTimer);
-      pauseTimer = setTimeout(save, TYPING_PAUSE);
-    });
-    form.addEventListener("change", save);
-    document.addEventListener("visibilitychange", save);
-    // Settling a clash posts the form itself, and loads the page afresh.
-    form.addEventListener("submit", () => {
-      unsaved = false;
-      clearTimeout(pauseTimer);
-      queue.forget((older) => older.isNotes);
-    });
-    addEventListener("beforeunload", (event) => {
-      if (unsaved) event.preventDefault();
-    });
-  }
-
-  const notes = document.getElementById("notes");
-  if (notes) saveNotesAsTyped(notes);
+  for (const tap of keptTaps.list()) queueTap(tap);
+  return queue;
 })();

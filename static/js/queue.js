@@ -11,6 +11,8 @@
 //   onAnswer(html, ok)   Shows the server's fragment. `ok` is false for a refusal.
 //   label                Names the change to the user. A job without one changes nothing, and is never set aside.
 //   findElements()       Returns what to mark as not saved while the job is set aside.
+//   isKept               The device keeps it through a reload, so leaving the page loses nothing.
+//   onUnreachable()      With this, the job is given up when it gets no answer, since it would be of no use later.
 //   onSetAside(), onTryAgain() and onDiscard() are optional.
 
 class RequestQueue {
@@ -42,12 +44,24 @@ class RequestQueue {
     document.addEventListener("visibilitychange", () => this.#hurry());
     addEventListener("online", () => this.#hurry());
     addEventListener("beforeunload", (event) => {
-      if (!this.#mayLeave && (this.hasPosts || this.setAside.length || findUnsaved())) event.preventDefault();
+      if (!this.#mayLeave && (this.#couldLose || findUnsaved())) event.preventDefault();
     });
   }
 
   get hasPosts() {
     return this.jobs.some((job) => job.makeBody);
+  }
+
+  get #couldLose() {
+    return this.setAside.length > 0 || this.jobs.some((job) => job.makeBody && !job.isKept);
+  }
+
+  // Takes a job out, unless it has been sent and so may have arrived. Returns whether it did.
+  cancel(job) {
+    if (job.body || !this.jobs.includes(job)) return false;
+    this.jobs.splice(this.jobs.indexOf(job), 1);
+    this.#showState();
+    return true;
   }
 
   add(job, pause = 0) {
@@ -183,6 +197,11 @@ class RequestQueue {
       if (failure.retryAfter) this.#retryAfter(failure.retryAfter);
       return;
     }
+    if (failure.tries === Infinity && job.onUnreachable) {
+      this.jobs.shift();
+      job.onUnreachable();
+      return;
+    }
     if (failure.tries !== Infinity) job.triesUsed += 1;
     if (job.triesUsed < failure.tries) {
       const backOff = Math.min(RequestQueue.FIRST_WAIT * 2 ** job.failures, RequestQueue.LONGEST_WAIT);
@@ -245,7 +264,7 @@ class RequestQueue {
   // An iPhone ignores beforeunload, so links ask by themselves.
   #confirmLeaving() {
     const unsaved = this.#findUnsaved();
-    if (!this.hasPosts && !this.setAside.length && !unsaved) return true;
+    if (!this.#couldLose && !unsaved) return true;
     this.#mayLeave = confirm("Something on this page is not saved. Leave the page and lose it?");
     if (!this.#mayLeave) unsaved?.scrollIntoView({ block: "center" });
     return this.#mayLeave;

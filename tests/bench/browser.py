@@ -69,7 +69,7 @@ def _places(run):
     for label, visitor, character in seated_characters(run.chance):
         places["a wizard step"].append((label, visitor, url("step", character, _priced_step(character))))
         places["a sheet"].append((label, visitor, url("sheet", character)))
-        places["play"].append((label, visitor, url("play", character)))
+        places["play"].append((label, visitor, url("sheet", character)))
     return places
 
 

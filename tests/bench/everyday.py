@@ -69,7 +69,7 @@ def sheet_page(run):
 @timed("The play page", EVERYDAY, each=True)
 def play_page(run):
     for label, visitor, character in starting_characters(run.chance):
-        yield page(label, visitor, url("play", character))
+        yield page(label, visitor, url("sheet", character))
 
 
 @timed("A pool change", EVERYDAY)
@@ -121,7 +121,7 @@ def roster_poll(run):
 @timed("A play page's poll with nothing new", EVERYDAY)
 def play_poll(run):
     for label, visitor, character in starting_characters(run.chance):
-        yield poll(label, visitor, url("play", character))
+        yield poll(label, visitor, url("sheet", character))
 
 
 @timed("A roster of 8", EVERYDAY, queries=10)

@@ -166,7 +166,7 @@ class Player(Actor):
 
     def look(self):
         character = self.character
-        pages = (url("sheet", character), url("play", character), url("roster", character.seat.campaign))
+        pages = (url("sheet", character), url("sheet", character), url("roster", character.seat.campaign))
         self.read(self.chance.choice(pages))
 
     def print(self):

@@ -113,16 +113,28 @@ def finish(page):
     go(page, "Review")
     with page.expect_navigation():
         page.get_by_role("button", name=re.compile("^Finish( without submitting)?$")).click()
-    expect(page.locator(".banner")).to_contain_text("Finished")
+    expect_finished(page)
+
+
+def expect_finished(page):
+    expect(page.locator("#origins")).to_contain_text("Finished")
+
+
+def choose_from_menu(page, name):
+    """Press a link or button under the sheet's More."""
+    page.get_by_role("button", name="More", exact=True).click()
+    page.locator("#sheet-menu").get_by_text(name).click()
 
 
 def number(page, key):
     """A number on the sheet, by its value key."""
-    return page.locator(f'[id="v-{key}"] summary b')
+    return page.locator(f'[id="v-{key}"] summary b, [data-value="{key}"]').first
 
 
 def pdf_text(page):
     """Download the sheet as a player does, and read it back."""
+    if not page.get_by_role("link", name="Download PDF").is_visible():
+        page.get_by_role("button", name="More", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download PDF").click()
     return files.pdf_text(download.value.path().read_bytes())

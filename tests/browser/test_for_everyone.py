@@ -126,7 +126,7 @@ def test_a_character_is_built_by_touch_at_360_px(new_page, game):
             page.locator("#steps").get_by_role("button", name=step).tap()
     with page.expect_navigation():
         page.locator("#finish").tap()
-    expect(page.locator(".banner")).to_contain_text("Finished")
+    expect(page.locator("#origins")).to_contain_text("Finished")
     assert_fits_a_phone(page)
 
 

@@ -72,7 +72,7 @@ class Player:
         while self.page.locator("#next").count():
             self.next()
         self.leave_by(self.page.locator("#finish"))
-        expect(self.page.locator(".banner").first).to_contain_text("Finished")
+        expect(self.page.locator("#origins")).to_contain_text("Finished")
 
 
 def box(page, name, rank):

@@ -78,7 +78,10 @@ class Controls(HTMLParser):
         self.forms = []
         self._path = response.request["PATH_INFO"]
         self._name = None
+        self._outside = []
         self.feed(response.text)
+        for button in self._outside:
+            next(form for form in self.forms if form.get("id") == button["form"])["buttons"].append(button)
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
@@ -88,7 +91,9 @@ class Controls(HTMLParser):
             self.links.append(attrs["href"])
         elif tag == "form":
             self.forms.append({"method": "get", "action": self._path, **attrs, "fields": {}, "buttons": []})
-        elif tag == "button" and attrs.get("type") == "submit":
+        elif tag == "button" and "form" in attrs:
+            self._outside.append(attrs)
+        elif tag == "button" and attrs.get("type") == "submit" and "disabled" not in attrs:
             self.forms[-1]["buttons"].append(attrs)
         elif tag in ("select", "textarea"):
             self._name = name

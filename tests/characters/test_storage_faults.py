@@ -18,7 +18,7 @@ from pytest_django.asserts import assertContains
 
 from characters.common import storage
 from characters.models import ApiToken, Character, RateCount
-from characters.services import character_export, play
+from characters.services import character_export, trade
 from characters.services.access import Access
 from characters.services.rates import allow
 from tests.characters.api.support import ApiClient
@@ -124,7 +124,7 @@ def test_an_export_adds_up_though_money_changes_while_it_is_read(player, user, m
 
     def pay_first(character):
         monkeypatch.setattr(character_export, "money_entries", read_entries)
-        play.change_money(Access(character, user, None), Decimal(5), "Loot")
+        trade.change_money(Access(character, user, None), Decimal(5), "Loot")
         return read_entries(character)
 
     monkeypatch.setattr(character_export, "money_entries", pay_first)

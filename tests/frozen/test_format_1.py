@@ -26,8 +26,9 @@ VALUES = {
     "Tamsin Vor": {"level": 3, "hp": 10 + 3 + 2 * 2, "ac": 10 + 1 + 3, "melee": 3 + 3 + 1, "physical": 3 + 1 + 3},
     # 100 CP, then 20 more, spent on Firearms 5 to 6 and Senses 5 to 6.
     "Ione Marsh": {"cp_spent": 100 + 5 + 2 * 5, "cp_left": 5, "focus": 6, "skill:firearms": 6, "hero_level": 1},
-    # Aged 25 with 57 XP spent, then 12 XP for Piloting. 41 oz, less a pistol, a suit and two custom flares.
-    "Ilse Kade": {"hp": 2 * 13, "xp_left": 6 * 10 - 57 + 12 - 12, "skill:piloting": 1, "gold_left": 19.6},
+    # Aged 25 with 57 XP spent, then 12 XP for Piloting. 41 oz, less a pistol, a suit and two custom flares,
+    # and 0.1 spent in play.
+    "Ilse Kade": {"hp": 2 * 13, "xp_left": 6 * 10 - 57 + 12 - 12, "skill:piloting": 1, "gold_left": 19.5},
     # The chapter's example, with a custom science of +2 HP and an adjustment of +4.
     "Gentlepaw": {"hp": 20 + 2 + 1 + 2 + 2, "pe_fp": 5 * 6 + 3 * 5 + 3 * 7 + 4, "isp_psi_energy": 2 * 6},
     # Ilse's start, with the campaign's Plating (2 oz, +4 HP) and 12 XP unspent.

@@ -81,7 +81,9 @@ def roster(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 def _fingerprint_roster(member: Member) -> str:
     """Return a fingerprint that changes with anything that the roster shows this member."""
-    versions = visible_characters(member).values_list("pk", "revision", "visited", "portrait_tag", "seat__changed_at")
+    versions = visible_characters(member).values_list(
+        "pk", "revision", "changed_at", "visited", "portrait_tag", "seat__changed_at"
+    )
     return fingerprint(str([member.role, member.campaign.changed_at, list(versions)]))
 
 

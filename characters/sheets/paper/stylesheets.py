@@ -15,6 +15,7 @@ COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 DECLARATION = re.compile(r"(--[\w-]+)\s*:\s*([^;}]+);?")
 USE = re.compile(r"var\((--[\w-]+)\)")
 DRAWING = re.compile(r"(?<=data:image/svg\+xml,).*?</svg>", re.DOTALL)
+DRAWING_FILE = re.compile(r'url\("([\w-]+\.svg)"\)')
 FONT_FILE = re.compile(r"(?P<font>.+?)-(?P<script>latin-ext|latin|greek|cyrillic)-(?P<weight>\d+)-normal\.woff2")
 NO_LIGATURES = 'font-feature-settings: "calt" 0, "liga" 0'
 """Ligatures would turn "->" into an arrow, and use glyphs that cannot be copied out of a fillable sheet.
@@ -31,6 +32,7 @@ def build_stylesheet(game: Game[Any], paper: Paper) -> str:
     if paper.ink_saving:
         files.append(base / "ink-saving.css")
     css = COMMENT.sub("", "".join(map(_read_if_present, files)))
+    css = DRAWING_FILE.sub(lambda name: _inline_drawing(theme / name[1]), css)
     variables = dict(DECLARATION.findall(css))
 
     def resolve_variable(use: re.Match[str]) -> str:
@@ -43,6 +45,12 @@ def build_stylesheet(game: Game[Any], paper: Paper) -> str:
     coloured = USE.sub(resolve_variable, emblem.replace("currentColor", "var(--emblem)"))
     css += f'.emblem {{ background-image: url("data:image/svg+xml,{coloured.strip()}") }}'
     return DRAWING.sub(lambda drawing: quote(drawing[0].replace("\\\n", "")), css)
+
+
+def _inline_drawing(path: Path) -> str:
+    """Return one of a game's drawings as a URL, in which its variables can be filled in. The web sheet has them too."""
+    drawing = " ".join(path.read_text("utf-8").split())
+    return f'url("data:image/svg+xml,{drawing}")'
 
 
 def _read_if_present(path: Path) -> str:

@@ -16,10 +16,9 @@ from characters.services.dice import DiceLog
 from characters.services.play_state import read_form_values
 from characters.sheets.context import build_share_url
 from characters.sheets.paper import Paper, Printed
-from rulesets.core.play.kit import Carried, Kit
+from rulesets.core.play.kit import Kit
 from rulesets.core.sheet import Line, Section
 from rulesets.core.values import Term, Value
-from rulesets.core.words import figure, plural
 
 
 def restrict_paper(paper: Paper, access: Access | None) -> Paper:
@@ -57,36 +56,19 @@ def get_share_url(request: HttpRequest, character: Character, access: Access | N
 
 
 def _add_play(printed: Printed, character: Character) -> Printed:
-    """Add the pools, money, gear and notes from play, which are only for the owner and GMs."""
+    """Add the pools and notes from play, which on paper are only for the owner and GMs."""
     pools, notes, kit = read_form_values(character)
     lines = []
-    for number, pool in enumerate(pool for pool in kit.pools.values() if pool.own):
+    for number, pool in enumerate(pool for pool in kit.pools.values() if pool.own or pool.item or pool.track):
         # Its own key is the player's text, and a dot in a field's name means a parent field.
         value = Value(f"own:{number}", pool.label, (Term("Size", pool.size),))
         pools[value.key] = pool.shown
-        lines.append(Line(pool.label, f"({pool.size_shown})", value, pool=True))
-    lines += _list_money(kit) + _list_stat_damage(kit)
-    lines += [_describe_gear(item) for item in kit.items.values() if item.number != item.started]
+        lines.append(Line(pool.label, "" if pool.track else f"({pool.size_shown})", value, pool=True))
+    lines += _list_stat_damage(kit)
     sections = [Section("From play", "list", lines)] if lines else []
     return replace(printed, pools=pools, notes=notes, sections=sections)
-
-
-def _list_money(kit: Kit) -> list[Line]:
-    """Return a line for the money of a character that skipped its starting money, and so has no box for it."""
-    if not (kit.account and kit.money) or kit.has(kit.account.outgo):
-        return []
-    value = Value(kit.account.outgo, "Money", (Term("In play", kit.money),))
-    return [Line(value.label, value=value, note=plural(kit.account.unit), pool=True)]
 
 
 def _list_stat_damage(kit: Kit) -> list[Line]:
     hurt = (pool for pool in kit.pools.values() if pool.score and not pool.full)
     return [Line(pool.label, pool.shown, note=f"damaged, from {pool.size_shown}") for pool in hurt]
-
-
-def _describe_gear(item: Carried) -> Line:
-    if not item.number:
-        return Line(item.name, note="none left")
-    before = f"was {figure(item.started)}" if item.started else ""
-    count = f"× {figure(item.number)}" if item.number > 1 or before else ""
-    return Line(item.name, count, note=" · ".join(filter(None, (item.detail, before))))

@@ -1,18 +1,21 @@
 """What a character can do at the table just now. A game's `play` fills it in, as `lay_out` does a sheet."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
+from rulesets.core.belongings import Holding
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.play.dice import Dice, Roll, Terms
-from rulesets.core.play.state import PlayState
+from rulesets.core.play.state import PlayState, uses_key
+from rulesets.core.rulings import ACTION_DICE, UNNAMED_DICE
 from rulesets.core.search import name_sort_key
-from rulesets.core.words import Amount, figure, signed
+from rulesets.core.words import figure, signed
 
-SMALL_POOL = 15
-"""A larger pool gets a box for the amount."""
+DAMAGE = "damage"
+"""The tag of a weapon's damage roll."""
 
 
 @dataclass(slots=True)
@@ -31,10 +34,16 @@ class Pool:
     clears: tuple[str, ...] = ()
     """The marks that a loss takes away."""
     own: bool = False
+    track: bool = False
+    """It has no size, and counts up from 0."""
+    item: bool = False
+    """It holds an item's doses, charges or shots."""
+    shield: str = ""
+    """The pool that takes its damage for as long as that lasts."""
 
     @property
     def current(self) -> int:
-        current = self.size - (self.spent if self.awarded else max(self.spent, 0))
+        current = self.size - (self.spent if self.awarded or self.track else max(self.spent, 0))
         return current if self.harm else max(current, 0)
 
     @property
@@ -47,15 +56,15 @@ class Pool:
 
     @property
     def large(self) -> bool:
-        return not self.score and (self.harm or self.size > SMALL_POOL)
+        return not self.score and (self.harm or self.track)
 
     @property
     def full(self) -> bool:
-        return self.current >= self.size
+        return not self.track and self.current >= self.size
 
     @property
     def empty(self) -> bool:
-        return self.current <= 0 and not self.score
+        return self.current <= 0 and not (self.score or self.track)
 
 
 class Move(NamedTuple):
@@ -65,6 +74,18 @@ class Move(NamedTuple):
     label: str
     cost: Mapping[str, int] = {}
     mark: str = ""
+
+
+class Fact(NamedTuple):
+    """A number that is asked for in play and never rolled, such as a defence."""
+
+    label: str
+    shown: str
+    value: str = ""
+    """The key of the value whose sum explains it."""
+    terms: Terms = ()
+    """What play adds to that value."""
+    note: str = ""
 
 
 class Reset(NamedTuple):
@@ -91,6 +112,11 @@ class Extra(NamedTuple):
     group: str = ""
     """At most one of a group goes on a roll."""
     price: str = ""
+    tag: str = ""
+    """Only a roll with this tag can take it. While any other is made, it waits."""
+
+    def fits(self, roll: Roll) -> bool:
+        return not self.tag or self.tag in roll.tags
 
 
 class Chance(NamedTuple):
@@ -108,11 +134,13 @@ class Row(NamedTuple):
     label: str
     rolls: list[Roll]
     note: str = ""
+    values: tuple[str, ...] = ()
+    """The keys of the values that it rolls. It opens to their sums, and the sheet lists them nowhere else."""
 
 
 @dataclass(slots=True)
 class Tray:
-    """Rolls that belong together: loose buttons, or a table of them."""
+    """Rolls that belong together. With `columns`, each row has a roll for each column."""
 
     key: str
     title: str
@@ -127,108 +155,148 @@ class Tray:
         return [*self.rolls, *(roll for row in self.rows for roll in row.rolls)]
 
 
-class Carried(NamedTuple):
-    """An item of gear. The character has `number` of it now, and had `started` before play."""
-
-    key: str
-    name: str
-    detail: str
-    number: int
-    started: int
-
-
 class Kit:
     def __init__(self, evaluation: Evaluation, state: PlayState) -> None:
         self.evaluation = evaluation
         self.state = state
         self.game = game = evaluation.game
-        self.account = next((account for account in game.accounts if account.money), None)
+        self.holdings = evaluation.holdings
+        named = evaluation.rulings.get(ACTION_DICE.key, UNNAMED_DICE)
+        self.table_dice = None if named == UNNAMED_DICE else Dice.read(named)
+        """The dice that the table has named, for a game whose book gives none."""
         self.pools: dict[str, Pool] = {}
-        self.facts: list[tuple[str, str]] = []
-        """Numbers that are asked for in play and never rolled."""
+        self.facts: list[Fact] = []
         self.alerts: list[Alert] = []
         self.trays: list[Tray] = []
-        self.bonuses: list[Roll] = []
-        """What the plain roller can add to the player's own dice."""
         self.healing: list[Roll] = []
-        """Rolls that stand with the pools."""
+        """Rolls that are used as abilities are."""
         self.moves: list[Move] = []
         self.chances: list[Chance] = []
         self.resets: list[Reset] = []
-        self.gear_kind = ""
-        self.items: dict[str, Carried] = {}
-        self.carry("", {})
+        self._has_weapon_rows = False
         if game.play:
             game.play(self, evaluation.state)
         else:
             self._add_sheet_pools()
+        if not self._has_weapon_rows and (weapons := self.weapon_rows()):
+            self.trays.insert(0, Tray("weapons", "Weapons", rows=weapons))
         for key, own in state.pools.items():
             self.pools[key] = Pool(key, own.name, own.size, state.spent.get(key, 0), own=True)
+        for holding in self.holdings.values():
+            if size := holding.entry.uses * holding.number:
+                key = uses_key(holding.key)
+                self.pools[key] = Pool(key, holding.name, size, state.spent.get(key, 0), item=True)
 
     def total(self, key: str) -> int:
         return int(self.evaluation.values.totals.get(key, 0))
 
     def has(self, key: str) -> bool:
-        return key in self.evaluation.values
+        return key in self.evaluation.values.totals
 
     def label(self, key: str) -> str:
         return self.evaluation.library.label(key)
 
     def family(self, prefix: str) -> list[str]:
-        keys = [key for key in self.evaluation.values if key.startswith(prefix)]
+        """Return the keys of a family's values, with those that only gear helps to roll."""
+        keys = {key for key in (*self.evaluation.values, *self._roll_bonuses) if key.startswith(prefix)}
         return sorted(keys, key=lambda key: name_sort_key(self.label(key)))
 
     def term(self, key: str) -> tuple[str, int]:
         return self.label(key), self.total(key)
 
+    def terms(self, key: str) -> Terms:
+        """Return a value's term, and one for each thing in use that adds to its rolls."""
+        return (self.term(key), *self._roll_bonuses.get(key, ()))
+
     def pool(self, key: str, label: str = "", *, note: str = "", harm: bool = False) -> Pool:
         self.pools[key] = Pool(key, label or self.label(key), self.total(key), self.state.spent.get(key, 0), note, harm)
         return self.pools[key]
 
-    def bonus(self, key: str, label: str = "") -> None:
+    def bonus(
+        self, key: str, label: str = "", *, more: Terms = (), note: str = "", tray: str = "Rolls", about: str = ""
+    ) -> None:
+        """Add a row that rolls the table's dice with a value, and `more` terms, to the tray of that title.
+
+        `about` is the value that this one is worked out from, such as a modifier's attribute.
+        """
         label = label or self.label(key)
-        self.bonuses.append(Roll(f"bonus:{key}", label, None, ((label, self.total(key)),)))
+        terms = ((label, self.total(key)), *self.terms(key)[1:], *more)
+        row = Row(
+            label,
+            [Roll(f"bonus:{key}", label, self.table_dice, terms, is_check=True)],
+            note,
+            (about, key) if about else (key,),
+        )
+        if not (found := next((each for each in self.trays if each.title == tray), None)):
+            self.trays.append(found := Tray(f"tray-{len(self.trays)}", tray))
+        found.rows.append(row)
 
-    def carry(self, kind: str, counts: Mapping[str, int]) -> None:
-        """Set the starting gear, and work out what is carried after the gains and losses of play."""
-        self.gear_kind = kind
-        entries = {key: self.evaluation.library[kind][key] for key in counts}
-        items = {key: Carried(key, each.name, each.detail, counts[key], counts[key]) for key, each in entries.items()}
-        for key, item in self.state.items.items():
-            start = items.get(key, Carried(key, item.name, item.detail, 0, 0))
-            items[key] = start._replace(number=max(start.started + item.count, 0))
-        held = (item for item in items.values() if item.number or item.started)
-        self.items = {item.key: item for item in sorted(held, key=lambda item: name_sort_key(item.name))}
+    def weapon_rows(self, attacks: Callable[[Entry], list[Roll]] = lambda _: [], damage: Terms = ()) -> list[Row]:
+        """Return a row for each weapon that is carried. `attacks` gives a weapon's rolls to hit."""
+        self._has_weapon_rows = True
+        rows = []
+        for holding in self.holdings.values():
+            entry = holding.entry
+            stated = [each for each in holding.entry.stated_dice if each.purpose == "damage"]
+            if not holding.number or not (stated or entry.attack):
+                continue
+            shot = {uses_key(holding.key): 1} if entry.uses else {}
+            rolls = [
+                replace(roll, key=f"{roll.key}:{holding.key}", label=f"{entry.name}, to hit", cost=shot)
+                for roll in attacks(entry)
+            ]
+            for place, each in enumerate(stated):
+                # The class bonus goes on once, and a second lot of damage is an extra.
+                key = f"damage:{holding.key}:{place}" if place else f"damage:{holding.key}"
+                terms = () if place else damage
+                rolls.append(Roll(key, f"{entry.name} damage", each.dice, terms, "Damage", tags=(DAMAGE,)))
+            note = "" if [entry.detail] == [each.text for each in stated] else entry.detail
+            rows.append(Row(entry.name, rolls, note, (entry.attack,) if self.has(entry.attack) else ()))
+        return rows
 
-    @property
-    def gear(self) -> Iterable[Entry]:
-        """The game's list, from which items can be added."""
-        return self.evaluation.library[self.gear_kind].values() if self.gear_kind else ()
-
-    def weapons(self, terms: Terms = ()) -> list[Roll]:
-        """Return a damage roll for each carried item that has dice in its stat line."""
+    def item_rolls(self, holding: Holding) -> list[Roll]:
+        """Return a roll for any dice in an item's stat line that are not damage. They take no bonus."""
+        wounds = next((pool.key for pool in self.pools.values() if pool.harm), "")
         return [
-            Roll(f"damage:{item.key}", f"{item.name} damage", dice, terms, short=item.name)
-            for item in self.items.values()
-            if item.number and (dice := Dice.within(item.detail))
+            Roll(
+                f"item:{holding.key}:{place}",
+                f"{holding.name}: {each.text}",
+                each.dice,
+                cost={uses_key(holding.key): 1} if holding.entry.uses else {},
+                heals=wounds if each.purpose == "healing" else "",
+            )
+            for place, each in enumerate(holding.entry.stated_dice)
+            if holding.number and each.dice and each.purpose != "damage" and not holding.entry.restores
         ]
 
     def affords(self, cost: Mapping[str, int]) -> bool:
         return all(self.pools[key].harm or self.pools[key].current >= amount for key, amount in cost.items())
 
-    @property
-    def money(self) -> Amount:
-        start = self.evaluation.values.totals.get(self.account.outgo, 0) if self.account else 0
-        return start + self.state.money
-
     def offered(self) -> Iterable[tuple[Roll, list[Extra]]]:
+        """Yield every roll that the character can make, with the extras of its tray."""
         for tray in self.trays:
             yield from ((roll, tray.extras) for roll in tray.every)
         urgent = (roll for alert in self.alerts for roll in alert.rolls)
-        yield from ((roll, []) for roll in (*self.bonuses, *self.healing, *urgent))
+        of_items = (roll for holding in self.holdings.values() for roll in self.item_rolls(holding))
+        yield from ((roll, []) for roll in (*self.healing, *urgent, *of_items))
+
+    @cached_property
+    def abilities(self) -> dict[str, Entry]:
+        """The entries that the character has besides gear, by "<kind>:<id>"."""
+        used = self.evaluation.used.items()
+        return {f"{kind}:{name}": entry for (kind, name), entry in used if kind not in self.game.gear_kinds}
+
+    @cached_property
+    def _roll_bonuses(self) -> dict[str, list[tuple[str, int]]]:
+        in_use = (each.entry for each in self.holdings.values() if each.in_use and each.number and not each.is_refused)
+        bonuses: dict[str, list[tuple[str, int]]] = {}
+        for entry in (*self.abilities.values(), *in_use):
+            for key, amount in entry.roll_bonuses.items():
+                bonuses.setdefault(key, []).append((entry.name, amount))
+        return bonuses
 
     def _add_sheet_pools(self) -> None:
-        money = self.account.outgo if self.account else ""
+        money = self.game.money.outgo if self.game.money else ""
         for section in self.evaluation.sheet.sections:
             for line in section.lines:
                 if line.pool and line.value and line.value.key != money:

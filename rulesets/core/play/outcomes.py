@@ -1,16 +1,18 @@
-"""Works out what each action in play would do to a character. Nothing here changes anything."""
+"""Works out what changing a pool, rolling or using an ability would do to a character. Nothing here changes it."""
 
-from collections.abc import Collection, Mapping
-from decimal import Decimal
-from random import Random
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from rulesets.core import limits
-from rulesets.core.play.dice import Dice, Result, Roll
+from rulesets.core.belongings import Remark
+from rulesets.core.dice import Dice, DiceError, Thrower
+from rulesets.core.entries import ALL, ANY_POOL, Entry
+from rulesets.core.play.dice import Result, Roll
 from rulesets.core.play.kit import Chance, Kit, Pool
-from rulesets.core.play.state import Effect, Item, OwnPool, Payment, PlayError, Remark, validate_fields
+from rulesets.core.play.state import Effect, OwnPool, Payment, PlayError, uses_key, validate_fields
 from rulesets.core.validation import FrozenModel
-from rulesets.core.words import counted, figure, join_words, quoted, signed
+from rulesets.core.words import figure, join_words, quoted, signed
 
 NOTHING = Effect()
 
@@ -26,13 +28,20 @@ class RollLabel(FrozenModel):
     label: Remark
 
 
-def change_pool(kit: Kit, key: str, amount: int, *, awards: bool = False) -> Outcome:
-    """Add to a pool or take from it. A gain stops at the pool's size, unless the GM awards it and the pool allows."""
+def change_pool(kit: Kit, key: str, amount: int, *, awards: bool = False, direct: bool = False) -> Outcome:
+    """Add to a pool or take from it. A gain stops at the pool's size, unless the GM awards it and the pool allows.
+
+    Unless it is `direct`, damage goes to the pool's shield while that lasts, and healing once the pool is full.
+    """
     pool = _get_pool(kit, key)
-    _check_amount(amount)
+    check_amount(amount)
+    if pool.shield and not direct and (kit.pools[pool.shield].current > 0 if amount < 0 else pool.full):
+        pool = kit.pools[pool.shield]
     if amount < 0:
-        return _pay(kit, {key: -amount})
-    gain = amount if pool.awarded and awards else min(amount, max(pool.size - pool.current, 0))
+        loss = min(-amount, pool.current) if pool.track else -amount
+        return _pay(kit, {pool.key: loss}) if loss else Outcome()
+    is_uncapped = pool.track or (pool.awarded and awards)
+    gain = amount if is_uncapped else min(amount, max(pool.size - pool.current, 0))
     return Outcome(_describe_change(pool, gain), Effect(spent=_spent_change(pool, gain))) if gain else Outcome()
 
 
@@ -67,130 +76,146 @@ def remove_pool(kit: Kit, key: str) -> Outcome:
     return Outcome(f"Removed {pool.label}", Effect(spent={key: -pool.spent}, removed={key: kit.state.pools[key]}))
 
 
-def change_money(kit: Kit, amount: Decimal, label: str) -> Outcome:
-    if kit.account is None:
-        raise PlayError(f"{kit.game.name} has no money.")
-    payment = validate_fields(Payment, label=label, amount=amount)
-    if not payment.amount:
-        raise PlayError("The amount may not be 0.")
-    sign = "+" if payment.amount > 0 else ""
-    text = f"{payment.label}: {sign}{counted(payment.amount, kit.account.unit)}"
-    return Outcome(text, Effect(money=payment.amount), payment=payment)
-
-
-def add_item(kit: Kit, name: str, count: int = 1, detail: str = "") -> Outcome:
-    """Add an item. A name that is carried already, or that the game's gear list has, means that item."""
-    item = validate_fields(Item, name=name, detail=detail, count=count)
-    if not 1 <= count <= limits.AMOUNT:
-        raise PlayError(f"The count must be from 1 to {limits.AMOUNT:,}.")
-    wanted = item.name.casefold()
-    if held := next((each for each in kit.items.values() if each.name.casefold() == wanted), None):
-        return change_item(kit, held.key, count)
-    entry = next((each for each in kit.gear if each.name.casefold() == wanted), None)
-    if entry:
-        item = Item(name=entry.name, detail=item.detail or entry.detail, count=count)
-    return Outcome(f"{item.name} {signed(count)}", Effect(items={entry.id if entry else f"own:{wanted}": item}))
-
-
-def change_item(kit: Kit, key: str, count: int) -> Outcome:
-    _check_amount(count)
-    if not (held := kit.items.get(key)):
-        raise PlayError("That item is not carried.")
-    if held.number + count < 0:
-        raise PlayError(f"{held.name}: there are {figure(held.number)} left.")
-    before = kit.state.items[key].count if key in kit.state.items else 0
-    item = validate_fields(Item, name=held.name, detail=held.detail, count=held.number + count - held.started - before)
-    return Outcome(f"{held.name} {signed(count)}", Effect(items={key: item}))
-
-
-def plain_roll(chance: Random, dice: str, label: str = "") -> Outcome:
+def plain_roll(chance: Thrower, dice: str, label: str = "", faces: str = "") -> Outcome:
     label = validate_fields(RollLabel, label=label).label
-    return Outcome(result=_throw(Roll("", label or "Roll", None), chance, dice))
+    return Outcome(result=_throw(Roll("", label or "Roll", None), chance, dice, faces))
 
 
-def roll(kit: Kit, chance: Random, key: str, extras: Collection[str] = (), dice: str = "") -> Outcome:
-    """Make one of the kit's rolls. `dice` counts only where the rules leave them to the player."""
+def roll(kit: Kit, chance: Thrower, key: str, extras: Collection[str] = (), dice: str = "", faces: str = "") -> Outcome:
+    """Make one of the kit's rolls. `dice` counts only where the rules leave them open. `faces` are of real dice."""
     if not (found := next((each for each in kit.offered() if each[0].key == key), None)):
         raise PlayError("That roll does not apply to this character now.")
     chosen, offered = found
     if unknown := set(extras) - {extra.key for extra in offered}:
         raise PlayError(f"{chosen.label} cannot take {join_words(sorted(unknown), 'or', show=quoted)}.")
-    taken = [extra for extra in offered if extra.key in extras]
+    taken = [extra for extra in offered if extra.key in extras and extra.fits(chosen)]
     groups = [extra.group for extra in taken if extra.group]
     if len(set(groups)) < len(groups):
         raise PlayError(f"A roll takes only one {groups[0]}.")
     for extra in taken:
         chosen = extra.apply(chosen)
-    text, effect, *_ = _pay(kit, chosen.cost)
+    steps = [_pay(kit, chosen.cost)]
     if chosen.heals and kit.pools[chosen.heals].full:
         raise PlayError(f"{kit.pools[chosen.heals].label}: there is nothing to heal.")
-    result = _throw(chosen, chance, dice)
-    if chosen.heals:
-        healed = change_pool(kit, chosen.heals, result.total)
-        text = f"{text}; {healed.text}"
-        effect = Effect(spent=effect.spent | healed.effect.spent, marks=effect.marks)
-    return Outcome(text, effect, result)
+    result = _throw(chosen, chance, dice, faces)
+    if chosen.heals and result.total > 0:
+        steps.append(change_pool(kit, chosen.heals, result.total, direct=True))
+    return _join(steps)._replace(result=result)
+
+
+def use(kit: Kit, chance: Thrower, key: str, pool: str = "", faces: str = "") -> Outcome:
+    """Use an ability, by "<kind>:<id>", or an item. `pool` is the player's choice, where the entry leaves one."""
+    holding = kit.holdings.get(key)
+    entry = holding.entry if holding and holding.number else kit.abilities.get(key)
+    if entry is None or not is_usable(entry):
+        raise PlayError("That cannot be used now.")
+
+    def find_pool(name: str) -> Pool:
+        if name == ANY_POOL and pool not in kit.game.pools:
+            raise PlayError(f"Choose a pool for {entry.name}.")
+        return _get_pool(kit, pool if name == ANY_POOL else name)
+
+    cost = {uses_key(key): 1} if holding and entry.uses else {}
+    for name, price in entry.spends.items():
+        source = find_pool(name)
+        cost[source.key] = cost.get(source.key, 0) + (price if isinstance(price, int) else max(source.current, 1))
+    steps = [_pay(kit, cost)]
+    targets = [(find_pool(name), amount) for name, amount in entry.restores.items()]
+    if targets and all(target.full for target, _ in targets):
+        raise PlayError(
+            f"{entry.name} has nothing to restore: {join_words(each.label for each, _ in targets)} is full."
+        )
+    result = None
+    for target, amount in targets:
+        if isinstance(amount, str) and amount != ALL:
+            result = _throw(Roll("", entry.name, None), chance, amount, faces).model_copy(update={"typed": False})
+            gain = result.total
+        else:
+            gain = amount if isinstance(amount, int) else limits.AMOUNT
+        if gain > 0:
+            steps.append(change_pool(kit, target.key, gain, direct=True))
+    text, effect, *_ = _join(steps)
+    return Outcome(text if result else f"{entry.name}: {text}", effect, result)
+
+
+def is_usable(entry: Entry) -> bool:
+    return bool(entry.spends or entry.restores or entry.uses)
 
 
 def chances_for(kit: Kit, result: Result) -> list[Chance]:
     return [
         each
         for each in kit.chances
-        if each.tag in result.tags and result.chances.count(each.key) < each.times and kit.affords(each.cost)
+        if result.has_tag(each.tag) and result.chances.count(each.key) < each.times and kit.affords(each.cost)
     ]
 
 
-def take_chance(kit: Kit, chance: Random, result: Result, key: str) -> Outcome:
+def take_chance(kit: Kit, chance: Thrower, result: Result, key: str, faces: str = "") -> Outcome:
     if not (taken := next((each for each in chances_for(kit, result) if each.key == key), None)):
         raise PlayError(f"That is not open to {result.label}, or is used up.")
     text, effect, *_ = _pay(kit, taken.cost)
-    changed = {"terms": (*result.terms, *taken.adds)} if taken.adds else {"faces": result.dice.thrown(chance)}
-    return Outcome(
-        text or taken.label, effect, result.model_copy(update={**changed, "chances": (*result.chances, key)})
-    )
+    changed: dict[str, object] = {"chances": (*result.chances, key)}
+    if taken.adds:
+        changed["terms"] = (*result.terms, *taken.adds)
+    else:
+        changed |= {"faces": _find_faces(result.dice, chance, faces), "real": bool(faces)}
+    return Outcome(text or taken.label, effect, Result.model_validate(result.model_dump() | changed))
 
 
-def reverse_effect(kit: Kit, effect: Effect) -> Effect:
-    """Return the opposite of an effect, short of filling a pool past its size: it may have been healed since."""
-    spent = {
-        key: -amount if key in kit.pools and kit.pools[key].awarded else -min(amount, kit.state.spent.get(key, 0))
-        for key, amount in effect.spent.items()
-    }
-    return Effect(
-        spent=spent,
-        marks={key: not on for key, on in effect.marks.items()},
-        money=-effect.money,
-        items={key: item.model_copy(update={"count": -item.count}) for key, item in effect.items.items()},
-        added=effect.removed,
-        removed=effect.added,
-    )
+def check_amount(amount: int) -> None:
+    if not 1 <= abs(amount) <= limits.AMOUNT:
+        raise PlayError(f"The amount must be from 1 to {limits.AMOUNT:,}.")
 
 
-def _throw(chosen: Roll, chance: Random, typed: str) -> Result:
-    dice = chosen.dice or Dice.read(typed)
+@contextmanager
+def _reading_dice() -> Iterator[None]:
+    try:
+        yield
+    except DiceError as error:
+        raise PlayError(str(error)) from None
+
+
+def _find_faces(dice: Dice, chance: Thrower, typed_faces: str) -> list[int]:
+    with _reading_dice():
+        return dice.read_faces(typed_faces) if typed_faces else dice.thrown(chance)
+
+
+def _throw(chosen: Roll, chance: Thrower, typed_dice: str, typed_faces: str) -> Result:
+    with _reading_dice():
+        dice = chosen.dice or Dice.read(typed_dice)
     return Result(
         label=chosen.label,
         dice=dice,
-        faces=dice.thrown(chance),
+        faces=_find_faces(dice, chance, typed_faces),
         terms=chosen.terms,
         tags=chosen.tags,
         target=chosen.target,
         typed=chosen.dice is None,
+        real=bool(typed_faces),
     )
 
 
-def _pay(kit: Kit, cost: Mapping[str, int]) -> Outcome:
+def _join(steps: Iterable[Outcome]) -> Outcome:
+    """Return one outcome for several changes to pools."""
     texts = []
     spent: dict[str, int] = {}
     marks: dict[str, bool] = {}
+    for text, effect, *_ in steps:
+        texts.append(text)
+        spent |= {key: spent.get(key, 0) + amount for key, amount in effect.spent.items()}
+        marks |= effect.marks
+    return Outcome("; ".join(filter(None, texts)), Effect(spent=spent, marks=marks))
+
+
+def _pay(kit: Kit, cost: Mapping[str, int]) -> Outcome:
+    steps = []
     for key, amount in cost.items():
         pool = kit.pools[key]
         if not kit.affords({key: amount}):
             raise PlayError(f"That takes {figure(amount)} {pool.label}, with {figure(pool.current)} left.")
-        texts.append(_describe_change(pool, -amount))
-        spent |= _spent_change(pool, -amount)
-        marks |= {mark: False for mark in pool.clears if mark in kit.state.marks}
-    return Outcome("; ".join(texts), Effect(spent=spent, marks=marks))
+        marks = {mark: False for mark in pool.clears if mark in kit.state.marks}
+        steps.append(Outcome(_describe_change(pool, -amount), Effect(spent=_spent_change(pool, -amount), marks=marks)))
+    return _join(steps)
 
 
 def _spent_change(pool: Pool, amount: int) -> dict[str, int]:
@@ -204,10 +229,5 @@ def _describe_change(pool: Pool, amount: int) -> str:
 
 def _get_pool(kit: Kit, key: str) -> Pool:
     if key not in kit.pools:
-        raise PlayError(f"This character has no pool {quoted(key)}.")
+        raise PlayError(f"This character has no pool {quoted(kit.label(key))}.")
     return kit.pools[key]
-
-
-def _check_amount(amount: int) -> None:
-    if not 1 <= abs(amount) <= limits.AMOUNT:
-        raise PlayError(f"The amount must be from 1 to {limits.AMOUNT:,}.")

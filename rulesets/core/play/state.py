@@ -1,4 +1,4 @@
-"""What play has done to a character. It is stored apart from the file, and holds only differences from the sheet."""
+"""What play has done to a character's pools. It is stored apart from the file, as differences from the sheet."""
 
 from decimal import Decimal
 from typing import Annotated, Any, TypeVar
@@ -6,13 +6,13 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, Field, Strict, ValidationError
 
 from rulesets.core import limits
-from rulesets.core.entries import Line, Name
+from rulesets.core.belongings import STORABLE, Belongings, Delta, Item, Key, Label, Money
 from rulesets.core.validation import FrozenModel, explain_error
 
 MOST_POOLS = 30
 """This counts only the pools that the player adds."""
-MOST_ITEMS = 300
-MOST_MONEY = 1_000 * limits.AMOUNT
+MOST_SPENT = 600
+"""The pools that are not full: the game's, the player's own and those of items."""
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -21,24 +21,10 @@ class PlayError(Exception):
     """An action in play is not allowed. The message tells the player why."""
 
 
-def _storable(text: str) -> str:
-    if "\0" in text:
-        raise ValueError("it may not hold a null character")
-    return text
-
-
 def _own_key(key: str) -> str:
     if not key.startswith("own:"):
         raise ValueError('it must begin with "own:"')
     return key
-
-
-STORABLE = AfterValidator(_storable)
-Label = Annotated[Name, STORABLE]
-Remark = Annotated[Line, STORABLE]
-Key = Annotated[str, Field(min_length=1, max_length=4 * limits.LINE), STORABLE]
-Delta = Annotated[int, Strict(), Field(ge=-2 * limits.AMOUNT, le=2 * limits.AMOUNT)]
-Money = Annotated[Decimal, Field(ge=-MOST_MONEY, le=MOST_MONEY, decimal_places=4)]
 
 
 def validate_fields(model: type[Model], **fields: Any) -> Model:
@@ -55,13 +41,6 @@ class OwnPool(FrozenModel):
     size: Annotated[int, Strict(), Field(ge=1, le=limits.AMOUNT)]
 
 
-class Item(FrozenModel):
-    name: Label
-    detail: Remark = ""
-    count: Delta
-    """How many more, or fewer, than the character started with."""
-
-
 class Payment(FrozenModel):
     label: Label
     amount: Money
@@ -72,7 +51,7 @@ class PlayNotes(FrozenModel):
 
 
 class Effect(FrozenModel):
-    """What one action adds to the state. It is relative, so that actions from several people all count."""
+    """What one action adds to the pools and belongings. It is relative, so actions from several people all count."""
 
     spent: dict[str, int] = {}
     marks: dict[str, bool] = {}
@@ -82,26 +61,53 @@ class Effect(FrozenModel):
     added: dict[str, OwnPool] = {}
     removed: dict[str, OwnPool] = {}
 
+    @property
+    def touched(self) -> set[tuple[str, str]]:
+        """All that it changes. An effect is built on by any later one that touches the same."""
+        return {
+            *(("pool", key) for key in (*self.spent, *self.added, *self.removed)),
+            *(("pool", uses_key(key)) for key in self.items),
+            *(("mark", key) for key in self.marks),
+            *([("money", "")] if self.money else ()),
+        }
+
+    def reverse(self) -> "Effect":
+        return Effect(
+            spent={key: -amount for key, amount in self.spent.items()},
+            marks={key: not on for key, on in self.marks.items()},
+            money=-self.money,
+            items={
+                key: item.model_copy(update={"count": -item.count, "in_use": -item.in_use})
+                for key, item in self.items.items()
+            },
+            added=self.removed,
+            removed=self.added,
+        )
+
+    def apply_to(self, belongings: Belongings) -> Belongings:
+        if not (self.money or self.items):
+            return belongings
+        return validate_fields(
+            Belongings, money=belongings.money + self.money, items=belongings.merge_items(self.items)
+        )
+
 
 class PlayState(FrozenModel):
-    spent: Annotated[dict[Key, Delta], Field(max_length=200)] = {}
+    spent: Annotated[dict[Key, Delta], Field(max_length=MOST_SPENT)] = {}
     """Damage taken or points spent, by pool. Below 0 for points awarded above a pool's size."""
     marks: Annotated[list[Key], Field(max_length=limits.LINES)] = []
-    money: Money = Decimal(0)
-    """The money gained in play, less the money spent."""
-    items: Annotated[dict[Key, Item], Field(max_length=MOST_ITEMS)] = {}
     pools: Annotated[dict[Annotated[Key, AfterValidator(_own_key)], OwnPool], Field(max_length=MOST_POOLS)] = {}
 
     def after(self, effect: Effect) -> "PlayState":
         spent = self.spent | {key: self.spent.get(key, 0) + amount for key, amount in effect.spent.items()}
-        items = dict(self.items)
-        for key, item in effect.items.items():
-            items[key] = item.model_copy(update={"count": item.count + (items[key].count if key in items else 0)})
         return validate_fields(
             PlayState,
             spent={key: amount for key, amount in spent.items() if amount},
             marks=[key for key, on in (dict.fromkeys(self.marks, True) | effect.marks).items() if on],
-            money=self.money + effect.money,
-            items={key: item for key, item in items.items() if item.count},
             pools={key: pool for key, pool in (self.pools | effect.added).items() if key not in effect.removed},
         )
+
+
+def uses_key(item_key: str) -> str:
+    """Return the key of the pool that holds an item's doses, charges or shots."""
+    return f"uses:{item_key}"

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from characters.history import timeline
 from characters.history.ledger import build_statements
-from characters.services import play
+from characters.services import trade
 from characters.services.access import Access
 from characters.services.history import evaluate_version, record_event
 from characters.services.seats import leave_campaign
@@ -72,7 +72,7 @@ def test_an_entry_shows_the_sheet_as_it_stood(player, user):
 def test_the_ledger_runs_a_balance_for_each_account(player, user):
     pirate = make(user, case("cradle", "banked XP is spent in play"))
     access = Access(pirate, user, None)
-    play.change_money(access, Decimal("-0.7"), "Bribe")
+    trade.change_money(access, Decimal("-0.7"), "Bribe")
     xp, gold = build_statements(access)
     assert [line.balance for line in xp.lines[-5:]] == [3, 13, 1, 18, 0]
     assert xp.lines[-1] == ("Advance 2", "Piloting 2", -18, 0, None)
@@ -86,7 +86,7 @@ def test_a_gm_sees_nothing_from_before_the_character_joined(table, player, user,
     Tab(player, at.character, "concept").post({"name": "Old Name"})
     press(at.gm, at.character, "grant", xp=9, reason="The heist")
     record_event(fresh(at.character), other_user, "Returned to the player")
-    play.change_money(Access(fresh(at.character), other_user, "owner"), Decimal(5), "Hush money")
+    trade.change_money(Access(fresh(at.character), other_user, "owner"), Decimal(5), "Hush money")
     with transaction.atomic():
         leave_campaign([fresh(at.character)], user)
     Tab(player, at.character, "concept").post({"name": "New Name"})

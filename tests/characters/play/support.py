@@ -36,5 +36,5 @@ def latest(character):
 
 def watch(client, path):
     """Opens a live page, and returns a function that polls it."""
-    tag = re.search(r'id="tag" value="(\w+)"', client.get(path).text)[1]
+    tag = "".join(re.findall(r'value="(\w+)" data-tag', client.get(path).text))
     return lambda: client.get(path, {"tag": tag}, headers=LIVE)

@@ -3,11 +3,12 @@ from django.test import Client
 
 from characters.models import Campaign, PlayEvent
 from characters.play.views import ROLLS_PER_PAGE, SCREEN_ACTIONS
-from characters.services.play_state import build_kit, money_entries
+from characters.services.play_state import money_entries
 from characters.services.seats import join_campaign, leave_campaign
 from tests.characters.campaign_support import rolled_back
 from tests.characters.play.support import act, change, latest, pools, press, refusal, watch
 from tests.characters.support import GAMES, Controls, fresh, text_of, url
+from tests.support import case
 
 
 @pytest.fixture
@@ -40,15 +41,74 @@ def test_a_batch_is_all_or_nothing(table):
     assert both(table, "heroism") == (3, 0)
 
 
-def test_undoing_a_batch_leaves_what_players_did_since_and_overfills_nobody(table):
+def test_undoing_a_batch_twice_takes_it_back_once(table):
+    change(table.ann, table.tamsin, "hp", -2)
     order(table, "pools", characters=table.both, key="hp", sign=-1, amount=5)
     batch = latest(table.oren).batch
-    change(table.ann, table.tamsin, "hp", -2)
-    change(table.bo, table.oren, "hp", 4)
     for _ in range(2):
         order(table, "undo", batch=batch)
     assert both(table, "hp") == (10, 12)
-    assert build_kit(table.oren).state.spent == {}
+
+
+def test_a_batch_that_was_built_on_is_not_undone_for_anybody(table):
+    order(table, "pools", characters=table.both, key="hp", sign=-1, amount=5)
+    batch = latest(table.oren).batch
+    change(table.bo, table.oren, "hp", 4)
+    assert "Oren has changed since: Hit points +4, to 11" in refusal(order(table, "undo", batch=batch))
+    assert both(table, "hp") == (7, 11)
+
+
+def test_a_change_to_another_pool_does_not_build_on_a_batch(table):
+    order(table, "pools", characters=table.both, key="hp", sign=-1, amount=5)
+    batch = latest(table.oren).batch
+    change(table.bo, table.oren, "heroism", -1)
+    order(table, "undo", batch=batch)
+    assert (both(table, "hp"), both(table, "heroism")) == ((12, 12), (3, 2))
+
+
+def test_a_gm_does_not_undo_another_gms_batch(table):
+    order(table, "pools", characters=table.both, key="hp", sign=-1, amount=5)
+    answer = press(table.add_member("Cy", "gm"), table.url("screen_action", "undo"), batch=latest(table.oren).batch)
+    assert (answer.status_code, both(table, "hp")) == (400, (7, 7))
+
+
+def test_a_player_does_not_undo_the_gms_damage(table):
+    change(table.gm, table.tamsin, "hp", -5)
+    assert 'aria-disabled="true">Undo' in table.ann.get(url("sheet", table.tamsin)).text
+    assert "only they can undo it" in refusal(act(table.ann, table.tamsin, "undo", event_id=latest(table.tamsin).pk))
+    assert pools(table.tamsin)["hp"] == 7
+
+
+def test_a_player_undoes_their_own_act_from_before_the_gms_damage(table):
+    change(table.ann, table.tamsin, "heroism", -1)
+    own = latest(table.tamsin)
+    change(table.gm, table.tamsin, "hp", -5)
+    act(table.ann, table.tamsin, "undo", event_id=own.pk)
+    assert (pools(table.tamsin)["heroism"], pools(table.tamsin)["hp"]) == (3, 7)
+
+
+def test_the_gms_damage_lands_on_a_neuro_cores_vessel(make_campaign):
+    table = make_campaign("cradle")
+    core = table.seat(table.ann, case("cradle", "Neuro-Core"))
+    order(table, "pools", characters=[core.pk], key="hp", sign=-1, amount=8)
+    assert pools(core) == {"vessel_hp": 92, "hp": 5}
+
+
+def test_the_gms_damage_raises_stress(make_campaign):
+    table = make_campaign("ail")
+    hero = table.seat(table.ann)
+    order(table, "pools", characters=[hero.pk], key="stress", sign=-1, amount=8)
+    assert pools(hero)["stress"] == 8
+
+
+def test_a_sheet_shows_the_partys_state_and_open_rolls_as_they_change(table):
+    poll = watch(table.ann, url("sheet", table.tamsin))
+    assert poll().status_code == 204
+    change(table.bo, table.oren, "hp", -14)
+    act(table.bo, table.oren, "roll", dice="d6", label="Luck")
+    page = text_of(poll())
+    assert "Oren Dying Hit points -2 of 12" in page
+    assert "Oren: Luck" in page
 
 
 def test_only_the_gm_awards_heroism_or_starts_a_session_or_undoes_that(table):
@@ -60,7 +120,7 @@ def test_only_the_gm_awards_heroism_or_starts_a_session_or_undoes_that(table):
     order(table, "reset", key="session")
     assert act(table.bo, table.oren, "undo", event_id=latest(table.oren).pk).status_code == 400
     assert both(table, "heroism") == (3, 3)
-    assert "Start game session</button>" not in table.ann.get(url("play", table.tamsin)).text
+    assert "Start game session</button>" not in table.ann.get(url("sheet", table.tamsin)).text
 
 
 def test_end_scene_refills_the_partys_exploits_and_not_its_ammunition(make_campaign):
@@ -87,13 +147,13 @@ def test_the_screen_and_the_log_are_live_and_cheap_to_poll(table, django_assert_
 
 def test_secret_and_npc_rolls_never_reach_a_player(table):
     npc = table.start_character(table.gm, npc=True)
-    polls = [watch(table.ann, table.url("rolls")), watch(table.ann, url("play", table.tamsin))]
+    polls = [watch(table.ann, table.url("rolls")), watch(table.ann, url("sheet", table.tamsin))]
     order(table, "roll", dice="d20", label="Ambush", secret="on")
     act(table.gm, table.tamsin, "roll", dice="d20", label="Poison", secret="on")
     act(table.gm, npc, "roll", dice="d20", label="Lurking")
     assert [poll().status_code for poll in polls] == [204, 204]
-    assert table.ann.get(url("play", npc)).status_code == 404
-    seen = table.ann.get(table.url("rolls")).text + table.ann.get(url("play", table.tamsin)).text
+    assert table.ann.get(url("sheet", npc)).status_code == 404
+    seen = table.ann.get(table.url("rolls")).text + table.ann.get(url("sheet", table.tamsin)).text
     for word in ("Ambush", "Poison", "Lurking"):
         assert word not in seen
         assert word in table.gm.get(table.url("rolls")).text
@@ -107,7 +167,7 @@ def test_a_second_chance_on_a_secret_roll_is_secret_and_not_the_players_to_take(
     assert act(table.ann, table.tamsin, "chance", event_id=rolled.pk, key="heroism").status_code == 409
     act(table.gm, table.tamsin, "chance", event_id=rolled.pk, key="heroism")
     assert latest(table.tamsin).result.total == rolled.result.total + 10
-    assert "Melee attack" not in table.ann.get(url("play", table.tamsin)).text
+    assert "Tamsin Vor: Melee attack" not in table.ann.get(url("sheet", table.tamsin)).text
 
 
 def test_nothing_passes_between_campaigns_but_the_characters_own_state(table, make_campaign):
@@ -120,7 +180,7 @@ def test_nothing_passes_between_campaigns_but_the_characters_own_state(table, ma
     join_campaign(fresh(table.tamsin), other.campaign, table.ann.user)
     act(table.ann, table.tamsin, "roll", dice="d6", label="Second table")
 
-    for path in (url("play", table.tamsin), other.url("rolls"), other.url("screen")):
+    for path in (url("sheet", table.tamsin), other.url("rolls"), other.url("screen")):
         assert "First table" not in other.gm.get(path).text
     assert "First table" in table.gm.get(table.url("rolls")).text
     assert "Second table" not in table.gm.get(table.url("rolls")).text
@@ -134,7 +194,7 @@ def test_the_money_ledger_outlives_the_campaign_and_the_gms_rolls_do_not(table):
     act(table.ann, table.tamsin, "money", sign=1, amount=50, label="Bounty")
     order(table, "roll", dice="d20")
     Campaign.objects.all().delete()
-    assert [entry.label for entry in money_entries(table.tamsin)] == ["Bounty"]
+    assert [entry.label for entry in money_entries(fresh(table.tamsin))] == ["Bounty"]
     assert PlayEvent.objects.count() == 1
 
 

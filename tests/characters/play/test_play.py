@@ -6,10 +6,10 @@ from pydantic import ValidationError
 
 from characters.common.hashing import fingerprint
 from characters.models import PlayEvent
-from characters.play.views import CHARACTER_ACTIONS
 from characters.services.character_export import _export_play
 from characters.services.export_formats import ExportedPlay
 from characters.services.play_state import money_entries, read_form_values
+from characters.sheets.play_forms import SHEET_ACTIONS
 from rulesets.core.file import from_json
 from tests.characters.campaign_support import rolled_back
 from tests.characters.play.support import LIVE, act, change, latest, pools, refusal, watch
@@ -25,10 +25,10 @@ def soldier(user):
 
 def test_gentlepaw_is_finished_with_25_of_25_hit_points_though_played_before_the_bonuses(player, user):
     draft = blank(user, "psi-morphs")
-    assert "Hit points 20 of 20" in text_of(player.get(url("play", draft)))
+    assert "Hit points 20 of 20" in text_of(player.get(url("sheet", draft)))
     act(player, draft, "roll", dice="d6")
     edit(fresh(draft), from_json(case("psi-morphs")), finish=True)
-    assert "Hit points 25 of 25" in text_of(player.get(url("play", draft)))
+    assert "Hit points 25 of 25" in text_of(player.get(url("sheet", draft)))
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -36,21 +36,23 @@ def test_every_button_works_without_javascript(player, user, game):
     character = make(user, game)
     act(player, character, "add_pool", name='Shots "A" <b>', size=6)
     act(player, character, "add_item", name="Sword <i>", detail="1d8")
+    act(player, character, "money", sign=1, amount=100, label="Wages")
+    change(player, character, "hp", -12)
     if game == "ad-astra":
-        change(player, character, "hp", -12)
         act(player, character, "roll", key="melee")
-    page = player.get(url("play", character))
+    page = player.get(url("sheet", character))
     assert '"A" <b>' not in page.text
     assert "Sword <i>" not in page.text
-    typed = {"name": "Rope", "size": "3", "amount": "2", "label": "Odds", "dice": "2d6"}
+    typed = {"name": "Rope", "size": "3", "amount": "1", "label": "Odds", "dice": "2d6", "price": "1"}
     forms = [form for form in Controls(page).forms if "/play/" in form["action"]]
     assert len(forms) > 8
     for form in forms:
         fields = {name: typed.get(name, values) for name, values in form["fields"].items()}
+        fields |= {"entry": {"ad-astra": "knife", "cradle": "medkit"}[game]} if form["id"] == "add-listed" else {}
         for button in form["buttons"]:
             with rolled_back():
                 pressed = {button["name"]: button["value"]} if "name" in button else {}
-                answer = player.post(form["action"], fields | pressed)
+                answer = player.post(button.get("formaction", form["action"]), fields | pressed)
                 assert answer.status_code == 302, (form["action"], button, refusal(answer))
 
 
@@ -139,8 +141,8 @@ def test_money_keeps_an_exact_labelled_ledger_without_what_was_undone(player, us
     for label in ("Mask", "Mask", "Mask", "A slip"):
         act(player, floater, "money", sign=-1, amount="0.7", label=label)
     page = act(player, floater, "undo", event_id=latest(floater).pk)
-    assert "Money 18.1 oz" in text_of(page)
-    assert [(each.label, each.amount, each.by) for each in money_entries(floater)] == [
+    assert "Gold 18.1 oz" in text_of(page)
+    assert [(each.label, each.amount, each.by) for each in money_entries(fresh(floater))] == [
         ("Mask", Decimal("-0.7"), "Robin")
     ] * 3
 
@@ -170,7 +172,7 @@ def test_notes_that_cannot_be_kept_are_refused_and_handed_back(player, soldier, 
 @pytest.mark.parametrize(
     ("what", "fields"),
     [
-        *((what, {}) for what in CHARACTER_ACTIONS),
+        *((what, {}) for what in SHEET_ACTIONS),
         ("pool", {"key": "hp", "sign": -1, "token": ""}),
         ("pool", {"key": "mana", "sign": -1}),
         ("pool", {"key": "hp", "sign": 5}),
@@ -184,7 +186,13 @@ def test_notes_that_cannot_be_kept_are_refused_and_handed_back(player, soldier, 
         ("reset", {"key": "scene"}),
         *(("money", {"sign": 1, "label": "A", "amount": each}) for each in ("NaN", "1e99", "0", "0.00001", "9" * 10)),
         ("money", {"sign": 1, "label": "a\0", "amount": 1}),
-        ("item", {"key": "knife", "sign": 1}),
+        *((what, {"key": "knife"}) for what in ("wear", "take_off", "sell", "drop", "use_up", "renew", "use")),
+        ("add_listed", {"entry": "death-ray"}),
+        ("add_item", {"name": "Ring", "bonus": 1}),
+        ("add_item", {"name": "Ring", "bonus": 1, "bonus_to": "credits_left"}),
+        ("add_item", {"name": "Ring", "buy": "on"}),
+        ("roll", {"key": "melee", "faces": "21"}),
+        ("table_dice", {"dice": "2d6"}),
         *(("add_item", {"name": "Rope", "count": count}) for count in (-1, 0, 10**15)),
         ("roll", {"dice": "1000000d6"}),
         ("roll", {"dice": "d6", "label": "x" * 201}),
@@ -212,8 +220,8 @@ def test_only_the_owner_and_the_gm_reach_it_and_only_by_the_right_method(make_ca
     table, elsewhere = make_campaign("ad-astra"), make_campaign("ad-astra")
     character = table.seat(table.ann)
     page, posts = (
-        url("play", character),
-        [url("play_notes", character), *(url("play_action", character, a) for a in CHARACTER_ACTIONS)],
+        url("gear_list", character),
+        [url("play_notes", character), *(url("play_action", character, a) for a in SHEET_ACTIONS)],
     )
     fields = {"token": "a", "key": "hp", "sign": -1, "notes": "Mine", "seen": fingerprint("")}
     for client, status in ((table.bo, 404), (elsewhere.gm, 404), (Client(), 302)):
@@ -225,7 +233,7 @@ def test_only_the_owner_and_the_gm_reach_it_and_only_by_the_right_method(make_ca
 
 
 def test_a_poll_is_empty_until_something_changes(player, soldier, django_assert_max_num_queries):
-    poll = watch(player, url("play", soldier))
+    poll = watch(player, url("sheet", soldier))
     with django_assert_max_num_queries(4):
         assert poll().status_code == 204
     change(player, soldier, "hp", -1)
@@ -250,7 +258,7 @@ def test_the_state_survives_a_trip_through_json(player, user):
     act(player, floater, "add_item", name="Medkit")
     player.post(url("play_notes", floater), {"notes": "Owes Goran", "seen": fingerprint("")})
     twin = moved(player, floater)
-    data = _export_play(floater).as_json()
+    data = _export_play(fresh(floater)).as_json()
     assert _export_play(twin).as_json() == data
     assert read_form_values(twin)[:2] == ({"hp": "20", "gold_left": "20.3"}, "Owes Goran")
     with pytest.raises(ValidationError, match="does not add up"):
@@ -260,7 +268,7 @@ def test_the_state_survives_a_trip_through_json(player, user):
 def test_without_javascript_a_refused_amount_stays_in_its_pools_box(player, soldier):
     fields = {"token": "once", "key": "hp", "sign": -1, "amount": "9" * 12}
     forms = Controls(player.post(url("play_action", soldier, "pool"), fields)).forms
-    assert next(form for form in forms if form.get("id") == "pool-hp")["fields"]["amount"] == ["9" * 12]
+    assert next(form for form in forms if form.get("id") == "step-hp")["fields"]["amount"] == ["9" * 12]
 
 
 def test_the_notes_have_a_page_on_which_no_other_button_can_lose_them(player, soldier):

@@ -7,7 +7,7 @@ from tests.characters.support import GAMES, blank, make, text_of, url
 
 def test_a_number_opens_to_its_sum(player, user):
     page = text_of(player.get(url("sheet", make(user, "ad-astra"))))
-    assert "Hit points 12 Base 10 Strength +2" in page
+    assert "Hit points In all 12 Base 10 Strength +2" in page
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from characters.models import Character
-from characters.services import play, portraits
+from characters.services import play, portraits, trade
 from characters.services.access import Access
 from characters.services.play_state import read_form_values
 from rulesets.core import limits
@@ -35,7 +35,7 @@ def test_portrait_play_state_and_history_come_along(player, user):
     )
     access = Access(character, user, None)
     play.change_pool(access, "hp", -7)
-    play.change_money(access, Decimal("-0.1"), "Noodles")
+    trade.change_money(access, Decimal("-0.1"), "Noodles")
 
     copy = moved(player, character)
     assert portraits.load_portrait(copy).startswith(b"\xff\xd8")

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from characters.models import Campaign, Character
-from characters.services import advancement, play
+from characters.services import advancement, trade
 from characters.services.access import Access
 from characters.services.play_state import money_entries
 from characters.services.seats import campaign_characters, join_campaign
@@ -30,7 +30,7 @@ def paid(amount, at=AT):
 
 
 def opens_everywhere(client, character):
-    pages = [url(name, character) for name in ("sheet", "text", "play", "history", "ledger", "resume")]
+    pages = [url(name, character) for name in ("sheet", "text", "history", "ledger", "resume")]
     for page in pages + [url("version", character, each.pk) for each in character.versions.all()]:
         answer = client.get(page, follow=True)
         assert (answer.status_code, len(answer.content) < 1_000_000) == (200, True), page
@@ -121,9 +121,9 @@ def test_a_fault_that_a_character_already_has_stops_neither_its_export_nor_a_put
 def test_a_gms_export_has_only_the_sum_of_the_money_from_before_the_character_joined(make_campaign):
     table = make_campaign("cradle")
     character = make(table.ann.user, "cradle", finish=True)
-    play.change_money(Access(character, table.ann.user, None), Decimal(-3), "Bribed the captain")
+    trade.change_money(Access(character, table.ann.user, None), Decimal(-3), "Bribed the captain")
     join_campaign(character, table.campaign, table.ann.user)
-    play.change_money(Access(fresh(character), table.ann.user, "player"), Decimal(1), "Wages")
+    trade.change_money(Access(fresh(character), table.ann.user, "player"), Decimal(1), "Wages")
     assert "Bribed" in table.ann.get(url("file", character)).text
     assert "Bribed" not in table.gm.get(url("file", character)).text
     entries = money_entries(moved(table.gm, character))

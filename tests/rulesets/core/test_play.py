@@ -1,69 +1,20 @@
 """Expected numbers come from each game's page on play, and from the cases that the characters are taken from."""
 
-from decimal import Decimal
-from random import Random
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
+from characters.services.export_formats import ExportedState
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
-from rulesets.core.play import outcomes
-from rulesets.core.play.dice import Dice
+from rulesets.core.play import outcomes, trade
 from rulesets.core.play.kit import Kit
 from rulesets.core.play.state import MOST_POOLS, PlayError, PlayState
-from tests.support import LAMPLIGHTER, case
-
-
-class Loaded:
-    """Dice that show these faces."""
-
-    def __init__(self, *faces):
-        self.faces = list(faces)
-
-    def randint(self, least, most):
-        assert least <= self.faces[0] <= most
-        return self.faces.pop(0)
-
-
-class Sitting:
-    def __init__(self, game, name=0, answers=None):
-        self.state = PlayState()
-        self.become(game, name, answers)
-
-    def become(self, game, name=0, answers=None):
-        self.evaluation = evaluate(from_json(case(game, name)).with_answers(answers or {}))
-
-    @property
-    def kit(self):
-        return Kit(self.evaluation, self.state)
-
-    def do(self, act, *arguments, **options):
-        outcome = act(self.kit, *arguments, **options)
-        self.state = self.state.after(outcome.effect)
-        return outcome
-
-    def change(self, key, amount, **options):
-        return self.do(outcomes.change_pool, key, amount, **options)
-
-    def roll(self, key, *faces, extras=(), dice=""):
-        loaded = Loaded(*faces)
-        result = self.do(outcomes.roll, loaded, key, extras, dice).result
-        assert not loaded.faces
-        return result
-
-    def chance(self, result, key, *faces):
-        return self.do(outcomes.take_chance, Loaded(*faces), result, key).result
-
-    @property
-    def pools(self):
-        return {key: pool.current for key, pool in self.kit.pools.items()}
-
-    @property
-    def alerts(self):
-        return [alert.title for alert in self.kit.alerts]
+from tests.rulesets.play_support import Loaded, Sitting
+from tests.support import LAMPLIGHTER
 
 
 @pytest.fixture
@@ -163,7 +114,8 @@ def test_heroism_heals_2d6_and_2_up_to_the_maximum(soldier):
     assert (soldier.pools["hp"], soldier.pools["heroism"]) == (7, 2)
     soldier.roll("heal", 6, 6)
     assert (soldier.pools["hp"], soldier.pools["heroism"]) == (12, 1)
-    assert not soldier.kit.healing
+    with pytest.raises(PlayError, match="nothing to heal"):
+        soldier.roll("heal", 1, 1)
 
 
 def test_an_affinity_held_twice_rerolls_a_check_twice_and_never_an_attack():
@@ -209,19 +161,19 @@ def test_a_stat_at_minus_five_is_the_end_of_something(soldier, stat, score, fate
 def test_stat_damage_reaches_whatever_reads_the_stat(soldier):
     soldier.change("str", -3)
     soldier.change("dex", -1)
-    assert (soldier.pools["hp"], soldier.kit.facts) == (9, [("AC", "11")])
+    assert (soldier.pools["hp"], soldier.kit.facts[0].shown) == (9, "11")
     assert (soldier.roll("melee", 10).total, soldier.roll("str+physical", 10).total) == (11, 14)
 
 
 def test_damage_is_the_weapons_dice_and_the_class_bonus_that_fits(soldier):
-    soldier.do(outcomes.add_item, "radium PISTOL")
+    soldier.find("radium PISTOL")
     assert soldier.roll("damage:radium-pistol", 3, 4).total == 8
-    soldier.do(outcomes.change_item, "radium-pistol", -1)
+    soldier.do(trade.lose_item, "radium-pistol")
     with pytest.raises(PlayError):
         soldier.roll("damage:radium-pistol", 3, 4)
 
     scoundrel = Sitting("ad-astra", "Scoundrel")
-    scoundrel.do(outcomes.add_item, "Knife")
+    scoundrel.find("Knife")
     assert scoundrel.roll("damage:knife", 2, extras=["sneak"]).total == 2 + 5
     assert Sitting("ad-astra", "level 4 Knight").roll("psionic-damage", 8, 1).total == 9 + 2
 
@@ -261,12 +213,14 @@ def test_a_surge_is_charged_to_the_skills_own_pool_or_else_the_stats(hero):
     assert tactician.state.spent == {"core_aether": 3}
 
 
-@pytest.mark.parametrize(
-    ("key", "extras"), [("senses+alertness", ["surge"]), ("senses+firearms", ["surge", "great-surge"])]
-)
-def test_only_a_heroic_skill_surges_and_only_once(hero, key, extras):
+def test_a_roll_takes_only_one_surge(hero):
+    with pytest.raises(PlayError, match="only one Heroic Surge"):
+        hero.roll("senses+firearms", extras=["surge", "great-surge"])
+
+
+def test_a_skill_that_is_not_heroic_cannot_surge(hero):
     with pytest.raises(PlayError):
-        hero.roll(key, extras=extras)
+        hero.roll("senses+alertness", extras=["surge"])
 
 
 def test_the_end_of_a_scene_refills_exploits_and_not_ammunition(hero):
@@ -274,48 +228,116 @@ def test_the_end_of_a_scene_refills_exploits_and_not_ammunition(hero):
     for key in hero.pools:
         hero.change(key, -2)
     hero.do(outcomes.reset, "scene")
-    assert hero.pools == {"focus": 5, "adrenaline": 4, "willpower": 4, "core_aether": 4, "own:ammunition": 4}
+    assert hero.pools == {
+        "focus": 5,
+        "adrenaline": 4,
+        "willpower": 4,
+        "core_aether": 4,
+        "stress": 0,
+        "own:ammunition": 4,
+    }
 
 
-def test_the_cradle_fills_in_the_bonus_and_leaves_the_dice_to_the_player():
+def test_a_cradle_skill_adds_its_attribute_and_leaves_the_dice_to_the_player():
+    """Ranged Combat +3, and Agility 14 gives +4."""
     floater = Sitting("cradle")
-    assert floater.roll("bonus:skill:ranged-combat", 2, 5, dice="2d10").total == 7 + 3
+    assert floater.roll("bonus:skill:ranged-combat", 2, 5, dice="2d10").total == 7 + 3 + 4
     with pytest.raises(PlayError, match="Write the dice"):
         floater.roll("bonus:skill:ranged-combat")
 
 
-def test_money_is_exact():
-    floater = Sitting("cradle")
-    for _ in range(3):
-        floater.do(outcomes.change_money, Decimal("-0.7"), "Breather Mask")
-    assert floater.kit.money == Decimal("18.1")
+@pytest.mark.parametrize(
+    ("game", "key", "bonus"), [("cradle", "bonus:skill:ranged-combat", 7), ("psi-morphs", "bonus:willpower", 7)]
+)
+def test_a_tap_rolls_the_dice_that_the_table_has_named(game, key, bonus):
+    assert Sitting(game, answers={"rulings.action_dice": "3d6"}).roll(key, 1, 2, 3).total == 6 + bonus
 
 
-def test_starting_gear_can_be_used_up_and_no_further():
+def test_a_neuro_cores_physical_skill_adds_its_vessels_modifier():
+    core = Sitting("cradle", "Neuro-Core", {"skills": {"athletics": 1}})
+    assert core.roll("bonus:skill:athletics", 4, dice="d6").terms == (("Athletics", 1), ("Vessel's Strength", 5))
+
+
+def test_the_multi_tool_helps_rolls_only_while_it_is_in_use():
+    """Mechanics goes with Intellect 12, which gives +4."""
     floater = Sitting("cradle")
-    floater.do(outcomes.change_item, "holdout-pistol", -1)
-    assert floater.kit.items["holdout-pistol"].number == 0
-    with pytest.raises(PlayError, match="0 left"):
-        floater.do(outcomes.change_item, "holdout-pistol", -1)
+    floater.find("Multi-Tool", worn=True)
+    assert floater.roll("bonus:skill:mechanics", 3, dice="d6").total == 3 + 1 + 4
+    assert "skill:mechanics" not in floater.evaluation.values
+    floater.do(trade.wear_item, "multi-tool", worn=False)
+    assert "bonus:skill:mechanics" not in {roll.key for roll, _ in floater.kit.offered()}
+
+
+def test_a_medkit_heals_one_point_a_use():
+    floater = Sitting("cradle")
+    floater.find("Medkit")
+    floater.change("hp", -1)
+    floater.do(outcomes.use, Loaded(), "medkit")
+    assert floater.pools["hp"] == 26
+    with pytest.raises(PlayError, match="nothing to restore"):
+        floater.do(outcomes.use, Loaded(), "medkit")
+
+
+def test_the_armor_value_is_that_of_the_armor_worn():
+    floater = Sitting("cradle")
+    assert floater.kit.facts[0].shown == "6/2"
+    floater.find("Riot Shell", "av 9/3", worn=True)
+    assert floater.kit.facts[0].shown == "9/3"
+    floater.do(trade.wear_item, floater.key_of("Riot Shell"), worn=False)
+    assert floater.kit.facts[0].shown == "0/0"
+
+
+@pytest.mark.parametrize(("game", "hp", "alert"), [("cradle", 26, "Down"), ("psi-morphs", 25, "Out of hit points")])
+def test_no_hit_points_have_their_alert(game, hp, alert):
+    sitting = Sitting(game)
+    sitting.change("hp", 1 - hp)
+    assert sitting.alerts == []
+    sitting.change("hp", -1)
+    assert sitting.alerts == [alert]
+
+
+def test_damage_reaches_a_neuro_cores_brain_only_once_its_vessel_is_wrecked():
+    core = Sitting("cradle", "Neuro-Core")
+    core.change("hp", -100)
+    assert (core.pools, core.alerts) == ({"vessel_hp": 0, "hp": 5}, ["Vessel wrecked"])
+    core.change("hp", -2)
+    assert core.pools["hp"] == 3
+
+
+def test_stress_counts_up_from_nothing_and_outlasts_a_scene(hero):
+    hero.change("stress", 300)
+    hero.do(outcomes.reset, "scene")
+    assert hero.pools["stress"] == 300
+    hero.change("stress", -305)
+    assert hero.pools["stress"] == 0
+
+
+def test_using_a_trait_pays_its_cost():
+    hero = Sitting("ail", answers={"traits": ["hair-trigger"]})
+    assert hero.do(outcomes.use, Loaded(), "trait:hair-trigger").text == "Hair Trigger: Focus -1, to 4"
+
+
+def test_a_quirk_restores_the_pool_that_the_player_chooses():
+    hero = Sitting("ail", answers={"quirks": ["smitten-again"]})
+    hero.change("willpower", -2)
+    with pytest.raises(PlayError, match="Choose a pool"):
+        hero.do(outcomes.use, Loaded(), "quirk:smitten-again")
+    hero.do(outcomes.use, Loaded(), "quirk:smitten-again", "willpower")
+    assert hero.pools["willpower"] == 3
 
 
 @pytest.mark.parametrize(
-    ("text", "dice"), [("d20", (1, 20, 0)), (" 3D6 - 1 ", (3, 6, -1)), ("100d1000+999", (100, 1000, 999))]
+    ("dice", "faces", "is_open"),
+    [("d20+1", [5], True), ("2d20kh1", [5, 6], True), ("2d20", [5, 6], False), ("d12", [5], False)],
 )
-def test_dice_are_read_as_players_write_them(text, dice):
-    assert Dice.read(text) == Dice(*dice)
+def test_heroism_goes_on_any_d20(soldier, dice, faces, is_open):
+    result = outcomes.plain_roll(Loaded(*faces), dice).result
+    assert [each.key for each in outcomes.chances_for(soldier.kit, result)] == ["heroism"] * is_open
 
 
-@pytest.mark.parametrize(
-    "text", ["", "20", "0d6", "101d6", "d1", "d1001", "d6+1000", "d6+d4", "٣d6", "9" * 5000 + "d6"]
-)
-def test_other_dice_are_refused(text):
-    with pytest.raises(PlayError):
-        Dice.read(text)
-
-
-def test_every_face_of_a_die_comes_up_and_no_other():
-    assert set(Dice(100, 6).thrown(Random(0))) == {1, 2, 3, 4, 5, 6}
+def test_the_faces_of_real_dice_stand_in_for_the_throw(soldier):
+    result = soldier.do(outcomes.roll, Loaded(), "melee", faces="17").result
+    assert (result.total, result.real) == (21, True)
 
 
 @pytest.mark.parametrize(
@@ -333,18 +355,25 @@ def test_every_face_of_a_die_comes_up_and_no_other():
 )
 def test_a_state_past_its_limits_is_refused(state):
     with pytest.raises(ValidationError):
-        PlayState.model_validate(state)
+        ExportedState.model_validate(state)
 
 
+def find(kit, name, count):
+    return trade.gain_item(kit, trade.make_entry(kit, name), count, worn=True)
+
+
+KEYS = st.sampled_from(["antitoxin-shots", "armor:trooper-plate", "armor:patrol-vest"])
 ACTS = st.one_of(
     st.tuples(st.just(outcomes.change_pool), st.sampled_from(["hp", "heroism", "str", "own:a"]), st.integers(-13, 13)),
     st.tuples(st.just(outcomes.make_move), st.just("stabilised")),
     st.tuples(st.just(outcomes.reset), st.just("session")),
     st.tuples(st.just(outcomes.add_pool), st.just("A"), st.integers(1, 9)),
     st.tuples(st.just(outcomes.remove_pool), st.just("own:a")),
-    st.tuples(st.just(outcomes.add_item), st.sampled_from(["Knife", "Rope"]), st.integers(1, 3)),
-    st.tuples(st.just(outcomes.change_item), st.just("knife"), st.integers(-3, 3)),
-    st.tuples(st.just(outcomes.change_money), st.decimals(-9, 9, places=2), st.just("Odds")),
+    st.tuples(st.just(find), st.sampled_from(["Antitoxin Shots", "Trooper Plate", "Patrol Vest"]), st.integers(1, 3)),
+    st.tuples(st.sampled_from([trade.lose_item, trade.sell_item]), KEYS, st.integers(1, 3)),
+    st.tuples(st.just(partial(trade.wear_item, worn=False)), KEYS),
+    st.tuples(st.just(outcomes.use), st.none(), KEYS),
+    st.tuples(st.just(trade.change_money), st.decimals(-9, 9, places=2), st.just("Odds")),
 )
 
 
@@ -354,11 +383,11 @@ def test_undoing_acts_in_turn_passes_back_through_every_state(acts):
     soldier = Sitting("ad-astra")
     trail = []
     for act in acts:
-        before = soldier.state
+        before = soldier.state, soldier.evaluation.character.belongings
         try:
             trail.append((before, soldier.do(*act).effect))
         except PlayError:
-            assert soldier.state == before
+            assert soldier.state == before[0]
     for before, effect in reversed(trail):
-        soldier.state = soldier.state.after(outcomes.reverse_effect(soldier.kit, effect))
-        assert PlayState.model_validate(soldier.state.as_json()) == before
+        soldier.apply(effect.reverse())
+        assert (soldier.state, soldier.evaluation.character.belongings) == before

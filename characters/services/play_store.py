@@ -1,0 +1,106 @@
+"""Locks a character for one action in play, and stores what the action does."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from characters.common.errors import Refused
+from characters.common.locks import lock_rows
+from characters.models import Character, PlayEvent, PlayRecord
+from characters.services.access import Access
+from characters.services.play_state import build_kit
+from rulesets.core.play.outcomes import NOTHING, Outcome
+from rulesets.core.play.state import PlayError
+
+
+class Turn:
+    """One character, locked and up to date, to which one outcome can be saved."""
+
+    def __init__(self, access: Access) -> None:
+        self.access = access
+        records = PlayRecord.objects.select_for_update().defer("notes")
+        self.record = records.get_or_create(character=access.character)[0]
+        self.kit = build_kit(access.character, self.record)
+
+    def save(self, outcome: Outcome, **columns: Any) -> PlayEvent:
+        """Apply an outcome and log it. `columns` are further fields of its event."""
+        character = self.access.character
+        seat = self.access.seat
+        effect = outcome.effect
+        changes = effect != NOTHING
+        fields = {
+            "effect": effect.as_json() if changes else None,
+            "roll": outcome.result.as_json() if outcome.result else None,
+            "payment": outcome.payment.as_json() if outcome.payment else None,
+            "trade": bool(effect.money or effect.items),
+            **columns,
+            "secret": bool(columns.get("secret") or (seat and seat.npc)),
+        }
+        # A player's page must not so much as refresh when the GM rolls in secret.
+        unseen = fields["secret"] and not changes
+        PlayRecord.objects.filter(pk=self.record.pk).update(
+            state=self.kit.state.after(effect).as_json(),
+            version=self.record.version + (not unseen),
+            secrets=self.record.secrets + unseen,
+        )
+        if fields["trade"]:
+            character.belongings = effect.apply_to(character.document.belongings).as_json()
+            character.changed_at = timezone.now()
+            character.save(update_fields=["belongings", "changed_at"])
+            character.forget_evaluation()
+        return PlayEvent.objects.create(
+            character=character,
+            campaign_id=seat.campaign_id if seat else None,
+            by=self.access.user,
+            name=str(character),
+            text=outcome.text,
+            **fields,
+        )
+
+
+@contextmanager
+def refusing_play_errors() -> Iterator[None]:
+    """Raise `Refused` for whatever the rules disallow."""
+    try:
+        yield
+    except PlayError as error:
+        raise Refused(str(error)) from None
+
+
+@contextmanager
+def play_transaction() -> Iterator[None]:
+    with refusing_play_errors(), transaction.atomic(savepoint=False):
+        yield
+
+
+@contextmanager
+def take_turn(access: Access, *, trades: bool = False) -> Iterator[Turn]:
+    """Lock the character of an owner or GM. Say that the action `trades` if it may change money or gear."""
+    if not access.is_owner_or_gm:
+        raise Refused("Only its owner and the GM play a character.")
+    with play_transaction():
+        yield lock_for_trade([access])[0] if trades else Turn(access)
+
+
+def lock_for_trade(accesses: Sequence[Access]) -> list[Turn]:
+    """Lock characters against the wizard too, and read again any that changed while we waited.
+
+    Characters are locked before their records, and both in the order of their ids, so that no two writers deadlock.
+    """
+    rows = Character.objects.filter(pk__in=[access.character.pk for access in accesses])
+    lock_rows(rows)
+    stored = {pk: state for pk, *state in rows.values_list("pk", "revision", "belongings", "seat__campaign")}
+    turns = {}
+    for access in sorted(accesses, key=lambda each: each.character.pk):
+        character = access.character
+        state = stored.get(character.pk)
+        if state is None or state[2] != (access.seat.campaign_id if access.seat else None):
+            raise Refused(f"{character} has just been deleted, or has changed campaigns.")
+        if state[:2] != [character.revision, character.belongings]:
+            character.refresh_from_db(fields=["file", "revision", "belongings"])
+            character.forget_evaluation()
+        turns[character.pk] = Turn(access)
+    return [turns[access.character.pk] for access in accesses]

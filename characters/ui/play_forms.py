@@ -1,0 +1,92 @@
+"""What the forms of play share, on a sheet and on the GM's screen.
+
+They only parse. The rules judge the bounds, so that the API meets the same limits.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django import forms
+from django.http import Http404, HttpRequest
+
+from characters.common.errors import require_valid
+from characters.common.hashing import fingerprint
+from characters.services.idempotency import form_key, run_once
+from characters.ui.decorators import get_refusal
+from characters.ui.markup import form_tokens, once_token
+
+
+class ActionForm(forms.Form):
+    """A form whose fields are the arguments of a function in `services`."""
+
+    token = forms.CharField()
+
+    def get_arguments(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if name != "token"}
+
+
+class KeyForm(ActionForm):
+    key = forms.CharField(label="Choice", strip=False)
+
+
+class SignedForm(ActionForm):
+    sign = forms.TypedChoiceField(choices=[(-1, "Less"), (1, "More")], coerce=int)
+    amount: forms.Field = forms.IntegerField(required=False, min_value=1)
+
+    def get_arguments(self) -> dict[str, Any]:
+        data = super().get_arguments()
+        data["amount"] = data.pop("sign") * (1 if data["amount"] is None else data["amount"])
+        return data
+
+
+class CountForm(KeyForm, SignedForm):
+    pass
+
+
+class DiceForm(ActionForm):
+    dice = forms.CharField(required=False)
+    die = forms.CharField(required=False, help_text="A button for one die, which overrides the box.")
+    label = forms.CharField(required=False)
+    faces = forms.CharField(required=False)
+    secret = forms.BooleanField(required=False)
+
+    def get_arguments(self) -> dict[str, Any]:
+        data = super().get_arguments()
+        data["dice"] = data.pop("die") or data["dice"]
+        return data
+
+
+Actions = Mapping[str, tuple[type[ActionForm], Callable[..., Any]]]
+
+
+class PlayForms:
+    """What every form on a play page needs. The form of a refused `action` is drawn as it was typed."""
+
+    def __init__(self, request: HttpRequest, page_url: str, action: str, *, secret_rolls: bool) -> None:
+        self.page_url = page_url
+        self.secret_rolls = secret_rolls
+        self.refusal = get_refusal(request) if action else ""
+        self.refused = action if self.refusal else ""
+        self._posted = request.POST
+        self.tokens = form_tokens(request) + once_token()
+
+    def typed(self, action: str, field: str) -> str:
+        return self._posted.get(field, "") if action == self.refused else ""
+
+    def posted(self, action: str, field: str, value: object) -> bool:
+        return action == self.refused and str(value) in self._posted.getlist(field)
+
+    @staticmethod
+    def anchor(key: str) -> str:
+        """Return an element id for a key. A key that the player named may hold anything, and an id may not."""
+        return key if key.isascii() and key.isidentifier() else fingerprint(key)
+
+
+def run_action(request: HttpRequest, actions: Actions, name: str, actor: Any, undo_by: Callable[[Any], Any]) -> str:
+    """Carry out a posted action once. Return what `undo_by` makes of its result, which Undo posts to take it back."""
+    if name not in actions:
+        raise Http404
+    form_class, function = actions[name]
+    form = form_class(request.POST)
+    require_valid(form)
+    return run_once(form_key(request), lambda: str(undo_by(function(actor, **form.get_arguments())) or ""))

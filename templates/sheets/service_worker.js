@@ -1,0 +1,42 @@
+// Serves the copies that static/js/offline.js keeps, when the server cannot be reached or is too slow.
+const PATIENCE = 4_000;
+const SHEET = /^\/characters\/[0-9a-f-]{36}\/$/;
+const FILES = ["style", "script", "font", "image"];
+
+// Once a page has come from its copy, its files do too, without each waiting for the server in turn.
+let cutOffUntil = 0;
+
+addEventListener("install", () => skipWaiting());
+addEventListener("activate", (event) => event.waitUntil(clients.claim()));
+
+addEventListener("fetch", (event) => {
+  const { request } = event;
+  const path = new URL(request.url).pathname;
+  if (request.method !== "GET") return;
+  if (request.mode === "navigate" && SHEET.test(path)) event.respondWith(openSheet(request, path));
+  else if (FILES.includes(request.destination)) event.respondWith(loadFile(request));
+});
+
+async function openSheet(request, path) {
+  const copy = await caches.match(path);
+  if (!copy) return fetch(request);
+  const response = await fetchInTime(request);
+  if (!response || response.status >= 500) {
+    cutOffUntil = Date.now() + 10_000;
+    return copy;
+  }
+  cutOffUntil = 0;
+  // The character is gone, or whoever asks is no longer signed in.
+  if (response.status === 404 || response.type === "opaqueredirect") await (await caches.open("sheets")).delete(path);
+  return response;
+}
+
+async function loadFile(request) {
+  const findCopy = () => caches.match(request, { ignoreVary: true });
+  const copy = Date.now() < cutOffUntil && (await findCopy());
+  return copy || fetch(request).catch(async () => (await findCopy()) ?? Response.error());
+}
+
+function fetchInTime(request) {
+  return Promise.race([fetch(request).catch(() => null), new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
+}
