@@ -99,12 +99,15 @@ class StartForm(NewCharacterForm):
             raise forms.ValidationError("There is no such ready-made character.")
         if kind == "archetype" and slug not in {each.id for each in archetypes(self.game)}:
             raise forms.ValidationError("There is no such archetype.")
+        return way
+
+    def clean(self) -> None:
+        kind, _, slug = self.cleaned_data.get("way", "").partition(" ")
         if kind == "ready" and evaluate(self.build_ready_made(slug)).broken:
             sheet = self.ready_mades[slug].sheet
             raise forms.ValidationError(
                 f"{sheet.name} ({sheet.tagline}) cannot start that low. Choose a higher start, or another way."
             )
-        return way
 
     def build_ready_made(self, slug: str) -> CharacterData:
         """Return a ready-made file as its card shows it, or at the level or tier that the player changed to."""
