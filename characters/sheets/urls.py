@@ -1,13 +1,11 @@
 from django.urls import path
-from django.views.generic import RedirectView
 
 from characters.sheets.views import notes, offline, portraits, print_jobs, printing, sheet
 
 urlpatterns = [
     path("characters/<uuid:pk>/", sheet.sheet, name="sheet"),
     path("characters/<uuid:pk>/gear/", sheet.gear_list, name="gear_list"),
-    # Players have bookmarks of this address.
-    path("characters/<uuid:pk>/play/", RedirectView.as_view(pattern_name="sheet"), name="play"),
+    path("characters/<uuid:pk>/play/", sheet.play_bookmark, name="play"),
     path("characters/<uuid:pk>/play/notes/", notes.notes_page, name="play_notes"),
     path("characters/<uuid:pk>/play/<slug:name>/", sheet.play_action, name="play_action"),
     path("characters/<uuid:pk>/manifest.json", offline.manifest, name="manifest"),

@@ -152,7 +152,10 @@ const playQueue = (() => {
         onceInputs.restore();
         table.querySelector(".refusal")?.scrollIntoView({ block: "nearest" });
       },
-      findElements: () => [document.getElementById(tap.form)].filter(Boolean),
+      findElements() {
+        const form = document.getElementById(tap.form);
+        return form ? [form.closest(".tile, li") ?? form] : [];
+      },
       onSetAside() {
         keptTaps.remove(tap.id);
         job.isKept = false;

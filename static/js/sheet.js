@@ -24,6 +24,12 @@
   addEventListener("hashchange", () => showPane(location.hash));
   showPane(location.hash);
 
+  // A new share link is shown at once.
+  if (location.hash === "#share") {
+    document.getElementById("share")?.showPopover();
+    history.replaceState(null, "", location.pathname);
+  }
+
   // The table's list
 
   const search = document.getElementById("shop-search");

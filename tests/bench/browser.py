@@ -65,11 +65,10 @@ def _chromium():
 
 
 def _places(run):
-    places = {"a wizard step": [], "a sheet": [], "play": []}
+    places = {"a wizard step": [], "a sheet": []}
     for label, visitor, character in seated_characters(run.chance):
         places["a wizard step"].append((label, visitor, url("step", character, _priced_step(character))))
         places["a sheet"].append((label, visitor, url("sheet", character)))
-        places["play"].append((label, visitor, url("sheet", character)))
     return places
 
 
@@ -107,7 +106,7 @@ def first_visit(run):
 @row("Click to updated number")
 def click(run):
     places = _places(run)
-    places = {"A wizard stepper": places["a wizard step"], "A pool": places["play"]}
+    places = {"A wizard stepper": places["a wizard step"], "A pool": places["a sheet"]}
     with _chromium() as new_page:
         for title, pages in places.items():
             samples = Samples()

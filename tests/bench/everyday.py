@@ -66,12 +66,6 @@ def sheet_page(run):
         yield page(label, visitor, url("sheet", character))
 
 
-@timed("The play page", EVERYDAY, each=True)
-def play_page(run):
-    for label, visitor, character in starting_characters(run.chance):
-        yield page(label, visitor, url("sheet", character))
-
-
 @timed("A pool change", EVERYDAY)
 def pool(run):
     for each in starting_characters(run.chance):
@@ -118,7 +112,7 @@ def roster_poll(run):
         yield poll(game, party.gm, url("roster", party.campaign))
 
 
-@timed("A play page's poll with nothing new", EVERYDAY)
+@timed("A sheet's poll with nothing new", EVERYDAY)
 def play_poll(run):
     for label, visitor, character in starting_characters(run.chance):
         yield poll(label, visitor, url("sheet", character))

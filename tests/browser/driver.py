@@ -113,11 +113,23 @@ def finish(page):
     go(page, "Review")
     with page.expect_navigation():
         page.get_by_role("button", name=re.compile("^Finish( without submitting)?$")).click()
-    expect_finished(page)
-
-
-def expect_finished(page):
     expect(page.locator("#origins")).to_contain_text("Finished")
+
+
+def show_part(page, name):
+    """Turn to one part of the sheet, as a phone needs."""
+    link = page.locator(".pane-bar").get_by_role("link", name=name)
+    if link.is_visible():
+        link.click()
+
+
+def tab(page, name):
+    """Go to another page of a character or campaign. The sheet has those under More."""
+    links = page.locator(".tabs, #head, #sheet-menu").get_by_role("link", name=_starting(name))
+    if not links.count():
+        page.get_by_role("button", name="More", exact=True).click()
+    with page.expect_navigation():
+        links.first.click()
 
 
 def choose_from_menu(page, name):

@@ -6,6 +6,7 @@ from tests.browser.driver import (
     PHONE,
     assert_accessible,
     assert_fits_a_phone,
+    choose_from_menu,
     go,
     onward,
     open_step,
@@ -58,7 +59,7 @@ def test_the_pages_around_the_wizard_are_accessible(screen, new_page):
     sign_up(page)
     check()
     take(page, "cradle", "Ilse Kade")
-    page.get_by_role("button", name="Share").click()
+    choose_from_menu(page, "Share")
     check()
     page.get_by_role("button", name="Make a link").click()
     link = page.get_by_label("Share link").input_value()

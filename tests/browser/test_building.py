@@ -86,7 +86,7 @@ def test_the_chapters_floater(signed_in):
     onward(page)
     train_a_pirate(page, "Agility", "Health")
 
-    numbers = {"hp": ("Health Points", "26"), "xp_left": ("XP left", "3"), "gold_left": ("Gold left", "20.2 oz")}
+    numbers = {"hp": ("Health Points", "26"), "xp_left": ("XP left", "3"), "gold_left": ("Gold", "20.2 oz")}
     assert_printed(page, "Ilse Kade", numbers)
     expect(page.locator(".dice-log summary")).to_have_text("Typed in")
 

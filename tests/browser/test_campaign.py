@@ -11,6 +11,7 @@ from tests.browser.driver import (
     number,
     press,
     sign_up,
+    tab,
     take,
     type_dice,
     write,
@@ -21,11 +22,6 @@ from tests.conftest import PASSWORD
 def click(page, name, role="button"):
     with page.expect_navigation():
         page.get_by_role(role, name=name).first.click()
-
-
-def tab(page, name):
-    with page.expect_navigation():
-        page.locator(".tabs").get_by_role("link", name=name, exact=True).click()
 
 
 def line(page, name):

@@ -13,13 +13,10 @@ from tests.browser.driver import (
     raise_to,
     sign_up,
     stepper,
+    tab,
     take,
     tick,
 )
-
-
-def tab(page, name):
-    page.locator(".tabs").get_by_role("link", name=re.compile(f"^{name}")).click()
 
 
 def click(page, name):
@@ -75,7 +72,7 @@ def test_a_career_in_each_advancing_game_and_part_of_it_undone(new_page):
     press(page, "Choose for me")
     expect(page.locator("#step")).to_contain_text("This makes you a Rising Hero")
     click(page, "Done")
-    expect(page.locator(".banner")).to_contain_text("Rising Hero")
+    expect(page.locator("#head")).to_contain_text("Rising Hero")
     open_career(page)
     click(page, "Take back the choices")
     expect(page.locator(".banner")).to_contain_text("Local Hero")

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.driver import PHONE, assert_accessible, assert_fits_a_phone, number, sign_up
+from tests.browser.driver import PHONE, assert_accessible, assert_fits_a_phone, choose_from_menu, number, sign_up
 from tests.conftest import PASSWORD
 
 
@@ -16,7 +16,7 @@ def test_a_player_exports_imports_makes_a_token_and_leaves_on_a_phone(new_page):
     page.get_by_role("button", name="Take ").first.click()
     hp = number(page, "hp").first.inner_text()
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download the file").click()
+        choose_from_menu(page, "Download the file")
 
     page.goto("/data/")
     chooser = page.get_by_label("A character file or an archive")

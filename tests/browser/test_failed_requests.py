@@ -70,7 +70,6 @@ def details(signed_in):
 @pytest.fixture
 def play(signed_in):
     take(signed_in, "psi-morphs", "Gentlepaw")
-    signed_in.goto(f"{signed_in.url}play/")
     return signed_in
 
 

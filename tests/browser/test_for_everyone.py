@@ -69,7 +69,7 @@ def test_a_character_is_built_by_keyboard_alone(signed_in):
     use(button("Undo"))
     leave_by("Review")
     leave_by("Finish")
-    expect(page.locator(".banner")).to_contain_text("Human · Soldier")
+    expect(page.locator("#head")).to_contain_text("Human · Soldier")
     expect(number(page, "ac")).to_have_text("12")
 
 

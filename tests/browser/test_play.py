@@ -1,4 +1,4 @@
-"""Play mode and the GM's screen, against the real server."""
+"""A sheet in play and the GM's screen, against the real server."""
 
 import json
 import subprocess
@@ -7,7 +7,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import PHONE, assert_accessible, assert_fits_a_phone, sign_up, take
+from tests.browser.driver import PHONE, assert_accessible, assert_fits_a_phone, show_part, sign_up, take
 from tests.server import PATIENCE
 
 TAPPER = """
@@ -35,12 +35,7 @@ def tap(page, name):
 
 
 def level(page, key):
-    return page.locator(f"#pool-{key} .level b")
-
-
-def play(page, game, name):
-    take(page, game, name)
-    click(page, "Play", "link")
+    return page.locator(f"#pool-{key} > .level b")
 
 
 @pytest.fixture
@@ -53,7 +48,7 @@ def table(new_page):
     gm.get_by_label("Ad Astra").check()
     click(gm, "Start the campaign")
     sign_up(ann)
-    play(ann, "ad-astra", "Tamsin Vor")
+    take(ann, "ad-astra", "Tamsin Vor")
     sheet = ann.url
     ann.goto(gm.get_by_label("Invitation link").input_value())
     click(ann, "Join and choose a character")
@@ -66,6 +61,7 @@ def table(new_page):
 def test_an_award_arrives_while_the_player_types_and_text_caret_and_focus_stay(table):
     gm, ann = table
     ann.get_by_label("Hit points: by how much").fill("7")
+    show_part(ann, "Story")
     notes = ann.get_by_role("textbox", name="Notes")
     notes.fill("The captain lies")
     notes.evaluate("box => box.setSelectionRange(4, 4)")
@@ -80,7 +76,8 @@ def test_an_award_arrives_while_the_player_types_and_text_caret_and_focus_stay(t
     expect(ann.locator("#notes-status")).to_have_text("Saved")
 
     gm.get_by_label("What for").fill("Ambu")
-    tap(ann, "Melee")
+    show_part(ann, "Act")
+    tap(ann, "Melee attack")
     expect(gm.locator("#log")).to_contain_text("Tamsin Vor: Melee attack")
     gm.keyboard.type("sh")
     expect(gm.get_by_label("Pool")).to_have_value("heroism")
@@ -94,8 +91,9 @@ def test_an_award_arrives_while_the_player_types_and_text_caret_and_focus_stay(t
     assert_fits_a_phone(gm)
 
     ann.reload()
+    show_part(ann, "Story")
     expect(notes).to_have_value("The new captain lies")
-    click(ann, "Rolls", "link")
+    ann.goto(gm.url.replace("screen", "rolls"))
     assert_accessible(ann)
     assert_fits_a_phone(ann)
 
@@ -105,9 +103,9 @@ def test_simultaneous_changes_by_gm_and_player_from_separate_processes_all_count
     full, times = int(level(ann, "hp").inner_text()), 15
     damage = {"key": "hp", "sign": -1, "characters": gm.get_by_label("Tamsin Vor").get_attribute("value")}
     jobs = [
-        (ann, f"{ann.url}pool/", 1),
-        (ann, f"{ann.url}pool/", 2),
-        (gm, f"{ann.url}pool/", 4),
+        (ann, f"{ann.url}play/pool/", 1),
+        (ann, f"{ann.url}play/pool/", 2),
+        (gm, f"{ann.url}play/pool/", 4),
         (gm, f"{gm.url}pools/", 8),
     ]
     tappers = []
@@ -128,7 +126,7 @@ def test_simultaneous_changes_by_gm_and_player_from_separate_processes_all_count
 
 def test_fast_taps_all_count_in_order_even_when_an_answer_is_lost(signed_in):
     page = signed_in
-    play(page, "psi-morphs", "Gentlepaw")
+    take(page, "psi-morphs", "Gentlepaw")
     expect(page.locator("#pool-hp")).to_contain_text("25 of 25")
     held = []
     page.route("**/play/pool/", lambda route: held.append(route), times=1)
@@ -145,7 +143,7 @@ def test_fast_taps_all_count_in_order_even_when_an_answer_is_lost(signed_in):
 
 def test_a_clash_of_notes_shows_both_and_can_keep_both(signed_in):
     page = signed_in
-    play(page, "cradle", "Ilse Kade")
+    take(page, "cradle", "Ilse Kade")
     other = page.context.new_page()
     other.goto(page.url)
     other.get_by_role("textbox", name="Notes").fill("Theirs")
@@ -159,29 +157,11 @@ def test_a_clash_of_notes_shows_both_and_can_keep_both(signed_in):
 def test_it_works_without_javascript(new_page):
     page = new_page(java_script_enabled=False)
     sign_up(page)
-    play(page, "ad-astra", "Tamsin Vor")
-    click(page, "Melee")
+    take(page, "ad-astra", "Tamsin Vor")
+    click(page, "Melee attack")
     click(page, "Heroism +10")
     page.get_by_role("link", name="Edit the notes").click()
     page.get_by_role("textbox", name="Notes").fill("By hand")
     click(page, "Save the notes")
     expect(level(page, "heroism")).to_have_text("2")
     expect(page.locator("#notes-link")).to_contain_text("By hand")
-
-
-def test_each_games_page_is_accessible_and_fits_a_phone(new_page):
-    page = new_page(**PHONE)
-    sign_up(page)
-    for game, name in (("ad-astra", "Oren"), ("ail", "Ione"), ("cradle", "The Purser"), ("psi-morphs", "Gentlepaw")):
-        play(page, game, name)
-        if game == "ad-astra":
-            page.get_by_label("Hit points: by how much").fill("30")
-            tap(page, "Damage Hit points")
-            tap(page, "Hold on")
-        else:
-            tap(page, "d20")
-        expect(page.locator("#news .total")).to_be_visible()
-        for fold in page.locator(".fold > summary").all():
-            fold.click()
-        assert_accessible(page)
-        assert_fits_a_phone(page)

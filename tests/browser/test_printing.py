@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.driver import PHONE, assert_accessible, assert_fits_a_phone, pdf_text, sign_up
+from tests.browser.driver import PHONE, assert_accessible, assert_fits_a_phone, choose_from_menu, pdf_text, sign_up
 from tests.characters import files
 
 
@@ -35,7 +35,7 @@ def test_a_gm_prints_on_a_phone(new_page):
     assert "Starter" in pdf_text(page)
 
     page.goto(f"/characters/{npc}/")
-    page.get_by_role("link", name="Print options Letter").click()
+    choose_from_menu(page, "Print options")
     check()
     page.get_by_role("link", name="Copy as text").click()
     check()

@@ -86,7 +86,7 @@ PAGES = {
     "plan": (["character"], {OWNER}, None),
     "plan_part": (["character", 1], {OWNER}, {OWNER}),
     "gear_list": (["character"], TRUSTED, None),
-    "play": (["character"], SIGNED_IN, SIGNED_IN),  # It only leads to the sheet.
+    "play": (["character"], PARTY, None),
     "service_worker": ([], ALL, None),
     "manifest": (["character"], TRUSTED, None),
     "play_notes": (["character"], TRUSTED, TRUSTED),
@@ -234,7 +234,11 @@ def test_an_api_call_admits_its_roles_and_no_others(scene, call):
     method, path = call.split()
     character = fresh(scene.character)
     pk = scene.table.campaign.pk if path.startswith("/campaigns") else character.pk
-    body = {"/characters/{pk}/pools": {"pool": "focus", "amount": -1}, "/characters/{pk}": character.file}.get(path, {})
+    body = {
+        "/characters/{pk}/pools": {"pool": "focus", "amount": -1},
+        "/characters/{pk}/money": {"amount": 1, "label": "Tip"},
+        "/characters/{pk}": character.file,
+    }.get(path, {})
     admitted = set()
     for role, client in scene.clients.items():
         address = path.format(pk=pk, game="ail", name="none")

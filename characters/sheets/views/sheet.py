@@ -53,6 +53,12 @@ def play_action(request: HttpRequest, pk: UUID, name: str) -> HttpResponse:
 
 
 @read_only
+def play_bookmark(request: HttpRequest, pk: UUID) -> HttpResponse:
+    """Lead to the sheet from the address that players have bookmarked for play."""
+    return redirect(get_access(request, pk, "see").character)
+
+
+@read_only
 def gear_list(request: HttpRequest, pk: UUID) -> HttpResponse:
     """Search a list of gear that is too long for the sheet to carry."""
     access = get_access(request, pk, "owner_or_gm")
@@ -136,12 +142,11 @@ def share(request: HttpRequest, pk: UUID) -> HttpResponse:
     match request.POST.get("share"):
         case "on":
             character.share_token = character.share_token or secrets.token_urlsafe(18)
-            link = build_share_url(request, character)
-            messages.success(request, f"Anyone can read this sheet at {link} until you revoke that under More, Share.")
+            messages.success(request, "The sheet is shared. Its link is under More, Share.")
         case "off":
             character.share_token = None
             messages.success(request, "The link is revoked. A new one will have another address.")
         case _:
             raise Refused("Sharing can only be turned on or off, so nothing was changed.")
     character.save(update_fields=["share_token"])
-    return redirect(character)
+    return redirect(character.get_absolute_url() + ("#share" if character.share_token else ""))

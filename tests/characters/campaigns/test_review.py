@@ -47,7 +47,7 @@ def test_a_later_change_to_the_build_shows_as_a_difference_and_a_story_does_not(
     review = text_of(table.gm.get(url("review", pirate)))
     assert state(pirate) == "changed"
     assert "Medkit 0 to 2" in review
-    assert "Gold left 20.2 to 18.2" in review
+    assert "Gold 20.2 to 18.2" in review
     tab.press("undo")
     assert state(pirate) == "approved"
 

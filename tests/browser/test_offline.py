@@ -1,0 +1,108 @@
+"""A sheet on bad Wi-Fi. The server is on loopback, which browsers trust as they do HTTPS."""
+
+import pytest
+from playwright.sync_api import Error, expect
+
+from tests.browser.driver import sign_up, take
+
+
+def open_sheet(page):
+    sign_up(page)
+    take(page, "ad-astra", "Tamsin Vor")
+    return page
+
+
+@pytest.fixture
+def sheet(page):
+    """Tamsin Vor with 12 HP, once her sheet is kept on the device."""
+    open_sheet(page)
+    expect(page.locator("html")).to_have_attribute("data-offline", "ready")
+    page.wait_for_function("() => navigator.serviceWorker.controller")
+    return page
+
+
+def cut_off(page):
+    page.context.set_offline(True)
+    # Chromium's switch does not reach a service worker's own requests.
+    page.context.route("**/*", lambda route: route.abort())
+
+
+def reconnect(page):
+    page.context.unroute("**/*")
+    page.context.set_offline(False)
+
+
+def tap(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def hit_points(page):
+    return page.locator("#pool-hp > .level b")
+
+
+def test_a_pools_number_moves_before_the_server_answers(page):
+    open_sheet(page).route("**/play/pool/", lambda route: None)
+    tap(page, "Damage Hit points")
+    expect(hit_points(page)).to_have_text("11")
+
+
+def test_taps_and_notes_wait_through_a_reload_and_count_once(sheet):
+    tap(sheet, "Damage Hit points")
+    expect(sheet.locator("#news")).to_contain_text("to 11")
+    sheet.wait_for_function("async () => (await (await caches.match(location.pathname)).text()).includes('to 11')")
+    cut_off(sheet)
+    tap(sheet, "Damage Hit points")
+    tap(sheet, "Take off: Patrol Vest")
+    sheet.get_by_role("textbox", name="Notes").fill("In the tunnel")
+    sheet.reload()
+    expect(hit_points(sheet)).to_have_text("10")
+    expect(sheet.get_by_role("textbox", name="Notes")).to_have_value("In the tunnel")
+    second = sheet.context.new_page()
+    second.goto(sheet.url)
+    reconnect(sheet)
+    expect(sheet.locator("#notes-status")).to_have_text("Saved")
+    for page in (sheet, second):
+        expect(page.locator("#fact-1 > .level b")).to_have_text("12")
+        expect(page.locator("#pending")).to_be_empty()
+        expect(hit_points(page)).to_have_text("10")
+
+
+def test_undo_takes_back_a_tap_that_is_waiting(sheet):
+    cut_off(sheet)
+    for name in ("Damage Hit points", "Spend Heroism", "Undo", "Undo"):
+        tap(sheet, name)
+        sheet.wait_for_timeout(600)  # Or the second Undo would be the second half of a double click.
+    expect(hit_points(sheet)).to_have_text("12")
+    reconnect(sheet)
+    expect(sheet.locator("#news")).to_contain_text("Undone: Hit points -1")
+    expect(sheet.locator("#pool-heroism > .level b")).to_have_text("3")
+
+
+def test_without_a_service_worker_a_roll_shows_its_formula_and_takes_its_faces(new_page):
+    page = open_sheet(new_page(service_workers="block"))
+    page.route("**/*", lambda route: route.abort())
+    tap(page, "Sword damage")
+    expect(page.locator("#prompt-formula")).to_have_text("1d8+1")
+    page.get_by_label("The face of each die").fill("6")
+    tap(page, "Enter")
+    page.unroute("**/*")
+    expect(page.locator("#news .total")).to_have_text("7")
+    expect(page.locator("#log li")).to_have_count(1)
+
+
+def test_signing_out_clears_what_the_device_kept(sheet):
+    address = sheet.url
+    sheet.locator(".account-button").click()
+    tap(sheet, "Sign out")
+    expect(sheet.get_by_role("link", name="Sign in").first).to_be_visible()
+    assert sheet.evaluate("async () => [await caches.keys(), localStorage.length]") == [[], 0]
+    cut_off(sheet)
+    with pytest.raises(Error, match="ERR_"):
+        sheet.goto(address)
+
+
+def test_the_sheet_can_be_installed(sheet):
+    manifest = sheet.context.new_cdp_session(sheet).send("Page.getAppManifest")
+    assert manifest["errors"] == []
+    assert manifest["manifest"]["startUrl"] == sheet.url
+    assert all(sheet.request.get(icon["url"]).ok for icon in manifest["manifest"]["icons"])
