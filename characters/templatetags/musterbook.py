@@ -15,6 +15,7 @@ from django.utils.text import slugify
 from characters.content.updates import EntryUpdate, find_updates
 from characters.models import Character
 from characters.services.advancement import describe_waiting
+from characters.sheets.example import render_example_sheet
 from characters.ui.fragments import render_fragment
 from characters.ui.markup import emblem, once_token, portrait_or_initials, source_tag
 from characters.ui.terms import term_definitions, with_terms
@@ -33,6 +34,7 @@ register.filter("source_tag", source_tag)
 register.filter("to_spend", describe_waiting)
 register.filter("with_terms", with_terms)
 register.simple_tag(term_definitions, name="term_definitions")
+register.simple_tag(render_example_sheet, name="example_sheet")
 register.simple_tag(emblem, name="emblem")
 register.simple_tag(portrait_or_initials, name="portrait_or_initials")
 register.simple_tag(once_token, name="once_token")

@@ -30,3 +30,14 @@ def test_my_characters_narrows_as_one_types_and_back_returns_to_that(new_page):
         page.locator("#matches .banner").tap()
     page.go_back()
     expect(names).to_have_text(["Tamsin Vor"])
+
+
+def test_a_number_on_the_first_pages_sheet_opens_to_its_sum(new_page):
+    page = new_page(**PHONE)
+    page.goto("/")
+    page.get_by_role("link", name="Psi Morphs", exact=True).tap()
+    expect(page.locator("#example")).to_contain_text("Gentlepaw")
+    assert_fits_a_phone(page)
+    page.get_by_role("button", name="Hit points 25").tap()
+    expect(page.get_by_role("dialog", name="Hit points")).to_contain_text("In all 25")
+    assert_accessible(page)

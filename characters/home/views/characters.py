@@ -31,7 +31,7 @@ PER_PAGE = 12
 @read_only
 def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
-        return render(request, "home/welcome.html", {"games": games().values(), "preview": preview_site(request)})
+        return _welcome(request)
     user = get_user(request)
     mine = user.characters.defer("undo")
     is_listed = Q(deleted_at=None) & (Q(seat=None) | Q(seat__npc=False))
@@ -58,6 +58,13 @@ def home(request: HttpRequest) -> HttpResponse:
         "just_deleted": "deleted" in request.GET and mine.exclude(deleted_at=None).order_by("-deleted_at").first(),
     }
     return render(request, "home/home.html", context)
+
+
+def _welcome(request: HttpRequest) -> HttpResponse:
+    """Show a visitor what Musterbook does, with a sheet of the game that `?game=` names."""
+    example = games().get(request.GET.get("game", "")) or next(iter(games().values()))
+    context = {"games": games().values(), "example": example, "preview": preview_site(request)}
+    return render(request, "home/welcome.html", context)
 
 
 @login_not_required
