@@ -18,7 +18,15 @@ from rulesets.core.odds import (
     keep_highest,
     sum_dice,
 )
-from rulesets.core.repairs import Pitfall, Repair, list_open_options, open_question, pay_for, with_counts
+from rulesets.core.repairs import (
+    Pitfall,
+    Repair,
+    list_open_options,
+    open_question,
+    pay_for,
+    was_ever_armed,
+    with_counts,
+)
 from rulesets.core.words import figure, signed
 
 USUAL_DC = 15
@@ -215,9 +223,7 @@ def check_key_stats(evaluation: Evaluation, spacer: Spacer) -> Iterator[Pitfall]
 
 
 def check_weapon(evaluation: Evaluation, spacer: Spacer) -> Iterator[Pitfall]:
-    if "psionic-weapons" in spacer.class_abilities or any(
-        each.entry.is_weapon for each in evaluation.holdings.values()
-    ):
+    if "psionic-weapons" in spacer.class_abilities or was_ever_armed(evaluation):
         return
     why = "You would go into your first fight bare-handed."
     yield Pitfall("gear", "no-weapon", "You have no weapon.", why, lambda: propose_weapons(evaluation), early=True)

@@ -176,7 +176,7 @@ def buy_equipment(build: Build, spacer: Spacer) -> None:
     step = build.step("equipment", "Equipment", "Optional. Roll for your credits, which are your money, then shop.")
     rolled = roll_credits(build, spacer)
     purse = Budget(build["credits_start"], "credit|credits", rule="credits")
-    help = "The book's armor figures are not known to us."
+    help = "We do not have the book's armor list, so the Starter armor is our own."
     build.lacked_value = "psionics" if spacer.robot else ""
     if armor := build.pick("armor", "Armor", build.content("armor"), required=False, budget=purse, help=help):
         build.add("credits_left", -purse.charges["armor"], armor.name)

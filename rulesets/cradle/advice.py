@@ -15,7 +15,15 @@ from rulesets.core.odds import (
     sum_dice,
 )
 from rulesets.core.questions import Option
-from rulesets.core.repairs import Pitfall, Repair, list_open_options, open_question, pay_for, with_counts
+from rulesets.core.repairs import (
+    Pitfall,
+    Repair,
+    list_open_options,
+    open_question,
+    pay_for,
+    was_ever_armed,
+    with_counts,
+)
 from rulesets.core.words import counted, figure, join_words
 from rulesets.cradle import data
 from rulesets.cradle.data import ADULT_AGE, BASE_GOLD, DEBT_AGE, PSIONIC_INT
@@ -214,7 +222,7 @@ def check_gear(evaluation: Evaluation, pirate: Pirate) -> Iterator[Pitfall]:
         why = "A brain in a jar always has 5 Health Points." if pirate.neuro_core else "Only a Neuro-Core has a vessel."
         message = f"Your body gains nothing from {names}."
         yield Pitfall("gear", "useless", message, why, lambda: [Repair(f"Put back {names}", answers)])
-    if not any(each.entry.is_weapon for each in evaluation.holdings.values()):
+    if not was_ever_armed(evaluation):
         why = "Pirates board ships for a living, and you would do it bare-handed."
         yield Pitfall("gear", "no-weapon", "You have no weapon.", why, lambda: propose_weapons(evaluation), early=True)
 

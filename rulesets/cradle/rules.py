@@ -86,7 +86,7 @@ def roll_attributes(build: Build, pirate: Pirate) -> None:
 
 def choose_gravity(build: Build, pirate: Pirate) -> None:
     """Step 2: choose a Gravity Rating or roll a d4 for it, and apply its modifiers."""
-    step = build.step("gravity", "Gravity", "The pull that you grew up under shaped you for good. Choose it, or roll.")
+    step = build.step("gravity", "Gravity", "The gravity that you grew up in shaped your body. Choose it, or roll.")
     die = build.dice("gravity", "Or roll for it", 1, 4, required=False, resets=("gravity",))
     rolled = list(GRAVITIES)[die.answer[0] - 1] if die.answer else None
     die.result = GRAVITIES[rolled].name if rolled else ""

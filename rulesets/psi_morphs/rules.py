@@ -104,7 +104,7 @@ def buy_group_ranks(build: Build, morph: Morph) -> None:
 
 def buy_misc_ranks(build: Build) -> None:
     """Step 5: buy 4 ranks in the miscellaneous groups."""
-    step = build.step("misc", "Other skills", "Split four ranks between everything that the skill groups leave out.")
+    step = build.step("misc", "Other skills", "Split four ranks between mental and physical tasks of all other kinds.")
     buy_ranks(build, "misc_ranks", "Miscellaneous ranks", MISC_GROUPS, 4, "rank|ranks")
     step.summary = step.budgets[0].summary
 
@@ -119,7 +119,7 @@ def buy_ranks(build: Build, key: str, label: str, groups: Mapping[str, str], cou
 
 def choose_sciences(build: Build, morph: Morph) -> None:
     """Step 6: choose a basic science for each rank in a group, and bonus sciences from any group."""
-    help = "Your powers and talents: one from a group for each rank in it, and bonus ones from any."
+    help = "Your powers and talents. Each rank in a group gives you one from that group. Bonus ones may be from any."
     step = build.step("sciences", "Sciences", help)
     morph.starting_intelligence = intelligence = build["intelligence"]
     build.add("bonus_sciences", count_bonus_sciences(intelligence), f"Half of Intelligence {intelligence}, rounded up")

@@ -78,7 +78,7 @@ def test_focus_stays_close_when_the_pressed_button_goes_away(signed_in):
     start(page, "Psi Morphs")
     page.get_by_role("button", name="Next: Attributes").click()
     page.get_by_label("Willpower", exact=True).fill("15")
-    for button in (page.locator("#troubles button").first, page.get_by_role("button", name="Undo")):
+    for button in (page.locator("#troubles .buttons button").first, page.get_by_role("button", name="Undo")):
         button.press("Enter")
         saved(page)
         expect(page.locator("#step :focus")).to_be_in_viewport()
@@ -95,7 +95,7 @@ def test_a_problem_stays_in_view_on_a_phone_and_leads_to_its_fixes(new_page):
     expect(page.locator("#to-fixes")).to_be_in_viewport()
     box.tap(trial=True)  # Fails if something lies over it.
     page.get_by_role("link", name="To fix").tap()
-    expect(page.locator("#troubles button").first).to_be_in_viewport()
+    expect(page.locator("#troubles .buttons button").first).to_be_in_viewport()
 
 
 @pytest.mark.parametrize("game", GAME_NAMES.values())

@@ -2,7 +2,7 @@
 
 from rulesets.core.repairs.candidates import with_counts
 from rulesets.core.repairs.fixes import list_fixes, list_open_options, open_question, pay_for
-from rulesets.core.repairs.proposals import Pitfall, Repair, find_pitfalls
+from rulesets.core.repairs.proposals import Pitfall, Repair, find_pitfalls, was_ever_armed
 from rulesets.core.repairs.search import repairs
 
 __all__ = [
@@ -14,5 +14,6 @@ __all__ = [
     "open_question",
     "pay_for",
     "repairs",
+    "was_ever_armed",
     "with_counts",
 ]

@@ -67,3 +67,9 @@ def find_pitfalls(evaluation: Evaluation) -> list[Pitfall]:
     find = evaluation.game.pitfalls
     found = find(evaluation, evaluation.state) if find else ()
     return [pitfall for pitfall in found if pitfall.key in evaluation.questions]
+
+
+def was_ever_armed(evaluation: Evaluation) -> bool:
+    """Tell whether the character has a weapon, or bought one at creation. One lost in play is no fault of the build."""
+    entries = (*evaluation.used.values(), *(holding.entry for holding in evaluation.holdings.values()))
+    return any(entry.is_weapon for entry in entries)

@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from rulesets.core.belongings import Belongings, Item
 from rulesets.core.campaign_rules import CampaignRules
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
@@ -158,6 +159,12 @@ def test_a_pirate_with_no_weapon_is_offered_one_for_their_skill():
 def test_a_weapon_from_before_the_attack_field_counts():
     evaluation = judge(FLOATER, content=[entry("gear", "harpoon", detail="3d6")], gear={"harpoon": 1})
     assert "no-weapon" not in codes(evaluation)
+
+
+@pytest.mark.parametrize(("gear", "count"), [(None, 1), ({"holdout-pistol": 1}, -1)], ids=["gained", "lost"])
+def test_a_weapon_gained_or_lost_in_play_brings_no_warning(gear, count):
+    belongings = Belongings(items={"holdout-pistol": Item(name="Holdout Pistol", count=count, in_use=count)})
+    assert "no-weapon" not in codes(evaluate(from_json(varied(FLOATER, gear=gear)).with_belongings(belongings)))
 
 
 def test_a_spacer_who_skipped_equipment_rolls_and_buys_in_one_press():
