@@ -21,7 +21,7 @@ def page(label, visitor, address):
 
 
 def poll(label, visitor, address):
-    tag = re.search(r'"tag" value="(\w+)"', visitor.get(address).text)[1]
+    tag = "".join(re.findall(r'tag" value="(\w+)"', visitor.get(address).text))
     return Case(label, partial(visitor.get, f"{address}?tag={tag}", LIVE, expect=204))
 
 
@@ -36,7 +36,7 @@ def _pool(character):
 
 def _roll(character, field):
     """One of the character's own that costs nothing or, where it has none, plain dice."""
-    free = ({field: roll.key} for tray in build_kit(character).trays for roll in tray.every if not roll.cost)
+    free = ({field: roll.key, "dice": "2d6"} for roll, _ in build_kit(character).offered() if not roll.cost)
     return next(free, {"dice": "2d6+1"})
 
 

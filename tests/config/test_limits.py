@@ -22,9 +22,9 @@ from characters.sheets.printing import jobs
 from characters.transfer.archive_import import ARCHIVE_BYTES, MOST_FILES, UNPACKED_BYTES
 from config import settings as shipped
 from config.commands import files
-from rulesets.core import limits
+from rulesets.core import belongings, dice, limits
 from rulesets.core.packs import report
-from rulesets.core.play import dice, state
+from rulesets.core.play import state, trade
 
 MB, DAY = 1_000_000, 24 * 60 * 60
 OF_THE_RULES = {
@@ -80,8 +80,8 @@ def test_the_table_has_the_figures_of_the_source():
             pictures.MOST_COSTLY_MEGAPIXELS,
         ],
         "Earlier pictures of a character": [portraits.KEPT],
-        "A roll in play": [dice.MOST_DICE, dice.MOST_SIDES, api_play.MOST_EXTRAS],
-        "A character in play": [state.MOST_POOLS, state.MOST_ITEMS, state.MOST_MONEY],
+        "A roll in play": [dice.MOST_DICE, dice.MOST_SIDES, dice.LONGEST_EXPLOSION, api_play.MOST_EXTRAS],
+        "A character in play": [state.MOST_POOLS, belongings.MOST_ITEMS, trade.MOST_BONUSES, belongings.MOST_MONEY],
         "An export's record": [MOST_HISTORY, MOST_ROLLS, MOST_PAYMENTS],
         "An archive to import": [
             ARCHIVE_BYTES,
