@@ -19,8 +19,8 @@ def render_example_sheet(game: Game[Any]) -> SafeString:
     document = next(iter(ready_made(game).values()), None)
     if document is None:
         return SafeString()
-    character = Character(game_id=game.id, name=document.name, file=document.as_json())
-    character.seat = None
+    # Without an id, it asks the database for no seat.
+    character = Character(id=None, game_id=game.id, name=document.name, file=document.as_json())
     # Nobody can play it, so it has no forms, and needs only the static `PlayForms.anchor`.
     return render_fragment(
         "sheets/live/example.jinja", page=SheetDisplay(character, None, PlayRecord()), forms=PlayForms
