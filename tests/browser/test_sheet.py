@@ -130,7 +130,7 @@ def test_looted_armor_is_worn_and_the_old_one_sold(phone):
     tap(phone, "Wear: Trooper Plate")
     expect(phone.locator("#fact-1 > .level b")).to_have_text("16")
     tap(phone, "Patrol Vest")
-    phone.get_by_role("dialog").get_by_label("For, in all").fill("200")
+    phone.get_by_role("dialog").get_by_label("Sell for, in all").fill("200")
     tap(phone, "Sell")
     expect(phone.locator("#purse > .level b")).to_have_text("760")
     tap(phone, "Undo")
