@@ -40,7 +40,8 @@ def rename_entry(document: CharacterData, kind: str, old: str, new: str) -> Char
 
     content = [rename_mentions(entry) for entry in document.content]
     adjustments = [each.model_copy(update={"key": _replace_ids(each.key, keys)}) for each in document.adjustments]
-    return document.with_answers(answers).with_content(content).with_adjustments(adjustments)
+    plan = [{name: _replace_ids(answer, keys or {old: new}) for name, answer in part.items()} for part in document.plan]
+    return document.with_answers(answers).with_content(content).with_adjustments(adjustments).with_plan(plan)
 
 
 def _offers_entry(question: object, kind: str, entry_id: str) -> bool:

@@ -80,7 +80,7 @@ def undo_spending(character: Character, by: User) -> None:
     while len(advances) > step.advance and not career.is_given(character.game, advances[-1]):
         advances.pop()
     document = character.document.with_advances(advances)
-    _cap_brought_advances(character, document)
+    cap_brought_advances(character, document)
     rewind_character(character, document, by=by, event=f"Took back the choices of {step.title}")
 
 
@@ -97,7 +97,7 @@ def undo_advance(character: Character, by: User) -> None:
     if step is None:
         raise Refused("There is no advance to undo.")
     document = character.document.with_advances(character.document.advances[:-1])
-    _cap_brought_advances(character, document)
+    cap_brought_advances(character, document)
     apply_grant(character, document, by=by, event=f"Undid {step.title}")
 
 
@@ -109,7 +109,7 @@ def _append_advance(character: Character, advance: career.Advance) -> CharacterD
     return career.append_advance(character.document, advance)
 
 
-def _cap_brought_advances(character: Character, document: CharacterData) -> None:
+def cap_brought_advances(character: Character, document: CharacterData) -> None:
     """Forget brought advances that were undone, or the next advance would count as gained elsewhere."""
     seat = character.current_seat
     if seat and seat.brought_advances > len(document.advances):

@@ -2,9 +2,20 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import PHONE, assert_accessible, assert_fits_a_phone, number, press, saved, sign_up, take
+from tests.browser.driver import (
+    PHONE,
+    assert_accessible,
+    assert_fits_a_phone,
+    number,
+    press,
+    saved,
+    sign_up,
+    stepper,
+    take,
+)
 
 
 def click(page, name, role="button"):
@@ -96,3 +107,20 @@ def test_a_new_tier_asks_for_its_gifts_before_the_way_out(new_page):
     expect(page.locator("#to-choice")).to_have_text("2 choices to make")
     page.locator("#to-choice").tap()
     expect(page.get_by_label("Free stat points, 1 of 1")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("path", ["advance/1/", "advance/plan/1/"])
+def test_quick_taps_all_count_in_an_advance_that_is_not_saved_yet(new_page, path):
+    page = new_page(**PHONE)
+    sign_up(page)
+    take(page, "ail", "Joss Pellam")
+    open_page(page, "build/concept/")
+    page.get_by_label("Character Points", exact=True).fill("60")
+    saved(page)
+    open_page(page, path)
+    for name in ("Aether", "Unarmed", "Aether", "Aether"):
+        page.get_by_role("button", name=f"Raise {name} for").dispatch_event("click")
+    saved(page)
+    page.reload()
+    expect(stepper(page, "Aether")).to_have_value("4")
+    expect(stepper(page, "Unarmed")).to_have_value("2")

@@ -4,6 +4,7 @@ from django.http import QueryDict
 
 from characters.common.errors import Refused
 from characters.services.access import Access
+from characters.services.advancement import cap_brought_advances
 from characters.services.history import PLAN, forget_empty_edit
 from characters.services.saving import NewDice
 from characters.services.undo import Change
@@ -91,6 +92,7 @@ class SpendingEdit(AdvanceEdit):
 
     def note_change(self) -> None:
         super().note_change()
+        cap_brought_advances(self.character, self.character.document)
         advances = self.character.document.advances[self.index : self.index + 1]
         if not any(career.chosen_part(self.character.game, advance) for advance in advances):
             forget_empty_edit(self.character)

@@ -82,6 +82,10 @@ class AdvancePage(WizardPage, Generic[E]):
         return [each for each in budgets if each is budgets[0] or each.total or each.spent]
 
     @property
+    def spending_number(self) -> int | None:
+        return find_number_to_spend_in(self.character)
+
+    @property
     def open_choices(self) -> list[Problem]:
         return [problem for problem in self.step.problems if problem.todo]
 
@@ -170,10 +174,6 @@ class PlanPage(AdvancePage[PlanEdit]):
     @property
     def title(self) -> str:
         return "Plan ahead"
-
-    @property
-    def spending_number(self) -> int | None:
-        return find_number_to_spend_in(self.character)
 
     @cached_property
     def parts(self) -> list[PlannedPart]:

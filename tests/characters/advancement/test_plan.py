@@ -3,9 +3,11 @@
 import pytest
 from django.urls import reverse
 
+from characters.content.renaming import rename_entry
 from characters.models import Character
 from characters.services.approval import get_approval
 from rulesets.core.entries import Entry
+from rulesets.core.file import from_json
 from rulesets.core.planning.projection import list_parts
 from tests.characters.advancement_support import (
     advances,
@@ -127,3 +129,9 @@ def test_a_plan_travels_with_the_campaign_entries_that_it_names(table, player, d
 def test_a_character_at_the_highest_level_has_nothing_to_plan(player, user):
     hulk = make(user, case("ad-astra", "level 10 Hulk: no cap on stats"), finish=True)
     assert "nothing to plan" in text_of(player.get(url("plan", hulk), follow=True))
+
+
+def test_a_plan_follows_an_entry_to_its_new_id():
+    knots = {"kind": "skill", "id": "knots", "name": "Knots", "difficulty": "average"}
+    pirate = from_json(case("cradle") | {"content": [knots], "plan": [{"buy": {"skill:knots": 2}}]})
+    assert rename_entry(pirate, "skill", "knots", "ropes").plan == [{"buy": {"skill:ropes": 2}}]

@@ -128,3 +128,17 @@ def test_the_career_forgets_the_reason_of_an_undone_grant(at, player):
     press(at.gm, at.character, "undo")
     press(at.gm, at.character, "grant", xp=9)
     assert "The heist" not in text_of(player.get(url("career", at.character)))
+
+
+def test_an_award_in_place_of_an_emptied_advance_is_not_from_elsewhere(table, player):
+    file = case("cradle") | {"advances": [{"buy": ["skill:perception"]}]}
+    del file["choices"]["skills"]["perception"]
+    at = table(file)
+    open_advance(player, at.character, 1).post({"advances.0.buy/skill:perception": 0})
+    press(at.gm, at.character, "grant", xp=9)
+    assert fresh(at.character).document.campaign_rules.asks == ()
+
+
+def test_a_past_advance_points_to_the_present_one(at, player):
+    press(at.gm, at.character, "grant", xp=1)
+    assert url("spend", at.character, 2) in open_advance(player, at.character, 1).response.text

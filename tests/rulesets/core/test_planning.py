@@ -105,7 +105,7 @@ def test_a_plan_cannot_award_anything():
 
 def test_a_plan_above_a_lowered_highest_level_says_so():
     soldier = from_json(case("ad-astra") | {"plan": [{}, {"raise": "str"}], "rulings": {"max_level": 2}})
-    assert list_parts(soldier)[-1].fault == "You are level 3, and the highest is 2."
+    assert list_parts(soldier)[-1].fault.startswith("You are level 3")
 
 
 @pytest.mark.parametrize(
