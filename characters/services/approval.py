@@ -8,7 +8,7 @@ from characters.models import Campaign, Character, Seat
 from rulesets.core.belongings import NO_BELONGINGS
 from rulesets.core.character import CharacterData
 from rulesets.core.differences import Difference, differences
-from rulesets.core.evaluation import Evaluation, evaluate
+from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Question
 from rulesets.core.spending import BuildChange, classify_change
@@ -61,9 +61,15 @@ class Approval:
     def state(self) -> str:
         if self.seat.review or self.seat.approved_file is None:
             return self.seat.review or "none"
-        needs_review = self.change is BuildChange.SPENDING and (self.seat.campaign.review_spending or self.unanswered)
+        needs_review = self.change is BuildChange.SPENDING and (self.seat.campaign.review_spending or self._choice_asks)
         is_changed = needs_review or self.change is BuildChange.REBUILD or not self.character.evaluation.playable
         return "changed" if is_changed else "approved"
+
+    @property
+    def _choice_asks(self) -> list[Problem]:
+        """The unanswered asks that come of the player's choices, rather than of an item or of how it arrived."""
+        problems = self.character.evaluation.problems
+        return [problem for problem in problems if problem.severity == "ask" and problem.step != RULINGS_STEP]
 
     @property
     def has_news(self) -> bool:
@@ -75,7 +81,7 @@ class Approval:
         """What has changed since the GM last approved it or marked it as seen."""
         if self.seat.seen_file is None:
             return self.differences
-        return differences(self._evaluate(self.seat.seen_file), self.character.evaluation)
+        return differences(self._evaluate(self.seat.seen_file), self._build)
 
     @property
     def is_waiting(self) -> bool:

@@ -51,7 +51,7 @@ class ShortList(ListControl):
         has_ranks = isinstance(self.question, Ranks)
         lead = OptionGroup("What you have" if has_ranks else "Chosen", leads=True)
         more = OptionGroup("More that you have", open=False)
-        new = OptionGroup("New, and within reach" if has_ranks else "Within reach", open=not has_ranks)
+        new = OptionGroup("New to you" if has_ranks else "Within reach", open=not has_ranks)
         leading = set(self.leading)
         for option in self.question.options:
             if option.id in leading:

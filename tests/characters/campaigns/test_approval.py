@@ -1,10 +1,13 @@
 """What costs an approval and what does not, and the GM's digest."""
 
+from decimal import Decimal
+
 import pytest
 
 from characters.common.errors import Refused
 from characters.models import Campaign
-from characters.services import advancement
+from characters.services import advancement, trade
+from characters.services.access import Access
 from characters.services.approval import get_approval
 from rulesets.core.character import Adjustment
 from rulesets.core.entries import Entry
@@ -186,3 +189,17 @@ def test_the_ruling_on_tiers_keeps_the_free_point_and_heroic_skill(make_campaign
         table.save_rules(ruling_tier_from=ruling)
     after = fresh(hero).evaluation
     assert (after.values.totals, after.state.heroic, after.legal) == (before.values.totals, before.state.heroic, True)
+
+
+def test_the_digest_leaves_out_what_play_did_to_the_purse(table):
+    pirate = spent(table)
+    grant(table, pirate, xp=5)
+    trade.change_money(Access(fresh(pirate), table.ann.user), Decimal(7), "Loot")
+    assert "Gold" not in [each.label.split()[0] for each in get_approval(fresh(pirate)).digest]
+
+
+def test_an_ask_that_a_new_dice_policy_raises_does_not_hold_up_spending(table):
+    pirate = spent(table)
+    table.save_rules(typed_dice="False")
+    answer(pirate, {"advances.0.buy": ["skill:piloting", "skill:medicine"]})
+    assert (get_approval(fresh(pirate)).unanswered, state(pirate)) == (1, "approved")
