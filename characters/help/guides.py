@@ -24,7 +24,7 @@ MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
 @dataclass(frozen=True)
-class Guide:
+class HelpGuide:
     name: str
     """Its path within docs/, without ".md"."""
     title: str
@@ -41,7 +41,7 @@ def find_guides() -> Mapping[str, Path]:
 
 
 @cache
-def load_guide(name: str) -> Guide:
+def load_guide(name: str) -> HelpGuide:
     tokens = MARKDOWN.parse(find_guides()[name].read_text(encoding="utf-8"))
     headings = _anchor_headings(tokens)
     for token in tokens:
@@ -50,7 +50,7 @@ def load_guide(name: str) -> Guide:
             token.attrSet("tabindex", "0")  # It may scroll sideways, which the keyboard must be able to do.
     title = next((text for tag, _, text in headings if tag == "h1"), name)
     sections = {anchor: text for tag, anchor, text in headings if tag == "h2"}
-    return Guide(name, title, sections, mark_safe(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})))
+    return HelpGuide(name, title, sections, mark_safe(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})))
 
 
 def _anchor_headings(tokens: list[Token]) -> list[tuple[str, str, str]]:
