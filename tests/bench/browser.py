@@ -29,7 +29,9 @@ LOADED = """async () => {
     const files = [...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")];
     return {
         shift: observer.takeRecords().reduce((sum, each) => sum + each.value, 0),
-        files: files.map((each) => [new URL(each.name).pathname, each.encodedBodySize]),
+        // The copy for use offline reads each file again, from the cache.
+        files: files.filter((each) => each.transferSize)
+            .map((each) => [new URL(each.name).pathname, each.encodedBodySize]),
     };
 }"""
 # From the click's own time stamp to just after the frame in which a number has changed.
