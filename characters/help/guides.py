@@ -28,8 +28,8 @@ class HelpGuide:
     name: str
     """Its path within docs/, without ".md"."""
     title: str
-    sections: Mapping[str, str]
-    """The headings of its sections, by anchor."""
+    sections: list[tuple[str, str]]
+    """The anchor and heading of each section. In a dict, one called "Items" would hide `items` from a template."""
     html: SafeString
 
 
@@ -49,7 +49,7 @@ def load_guide(name: str) -> HelpGuide:
         if token.type in ("table_open", "fence"):
             token.attrSet("tabindex", "0")  # It may scroll sideways, which the keyboard must be able to do.
     title = next((text for tag, _, text in headings if tag == "h1"), name)
-    sections = {anchor: text for tag, anchor, text in headings if tag == "h2"}
+    sections = [(anchor, text) for tag, anchor, text in headings if tag == "h2"]
     return HelpGuide(name, title, sections, mark_safe(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})))
 
 
