@@ -61,3 +61,7 @@ def test_each_term_on_a_page_opens_exactly_one_definition(game):
     page = Client().get(reverse("primer", args=[game])).text
     targets = set(re.findall(r'class="term" popovertarget="([^"]+)"', page))
     assert {page.count(f' id="{target}"') for target in targets} == {1}
+
+
+def test_the_index_names_each_guides_sections(client):
+    assert "Starting a character · " in client.get("/help/").text
