@@ -159,10 +159,15 @@ class SpendingPage(AdvancePage[SpendingEdit]):
         return mark_next_part(self.next_part) if self.next_part else ""
 
     def find_errors(self) -> list[tuple[Problem, NavItem | None]]:
-        """Return this advance's broken rules, and then those that a choice here may have broken elsewhere."""
+        """Return this advance's broken rules, or if it has none, those that a choice here may have broken elsewhere.
+
+        An overspend here is one in every later advance too, and looking for fixes to each is slow.
+        """
         found = super().find_errors()
-        for problem in self.evaluation.errors if self.edit.can_edit else ():
-            if problem.broken and problem.step != self.step.key:
+        if found or not self.edit.can_edit:
+            return found
+        for problem in self.evaluation.errors:
+            if problem.broken:
                 step = self.evaluation.steps[problem.step]
                 found.append((problem, NavItem(step.key, step.title, 0, "broken", "", [problem])))
         return found
