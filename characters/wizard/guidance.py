@@ -61,7 +61,7 @@ class Guide:
         questions = [each for each in self.step.questions if not each.about]
         cards = [each for each in questions if isinstance(each, Shortcuts) and self.get_picks(each)]
         picks = [pick for each in cards or questions for pick in self.get_picks(each).values()]
-        return ", ".join(f"{pick.name} {pick.shown_amount}".strip() for pick in picks)
+        return " · ".join(f"{pick.name} {pick.shown_amount}".strip() for pick in picks)
 
     def get_picks(self, question: Question) -> dict[str, Suggestion]:
         """Return a question's suggestions by option id, with the highest first."""
