@@ -15,7 +15,8 @@
   const tab = crypto.getRandomValues(new Uint32Array(2)).join("-");
   const problemWatcher = new IntersectionObserver(
     (sightings) => form.classList.toggle("problem-out-of-sight", !sightings.at(-1).isIntersecting),
-    { rootMargin: `0px 0px -${FOOTER_HEIGHT}px` },
+    // A problem that has been scrolled past counts as seen.
+    { rootMargin: `100000px 0px -${FOOTER_HEIGHT}px` },
   );
   let burst = { number: 0 }; // The run of typing that is going on.
   let refused = status.dataset.state === "refused"; // The latest answer was a refusal.
@@ -172,7 +173,7 @@
     }
   }
 
-  // The footer repeats the first problem while the list of problems is out of sight.
+  // The footer repeats the first problem while the list of problems is further down than the window.
   function watchProblems() {
     problemWatcher.disconnect();
     const first = wizard.querySelector("#troubles > *");

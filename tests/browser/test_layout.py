@@ -61,7 +61,7 @@ def make_veteran(game):
     if game == "cradle":
         return fill(first.with_advances([{"xp": 120}]), Random(1))
     if game == "ail":
-        # An award that makes a Mook a Hero brings five budgets to one page. Two levels too many add an error.
+        # An award that makes a Mook a Hero brings the most budgets to one page. It is overspent, to add an error.
         mook = generate(game, Random(1), answers={"cp": 25})
         return mook.with_advances([{"cp": 75, "buy": ["stat:senses"] * 7 + ["skill:drive"] * 6}])
     return first

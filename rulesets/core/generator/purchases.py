@@ -35,21 +35,16 @@ def buy_ranks(draft: CharacterDraft, preferences: Preferences, key: str) -> None
     if strict and error_size(draft.evaluation, strict):
         _fix_by_raising(draft, question, weights)
     refused: set[str] = set()
-    for attempt in range(ROUNDS):
+    for _ in range(ROUNDS):
         question = draft.opened(key)
         options = [option for option in _raisable_options(draft, question) if option.id not in refused]
         funds = budget_share(draft.evaluation, question, preferences.config)
         plan = _plan_raises(question, options, weights, _minimum_ranks(draft, question, options, preferences), funds)
-        # While a favourite waits for the others to catch up, they go one rank at a time, so that points are left for it.
-        is_waiting = strict and refused and attempt < ROUNDS // 2
-        taken = draft.take_plan(plan[:1] if is_waiting else plan, partial(_answer_with_raises, draft, question), strict)
+        taken = draft.take_plan(plan, partial(_answer_with_raises, draft, question), strict)
         if taken == len(plan):
             return
         # Where points are shared out, a rank that is too high now may be fine once the others have caught up.
-        if strict and taken:
-            refused = set() if is_waiting else {plan[taken]}
-        else:
-            refused.add(plan[taken])
+        refused = {plan[taken]} if strict and taken else refused | {plan[taken]}
 
 
 def _raisable_options(draft: CharacterDraft, question: Ranks) -> list[Option]:
