@@ -6,6 +6,7 @@ from django.db import transaction
 
 from characters.common.locks import delete_in_turns, lock_rows
 from characters.models import Campaign, CampaignRoll, Member, User
+from characters.services.erasure import release_table_rolls
 from characters.services.seats import disband_campaign, empty_campaign, remove_member
 
 
@@ -32,6 +33,7 @@ def delete_account(user: User) -> None:
     for departure in list_departures(user):
         if departure.member.is_owner and departure.heir is None:
             empty_campaign(departure.member)
+    release_table_rolls(user.characters.filter(seat=None))
     delete_in_turns(user.characters.filter(seat=None))
     _delete_rest(user)
 
@@ -52,4 +54,5 @@ def _delete_rest(user: User) -> None:
             heir.save()
         remove_member(member)
     CampaignRoll.objects.filter(player=str(user)).update(player="A former player")
+    release_table_rolls(user.characters.all())
     user.delete()

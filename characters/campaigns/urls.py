@@ -22,6 +22,7 @@ one_campaign = [
 
 urlpatterns = [
     path("campaigns/", campaigns.campaigns, name="campaigns"),
+    path("campaigns/removals/dismiss/", people.dismiss_removals, name="dismiss_removals"),
     path("campaigns/<uuid:pk>/", include(one_campaign)),
     path("join/<slug:token>/", invitations.invitation, name="invitation"),
     path("join/<slug:token>/preview.jpg", invitations.invitation_picture, name="invitation_picture"),

@@ -9,7 +9,7 @@ from characters.models.characters import Character, CharacterVersion, CreationRo
 from characters.models.play import PlayEvent, PlayRecord
 from characters.models.printing import PrintJob, PrintPreference
 from characters.models.requests import KeptInput, RateCount, Receipt
-from characters.models.seats import CampaignRoll, KeptNotes, Seat
+from characters.models.seats import CampaignRoll, FormerSeat, KeptNotes, Seat
 
 __all__ = [
     "ApiToken",
@@ -20,6 +20,7 @@ __all__ = [
     "CharacterVersion",
     "CreationRoll",
     "EarlierText",
+    "FormerSeat",
     "KeptInput",
     "KeptNotes",
     "Member",

@@ -84,6 +84,11 @@ class Campaign(models.Model):
     def all_entries(self) -> list[Entry]:
         return [entry for entries in self.entries_by_kind().values() for entry in entries.values()]
 
+    def list_binned_notes(self) -> list[tuple[str, str]]:
+        """Return the name and the GM's notes of each character that is in its owner's bin, and has no Review page."""
+        seats = self.seats.exclude(character__deleted_at=None).exclude(gm_notes="").order_by("character__deleted_at")
+        return [(name or "Unnamed", notes) for name, notes in seats.values_list("character__name", "gm_notes")]
+
     def store_entries(self, entries: Iterable[Entry]) -> None:
         """Replace all of the campaign's content. Call it in the transaction that locked the campaign."""
         rows = [entry.model_dump(mode="json", exclude_defaults=True, exclude={"source"}) for entry in entries]
@@ -148,6 +153,7 @@ class Member(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=8, choices=Role, default=Role.PLAYER)
     joined_at = models.DateTimeField(auto_now_add=True)
+    has_notice = models.BooleanField(default=False, help_text="They were removed, and have not dismissed the notice.")
 
     own: int
     """How many of the campaign's characters are this member's. Only `list_memberships` sets it."""

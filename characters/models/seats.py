@@ -1,7 +1,9 @@
 """A character's seat in a campaign, and what the campaign keeps of it afterwards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from django.db import models
@@ -12,21 +14,66 @@ from characters.models.campaigns import Campaign
 from characters.models.characters import Character, CreationRoll
 from characters.models.fields import OrderedJSONField
 from rulesets.core import limits
+from rulesets.core.belongings import Belongings
 from rulesets.core.campaign_rules import CampaignRules
-from rulesets.core.career import describe_awards
-from rulesets.core.character import as_whole_number
+from rulesets.core.career import Advance, describe_awards
+from rulesets.core.character import CharacterData, as_whole_number
+from rulesets.core.game import Game
 from rulesets.core.words import counted
 
 MOST_SEATS = 500
+ARRIVAL_ASKS = {
+    "belongings": "Arriving with money or gear gained elsewhere",
+    "typed": "Arriving with dice that the server did not roll",
+    "rerolled": "Arriving with dice that were rerolled elsewhere",
+    "rolled": "Arriving with dice that were rolled before it joined",
+}
+"""Stored consents are keyed by the text of an ask, so rewording one asks every GM again."""
 
 
-class Seat(models.Model):
-    """A character's place in a campaign, with all that a GM has decided about it. Only the notes outlive it."""
+class SeatRecord(models.Model):
+    """How a character arrived at a table and what its GM decided, which the table remembers when it leaves."""
 
     class Standing(models.TextChoices):
         ACTIVE = "active"
         RETIRED = "retired"
         DEAD = "dead"
+
+    standing = models.CharField(max_length=8, choices=Standing, default=Standing.ACTIVE)
+    brought_advances = models.PositiveIntegerField(default=0)
+    away_advances = models.JSONField(default=list, help_text="The indexes of those gained between two stays.")
+    brought_dice = models.JSONField(
+        default=list, help_text='"rolled", "typed" and "rerolled", if any were before it joined.'
+    )
+    brought_belongings = models.BooleanField(default=False, help_text="It had gained money or gear before it joined.")
+
+    waived = models.JSONField(default=list)
+    consents = models.JSONField(default=dict)
+    rerolls = models.JSONField(default=dict, help_text='Dice key to "asked", "granted" or "refused".')
+
+    class Meta:
+        abstract = True
+
+    def copy_record(self) -> dict[str, Any]:
+        """Return the fields that a seat and a former seat share."""
+        return {field.name: copy(getattr(self, field.name)) for field in SeatRecord._meta.fields}
+
+    def describe_away_advances(self, campaign: Campaign, advances: Sequence[Advance]) -> str:
+        """Return the ask for the advances that it gained between two stays, or "" if there are none."""
+        away = [advances[index] for index in self.away_advances if campaign.starting_advances <= index < len(advances)]
+        gained = _describe_advances(campaign.game, away)
+        return gained and f"Coming back with {gained} gained elsewhere"
+
+
+def _describe_advances(game: Game[Any], advances: Sequence[Advance]) -> str:
+    if game.levelled:
+        return counted(len(advances), "level|levels") if advances else ""
+    awards = {key: sum(as_whole_number(each.get(key)) or 0 for each in advances) for key in game.awards}
+    return describe_awards(game, awards)
+
+
+class Seat(SeatRecord):
+    """A character's place in a campaign, with all that a GM has decided about it."""
 
     class Review(models.TextChoices):
         SUBMITTED = "submitted"
@@ -35,14 +82,6 @@ class Seat(models.Model):
     character = models.OneToOneField(Character, on_delete=models.CASCADE, primary_key=True, related_name="seat")
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="seats")
     npc = models.BooleanField(default=False)
-    standing = models.CharField(max_length=8, choices=Standing, default=Standing.ACTIVE)
-    brought_advances = models.PositiveIntegerField(default=0)
-    brought_dice = models.JSONField(default=list, help_text='"typed" and "rerolled", if any were before it joined.')
-    brought_belongings = models.BooleanField(default=False, help_text="It had gained money or gear before it joined.")
-
-    waived = models.JSONField(default=list)
-    consents = models.JSONField(default=dict)
-    rerolls = models.JSONField(default=dict, help_text='Dice key to "asked", "granted" or "refused".')
     gm_notes = models.TextField(blank=True)
 
     review = models.CharField(max_length=10, choices=Review, blank=True)
@@ -95,22 +134,44 @@ class Seat(models.Model):
 
         Stored consents are keyed by these texts, so rewording one asks every GM again.
         """
-        game = campaign.game
-        advances = (self.character.file or {}).get("advances", [])[: self.brought_advances]
-        if game.levelled:
-            levels = len(advances) - campaign.starting_advances
-            gained = counted(levels, "level|levels") if levels > 0 else ""
-        else:
-            awards = {key: sum(as_whole_number(each.get(key)) or 0 for each in advances) for key in game.awards}
-            gained = describe_awards(game, awards)
-        if gained:
+        advances = (self.character.file or {}).get("advances", [])
+        if gained := _describe_advances(campaign.game, advances[campaign.starting_advances : self.brought_advances]):
             yield f"Arriving with {gained} gained elsewhere"
+        if away := self.describe_away_advances(campaign, advances):
+            yield away
         if self.brought_belongings:
-            yield "Arriving with money or gear gained elsewhere"
+            yield ARRIVAL_ASKS["belongings"]
         if "typed" in self.brought_dice and not campaign.typed_dice:
-            yield "Arriving with dice that the server did not roll"
-        if "rerolled" in self.brought_dice and campaign.rerolls != Campaign.Rerolls.FREE:
-            yield "Arriving with dice that were rerolled elsewhere"
+            yield ARRIVAL_ASKS["typed"]
+        if campaign.rerolls == Campaign.Rerolls.FREE:
+            return
+        if "rerolled" in self.brought_dice:
+            yield ARRIVAL_ASKS["rerolled"]
+        elif "rolled" in self.brought_dice:
+            # Keeping the best of many characters is a reroll by another name.
+            yield ARRIVAL_ASKS["rolled"]
+
+
+class FormerSeat(SeatRecord):
+    """What a campaign remembers of a character that has left, until it comes back."""
+
+    character = models.ForeignKey(Character, on_delete=models.CASCADE, related_name="former_seats")
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="former_seats")
+    revision = models.PositiveIntegerField(help_text="The character's, when it left.")
+    file = OrderedJSONField()
+    belongings = OrderedJSONField()
+
+    class Meta:
+        app_label = "campaigns"
+        constraints = [models.UniqueConstraint(fields=["campaign", "character"], name="one_former_seat")]
+
+    def __str__(self) -> str:
+        return str(self.character)
+
+    @cached_property
+    def document(self) -> CharacterData:
+        """The character as it left."""
+        return CharacterData.model_validate(self.file).with_belongings(Belongings.model_validate(self.belongings))
 
 
 class CampaignRoll(models.Model):

@@ -105,7 +105,12 @@ def get_member(
     if lock:
         lock_rows(Campaign.objects.filter(pk=pk))
     members = Member.objects.select_related("campaign")
-    return get_object_or_404(members, campaign=pk, user=get_user(request), role__in=ROLES[need])
+    member = get_object_or_404(members, campaign=pk, user=get_user(request))
+    if member.role == Member.Role.REMOVED:
+        vars(request)["was_removed"] = True  # 404.html says so.
+    if member.role not in ROLES[need]:
+        raise Http404
+    return member
 
 
 def require_revision(character: Character, seen: object, verb: str) -> None:

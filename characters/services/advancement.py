@@ -112,9 +112,11 @@ def _append_advance(character: Character, advance: career.Advance) -> CharacterD
 def cap_brought_advances(character: Character, document: CharacterData) -> None:
     """Forget brought advances that were undone, or the next advance would count as gained elsewhere."""
     seat = character.current_seat
-    if seat and seat.brought_advances > len(document.advances):
-        seat.brought_advances = len(document.advances)
-        seat.save(update_fields=["brought_advances", "changed_at"])
+    count = len(document.advances)
+    if seat and (seat.brought_advances > count or any(index >= count for index in seat.away_advances)):
+        seat.brought_advances = min(seat.brought_advances, count)
+        seat.away_advances = [index for index in seat.away_advances if index < count]
+        seat.save(update_fields=["brought_advances", "away_advances", "changed_at"])
 
 
 def add_adjustment(character: Character, by: User, adjustment: Adjustment) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from characters.common.hashing import fingerprint
 from characters.models import Campaign, Character, Seat
 from rulesets.core.belongings import NO_BELONGINGS
 from rulesets.core.character import CharacterData
@@ -20,6 +21,7 @@ STATE_LABELS = {
     "approved": "Approved",
     "changed": "Changed since approval",
 }
+REROLL_ANSWERS = {True: "granted", False: "refused"}
 
 
 @dataclass
@@ -107,6 +109,11 @@ class Approval:
         return f"Approved at revision {self.seat.approved_revision}" if self.state == "approved" else self.name
 
     @property
+    def is_draft(self) -> bool:
+        """Whether its player has never finished it. Such a character cannot be approved, however legal it is."""
+        return self.character.finished_at is None and self.seat.approved_file is None
+
+    @property
     def can_submit(self) -> bool:
         return self.state in ("none", "returned", "changed") and self.character.evaluation.legal
 
@@ -117,26 +124,21 @@ class Approval:
         return [(problem, self.seat.consents.get(ask)) for ask, problem in asks.items()]
 
     @property
-    def reroll_requests(self) -> list[Question]:
-        return [question for question, state in self._rerolls if state == "asked"]
-
-    @property
     def answers(self) -> list[tuple[str, bool]]:
         """What the GM has allowed or refused. After approval, only a reroll that is still to be made is listed."""
-        rerolls = [
-            (f"A reroll of {each.label}", state == "granted") for each, state in self._rerolls if state != "asked"
-        ]
+        rerolls = [(f"A reroll of {each.label}", answer) for each, answer in self.rerolls if answer is not None]
         if self.state == "approved":
             return [(what, allowed) for what, allowed in rerolls if allowed]
         return rerolls + [(problem.subject, answer) for problem, answer in self.asks if answer is not None]
 
     @property
-    def _rerolls(self) -> list[tuple[Question, str]]:
-        """The dice whose reroll was asked for, each with its state. Only the policy of rerolls by request has any."""
+    def rerolls(self) -> list[tuple[Question, bool | None]]:
+        """The dice whose reroll was asked for and not yet made, each with the answer so far."""
         if self.seat.campaign.rerolls != Campaign.Rerolls.REQUEST:
             return []
         questions = self.character.evaluation.questions
-        return [(questions[key], state) for key, state in self.seat.rerolls.items() if key in questions]
+        answers = {state: answer for answer, state in REROLL_ANSWERS.items()}
+        return [(questions[key], answers.get(state)) for key, state in self.seat.rerolls.items() if key in questions]
 
     @property
     def unanswered(self) -> int:
@@ -144,7 +146,12 @@ class Approval:
 
     @property
     def open_asks(self) -> int:
-        return self.unanswered + len(self.reroll_requests)
+        return self.unanswered + sum(answer is None for _, answer in self.rerolls)
+
+
+def fingerprint_answers(seat: Seat) -> str:
+    """Return a fingerprint that changes when the GM answers an ask or waives a rule."""
+    return fingerprint([seat.rerolls, seat.consents, seat.waived])
 
 
 def get_approval(character: Character) -> Approval | None:

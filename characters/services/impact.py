@@ -26,6 +26,8 @@ class Impact:
         self.numbers = number_differences(before, after)
         self.new_errors = [each for each in errors_after if each not in errors_before]
         self.fixed_errors = [each for each in errors_before if each not in errors_after]
+        asks = (problem for problem in after.problems if problem.severity == "ask")
+        self.open_asks = list(dict.fromkeys(problem.subject for problem in asks))
         self.was_legal = before.legal
         self.legal = after.legal
 
@@ -65,7 +67,8 @@ def _excuse_brought_levels(proposed: Campaign) -> None:
     """Keep a lower starting level from turning the levels that characters arrived with into new asks."""
     lowered_by = Campaign.objects.get(pk=proposed.pk).starting_advances - proposed.starting_advances
     if lowered_by > 0:
-        proposed.seats.update(brought_advances=Greatest(F("brought_advances") - lowered_by, 0))
+        for seats in (proposed.seats, proposed.former_seats):
+            seats.update(brought_advances=Greatest(F("brought_advances") - lowered_by, 0))
 
 
 def _apply_rules(character: Character, proposed: Campaign) -> CharacterData:

@@ -7,14 +7,12 @@ the history says of it, or "" if it changed nothing.
 from characters.common.errors import Refused, Stale
 from characters.models import Character, Member, Seat, User
 from characters.services.access import Access
-from characters.services.approval import Approval, get_approval
+from characters.services.approval import REROLL_ANSWERS, Approval, get_approval
 from characters.services.campaign_policy import apply_starting_level
 from characters.services.earlier_texts import GM_NOTES, keep_replaced_text, leave_texts_with_giver
 from characters.services.history import record_event
 from characters.services.saving import apply_grant, finish_character
 from rulesets.core.search import name_sort_key
-
-REROLL_ANSWERS = {True: "granted", False: "refused"}
 
 
 def submit_character(approval: Approval, by: User) -> None:
@@ -31,6 +29,8 @@ def approve(character: Character, comment: str) -> str:
     approval = _require_approval(character)
     if not character.evaluation.legal:
         raise Refused(f"Only a legal character can be approved. {character.evaluation.errors[0].message}")
+    if approval.is_draft:
+        raise Refused(f"{character} is still a draft. You can approve it once its player has finished it.")
     seat = approval.seat
     if approval.state == "approved" and seat.approved_revision == character.revision and not approval.unanswered:
         return ""
@@ -72,7 +72,7 @@ def answer_ask(character: Character, ask: str, *, allowed: bool, was_open: bool)
     if was_open and (ask in seat.consents or seat.rerolls.get(ask) in REROLL_ANSWERS.values()):
         raise Stale(f"Another GM has {'refused' if allowed else 'allowed'} that since you opened this page.")
     verdict = "Allowed" if allowed else "Refused"
-    for question in approval.reroll_requests:
+    for question, _ in approval.rerolls:
         if question.key == ask:
             seat.rerolls[ask] = REROLL_ANSWERS[allowed]
             return f"{verdict} a reroll of {question.label}"

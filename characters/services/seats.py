@@ -9,11 +9,11 @@ from django.db.models import Count, Q, QuerySet
 
 from characters.common.errors import Refused
 from characters.common.locks import Write, lock_rows, write_in_turns
-from characters.models import Campaign, Character, CreationRoll, Member, Seat, User
+from characters.models import Campaign, Character, Member, Seat, User
 from characters.models.seats import MOST_SEATS
+from characters.services.arrival import remember_seat, seat_tentatively
 from characters.services.campaign_policy import log_campaign_rolls, raise_to_starting_level
 from characters.services.saving import save_seat_change
-from rulesets.core.career import HEAD_START, carry_picks
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.search import name_sort_key
@@ -87,27 +87,13 @@ def starting_document(character: Character) -> CharacterData:
     return raise_to_starting_level(document, seat.campaign)
 
 
-def seat_tentatively(character: Character, campaign: Campaign) -> CharacterData:
-    """Give the character an unsaved seat, and return its file as that campaign would have it."""
-    document = character.document
-    character.seat = Seat(campaign=campaign, brought_advances=len(document.advances))
-    character.seat.brought_belongings = document.belongings.has_gains
-    # Levels that another campaign's start gave are this character's own by now.
-    earned = [{key: value for key, value in each.items() if key != HEAD_START} for each in document.advances]
-    seated = raise_to_starting_level(document.with_advances(earned), campaign).with_rules(character.campaign_rules)
-    return carry_picks(document, seated)
-
-
 @transaction.atomic
 def join_campaign(character: Character, campaign: Campaign, by: User) -> None:
     require_room(campaign)
     document = seat_tentatively(character, campaign)
     seat = character.seat
-    log_campaign_rolls(seat, list(character.creation_rolls.all()), outside=True)
-    # The campaign's log is asked, so that dice rolled here before the character left do not count against it.
-    outside = campaign.creation_rolls.filter(character=character, outside=True)
-    kinds = {"typed": outside.exclude(source=CreationRoll.Source.SERVER), "rerolled": outside.filter(again=True)}
-    seat.brought_dice = [kind for kind, rolls in kinds.items() if rolls.exists()]
+    log_campaign_rolls(seat, character.logged_rolls, outside=True)
+    campaign.former_seats.filter(character=character).delete()
     if notes := campaign.kept_notes.filter(character=character.pk).first():
         seat.gm_notes = notes.text
         notes.delete()
@@ -120,13 +106,18 @@ def leave_campaign(characters: Iterable[Character], by: User | None) -> None:
     for character in characters:
         document = character.evaluation.self_contained().without_campaign()
         character.seat.campaign.creation_rolls.filter(character=character).update(character_name=character.name)
+        if not character.seat.npc:
+            remember_seat(character)
         Seat.objects.filter(character=character).delete()
         character.seat = None
         save_seat_change(character, document, by=by, event="Left the campaign")
 
 
 def list_memberships(user: User) -> list[Member]:
-    """Return the user's campaigns by name. Each counts its `party`, those `submitted`, and the user's `own`."""
+    """Return the user's campaigns by name. Each counts its `party`, those `submitted`, and the user's `own`.
+
+    One from which the user was removed is among them until they dismiss the notice.
+    """
     seated = Q(campaign__seats__npc=False, campaign__seats__character__deleted_at=None)
     filters = {
         "party": seated & Q(campaign__seats__character__name__gt=""),
@@ -134,8 +125,10 @@ def list_memberships(user: User) -> list[Member]:
         "own": seated & Q(campaign__seats__character__owner=user),
     }
     counts = {name: Count("campaign__seats", filter=only) for name, only in filters.items()}
-    memberships = user.memberships.exclude(role=Member.Role.REMOVED).select_related("campaign").annotate(**counts)
-    return sorted(memberships, key=lambda member: name_sort_key(member.campaign))
+    memberships = user.memberships.exclude(role=Member.Role.REMOVED, has_notice=False)
+    return sorted(
+        memberships.select_related("campaign").annotate(**counts), key=lambda member: name_sort_key(member.campaign)
+    )
 
 
 def visible_characters(member: Member) -> QuerySet[Character]:

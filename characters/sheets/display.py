@@ -149,7 +149,8 @@ class SheetDisplay:
     @property
     def problems(self) -> list[Problem]:
         # A message may quote the answer that it is about, which could be a private one.
-        return [each for each in self.kit.evaluation.problems if self.can_play and each.severity != "notice"]
+        problems = self.kit.evaluation.problems if self.can_play else []
+        return [each for each in problems if each.severity != "notice" and not each.is_moot]
 
     @cached_property
     def party(self) -> list[tuple[Character, Kit]]:

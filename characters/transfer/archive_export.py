@@ -109,6 +109,7 @@ def _list_campaign_files(member: Member, folder: str, manifest: Manifest) -> Fil
     )
     manifest.campaigns.append(saved)
     saved.kept_notes += [ExportedNotes(name=notes.name, text=notes.text) for notes in campaign.kept_notes.all()]
+    saved.kept_notes += [ExportedNotes(name=name, text=text) for name, text in campaign.list_binned_notes()]
     if entries := campaign.all_entries():
         saved.content = f"{folder}/content.json"
         yield saved.content, [json.dumps(pack_to_json(campaign.game, entries), ensure_ascii=False).encode()]

@@ -48,9 +48,10 @@ class RulesForm(forms.Form):
         custom = {"custom_entries": _choice_field("Players' custom entries", options, campaign.custom_entries)}
         rollers = {True: "The server, or real dice typed in", False: "Only the server"}
         rerolls = dict(Campaign.Rerolls.choices)
+        help = "You see every roll made here. Unless rerolls are free, dice from before joining need your consent."
         dice = {
             "typed_dice": _choice_field("Who rolls", rollers, campaign.typed_dice),
-            "rerolls": _choice_field("Rerolls", rerolls, campaign.rerolls, "You see every roll either way."),
+            "rerolls": _choice_field("Rerolls", rerolls, campaign.rerolls, help),
         }
         verdicts = {False: "Stays approved", True: "Needs your approval"}
         help = "You see it under “What changed” either way. An ask always needs your answer."
@@ -58,7 +59,7 @@ class RulesForm(forms.Form):
         parts: dict[str, Mapping[str, forms.Field]] = {
             "New characters": self._start_fields(),
             "Rulings and content": rulings | custom,
-            "Dice": dice,
+            "Dice": dice if game.creation_dice else {},
             "Approval": {"review_spending": spending},
         }
         self.parts = {title: list(fields) for title, fields in parts.items() if fields}
@@ -104,7 +105,7 @@ class RulesForm(forms.Form):
         self.campaign.rulings = {key: value for key, value in rulings.items() if value != game.ruling[key].default}
         self.campaign.start_least = least
         self.campaign.start_most = most
-        for name in ("custom_entries", "typed_dice", "rerolls", "review_spending"):
+        for name in data.keys() & {"custom_entries", "typed_dice", "rerolls", "review_spending"}:
             setattr(self.campaign, name, data[name])
         self._check_start()
 

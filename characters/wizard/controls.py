@@ -137,6 +137,11 @@ class DiceControl(Control):
         return str(self.seat.rerolls.get(self.key, "unasked")) if by_request else "never"
 
     @property
+    def is_reroll_allowed(self) -> bool:
+        """Whether the GM has granted a request that is still to be used."""
+        return self.seat is not None and self.seat.rerolls.get(self.key) == "granted"
+
+    @property
     def rolls_seen(self) -> int:
         return sum(throw.key == self.key for throw in self.dice_log().rolls)
 

@@ -8,7 +8,7 @@ from django.http import QueryDict
 
 from characters.models import Character, Seat
 from characters.services import portraits
-from characters.services.approval import get_approval
+from characters.services.approval import fingerprint_answers, get_approval
 from characters.services.dice import DiceLog
 from characters.services.steps import REVIEW, NavItem, get_step, list_steps
 from characters.services.undo import Change, find_redo, find_undo
@@ -120,6 +120,13 @@ class WizardPage:
     def offers_to_submit(self) -> bool:
         approval = get_approval(self.character) if self.is_review else None
         return approval is not None and approval.can_submit
+
+    @property
+    def awaited_tag(self) -> str:
+        """A mark of the GM's answers while the player waits for one or holds a reroll, and otherwise ""."""
+        seat = self.character.current_seat
+        approval = get_approval(self.character)
+        return fingerprint_answers(seat) if seat and approval and (seat.rerolls or approval.unanswered) else ""
 
     @property
     def is_review(self) -> bool:
@@ -268,6 +275,7 @@ class WizardPage:
         problems = self.evaluation.problems if self.is_review else self.step.problems
         warned = {(display.pitfall.key, display.pitfall.code) for display in self.warnings}
         problems = [problem for problem in problems if (problem.key, problem.code) not in warned]
+        problems = [problem for problem in problems if not problem.is_moot]
         return [problem for problem in problems if not problem.broken and not (self.is_review and problem.todo)]
 
     @property

@@ -9,8 +9,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
+from characters.common.http import fragment_response, is_htmx, is_up_to_date
 from characters.services import portraits
 from characters.services.access import get_access
+from characters.services.approval import fingerprint_answers
 from characters.services.idempotency import form_key
 from characters.services.steps import REVIEW, build_step_url, get_step
 from characters.ui.decorators import form_page
@@ -53,6 +55,10 @@ def _save_step(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
 @form_page(_save_step)
 def step(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
     character = get_access(request, pk, "edit").character
+    if is_htmx(request) and "tag" in request.GET:
+        # A page that waits for the GM asks whether there is an answer, and then fetches itself as after any change.
+        seat = character.current_seat
+        return fragment_response(status=204 if seat and is_up_to_date(request, fingerprint_answers(seat)) else 200)
     character.evaluation = evaluate(character.document, key)
     shown = get_step(character.evaluation, key)
     if shown is None or shown.advance is not None:

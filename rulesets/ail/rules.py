@@ -72,7 +72,8 @@ def choose_budget(build: Build) -> Budget:
     """Ask for a concept, and return the Character Points to build it with."""
     step = build.step("concept", "Concept", "Who are you, and how important are you to the story?")
     step.summary = build.identity(example="Ace pilot, grounded for insolence")
-    help = "The points (CP) that buy your stats and skills. Your GM sets this, and most players start with 100."
+    who = "Your GM sets this, and most" if build.campaign_rules.start else "Most"
+    help = f"The points (CP) that buy your stats and skills. {who} players start with 100."
     total = build.number(
         "cp",
         "Character Points",

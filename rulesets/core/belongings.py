@@ -49,7 +49,18 @@ class Belongings(FrozenModel):
 
     @property
     def has_gains(self) -> bool:
-        return self.money > 0 or any(item.count > 0 for item in self.items.values())
+        return self.has_gains_since(NO_BELONGINGS)
+
+    def has_gains_since(self, earlier: "Belongings") -> bool:
+        """Tell whether there is more money than earlier, more of any item, or an item that is no longer the same."""
+        for key, item in self.items.items():
+            before = earlier.items.get(key)
+            if item.count > (before.count if before else 0):
+                return True
+            if before and item.count > 0 and (item.detail, item.entry) != (before.detail, before.entry):
+                return True
+        is_loss_undone = any(item.count < 0 and key not in self.items for key, item in earlier.items.items())
+        return is_loss_undone or self.money > earlier.money
 
     def merge_items(self, changes: Mapping[str, Item]) -> dict[str, Item]:
         """Return the items with these changes added to them."""

@@ -159,17 +159,18 @@ class BaseBuild:
         self, key: str, subject: str, detail: str = "", blame: tuple[str, ...] = (), *, refused: Severity = "error"
     ) -> None:
         """Ask for the GM's consent to `subject` and `detail`. If either changes, it is a new ask."""
-        ask = _identify_ask(subject, detail)
+        ask = identify_ask(subject, detail)
         consent = self.campaign_rules.consents.get(ask)
         severity, outcome = CONSENT_OUTCOMES[consent]
         if consent is False:
             severity = refused
         problem = Problem(key, "", severity, f"{subject} {outcome}.", code=":".join(("consent", *blame)))
+        problem = replace(problem, is_moot=consent is None and not self.campaign_rules.has_gm)
         self._record(replace(problem, blame=blame if problem.broken else (), ask=ask, subject=subject, detail=detail))
 
     def get_consent(self, subject: str, detail: str = "") -> bool | None:
         """Return the GM's answer to an ask, or None if there is none yet."""
-        return self.campaign_rules.consents.get(_identify_ask(subject, detail))
+        return self.campaign_rules.consents.get(identify_ask(subject, detail))
 
     def _record(self, problem: Problem) -> None:
         """File a problem under its question's step. A broken rule that the GM has waived becomes a notice."""
@@ -211,6 +212,6 @@ class BaseBuild:
             self.todo(at, f"{counted(left, budget.unit)} left to spend.", size=left, rule=budget.rule)
 
 
-def _identify_ask(subject: str, detail: str) -> str:
+def identify_ask(subject: str, detail: str = "") -> str:
     """Return an ask's id. Stored consents are keyed by it, so it must be worked out the same way in every version."""
     return hashlib.blake2s(ascii((subject, detail)).encode(), digest_size=8).hexdigest()

@@ -35,5 +35,10 @@ class CampaignRules:
     consents: Mapping[str, bool] = field(default_factory=dict)
     """The GM's answers, by the id of the ask."""
 
+    @property
+    def has_gm(self) -> bool:
+        """Whether a GM answers the character's asks. Nobody does for an NPC, or outside a campaign."""
+        return self.grants
+
 
 NO_CAMPAIGN = CampaignRules()

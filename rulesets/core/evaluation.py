@@ -6,10 +6,11 @@ from typing import Any
 
 from rulesets.core import limits
 from rulesets.core.build import Build
-from rulesets.core.character import CharacterData
+from rulesets.core.character import Adjustment, CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.game import Game, games
 from rulesets.core.inventory import ask_about_items, count_belongings
+from rulesets.core.library import Library
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Number, Option, Pick
 from rulesets.core.rulings import Decision, Ruling
@@ -137,6 +138,11 @@ def evaluate(character: CharacterData, opened: str | None = None) -> Evaluation:
     return Evaluation(build, state)
 
 
+def describe_adjustment(library: Library, adjustment: Adjustment) -> str:
+    """Return the subject of the ask about an adjustment. Stored consents depend on this text: see `ask_gm`."""
+    return f"The adjustment {adjustment.label} ({signed(adjustment.amount)} {library.label(adjustment.key)})"
+
+
 def _ruling_question(ruling: Ruling, decision: Decision, locked: str) -> Number | Pick:
     common: dict[str, Any] = {"label": ruling.label, "help": ruling.why, "answer": decision, "locked": locked}
     key = f"rulings.{ruling.key}"
@@ -172,8 +178,7 @@ def _add_rulings_step(build: Build) -> None:
             message = f"{each.label}: {quoted(each.key)} is not a value that can be adjusted."
             build.error("adjustments", message, code="unknown")
         elif each.source == "custom":
-            effect = f"{signed(each.amount)} {build.library.label(each.key)}"
-            build.ask_gm("adjustments", f"The adjustment {each.label} ({effect})")
+            build.ask_gm("adjustments", describe_adjustment(build.library, each))
     ask_about_items(build)
     for what in build.campaign_rules.asks:
         build.ask_gm("campaign", what)

@@ -34,6 +34,8 @@ class Start(NamedTuple):
     label: str
     least: int
     most: int
+    usual: int | None = None
+    """What a new campaign fixes it at, where the book leaves it to the GM."""
 
 
 class Account(NamedTuple):
@@ -91,6 +93,8 @@ class Game(Generic[State]):
     compared: tuple[str, ...] = ()
     """The values by which a party's members are compared."""
     start: Start | None = None
+    creation_dice: bool = True
+    """Whether creation asks for any dice. Without them, a campaign has no dice settings."""
     awards: Mapping[str, str] = field(default_factory=dict)
     """The numbers in an advance that the GM gives, from key to unit. Without any, the advance is itself the gift."""
     accounts: tuple[Account, ...] = ()

@@ -35,6 +35,8 @@ class Problem:
     subject: str = ""
     detail: str = ""
     """An ask's `subject` is what is asked for, and its `detail` gives the particulars."""
+    is_moot: bool = False
+    """It is an ask with no GM to answer it. A check of the file reports it, and no page does."""
     budget: Budget | None = field(default=None, compare=False)
     """The budget that is overspent."""
 

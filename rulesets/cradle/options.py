@@ -52,9 +52,8 @@ def advance_menu(build: Build, buyable: dict[str, str]) -> Menu[str]:
         entry = build.library.entry_of(key)
         if entry is None:
             attribute = key.removeprefix("attribute:")
-            return Option(
-                key, ATTRIBUTES[attribute], build.explain(attribute), "Attributes", ["Needs your GM's consent"]
-            )
+            facts = ["Needs your GM's consent"] if build.campaign_rules.has_gm else []
+            return Option(key, ATTRIBUTES[attribute], build.explain(attribute), "Attributes", facts)
         option = describe_skill(build, entry) if entry.kind == "skill" else build.library.option(entry)
         option.id = key
         option.group = option.group or "Talents"

@@ -16,6 +16,7 @@ GAME = Game(
     adjustable=tuple(data.LABELS),
     compared=(*data.ATTRIBUTES, *data.GROUPS, "hp", "pa_fp", "pe_fp"),
     pools=tuple(data.POOLS),
+    creation_dice=False,
     create=rules.create,
     derive=rules.derive,
     lay_out=sheet.lay_out,

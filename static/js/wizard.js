@@ -6,6 +6,7 @@
   const TYPING_PAUSE = 500;
   const BURST_PAUSE = 5000; // Typing with no longer pause than this is undone as one.
   const SEARCH_PAUSE = 200;
+  const POLL_PAUSE = 3000;
   const FOOTER_HEIGHT = 110; // Pixels at the bottom of the window that pinned things may cover.
 
   const form = document.getElementById("wizard-form");
@@ -239,6 +240,18 @@
     }
   }
 
+  // While the page waits for the GM, it asks whether there is an answer. A job with no answers then fetches it.
+  async function pollForAnswer() {
+    const tag = document.getElementById("awaited")?.dataset.tag;
+    if (tag && !document.hidden && !queue.jobs.length) {
+      const url = `${form.getAttribute("action")}?tag=${tag}`;
+      const reply = await fetch(url, { headers: { "HX-Request": "true" } }).catch(() => null);
+      const hasNews = reply?.status === 200 && reply.headers.has("Musterbook-Fragment");
+      if (hasNews && !queue.jobs.length) queue.add(makeJob({}));
+    }
+    setTimeout(pollForAnswer, POLL_PAUSE);
+  }
+
   // What the player does
 
   form.addEventListener("click", (event) => {
@@ -312,4 +325,5 @@
   });
 
   watchProblems();
+  setTimeout(pollForAnswer, POLL_PAUSE);
 })();

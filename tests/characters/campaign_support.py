@@ -48,9 +48,11 @@ class SampleCampaign:
         return reverse(name, args=[self.campaign.pk, *more])
 
     def seat(self, client, file=None, answers=None):
-        """Bring a finished character, by default the game's first case."""
+        """Bring a finished character, by default the game's first case. Its dice raise no ask for being older."""
         character = make(client.user, file or self.campaign.game_id, answers, finish=True)
         join_campaign(character, Campaign.objects.get(pk=self.campaign.pk), client.user)
+        brought_dice = [kind for kind in character.seat.brought_dice if kind != "rolled"]
+        Seat.objects.filter(character=character).update(brought_dice=brought_dice)
         return fresh(character)
 
     def start_character(self, client, *, npc=False):

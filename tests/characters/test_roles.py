@@ -50,6 +50,7 @@ PAGES = {
     "bin": ([], SIGNED_IN, None),
     "start": (["ail"], SIGNED_IN, SIGNED_IN),
     "campaigns": ([], SIGNED_IN, SIGNED_IN),
+    "dismiss_removals": ([], None, SIGNED_IN),
     "data": ([], SIGNED_IN, SIGNED_IN),
     "account_archive": ([], SIGNED_IN, None),
     "delete_account": ([], SIGNED_IN, SIGNED_IN),

@@ -26,14 +26,22 @@ def _create_campaign(request: HttpRequest) -> HttpResponse:
     form = NewCampaignForm(request.POST)
     require_valid(form)
     data = form.cleaned_data
-    campaign = Campaign.objects.create(name=data["name"], about=data["about"], game_id=data["game"])
+    campaign = Campaign(name=data["name"], about=data["about"], game_id=data["game"])
+    if start := campaign.game.start:
+        campaign.start_least = campaign.start_most = start.usual
+    campaign.save(force_insert=True)
     campaign.members.create(user=get_user(request), role=Member.Role.OWNER)
     return redirect(campaign)
 
 
 @form_page(_create_campaign)
 def campaigns(request: HttpRequest) -> HttpResponse:
-    context = {"memberships": list_memberships(get_user(request)), "form": NewCampaignForm(get_posted(request))}
+    memberships = list_memberships(get_user(request))
+    context = {
+        "memberships": [member for member in memberships if not member.has_notice],
+        "removals": [member for member in memberships if member.has_notice],
+        "form": NewCampaignForm(get_posted(request)),
+    }
     return render(request, "campaigns/list.html", context)
 
 

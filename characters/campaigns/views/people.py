@@ -1,5 +1,6 @@
 """Who is in a campaign, leaving it, and deleting it."""
 
+from typing import NamedTuple
 from uuid import UUID
 
 from django.contrib import messages
@@ -10,13 +11,41 @@ from django.views.decorators.http import require_POST
 from characters.campaigns.views.invitations import build_invitation_url
 from characters.common.errors import Refused
 from characters.models import Member
-from characters.services.access import get_member
+from characters.services.access import get_member, get_user
 from characters.services.idempotency import find_result, form_key
 from characters.services.seats import disband_campaign, empty_campaign, reassign_characters, remove_member
 from characters.ui.decorators import form_action, on_refusal, once, read_only, redirect_to
 from characters.ui.pages import render_campaign_page
 
 Role = Member.Role
+
+
+class Action(NamedTuple):
+    """A button that gives a member another role. With a `warning`, which follows their name, it asks first."""
+
+    key: str
+    label: str
+    role: Member.Role
+    warning: str = ""
+    yes: str = ""
+
+
+READMIT = Action("readmit", "Let back in", Role.PLAYER)
+DEMOTE = Action("demote", "Make a player", Role.PLAYER)
+PROMOTE = Action(
+    "promote",
+    "Make co-GM",
+    Role.GM,
+    "will see your notes, NPCs and secret rolls, and every player's private notes, and can change the rules.",
+    "Yes, make co-GM",
+)
+HAND_OVER = Action("hand-over", "Hand over", Role.OWNER, "becomes the GM, and you a co-GM. Only they can hand it back.")
+REMOVE = Action(
+    "remove",
+    "Remove",
+    Role.REMOVED,
+    "is told, and takes their characters along. Those lose your approval. Your notes on them are kept on this page.",
+)
 
 
 @read_only
@@ -38,32 +67,38 @@ def delete_notes(request: HttpRequest, pk: UUID) -> HttpResponse:
     return redirect("people", pk)
 
 
-def _list_actions(member: Member, other: Member) -> dict[str, str]:
-    """Return what `member` may do to `other`, with each button's label. The view accepts nothing else."""
+def _list_actions(member: Member, other: Member) -> list[Action]:
+    """Return what `member` may do to `other`. The view accepts nothing else."""
     if other.pk == member.pk or not member.is_gm or other.is_owner:
-        return {}
+        return []
     if other.role == Role.REMOVED:
-        return {"readmit": "Let back in"}
+        return [READMIT]
     if not member.is_owner:
-        return {} if other.is_gm else {"remove": "Remove"}
-    rank = {"demote": "Make a player"} if other.is_gm else {"promote": "Make co-GM"}
-    return rank | {"hand-over": "Hand over", "remove": "Remove"}
+        return [] if other.is_gm else [REMOVE]
+    return [DEMOTE if other.is_gm else PROMOTE, HAND_OVER, REMOVE]
 
 
 @form_action("people", "pk")
 def change_member(request: HttpRequest, pk: UUID, member_pk: int) -> HttpResponse:
     member = get_member(request, pk, "gm", lock=True)
     other = get_object_or_404(member.campaign.members.select_related("user"), pk=member_pk)
-    action = request.POST.get("do", "")
-    if action not in _list_actions(member, other):
+    action = next((each for each in _list_actions(member, other) if each.key == request.POST.get("do")), None)
+    if action is None:
         raise Refused(f"You cannot do that to {other} as things stand.")
-    if action == "hand-over":
+    if action is HAND_OVER:
         member.role = Role.GM
         member.save()
-    other.role = {"promote": Role.GM, "hand-over": Role.OWNER, "remove": Role.REMOVED}.get(action, Role.PLAYER)
+    other.role = action.role
+    other.has_notice = action is REMOVE
     other.save()
     reassign_characters(other, by=member)
     return redirect("people", pk)
+
+
+@form_action("home")
+def dismiss_removals(request: HttpRequest) -> HttpResponse:
+    get_user(request).memberships.update(has_notice=False)
+    return redirect("home")
 
 
 @form_action("people", "pk")

@@ -11,7 +11,7 @@ from characters.common.conflicts import Merge, compare_changes
 from characters.common.errors import Refused, Stale
 from characters.models import Character, Member
 from characters.services.access import get_member
-from characters.services.saving import save_player_edit
+from characters.services.saving import apply_grant, save_player_edit
 from characters.services.seats import active_party, campaign_characters
 from characters.ui.decorators import form_page, once
 from characters.ui.pages import render_campaign_page
@@ -36,10 +36,9 @@ def _save(request: HttpRequest, pk: UUID) -> HttpResponse:
     shared = _get_shared_list(member)
     for character_pk, responses in _read_responses(request.POST).items():
         _save_responses(member, shared, character_pk, responses)
-    dropped = request.POST.get("drop")
-    campaign.shared_items = [
-        item for item in campaign.shared_items if item["name"] != dropped or not _may_drop(member, item)
-    ]
+    for item in campaign.shared_items[:]:
+        if item["name"] == request.POST.get("drop") and _may_drop(member, item):
+            _withdraw_item(member, shared, item)
     name = _clean_line(request.POST.get("name", ""), shared.item.capitalize())
     if name or "add" in request.POST:
         _add_item(member, shared, name)
@@ -102,6 +101,19 @@ def _add_item(member: Member, shared: SharedList, name: str) -> None:
         items.append({"name": name, "by": member.user_id})
     else:
         items.insert(0, {"name": name, "by": None})
+
+
+def _withdraw_item(member: Member, shared: SharedList, item: dict[str, Any]) -> None:
+    """Take an item off the list, and off every sheet. Each character's history keeps what it had said."""
+    member.campaign.shared_items.remove(item)
+    for character in campaign_characters(member.campaign, lock=True, binned=True):
+        rows = character.document.answer(shared.key)
+        if not isinstance(rows, list):
+            continue
+        kept = [row for row in rows if not isinstance(row, dict) or row.get(shared.item) != item["name"]]
+        if kept != rows:
+            document = character.document.with_answers({shared.key: kept or None})
+            apply_grant(character, document, by=member.user, event=f"Withdrew the {shared.item} {item['name']}")
 
 
 def _get_responses(character: Character, shared: SharedList) -> dict[str, str]:

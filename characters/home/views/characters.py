@@ -16,6 +16,7 @@ from characters.common.search import load_page
 from characters.home.forms import FinderForm, RenameForm
 from characters.services.access import get_access, get_user
 from characters.services.approval import get_approval
+from characters.services.erasure import release_table_rolls
 from characters.services.kept_input import find_input
 from characters.services.saving import save_player_edit
 from characters.services.seats import list_memberships, require_room
@@ -51,7 +52,8 @@ def home(request: HttpRequest) -> HttpResponse:
         "finder": finder,
         "characters": page,
         "cards": [(character, get_approval(character)) for character in page],
-        "memberships": [member for member in memberships if member.is_gm or not member.own],
+        "memberships": [member for member in memberships if member.is_gm or not (member.own or member.has_notice)],
+        "removals": [member for member in memberships if member.has_notice],
         # A sign-in that went by way of a password link has lost the address of this form.
         "unsent_form": KEPT_FORM in request.session and find_input(user, request.session[KEPT_FORM]),
         "binned": sum(row["binned"] for row in counts),
@@ -114,7 +116,9 @@ def restore(request: HttpRequest, pk: UUID) -> HttpResponse:
 @form_action("bin")
 def erase(request: HttpRequest, pk: UUID) -> HttpResponse:
     """Delete a character for good. It must be in the bin, so that no single click loses one."""
-    get_access(request, pk, "own", deleted=True).character.delete()
+    character = get_access(request, pk, "own", deleted=True).character
+    release_table_rolls(character.owner.characters.filter(pk=pk))
+    character.delete()
     return redirect("bin")
 
 

@@ -14,12 +14,13 @@ from characters.home.forms import NpcForm, StartForm
 from characters.models import Character, Seat
 from characters.services import rates
 from characters.services.access import get_access, get_member, get_user
+from characters.services.arrival import seat_tentatively
 from characters.services.dice import RANDOM
 from characters.services.idempotency import form_key, run_once
 from characters.services.impact import Impact
 from characters.services.new_characters import copy_character, create_ready_made, start_draft
 from characters.services.saving import create_character
-from characters.services.seats import require_room, seat_tentatively
+from characters.services.seats import require_room
 from characters.ui.decorators import form_action, form_page
 from characters.ui.pages import render_campaign_page
 from rulesets.core.character import CharacterData

@@ -91,7 +91,7 @@ class AdvancePage(WizardPage, Generic[E]):
 
     @property
     def remarks(self) -> list[Problem]:
-        return [problem for problem in self.step.problems if not problem.broken]
+        return [problem for problem in self.step.problems if not (problem.broken or problem.is_moot)]
 
     def get_control_class(self, question: Question) -> type[Control]:
         control_class = super().get_control_class(question)

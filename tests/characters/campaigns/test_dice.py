@@ -1,7 +1,11 @@
+import re
+from functools import partial
+
 import pytest
 
 from characters.models import CampaignRoll, Character
-from tests.characters.support import Tab, fresh, text_of, url
+from tests.characters.support import GAMES, Tab, fresh, press, text_of, url
+from tests.support import case
 
 
 def rolled(table):
@@ -89,3 +93,40 @@ def test_generated_and_imported_dice_are_logged_as_such(make_campaign):
     table.ann.post(table.url("add_character"), {"way": "random"})
     table.seat(table.bo)
     assert log(table) == [("server", False, False), ("server", False, False), ("imported", False, True)]
+
+
+@pytest.fixture
+def asking(make_campaign):
+    """A table at which Ann's open wizard, `tab`, has asked for a reroll."""
+    table = make_campaign("ad-astra")
+    table.tab = rolled(table).press("ask-reroll dice.stats")
+    return table
+
+
+def test_an_allowed_reroll_can_be_taken_back(asking):
+    page = asking.post_review(asking.tab.character, "", answer="yes dice.stats")
+    assert "A reroll of Stat dice Allowed and not yet made" in text_of(page)
+    press(asking.gm, page, {"value": "no dice.stats"})
+    assert asking.tab.post(do="reroll dice.stats 1").status == 400
+
+
+def test_a_refused_reroll_can_be_allowed_after_all(asking):
+    page = asking.post_review(asking.tab.character, "", answer="no dice.stats")
+    press(asking.gm, page, {"value": "yes dice.stats"})
+    assert "Reroll allowed" in Tab(asking.ann, asking.tab.character, "stats").text
+
+
+def test_an_open_wizard_can_tell_when_the_gm_has_answered(asking):
+    [tag] = re.findall(r'id="awaited" data-tag="([^"]+)"', asking.tab.response.text)
+    poll = partial(asking.ann.get, asking.tab.path, {"tag": tag}, headers={"HX-Request": "true"})
+    assert poll().status_code == 204
+    asking.post_review(asking.tab.character, "", answer="yes dice.stats")
+    assert poll().status_code == 200
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_only_a_game_with_creation_dice_has_dice_settings(make_campaign, game):
+    table = make_campaign(game)
+    has_dice = bool(case(game).get("dice"))
+    page = table.gm.get(table.url("rules")).text
+    assert ("Who rolls" in page, table.url("creation_dice") in page) == (has_dice, has_dice)

@@ -1,11 +1,12 @@
 import uuid
 
+import pytest
 from django.test import Client
 from django.urls import reverse
 
 from characters.models import Campaign, Character
 from tests.characters.campaign_support import new_user_client
-from tests.characters.support import fresh, make, text_of
+from tests.characters.support import Tab, fresh, make, text_of
 from tests.conftest import PASSWORD
 from tests.support import case
 
@@ -100,3 +101,16 @@ def test_a_generated_character_keeps_to_the_tables_range(make_campaign):
 
 def test_an_invitation_links_the_games_primer(make_campaign):
     assert reverse("primer", args=["cradle"]) in Client().get(invitation(make_campaign("cradle"))).text
+
+
+@pytest.mark.parametrize(("game", "start"), [("ail", (100, 100)), ("cradle", None), ("psi-morphs", None)])
+def test_a_new_campaign_fixes_the_start_only_where_the_book_leaves_it_to_the_gm(player, game, start):
+    player.post("/campaigns/", {"name": "The Long Haul", "game": game})
+    assert Campaign.objects.get().start_range == start
+
+
+@pytest.mark.parametrize(("start", "is_said"), [(100, True), (None, False)])
+def test_the_wizard_says_that_the_gm_sets_the_points_only_if_the_gm_has(make_campaign, start, is_said):
+    table = make_campaign("ail", start_least=start, start_most=start)
+    text = Tab(table.ann, table.start_character(table.ann), "concept").text
+    assert ("Your GM sets this" in text) == is_said

@@ -1,8 +1,13 @@
+import json
+from io import BytesIO
+from zipfile import ZipFile
+
 import pytest
 from django.utils import timezone
 
 from characters.models import Campaign, Character, KeptNotes, Seat
-from tests.characters.support import fresh, url
+from characters.transfer.archive_export import export_campaign
+from tests.characters.support import fresh, text_of, url
 
 
 @pytest.fixture
@@ -51,3 +56,15 @@ def test_only_their_own_campaigns_gm_deletes_them(table, make_campaign):
 def test_they_go_with_the_campaign(table):
     table.gm.post(table.url("delete_campaign"), {"name": table.campaign.name})
     assert (Campaign.objects.count(), KeptNotes.objects.count()) == (0, 0)
+
+
+def test_the_gm_reads_the_notes_on_a_character_in_the_bin(table):
+    table.ann.post(url("delete", table.pirate))
+    assert "Ilse Kade In the bin A <b>traitor" in text_of(table.gm.get(table.url("people")))
+
+
+def test_the_notes_on_a_character_in_the_bin_are_exported(table):
+    table.ann.post(url("delete", table.pirate))
+    archive = ZipFile(BytesIO(b"".join(export_campaign(table.gm.member))))
+    [campaign] = json.loads(archive.read("musterbook.json"))["campaigns"]
+    assert campaign["kept_notes"] == [{"name": "Ilse Kade", "text": "A <b>traitor"}]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -103,6 +105,7 @@ def test_nothing_that_one_gm_gave_counts_as_given_at_the_next_table(make_campaig
     assert [ask.subject for ask, _ in approval.asks] == [
         "The custom entry Flare",
         "The adjustment Tough (+5 Health Points)",
+        "Arriving with dice that were rolled before it joined",
     ]
     assert approval.state == "none"
     assert "traitor" not in review.text
@@ -124,3 +127,11 @@ def test_a_welcome_that_another_gm_has_changed_is_shown_before_it_is_overwritten
     press(table.gm, clash, save)
     table.campaign.refresh_from_db()
     assert table.campaign.about == "Bring dice"
+
+
+@pytest.mark.parametrize("value", ["promote", "hand-over", "remove", "new", "none"])
+def test_a_far_reaching_button_asks_first(make_campaign, value):
+    table = make_campaign("cradle")
+    page = table.gm.get(table.url("people")).text
+    outside_dialogs = re.sub(r'(?s)<div id="confirm-.*?</div>', "", page)
+    assert (f'value="{value}"' in page, f'value="{value}"' in outside_dialogs) == (True, False)

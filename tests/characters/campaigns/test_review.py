@@ -1,3 +1,4 @@
+from characters.models import Character
 from characters.services.approval import get_approval
 from tests.characters.support import Tab, fresh, text_of, url
 from tests.support import case
@@ -99,3 +100,13 @@ def test_two_gms_notes_do_not_overwrite_each_other(make_campaign):
     assert "Owes the Guild" in clash
     assert "Has a twin" in clash
     assert fresh(pirate).seat.gm_notes == "Owes the Guild"
+
+
+def test_a_legal_draft_cannot_be_approved(make_campaign):
+    table = make_campaign("cradle")
+    draft = table.seat(table.ann)
+    Character.objects.update(finished_at=None)
+    page = table.post_review(draft, "approve")
+    assert "is still a draft" in page.text
+    assert 'value="approve"' not in page.text
+    assert fresh(draft).seat.approved_file is None

@@ -1,3 +1,4 @@
+from characters.services.approval import get_approval
 from rulesets.core.game import SharedList, games
 from tests.characters.support import Controls, Tab, fresh, text_of
 
@@ -105,3 +106,25 @@ def test_a_stance_that_was_changed_elsewhere_is_overwritten_only_by_saving_again
     assert (clash.status_code, "“Lost”" in clash.text) == (409, True)
     table.ann.post(table.url("shared_list"), Controls(clash).forms[-1]["fields"])
     assert fresh(ione).file["choices"]["themes"] == [{"theme": "The war", "stance": "Won"}]
+
+
+def withdraw_debt(make_campaign):
+    """Withdraw a theme on which an approved character has a stance, and return that character."""
+    table = make_campaign("ail", shared_items=[{"name": "Debt", "by": None}])
+    stances = [{"theme": "Debt", "stance": "Pay it"}, {"theme": "War", "stance": "End it"}]
+    hero = table.seat(table.ann, answers={"themes": stances})
+    table.post_review(hero, "approve")
+    table.gm.post(table.url("shared_list"), {"drop": "Debt"})
+    return fresh(hero)
+
+
+def test_a_withdrawn_theme_comes_off_every_sheet(make_campaign):
+    assert withdraw_debt(make_campaign).document.answer("themes") == [{"theme": "War", "stance": "End it"}]
+
+
+def test_withdrawing_a_theme_takes_no_approval_away(make_campaign):
+    assert get_approval(withdraw_debt(make_campaign)).state == "approved"
+
+
+def test_the_history_keeps_the_stance_on_a_withdrawn_theme(make_campaign):
+    assert any("Pay it" in str(version.file) for version in withdraw_debt(make_campaign).versions.all())
