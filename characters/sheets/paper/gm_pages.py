@@ -25,6 +25,11 @@ class NpcCard(NamedTuple):
     sections: list[Section]
 
     @property
+    def vitals(self) -> Section | None:
+        """The first numbers with a pool among them. A fight needs these, so they are drawn large."""
+        return next(filter(_has_pools, self.sections), None)
+
+    @property
     def letters(self) -> int:
         sheet = self.evaluation.sheet
         texts = [sheet.name, sheet.tagline, sheet.concept]
@@ -79,11 +84,20 @@ def lay_out_cards(npcs: Sequence[Printed], paper: Paper) -> Iterator[tuple[int, 
         yield len(batch), lay_out("cards", npcs[0].evaluation.game, paper, rows=rows)
 
 
+def _has_pools(section: Section) -> bool:
+    return section.style == "numbers" and any(line.pool for line in section.lines)
+
+
+def _is_nil(line: Line) -> bool:
+    """Tell whether a row says nothing. One at zero with a note, such as a Heroic mark, still does."""
+    return line.value is not None and not line.value.total and not line.note
+
+
 def _pick_card_sections(npc: Printed, paper: Paper) -> list[Section]:
     """Return the sections without the story, personal details and rows that stand at zero."""
     kept = []
     for section in npc.chosen_sections(replace(paper, story=False)):
-        lines = [line for line in section.lines if section.style == "scores" or not line.value or line.value.total]
+        lines = [line for line in section.lines if section.style == "scores" or not _is_nil(line)]
         if lines and section.style != "facts":
             kept.append(replace(section, lines=lines))
     return kept

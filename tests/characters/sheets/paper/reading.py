@@ -61,6 +61,14 @@ class Reading:
     def images(self):
         return len(self._run("pdfimages", "-list", "-").splitlines()[2:])
 
+    def find_word(self, word):
+        """Return the left, top, right and bottom of the first such word."""
+        found = re.search(
+            rf'xMin="(\S*)" yMin="(\S*)" xMax="(\S*)" yMax="(\S*)">{re.escape(word)}<',
+            self._run("pdftotext", "-bbox", "-", "-").decode(),
+        )
+        return tuple(map(float, found.groups()))
+
     def picture(self, page=1, dpi=72):
         return Image.open(io.BytesIO(self._run("pdftoppm", "-gray", "-r", str(dpi), "-f", str(page), "-singlefile")))
 

@@ -2,11 +2,12 @@ import re
 
 import pytest
 
-from characters.sheets.paper import Paper, Printed, render_blank, render_cards, render_party
+from characters.sheets.paper import Paper, Printed, render, render_blank, render_cards, render_party
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
 from rulesets.core.game import games
-from tests.characters.sheets.paper.reading import Reading
+from rulesets.core.ready_made import ready_made
+from tests.characters.sheets.paper.reading import MM, Reading
 from tests.characters.sheets.paper.samples import GAMES, huge, small, words
 from tests.support import cases, fifth_game  # noqa: F401
 
@@ -93,3 +94,31 @@ def test_a_blank_sheet_has_a_second_page_for_the_story(fifth_game):  # noqa: F81
     assert "Nerve" in reading.pages[0]
     assert "STORY" in reading.pages[1]
     assert not re.search(r"\d", reading.pages[0].replace("page 2", ""))
+
+
+def test_a_rosters_number_stands_under_its_heading():
+    reading = Reading(render_party(crew(1), Paper(), "Alone"))
+    [heading, number] = [(left + right) / 2 for left, _, right, _ in map(reading.find_word, ("AGL", "14"))]
+    assert heading == pytest.approx(number, abs=1)
+
+
+@pytest.mark.parametrize(("game", "mark"), [("ail", r"Drive 6 ?\(Heroic"), ("psi-morphs", r"Energy 6 ?\(2 master")])
+def test_a_card_keeps_the_marks_on_its_skills(game, mark):
+    first, *_ = ready_made(games()[game]).values()
+    assert re.search(mark, Reading(render_cards([Printed(evaluate(first))], Paper())).text)
+
+
+@pytest.mark.parametrize("key", ["hp", "ac"])
+def test_a_card_draws_hit_points_and_armor_class_as_large_as_its_scores(key):
+    tamsin = small("ad-astra")
+    reading = Reading(render_cards([Printed(tamsin)], Paper()))
+    words = (str(tamsin.values[key].total), f"{tamsin.values['str'].total:+}")
+    [number, score] = [bottom - top for _, top, _, bottom in map(reading.find_word, words)]
+    assert number == pytest.approx(score)
+
+
+def test_a_long_sum_fits_its_field():
+    printed = Printed(small("cradle"), pools={"gold_left": "123,456,789.25"})
+    reading = Reading(render([printed], Paper(fillable=True)))
+    left, _, right, _ = reading.find_word("123,456,789.25")
+    assert right - left < 19 * MM
