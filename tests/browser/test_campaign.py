@@ -119,3 +119,42 @@ def test_a_gm_and_two_players_go_from_invitation_to_an_approved_roster(new_page)
     expect(ann.locator(".roster .approval")).to_have_text(["Approved", "Approved"])
     expect(ann.locator("#npcs")).to_have_count(0)
     assert_fits_a_phone(ann)
+
+
+def start_table(gm, ann):
+    """Make an Ad Astra campaign, and leave its one player in the wizard."""
+    sign_up(gm)
+    click(gm, "Campaigns", "link")
+    gm.get_by_label("Campaign name").fill("The Long Haul")
+    gm.get_by_label("Ad Astra").check()
+    click(gm, "Start the campaign")
+    sign_up(ann)
+    ann.goto(gm.get_by_label("Invitation link").input_value())
+    click(ann, "Join and choose a character")
+    click(ann, "Start from scratch")
+    write(ann, "Name", "Grond")
+
+
+def test_an_open_wizard_learns_that_a_reroll_is_allowed_and_taken_back(new_page):
+    gm, ann = new_page(), new_page(**PHONE)
+    start_table(gm, ann)
+    go(ann, "Stats")
+    type_dice(ann, "Stat dice", "6 5 1 4")
+    press(ann, "Ask to reroll")
+    gm.reload()
+    click(gm, "Review Grond", "link")
+    click(gm, "Allow : Stat dice")
+    expect(ann.get_by_text("Reroll allowed")).to_be_visible(timeout=15_000)
+    click(gm, "Refuse : Stat dice")
+    expect(ann.get_by_text("Reroll refused")).to_be_visible(timeout=15_000)
+
+
+def test_a_removed_players_open_roster_says_so(new_page):
+    gm, ann = new_page(), new_page(**PHONE)
+    start_table(gm, ann)
+    ann.goto(gm.url)
+    gm.goto(f"{gm.url}people/")
+    gm.get_by_role("button", name="Remove").click()
+    assert_accessible(gm)
+    click(gm, "Yes, remove")
+    expect(ann.get_by_role("heading", name="You were removed from this campaign")).to_be_visible(timeout=15_000)

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.test import Client
 
 from characters.models import Campaign, Member
-from characters.services.seats import join_campaign
+from tests.characters.campaign_support import seat_character
 from tests.characters.support import Controls, Tab, fresh, make, url
 
 
@@ -17,7 +17,7 @@ def join_new_campaign(character, gm, **rules):
     campaign.members.create(user=gm, role=Member.Role.OWNER)
     campaign.members.create(user=character.owner)
     with transaction.atomic():
-        join_campaign(fresh(character), campaign, character.owner)
+        seat_character(fresh(character), campaign, character.owner)
     return campaign
 
 

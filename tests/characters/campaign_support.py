@@ -30,6 +30,14 @@ def rolled_back():
         transaction.set_rollback(True)
 
 
+def seat_character(character, campaign, by):
+    """Bring a character to a campaign, without the ask that any dice from before joining would raise."""
+    join_campaign(character, campaign, by)
+    seat = character.seat
+    seat.brought_dice = [kind for kind in seat.brought_dice if kind != "rolled"]
+    seat.save()
+
+
 class SampleCampaign:
     """A campaign, with a signed-in client for its GM (`gm`) and each of two players (`ann` and `bo`)."""
 
@@ -48,11 +56,9 @@ class SampleCampaign:
         return reverse(name, args=[self.campaign.pk, *more])
 
     def seat(self, client, file=None, answers=None):
-        """Bring a finished character, by default the game's first case. Its dice raise no ask for being older."""
+        """Bring a finished character, by default the game's first case."""
         character = make(client.user, file or self.campaign.game_id, answers, finish=True)
-        join_campaign(character, Campaign.objects.get(pk=self.campaign.pk), client.user)
-        brought_dice = [kind for kind in character.seat.brought_dice if kind != "rolled"]
-        Seat.objects.filter(character=character).update(brought_dice=brought_dice)
+        seat_character(character, Campaign.objects.get(pk=self.campaign.pk), client.user)
         return fresh(character)
 
     def start_character(self, client, *, npc=False):

@@ -4,8 +4,8 @@ import pytest
 from django.db import transaction
 
 from characters.services.approval import get_approval
-from characters.services.seats import join_campaign
 from tests.characters.advancement_support import advances, form_with, open_advance, press, table_fixture, totals  # noqa: F401
+from tests.characters.campaign_support import seat_character
 from tests.characters.support import Tab, fresh, make, text_of, url
 from tests.support import case
 
@@ -13,7 +13,7 @@ from tests.support import case
 def second_character(at, file):
     character = make(at.sam, file)
     with transaction.atomic():
-        join_campaign(character, at.campaign, at.sam)
+        seat_character(character, at.campaign, at.sam)
     return character
 
 
@@ -53,7 +53,7 @@ def test_the_gm_is_reminded_of_an_ancestry_that_adds_to_each_award(table):
     assert "each award" not in at.gm.get(url("grants", at.campaign)).text
     pol = make(at.sam, "ail", {"ancestry": "jibrilite-pol"})
     with transaction.atomic():
-        join_campaign(pol, at.campaign, at.sam)
+        seat_character(pol, at.campaign, at.sam)
     for path in (url("grants", at.campaign), url("career", pol)):
         assert "Jibrilite Pol: Your GM adds 2 CP to each award." in text_of(at.gm.get(path))
 

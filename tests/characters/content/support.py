@@ -4,7 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from characters.models import Campaign, Member
-from characters.services.seats import join_campaign
+from tests.characters.campaign_support import seat_character
 from tests.characters.support import Controls, edit, fresh, make, url
 from tests.support import case
 
@@ -58,7 +58,7 @@ class ContentCampaign:
         self.campaign.refresh_from_db()
         file = case(self.campaign.game_id)
         character = make(self._player, file | {"content": [*file.get("content", ()), *content]})
-        join_campaign(character, self.campaign, self._player)
+        seat_character(character, self.campaign, self._player)
         edit(character, character.document.with_answers(answers or {}))
         return fresh(character)
 

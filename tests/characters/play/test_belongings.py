@@ -144,7 +144,7 @@ def test_gains_from_elsewhere_are_asks_at_another_table(table):
     table.campaign.store_entries([Entry(kind="gear", id="shield", name="Shield", bonuses={"ac": 1})])
     act(table.ann, table.tamsin, "add_listed", entry="shield", worn="on")
     leave_campaign([fresh(table.tamsin)], table.ann.user)
-    join_campaign(fresh(table.tamsin), SampleCampaign("ad-astra").campaign, table.ann.user)
+    join_campaign(fresh(table.tamsin), SampleCampaign("ad-astra", rerolls="free").campaign, table.ann.user)
     asks = [problem.subject for problem, _ in get_approval(fresh(table.tamsin)).asks]
     assert asks == ["The custom item Shield", "Arriving with money or gear gained elsewhere"]
 
