@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from decimal import Decimal
 from typing import Annotated, Any
 from uuid import UUID
 
@@ -20,6 +19,7 @@ from characters.services.access import Access, get_access, get_member
 from characters.services.idempotency import api_key, run_once
 from characters.services.play_state import build_kit, campaign_rolls, character_events
 from rulesets.core import limits
+from rulesets.core.belongings import Money
 from rulesets.core.play.trade import MOST_BONUSES
 from rulesets.core.words import as_json_number
 
@@ -58,7 +58,7 @@ class PoolChangeIn(TokenIn):
 
 
 class MoneyIn(TokenIn):
-    amount: Decimal = Field(description="Below 0 for spending.")
+    amount: Money = Field(description="Below 0 for spending.")
     label: Short = Field(description="What the ledger says.")
 
 
@@ -72,12 +72,14 @@ class ItemIn(TokenIn):
         dict[Short, int], Field(max_length=MOST_BONUSES, description="A named item's. It is an ask.")
     ] = {}
     count: int = Field(1, description="Below 0 to part with items, and 0 only to put one on or take it off.")
-    pay: StrictBool | Decimal = Field(False, description="true for the list's price, or the sum that changes hands.")
+    pay: StrictBool | Money = Field(False, description="true for the list's price, or the sum that changes hands.")
     worn: bool = False
 
     def carry_out(self, access: Access) -> PlayEvent | None:
         if bool(self.entry) == bool(self.name):
             raise Refused("Give either an entry or a name.")
+        if self.entry and (self.detail or self.bonuses):
+            raise Refused("An entry has its own figures. For other ones, give a name.")
         if self.count > 0:
             typed = self.model_dump(include={"name", "detail", "bonuses"})
             return trade.add_item(access, entry=self.entry, count=self.count, pay=self.pay, worn=self.worn, **typed)

@@ -17,14 +17,15 @@ FORM_RECEIPT_LIFE = timedelta(days=30)
 Result = TypeVar("Result")
 
 
-def form_key(request: HttpRequest) -> str:
+def form_key(request: HttpRequest, *ignored: str) -> str:
     """Identify a posted form by its sender, address and content, or return "" if it has no token.
 
-    The content counts, because without JavaScript all the buttons of a page share one token.
+    The content counts, because without JavaScript all the buttons of a page share one token. Fields that
+    are `ignored` do not.
     """
     if "token" not in request.POST:
         return ""
-    fields = sorted((name, values) for name, values in request.POST.lists() if name != "csrfmiddlewaretoken")
+    fields = sorted(pair for pair in request.POST.lists() if pair[0] not in ("csrfmiddlewaretoken", *ignored))
     key = hashlib.sha256(ascii((request.user.pk, request.path, fields)).encode())
     for _, uploads in request.FILES.lists():
         for upload in uploads:

@@ -12,6 +12,7 @@ from characters.services.play_state import character_events, filter_undoable, ma
 from characters.services.play_store import Turn, lock_for_trade, play_transaction
 from rulesets.core.play.outcomes import Outcome
 from rulesets.core.play.state import Effect
+from rulesets.core.play.trade import check_reversal
 
 
 def undo(access: Access, event_id: int) -> PlayEvent:
@@ -58,6 +59,7 @@ def _reverse(turn: Turn, event: PlayEvent) -> PlayEvent:
         raise Stale("That has been undone already.")
     PlayEvent.objects.filter(pk__in=[each.pk for each in chances]).update(undone=True)
     effect = Effect.model_validate(event.effect).reverse()
+    check_reversal(turn.kit, effect)
     return turn.save(Outcome(f"Undone: {event}", effect), secret=event.secret, effect=None)
 
 

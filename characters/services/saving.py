@@ -20,6 +20,7 @@ from characters.services.campaign_policy import check_dice, check_grants, log_ca
 from characters.services.dice import check_reroll
 from characters.services.earlier_texts import keep_replaced_answers
 from characters.services.history import FOR_PLAYER, PLAN, next_sitting, record_edit, record_event
+from characters.services.play_state import build_kit
 from characters.services.play_store import refusing_play_errors
 from rulesets.core import limits
 from rulesets.core.career import carry_picks
@@ -220,9 +221,8 @@ def _judge(character: Character, document: CharacterData, step: str | None = Non
 
 def _check_policy(character: Character, judged: _Judged, dice: NewDice) -> list[CreationRoll]:
     """Refuse rolls, awards and purchases that are not the player's to make, and return the new rolls."""
-    if character.belongings:
-        with refusing_play_errors():
-            check_creation_edit(character.evaluation, judged.evaluation)
+    with refusing_play_errors():
+        check_creation_edit(character.evaluation, judged.evaluation, lambda: build_kit(character).state)
     rolls = _find_new_rolls(character, judged, dice)
     for roll in rolls:
         if roll.again and isinstance(question := judged.evaluation.questions.get(roll.key), DiceQuestion):

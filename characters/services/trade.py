@@ -14,6 +14,7 @@ from characters.services.access import Access
 from characters.services.play import apply
 from characters.services.play_store import lock_for_trade, play_transaction
 from characters.services.seats import active_party
+from rulesets.core.entries import Source
 from rulesets.core.play import trade
 from rulesets.core.play.kit import Kit
 from rulesets.core.play.outcomes import Outcome
@@ -28,8 +29,11 @@ def add_item(
 ) -> PlayEvent | None:
     """Buy or find an `entry` of the table's list, or else the item that `trade.make_entry` makes of `typed`."""
 
+    # What a GM makes up needs no consent.
+    source: Source = "campaign" if access.is_gm else "custom"
+
     def decide(kit: Kit) -> Outcome:
-        found = trade.find_entry(kit, entry) if entry else trade.make_entry(kit, **typed)
+        found = trade.find_entry(kit, entry) if entry else trade.make_entry(kit, source=source, **typed)
         return trade.gain_item(kit, found, count, pay=pay, worn=worn)
 
     return apply(access, decide, trades=True)
@@ -72,6 +76,8 @@ def _give(access: Access, to: UUID, decide: Callable[[Kit, Kit], tuple[Outcome, 
     fellow = list_fellows(access).filter(pk=to).first()
     if fellow is None or not access.is_owner_or_gm:
         raise Refused("Things can only be handed to another active character of the party.")
+    if access.character.finished_at is None and not access.is_gm:
+        raise Refused("Finish this character before it hands anything over.")
     batch = secrets.token_hex(8)
     with play_transaction():
         giver, receiver = lock_for_trade([access, Access(fellow, access.user, access.role)])

@@ -37,6 +37,8 @@ class Use(NamedTuple):
     effect: str
     dice: str
     """The dice that it rolls, if any."""
+    cost: dict[str, int]
+    """What it is sure to take from each pool, so that the page can show that at once."""
     choices: list[Pool]
     """The pools to choose from, if the entry leaves that to the player."""
 
@@ -131,9 +133,11 @@ class SheetDisplay:
         phrases = self.kit.evaluation.library.describe_use(entry)
         effect = " · ".join(phrases[name] for name in ("spends", "restores") if name in phrases)
         dice = next((each for each in entry.restores.values() if isinstance(each, str) and each != ALL), "")
+        cost = {name: price for name, price in entry.spends.items() if isinstance(price, int)}
+        cost |= {uses_key(key): 1} if entry.uses else {}
         is_open = ANY_POOL in entry.spends or ANY_POOL in entry.restores
         choices = [self.kit.pools[name] for name in self.kit.game.pools if is_open and name in self.kit.pools]
-        return Use(key or f"{entry.kind}:{entry.id}", effect, dice, choices)
+        return Use(key or f"{entry.kind}:{entry.id}", effect, dice, cost, choices)
 
     @property
     def items(self) -> list[ItemDisplay]:

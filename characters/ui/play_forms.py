@@ -89,4 +89,5 @@ def run_action(request: HttpRequest, actions: Actions, name: str, actor: Any, un
     form_class, function = actions[name]
     form = form_class(request.POST)
     require_valid(form)
-    return run_once(form_key(request), lambda: str(undo_by(function(actor, **form.get_arguments())) or ""))
+    # A roll whose answer was lost comes again with the faces of real dice, and must still count once.
+    return run_once(form_key(request, "faces"), lambda: str(undo_by(function(actor, **form.get_arguments())) or ""))

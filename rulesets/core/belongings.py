@@ -111,6 +111,8 @@ class Holding(NamedTuple):
             return ""
         if self.is_refused:
             return "Bonus refused"
+        if not self.number:
+            return "None left, but still counted"
         if self.is_armor:
             return "Worn" if self.in_use else "Not worn"
         if 0 < self.in_use < self.number:

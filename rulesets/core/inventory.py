@@ -1,6 +1,6 @@
 """Joins what creation bought with what play has changed, into one purse and one inventory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rulesets.core.belongings import Holding, Item
@@ -12,6 +12,8 @@ from rulesets.core.search import name_sort_key
 from rulesets.core.values import Term
 from rulesets.core.words import signed
 
+OWN_ID = "own"
+"""The id of an item that is on no list begins with this."""
 OWN_KIND = "gear"
 """The kind of a custom item, in a game that has no list of gear."""
 
@@ -38,7 +40,17 @@ def ask_about_items(build: Build) -> None:
     """Ask the GM's consent to each custom item with a bonus. A refusal only takes the bonus away."""
     for holding in build.holdings.values():
         if _needs_consent(holding):
-            build.ask_gm("belongings", *_describe_ask(build.library, holding.entry), refused="notice")
+            build.ask_gm("belongings", *_describe_ask(build.library, holding), refused="notice")
+
+
+def collect_roll_bonuses(abilities: Iterable[Entry], holdings: Iterable[Holding]) -> dict[str, list[tuple[str, int]]]:
+    """Return, by value key, the name and amount of each ability and item in use that adds to its rolls."""
+    in_use = (each.entry for each in holdings if each.in_use and each.number and not each.is_refused)
+    bonuses: dict[str, list[tuple[str, int]]] = {}
+    for entry in (*abilities, *in_use):
+        for key, amount in entry.roll_bonuses.items():
+            bonuses.setdefault(key, []).append((entry.name, amount))
+    return bonuses
 
 
 def list_gear(library: Library) -> Iterator[Entry]:
@@ -57,7 +69,7 @@ def get_own_kind(game: Game[Any]) -> str:
 
 
 def describe_bonuses(library: Library, entry: Entry) -> str:
-    """Say what an item adds while it is in use. Stored consents depend on this text: see `ask_gm`."""
+    """Say what an item adds while it is in use."""
     values = (f"{signed(amount)} {library.label(key)}" for key, amount in entry.bonuses.items())
     return ", ".join(filter(None, (*values, library.describe_use(entry).get("roll_bonuses"))))
 
@@ -70,10 +82,12 @@ def _hold(build: Build, key: str) -> Holding:
         entry = _identify(build.library, key, build.character.belongings.items[key])
         started = 0
     number = max(started + (item.count if item else 0), 0)
-    in_use = min(max(started + (item.in_use if item else 0), 0), max(number, started))
+    # The first release went on counting the bonus of starting gear that was gone, and an upgrade changes no number.
+    most_in_use = max(number, started) if entry.bonuses else number
+    in_use = min(max(started + (item.in_use if item else 0), 0), most_in_use)
     holding = Holding(key, entry, number, in_use, started, build.game.is_armor(entry))
     if _needs_consent(holding):
-        consent = build.get_consent(*_describe_ask(build.library, entry))
+        consent = build.get_consent(*_describe_ask(build.library, holding))
         return holding._replace(is_refused=consent is False or bool(build.library.refusal(entry)))
     return holding
 
@@ -90,16 +104,20 @@ def _identify(library: Library, key: str, item: Item) -> Entry:
     listed = (library[kind].get(key) if game.gear_kinds else None) or find_by_name(library, item.name)
     if listed and item.detail in ("", listed.detail):
         return listed
-    return Entry(kind=kind, id="own", name=item.name, detail=item.detail)
+    return Entry(kind=kind, id=OWN_ID, name=item.name, detail=item.detail)
 
 
 def _needs_consent(holding: Holding) -> bool:
     entry = holding.entry
-    return not holding.started and entry.source == "custom" and bool(entry.bonuses or entry.roll_bonuses)
+    has_bonus = entry.bonuses or entry.roll_bonuses or (holding.is_armor and entry.detail)
+    return not holding.started and entry.source == "custom" and bool(has_bonus)
 
 
-def _describe_ask(library: Library, entry: Entry) -> tuple[str, str]:
-    return f"The custom item {entry.name}", describe_bonuses(library, entry)
+def _describe_ask(library: Library, holding: Holding) -> tuple[str, str]:
+    """Describe all of an item, so that one consent covers no other and no more. Stored consents depend on this text."""
+    entry = holding.entry
+    facts = (entry.detail, describe_bonuses(library, entry), *library.describe_use(entry).values(), entry.text)
+    return f"The custom item {name_with_count(entry, holding.number)}", " · ".join(dict.fromkeys(filter(None, facts)))
 
 
 def _recount_bonuses(build: Build, holding: Holding) -> None:

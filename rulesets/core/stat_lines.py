@@ -2,21 +2,28 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from rulesets.core.dice import SIGNS, Dice, DiceError
 
 SEPARATOR = re.compile(r"[,;·()\[\]]|\.(?![0-9])")
-DIE = r"(?<![^\W\d])[0-9]*d(?:[0-9]+|%)"
+DIE = r"(?<![^\W\d])(?:[0-9]+\s*)?d\s*(?:[0-9]+|%)"
 NOTATION = re.compile(rf"{DIE}(?:[-+\s!0-9%]|(?:k[hl]?|d[hl]?)(?![a-z]))*", re.IGNORECASE)
-HEALING = {"heal", "heals", "healing", "healed", "restores", "regain", "regains", "recovers"}
+HEALING = {"heal", "heals", "healing", "healed", "restores", "regain", "regains", "recovers", "cures"}
 DAMAGE = {"damage", "dmg"}
-KINDS_OF_DAMAGE = {
-    *("acid", "ballistic", "blunt", "bludgeoning", "cold", "electric", "energy", "explosive", "fire", "force", "heat"),
-    *("impact", "kinetic", "laser", "lightning", "melee", "piercing", "plasma", "poison", "psychic", "radiation"),
-    *("ranged", "shock", "slashing", "sonic", "stun"),
+WOUNDS = {"hp", "hit", "health", "point", "points", "damage", "wounds", "of", "you", "a", "use"}
+"""With any other word, such as "Heroism", what is healed is not hit points."""
+NO_DAMAGE = {
+    *("seconds", "minutes", "hours", "days", "weeks", "rounds", "turns", "m", "meters", "metres", "feet", "ft"),
+    *("uses", "doses", "charges", "shots", "targets", "credits", "oz", "bonus", "penalty", "temporary", "to", "on"),
 }
-ARITHMETIC = {"plus", "minus", "times", "x", "per", "each", "and", "or", "half", "double", "halved", "doubled"}
+"""Dice that come before one of these count something else."""
+ARITHMETIC = re.compile(
+    rf"[+*/×]|(?<![a-z])-|-(?![a-z])|\b(plus|minus|times|per|each|half|halved|doubled?)\b|\bx\s*[0-9]|\bx$|{DIE}",
+    re.IGNORECASE,
+)
+LOOSE_TERM = re.compile(r"[-+x×*]\s*[0-9]+", re.IGNORECASE)
 
 
 class StatedDice(NamedTuple):
@@ -28,23 +35,31 @@ class StatedDice(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def read_stat_line(line: str, *, is_weapon: bool = False) -> tuple[StatedDice, ...]:
-    """Return each part of a stat line that mentions dice. Words beside a weapon's dice do not make them any other's."""
-    parts = (part.strip() for part in SEPARATOR.split(line.translate(SIGNS)))
-    return tuple(_read_part(part, found, is_weapon) for part in parts if (found := NOTATION.search(part)))
+    """Return each part of a stat line that mentions dice."""
+    parts = [part.strip() for part in SEPARATOR.split(line.translate(SIGNS)) if part.strip()]
+    stated = []
+    for part, following in pairwise([*parts, ""]):
+        if not (notation := NOTATION.search(part)):
+            continue
+        # In "2d6 (+2)", the +2 may belong to the dice or to the roll to hit.
+        is_unclear = LOOSE_TERM.fullmatch(following)
+        stated.append(StatedDice(f"{part} {following}", None) if is_unclear else _read_part(part, notation, is_weapon))
+    return tuple(stated)
 
 
 def _read_part(part: str, notation: re.Match[str], is_weapon: bool) -> StatedDice:
-    before = part[: notation.start()].rstrip(": ")
-    after = part[notation.end() :]
-    words = set(f"{before} {after}".casefold().split())
+    before = part[: notation.start()].rstrip(": ").casefold()
+    after = part[notation.end() :].casefold()
     is_cut = bool(after and notation[0][-1].isalnum()) or bool(before and not before[-1].isalnum())
-    if is_cut or re.search(r"[^\w\s]|[0-9]", after) or words & ARITHMETIC:
+    if is_cut or ARITHMETIC.search(before) or ARITHMETIC.search(after):
         return StatedDice(part, None)
     try:
         dice = Dice.read(notation[0])
     except DiceError:
         return StatedDice(part, None)
+    words = set(f"{before} {after}".split())
     if words & HEALING:
-        return StatedDice(part, dice, "healing")
-    is_damage = words <= KINDS_OF_DAMAGE or bool(words & DAMAGE) or (is_weapon and not after)
-    return StatedDice(part, dice, "damage" if is_damage else "other")
+        return StatedDice(part, dice, "healing" if words <= HEALING | WOUNDS else "other")
+    # A word before the dice is mostly a verb, as in "adds 1d4", unless it is a calibre.
+    is_damage = is_weapon or not before or before[0].isdigit() or bool(words & DAMAGE)
+    return StatedDice(part, dice, "damage" if is_damage and after.partition(" ")[0] not in NO_DAMAGE else "other")

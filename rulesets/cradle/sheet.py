@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from rulesets.core.inventory import collect_roll_bonuses
 from rulesets.core.search import name_sort_key
 from rulesets.core.sheet import Line, Sheet
 from rulesets.core.words import signed
+from rulesets.cradle.action_rolls import attribute_terms, find_armor_value
 from rulesets.cradle.rules import Pirate
 
 NEURO_CORE = (
@@ -29,17 +31,22 @@ def lay_out(sheet: Sheet, pirate: Pirate) -> None:
     hp = sheet.number("hp", "HP", pool=True, note="brain" if pirate.neuro_core else "")
     xp = sheet.number("xp_left", "XP left")
     gold = sheet.number("gold_left", "Gold", unit="oz", pool=True)
+    armor = None if pirate.neuro_core else Line("Armor value", find_armor_value(build.holdings.values())[0])
     sheet.headline(hp, xp, gold)
     sheet.section(
-        "Condition", "numbers", [hp, sheet.number("vessel_hp", pool=True), gold, xp, sheet.number("xp_total")]
+        "Condition", "numbers", [hp, sheet.number("vessel_hp", pool=True), armor, gold, xp, sheet.number("xp_total")]
     )
+
+    helps = collect_roll_bonuses((), build.holdings.values())
 
     def trained(family: str) -> Iterator[Line | None]:
         keys = [key for key in build.values if key.startswith(family)]
         for key in sorted(keys, key=lambda key: name_sort_key(build.library.label(key))):
             entry = build.library.entry_of(key)
             attribute = f" · {entry.attribute.upper()}" if entry and entry.attribute else ""
-            yield sheet.number(key, sign=True, note=f"rank {pirate.ranks.get(key, 0)}{attribute}")
+            added = (*attribute_terms(build.library, build.values, pirate, key), *helps.get(key, ()))
+            roll = f" · roll {signed(build[key] + sum(amount for _, amount in added))}" if added else ""
+            yield sheet.number(key, sign=True, note=f"rank {pirate.ranks.get(key, 0)}{attribute}{roll}")
 
     sheet.section("Skills", "numbers", trained("skill:"))
     sheet.section("Psionics", "numbers", [sheet.number("psi"), sheet.number("talent_limit"), *trained("talent:")])

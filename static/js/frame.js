@@ -6,9 +6,14 @@ addEventListener("pageshow", (event) => {
 });
 
 // The second half of a double click would ask again for what is done, such as to erase a character that is gone.
+// Not every browser counts a finger's taps, so those are told by their time and place.
+let lastTouch = null;
 addEventListener("click", (event) => {
+  const isNear = lastTouch && Math.hypot(event.x - lastTouch.x, event.y - lastTouch.y) < 24;
+  const isSecond = event.detail > 1 || (isNear && event.timeStamp - lastTouch.timeStamp < 350);
   const form = event.target.closest("[type=submit]")?.form;
-  if (event.detail > 1 && form && !form.matches("#wizard-form")) event.preventDefault();
+  lastTouch = form && event.pointerType === "touch" ? event : null;
+  if (isSecond && form && !form.matches("#wizard-form")) event.preventDefault();
 });
 
 // Ask before leaving a page on which a `data-guard` form holds unsaved input. Sending that form does not ask, and

@@ -55,6 +55,10 @@ const playQueue = (() => {
   function showWaitingTaps() {
     const taps = listWaitingTaps();
     for (const pool of table.querySelectorAll("[data-pool]")) showPool(pool, taps);
+    for (const button of table.querySelectorAll("[form=one-tap]")) {
+      const key = describeButton(button.form, button);
+      button.toggleAttribute("data-waiting", Boolean(queue.failure) && taps.some((tap) => tap.key === key));
+    }
     const pending = document.getElementById("pending");
     if (!pending) return;
     const others = taps.length > 1 ? `, and ${taps.length - 1} more` : "";
@@ -69,8 +73,9 @@ const playQueue = (() => {
     const { now, least = -Infinity, most = Infinity } = pool.dataset;
     const undone = new Set(taps.map((tap) => tap.undoes));
     let level = Number(now);
-    for (const { id, pool: key, amount } of taps) {
-      if (key !== pool.dataset.pool || undone.has(id)) continue;
+    for (const { id, changes } of taps) {
+      const amount = changes[pool.dataset.pool];
+      if (!amount || undone.has(id)) continue;
       if (amount > 0) level = Math.max(level, Math.min(level + amount, most));
       else if (level + amount >= least) level += amount;
     }
@@ -78,6 +83,7 @@ const playQueue = (() => {
     for (const number of pool.querySelectorAll("[data-number]")) {
       if (number.textContent !== text) number.textContent = text;
     }
+    if (pool.matches(".tile[data-most]")) pool.classList.toggle("empty", level <= 0);
     for (const bar of pool.querySelectorAll("progress")) bar.value = level;
   }
 
@@ -101,6 +107,10 @@ const playQueue = (() => {
     return { clear, restore };
   }
 
+  function describeButton(form, button) {
+    return `${form.id} ${button?.getAttribute("formaction")} ${button?.name}=${button?.value}`;
+  }
+
   // A tap is plain data, so that the device can keep it. Its id sorts by time, and is its token.
   let latestTime = 0;
   function describeTap(form, button) {
@@ -110,17 +120,19 @@ const playQueue = (() => {
     latestTime = Math.max(Date.now(), latestTime + 1);
     const pool = form.matches(".stepper") ? body.get("key") : null;
     const amount = body.get("sign") * (body.get("amount") || 1);
-    const name = button?.ariaLabel || button?.textContent.trim() || "Your last tap";
+    const cost = Object.entries(JSON.parse(button?.dataset.cost ?? "{}"));
+    const chosen = form.querySelector("[type=radio]:checked + * strong")?.textContent;
+    const about = chosen ?? body.get("name") ?? form.closest("[popover]")?.ariaLabel;
+    const name = button?.ariaLabel || [button?.textContent.trim(), about].filter(Boolean).join(": ") || "Your last tap";
     return {
       id: `${latestTime}-${crypto.getRandomValues(new Uint32Array(1))}`,
-      key: `${form.id} ${button?.name}=${button?.value}`,
+      key: describeButton(form, button),
       form: form.id,
       url: button?.getAttribute("formaction") ?? form.getAttribute("action"),
       fields: [...body],
       label: pool ? `${name} by ${Math.abs(amount)}` : name,
       isChange: !form.matches("[data-late]") && button?.dataset.formula === undefined,
-      pool,
-      amount,
+      changes: Object.fromEntries(pool ? [[pool, amount]] : cost.map(([key, price]) => [key, -price])),
     };
   }
 
@@ -149,8 +161,11 @@ const playQueue = (() => {
         showTable(html);
         aimUndo(tap, document.getElementById("done")?.value);
         if (ok) return;
+        const refusal = table.querySelector(".refusal");
+        // The answer to a later tap would take the reason off the page before anybody had read it.
+        if (refusal && (queue.hasPosts || job.failures)) return queue.putAside(job, { reason: refusal.textContent });
         onceInputs.restore();
-        table.querySelector(".refusal")?.scrollIntoView({ block: "nearest" });
+        refusal?.scrollIntoView({ block: "nearest" });
       },
       findElements() {
         const form = document.getElementById(tap.form);
@@ -198,15 +213,16 @@ const playQueue = (() => {
     if (button?.dataset.formula === undefined) return queueTap(tap, { onceInputs: takeOnceInputs(inputs) });
 
     const typed = new Map(tap.fields).get("dice") ?? "";
+    const hasOwnDice = /d/.test(button.dataset.formula);
+    if (!hasOwnDice && form.matches(".extras") && !document.getElementById("table-dice")?.reportValidity()) return;
     const extras = inputs.filter((each) => each.checked).map((each) => `, with ${each.dataset.name}`);
     const roll = {
       label: tap.label.replace(/: [^:]*\d$/, ""),
-      formula: (/d/.test(button.dataset.formula) ? "" : typed) + button.dataset.formula + extras.join(""),
+      formula: (hasOwnDice ? "" : typed) + button.dataset.formula + extras.join(""),
+      // It keeps the tap's token, in case the roll did reach the server and only the answer was lost.
       send(faces) {
         const fields = [...tap.fields.filter(([name]) => name !== "faces"), ["faces", faces]];
-        queueTap({ ...describeTap(form, null), url: tap.url, label: roll.label, fields }, {
-          onceInputs: takeOnceInputs(inputs),
-        });
+        queueTap({ ...tap, label: roll.label, fields }, { onceInputs: takeOnceInputs(inputs) });
       },
     };
     if (!announce("roll", roll)) return;

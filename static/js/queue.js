@@ -64,6 +64,13 @@ class RequestQueue {
     return true;
   }
 
+  // `failure` has the `reason`, and may `offerSignIn`.
+  putAside(job, failure) {
+    job.failure = failure;
+    this.setAside.push(job);
+    job.onSetAside?.();
+  }
+
   add(job, pause = 0) {
     this.jobs.push(job);
     this.sendAfter(pause);
@@ -211,10 +218,8 @@ class RequestQueue {
     }
     this.jobs.shift();
     if (job.label) {
-      job.failure = failure;
       this.failure = null;
-      this.setAside.push(job);
-      job.onSetAside?.();
+      this.putAside(job, failure);
     }
   }
 

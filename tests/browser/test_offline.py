@@ -78,6 +78,18 @@ def test_undo_takes_back_a_tap_that_is_waiting(sheet):
     expect(sheet.locator("#pool-heroism > .level b")).to_have_text("3")
 
 
+def test_a_waiting_tap_that_is_refused_says_so_after_later_ones(sheet):
+    cut_off(sheet)
+    tap(sheet, "Buy or find")
+    sheet.get_by_role("radio", name="Electrostaff").first.check()
+    sheet.get_by_role("button", name="Buy", exact=True).click()
+    tap(sheet, "Use: Trail Rations")
+    expect(sheet.locator(".uses")).to_have_text("6 of 7 left")
+    reconnect(sheet)
+    expect(sheet.locator("#news")).to_contain_text("Trail Rations -1, to 6")
+    expect(sheet.locator("#queue-message")).to_contain_text("Buy: Electrostaff. That takes 3,000 credits")
+
+
 def test_without_a_service_worker_a_roll_shows_its_formula_and_takes_its_faces(new_page):
     page = open_sheet(new_page(service_workers="block"))
     page.route("**/*", lambda route: route.abort())

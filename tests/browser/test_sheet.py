@@ -119,6 +119,16 @@ def test_a_typed_amount_and_a_double_click_count_once(signed_in):
     expect(level(signed_in, "hp")).to_have_text("20")
 
 
+def test_enter_in_the_purse_spends_nothing(signed_in):
+    take(signed_in, "ad-astra", "Tamsin Vor")
+    signed_in.get_by_role("button", name="Credits 560").click()
+    signed_in.get_by_label("Amount").fill("50")
+    signed_in.locator("#money-label").fill("Loot")
+    signed_in.keyboard.press("Enter")
+    signed_in.get_by_role("button", name="Receive", exact=True).click()
+    expect(signed_in.locator("#purse > .level b")).to_have_text("610")
+
+
 def test_looted_armor_is_worn_and_the_old_one_sold(phone):
     """Tamsin has 560 credits, and AC 15 in a Patrol Vest of +3."""
     take(phone, "ad-astra", "Tamsin Vor")

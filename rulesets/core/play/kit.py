@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from rulesets.core.belongings import Holding
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import Evaluation
+from rulesets.core.inventory import collect_roll_bonuses
 from rulesets.core.play.dice import Dice, Roll, Terms
 from rulesets.core.play.state import PlayState, uses_key
 from rulesets.core.rulings import ACTION_DICE, UNNAMED_DICE
@@ -288,12 +289,7 @@ class Kit:
 
     @cached_property
     def _roll_bonuses(self) -> dict[str, list[tuple[str, int]]]:
-        in_use = (each.entry for each in self.holdings.values() if each.in_use and each.number and not each.is_refused)
-        bonuses: dict[str, list[tuple[str, int]]] = {}
-        for entry in (*self.abilities.values(), *in_use):
-            for key, amount in entry.roll_bonuses.items():
-                bonuses.setdefault(key, []).append((entry.name, amount))
-        return bonuses
+        return collect_roll_bonuses(self.abilities.values(), self.holdings.values())
 
     def _add_sheet_pools(self) -> None:
         money = self.game.money.outgo if self.game.money else ""

@@ -135,7 +135,7 @@ def use(kit: Kit, chance: Thrower, key: str, pool: str = "", faces: str = "") ->
         if gain > 0:
             steps.append(change_pool(kit, target.key, gain, direct=True))
     text, effect, *_ = _join(steps)
-    return Outcome(text if result else f"{entry.name}: {text}", effect, result)
+    return Outcome(text if result or text.startswith(entry.name) else f"{entry.name}: {text}", effect, result)
 
 
 def is_usable(entry: Entry) -> bool:

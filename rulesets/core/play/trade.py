@@ -1,19 +1,19 @@
 """Works out what gaining, wearing, selling or handing over money and gear would do. Nothing here changes them."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any
 
 from rulesets.core import limits
 from rulesets.core.belongings import Holding, Item
-from rulesets.core.entries import Entry
+from rulesets.core.entries import Entry, Source
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.game import Game
-from rulesets.core.inventory import find_by_name, get_own_kind
+from rulesets.core.inventory import OWN_ID, find_by_name, get_own_kind
 from rulesets.core.play.kit import Kit
 from rulesets.core.play.outcomes import Outcome
-from rulesets.core.play.state import Effect, Payment, PlayError, uses_key, validate_fields
+from rulesets.core.play.state import Effect, Payment, PlayError, PlayState, uses_key, validate_fields
 from rulesets.core.words import Amount, counted, figure, join_words, quoted
 
 MOST_BONUSES = 10
@@ -32,7 +32,7 @@ def change_money(kit: Kit, amount: Amount, label: str) -> Outcome:
 
 
 def find_entry(kit: Kit, entry_id: str) -> Entry:
-    """Return the entry of the table's list that has this id. One id in two kinds is told apart as "<kind>:<id>"."""
+    """Return the entry of the table's list that has this id or "<kind>:<id>", or else the item with this key."""
     library = kit.evaluation.library
     prefix, _, name = entry_id.rpartition(":")
     for kind in kit.game.gear_kinds:
@@ -40,6 +40,8 @@ def find_entry(kit: Kit, entry_id: str) -> Entry:
             if refusal := library.refusal(entry):
                 raise PlayError(f"{entry.name} is not on offer. {refusal}.")
             return entry
+    if entry_id in kit.holdings:
+        return kit.holdings[entry_id].entry
     raise PlayError(f"The table's list has no item {quoted(entry_id)}.")
 
 
@@ -53,11 +55,14 @@ def make_entry(
     uses: int = 0,
     attack: str = "",
     armor: bool = False,
+    source: Source = "custom",
 ) -> Entry:
     """Return the entry for a typed item. A name alone means the item of that name which is carried or listed."""
     item = validate_fields(Item, name=name, detail=detail)
     library = kit.evaluation.library
     bonuses = {key: amount for key, amount in (bonuses or {}).items() if amount}
+    if armor and not bonuses:
+        raise PlayError("Give the armor's bonus, and what it adds to. A stat line alone adds nothing.")
     if not (text or bonuses or uses or attack):
         wanted = item.name.casefold()
         carried = (each.entry for each in kit.holdings.values() if each.name.casefold() == wanted)
@@ -74,7 +79,7 @@ def make_entry(
     kind = kit.game.gear_kinds[-1] if armor and kit.game.gear_kinds else get_own_kind(kit.game)
     figures = {"detail": item.detail, "text": text, "bonuses": bonuses, "uses": uses, "attack": attack}
     digest = hashlib.blake2s(ascii((item.name.casefold(), figures)).encode(), digest_size=6).hexdigest()
-    entry = validate_fields(Entry, kind=kind, id=f"own-{digest}", name=item.name, **figures)
+    entry = validate_fields(Entry, kind=kind, id=f"{OWN_ID}-{digest}", name=item.name, source=source, **figures)
     if bonuses and (refusal := library.refusal(entry)):
         raise PlayError(f"{refusal}, so an item of your own can have no bonus.")
     return entry
@@ -88,7 +93,7 @@ def list_attacks(game: Game[Any]) -> tuple[str, ...]:
 def gain_item(kit: Kit, entry: Entry, count: int = 1, *, pay: Amount | bool = False, worn: bool = False) -> Outcome:
     """Add items. `pay` is what they cost in all, or True for the list's price. Without it they are found."""
     _check_count(count)
-    if pay is True and entry.cost is None and entry.source == "custom":
+    if pay is True and entry.cost is None and entry.id.startswith(OWN_ID):
         raise PlayError(f"{entry.name} is not on the table's list, so say what you pay for it.")
     price = (entry.cost or 0) * count if pay is True else pay or 0
     holding = _find_stack(kit, entry)
@@ -167,13 +172,25 @@ def give_money(giver: Kit, receiver: Kit, amount: Decimal) -> tuple[Outcome, Out
     return paid, change_money(receiver, amount, f"From {_name(giver)}"[: limits.LINE])
 
 
-def check_creation_edit(before: Evaluation, after: Evaluation) -> None:
+def check_reversal(kit: Kit, reversal: Effect) -> None:
+    """Refuse to take back items that are no longer there, since creation's purchases have been changed."""
+    for key, item in reversal.items.items():
+        if -item.count > (kit.holdings[key].number if key in kit.holdings else 0):
+            raise PlayError(f"That cannot be undone, because {item.name} is no longer carried.")
+
+
+def check_creation_edit(before: Evaluation, after: Evaluation, read_state: Callable[[], PlayState]) -> None:
     """Refuse a change of creation's purchases that spends money, or returns gear, that has gone in play since."""
     bought_before = before.starting_counts
     bought = after.starting_counts
     for key, item in after.character.belongings.items.items():
         if bought.get(key, 0) < min(-item.count, bought_before.get(key, 0)):
             raise PlayError(f"{item.name} has been sold, given away or used up in play, so it cannot be returned.")
+    for key, holding in before.holdings.items():
+        kept = after.holdings[key].number if key in after.holdings else 0
+        uses = holding.entry.uses
+        if uses and kept < holding.number and read_state().spent.get(uses_key(key), 0) > uses * kept:
+            raise PlayError(f"{holding.name} has been used in play, so it cannot be returned.")
     purse = after.purse
     if not (purse and purse.gone) or purse.waived:
         return

@@ -85,6 +85,46 @@ def test_the_gear_step_cannot_return_what_was_sold(table):
         edit(character, character.document.with_answers({"gear": None}))
 
 
+def test_the_gear_step_cannot_return_what_was_used(table):
+    character = table.seat(table.ann, answers=EQUIPPED | {"gear": {"antitoxin-shots": 1}})
+    act(table.ann, character, "use", key="antitoxin-shots")
+    with pytest.raises(Refused, match="has been used in play"):
+        edit(character, character.document.with_answers({"gear": None}))
+
+
+def test_a_purchase_is_not_undone_once_the_gear_step_has_returned_the_item(table):
+    act(table.ann, table.tamsin, "sell", key="sword")
+    act(table.ann, table.tamsin, "add_listed", entry="sword", buy="on")
+    character = fresh(table.tamsin)
+    edit(character, character.document.with_answers({"gear": None}))
+    assert "no longer carried" in refusal(act(table.ann, character, "undo", event_id=latest(character).pk))
+    assert summary(character)[0] == 790 + 60
+
+
+def test_a_draft_hands_nothing_over(table):
+    draft = table.start_character(table.ann)
+    act(table.ann, draft, "money", sign=1, amount=5, label="Found")
+    assert "Finish this character" in refusal(act(table.ann, draft, "give_money", amount=5, to=table.oren.pk))
+
+
+def test_an_item_that_the_gm_makes_up_is_no_ask(table):
+    act(table.gm, table.tamsin, "add_item", name="Charm", bonus=2, bonus_to="ac", worn="on")
+    assert (summary(table.tamsin)[1], get_approval(fresh(table.tamsin)).asks) == (17, [])
+
+
+def test_a_roll_that_comes_again_with_real_faces_counts_once(table):
+    act(table.ann, table.tamsin, "roll", key="melee", token="lost")
+    act(table.ann, table.tamsin, "roll", key="melee", token="lost", faces="20")
+    assert table.tamsin.play_events.count() == 1
+
+
+@pytest.mark.parametrize(
+    "body", [{"entry": "knife", "pay": "1e9999999"}, {"entry": "knife", "detail": "9d6"}, {"count": 1}]
+)
+def test_the_api_refuses_a_faulty_item(table, body):
+    assert call(table.ann, table.tamsin, "/items", **body).status_code == 400
+
+
 def test_trade_leaves_an_approval_alone_through_a_later_edit(table):
     table.post_review(table.tamsin, "approve")
     act(table.ann, table.tamsin, "add_item", name="Charm", bonus=2, bonus_to="ac", worn="on")

@@ -83,6 +83,11 @@ def test_real_faces_must_fit_the_dice(faces, cause):
         ("2d6 – 1", [("2d6-1", "damage")]),
         ("1d8 fire damage (x2 on a 20)", [("1d8", "damage")]),
         ("Damage: 2D6 + 1", [("2d6+1", "damage")]),
+        ("3 d8", [("3d8", "damage")]),
+        ("heals 2 d4 HP", [("2d4", "healing")]),
+        ("restores 1d4 Heroism", [("1d4", "other")]),
+        ("adds 1d4 to checks", [("1d4", "other")]),
+        *((line, [("2d6", "damage")]) for line in ("2d6 armor-piercing", "2d6 at 30 m", "2d6 Radium", "9mm 2d6")),
         ("heals 2d4", [("2d4", "healing")]),
         ("2d4 healing; lasts 1d6 hours", [("2d4", "healing"), ("1d6", "other")]),
         ("DC 15 shutdown, 3 doses, Mod2", []),
@@ -93,7 +98,22 @@ def test_a_stat_line_says_what_its_dice_are_for(line, found):
 
 
 @pytest.mark.parametrize(
-    "line", ["2d6+STR", "STR+2d6", "2d6 x 10", "2d6*2", "1d4 per level", "1d8/1d10", "2d6 plus 1", "2d6r1", "2 x 1d6"]
+    "line",
+    [
+        "2d6+STR",
+        "STR+2d6",
+        "2d6 x 10",
+        "2d6*2",
+        "1d4 per level",
+        "1d8/1d10",
+        "2d6 plus 1",
+        "2d6r1",
+        "2 x 1d6",
+        "2d6 (+2)",
+        "1d8, +2",
+        "2d6 fire + STR",
+        "2d6 fire and 1d4 cold",
+    ],
 )
 def test_no_part_of_a_stat_line_is_rolled_unless_the_whole_is(line):
     assert [each.dice for each in read_stat_line(line)] == [None]

@@ -153,3 +153,30 @@ def test_the_first_releases_count_of_an_implant_changes_no_number(count):
     pirate = Sitting("cradle", answers={"gear": {"laced-ribs": 1}})
     stored = Belongings.model_validate({"items": {"laced-ribs": {"name": "Laced Ribs", "count": count}}})
     assert evaluate(pirate.evaluation.character.with_belongings(stored)).values.totals["hp"] == 30
+
+
+@pytest.mark.parametrize("more", [{"count": 8}, {"text": "Another"}])
+def test_one_consent_covers_no_more_and_no_other_items(soldier, more):
+    soldier.find("Charm", bonuses={"ac": 1})
+    allowed = CampaignRules(consents={each.ask: True for each in soldier.evaluation.problems})
+    soldier.find("Charm", bonuses={"ac": 1}, **more)
+    problems = evaluate(soldier.evaluation.character.with_rules(allowed)).problems
+    assert [each.key for each in problems if each.severity == "ask"] == ["belongings"]
+
+
+def test_an_armor_value_of_ones_own_is_an_ask():
+    floater = Sitting("cradle")
+    floater.find("Wonder Suit", "AV 60/30")
+    assert [each.subject for each in floater.evaluation.problems if each.ask] == ["The custom item Wonder Suit"]
+
+
+def test_starting_gear_that_was_used_up_in_the_first_release_stays_gone():
+    floater = Sitting("cradle")
+    stored = Belongings.model_validate({"items": {"armored-vac-suit": {"name": "Armored Vac-Suit", "count": -1}}})
+    assert list(evaluate(floater.evaluation.character.with_belongings(stored)).holdings) == ["holdout-pistol"]
+
+
+def test_paper_has_the_number_that_a_cradle_skill_rolls():
+    """Ranged Combat +3, and Agility 14 gives +4."""
+    lines = {line.name: line for section in Sitting("cradle").evaluation.sheet.sections for line in section.lines}
+    assert (lines["Ranged Combat"].note, lines["Armor value"].shown) == ("rank 3 · AGL · roll +7", "6/2")
