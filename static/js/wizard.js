@@ -234,6 +234,7 @@
       // The control that had the focus is gone, as a fix button is once it has worked.
       const near = document.getElementById(job.focusNear)?.querySelector("input:not([type=hidden]), select, button");
       (near ?? document.getElementById("step-title")).focus({ preventScroll: true });
+      wizard.querySelector(":focus-visible")?.scrollIntoView({ block: "nearest" });
     } else if (ok) {
       // What the answer added above a button must not push it out of a keyboard user's sight.
       wizard.querySelector("button:focus-visible")?.scrollIntoView({ block: "nearest" });

@@ -16,7 +16,9 @@ FIND_FAULTS = """async () => {
   const faults = new Set();
   const describe = (element) => element.id || element.outerHTML.slice(0, 80);
   const shown = (selector, root) => [...root.querySelectorAll(selector)].filter((each) => each.checkVisibility());
-  const settle = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  // The script hears of a scroll after the next frame, so its answer shows in the frame after that.
+  const nextFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  const settle = () => nextFrame().then(nextFrame);
   const step = document.getElementById("step");
   for (const fold of step.querySelectorAll("details")) fold.open = true;
   scrollTo(0, 0);
