@@ -234,6 +234,7 @@ RATES = {
     "pdf": (60, 60),
     "generate": (120, 60),
     "transfer": (30, 60),
+    "discord": (10, 60),
     "mail": (10, 3600),
     "forgotten_password": (30, 3600),
 }

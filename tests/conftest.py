@@ -5,6 +5,7 @@ import pytest
 from django.test import Client
 from hypothesis import is_hypothesis_test
 
+from characters.services.discord import client as discord_client
 from tests import postgresql
 from tests.support import fifth_game  # noqa: F401
 
@@ -31,6 +32,16 @@ def pytest_collection_modifyitems(config, items):
 def _commands_use_the_real_settings():
     """Programs that tests start inherit the temporary data folder, but not the tests' settings."""
     os.environ.pop("DJANGO_SETTINGS_MODULE", None)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _discord_is_out_of_reach():
+    """It is never put back, so that not even a thread that outlives its test can reach Discord."""
+
+    def refuse():
+        raise AssertionError("A test that posts to Discord needs the stand-in.")
+
+    discord_client.make_connection = refuse
 
 
 @pytest.fixture

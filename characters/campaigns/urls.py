@@ -1,6 +1,16 @@
 from django.urls import include, path
 
-from characters.campaigns.views import campaigns, digest, invitations, people, review, roster, rules, shared_list
+from characters.campaigns.views import (
+    campaigns,
+    digest,
+    discord,
+    invitations,
+    people,
+    review,
+    roster,
+    rules,
+    shared_list,
+)
 
 one_campaign = [
     path("", roster.roster, name="roster"),
@@ -12,6 +22,7 @@ one_campaign = [
     path("themes/", shared_list.shared_list, name="shared_list"),
     path("people/", people.people, name="people"),
     path("people/welcome/", campaigns.about, name="about_campaign"),
+    path("people/discord/", discord.discord, name="discord"),
     path("people/<int:member_pk>/", people.change_member, name="member"),
     path("notes/delete/", people.delete_notes, name="delete_notes"),
     path("invitation/", invitations.change_invitation, name="change_invitation"),

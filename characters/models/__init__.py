@@ -6,6 +6,7 @@ A model that names an `app_label` or a `db_table` keeps the ones that it was rel
 from characters.models.accounts import ApiToken, SignUpLink, User
 from characters.models.campaigns import Campaign, CampaignContent, Member
 from characters.models.characters import Character, CharacterVersion, CreationRoll, EarlierText, Portrait
+from characters.models.discord import DiscordHook
 from characters.models.play import PlayEvent, PlayRecord
 from characters.models.printing import PrintJob, PrintPreference
 from characters.models.requests import KeptInput, RateCount, Receipt
@@ -19,6 +20,7 @@ __all__ = [
     "Character",
     "CharacterVersion",
     "CreationRoll",
+    "DiscordHook",
     "EarlierText",
     "FormerSeat",
     "KeptInput",

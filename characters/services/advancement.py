@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from characters.common.errors import Refused
 from characters.models import Character, User
 from characters.services.campaign_policy import is_in_creation
+from characters.services.discord.announcements import announce_award
 from characters.services.saving import apply_grant, prepare_grant, rewind_character
 from rulesets.core import career, limits
 from rulesets.core.character import Adjustment, CharacterData
@@ -47,7 +48,15 @@ def prepare_advance(character: Character, by: User, awards: Mapping[str, int], *
         if problem.key.rpartition(".")[2] in game.awards:
             raise Refused(problem.message)
     event = f"{GRANTED}{career.describe_awards(game, given) or step.title}"
-    return prepare_grant(character, after.character, by=by, event=f"{event}: {reason}" if reason else event)
+    if reason:
+        event = f"{event}: {reason}"
+    save_grant = prepare_grant(character, after.character, by=by, event=event)
+
+    def save() -> None:
+        save_grant()
+        announce_award(character, event)
+
+    return save
 
 
 def find_number_to_spend_in(character: Character) -> int | None:

@@ -6,6 +6,7 @@ to post it again with a fresh CSRF token. Scripts have their own queue, and are 
 """
 
 import json
+import re
 from datetime import timedelta
 from typing import Any
 
@@ -25,6 +26,8 @@ from characters.services.kept_input import MOST_BYTES, find_input, keep_input, t
 from characters.ui.markup import AUTHOR_FIELD
 
 AUTHOR_LIFE = timedelta(days=30)
+SECRET = re.compile("password|webhook")
+"""A field with such a name is never kept."""
 KEPT_FILE = "kept-file:"
 """A field named this and a file field's name posts the id of a kept upload, to stand in for that file."""
 KEPT_FORM = "kept-form"
@@ -73,7 +76,7 @@ def _find_author(request: HttpRequest) -> User | None:
 
 
 def _keep_form(request: HttpRequest, author: User) -> HttpResponse:
-    fields = [field for field in list_posted(request.POST, AUTHOR_FIELD, KEPT_FORM) if "password" not in field[0]]
+    fields = [field for field in list_posted(request.POST, AUTHOR_FIELD, KEPT_FORM) if not SECRET.search(field[0])]
     for name in list(request.FILES)[:1]:  # No form has more than one file.
         if upload := try_keep_upload(author, request.FILES.get(name)):
             fields.append((KEPT_FILE + name, str(upload.pk)))

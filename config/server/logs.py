@@ -8,13 +8,13 @@ from django.http import HttpRequest, HttpResponse
 
 from characters.common.http import Handler
 
-TOKEN = re.compile(r"/(shared|join|accounts/(?:invited|reset/[^/\s]+|email/confirm))/[^/\s]+")
+TOKEN = re.compile(r"/(shared|join|webhooks/\d+|accounts/(?:invited|reset/[^/\s]+|email/confirm))/[^/\s]+")
 
 logger = logging.getLogger("config.requests")
 
 
 class RedactingFormatter(logging.Formatter):
-    """A formatter that hides the secret part of share, invitation and password links."""
+    """A formatter that hides the secret part of share, invitation and password links, and of Discord webhooks."""
 
     def format(self, record: logging.LogRecord) -> str:
         if record.name.startswith("django.security"):

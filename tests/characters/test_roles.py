@@ -109,6 +109,7 @@ PAGES = {
     **dict.fromkeys(("add_character", "shared_list"), (["campaign"], PARTY, PARTY)),
     "rules": (["campaign"], PARTY, {GM}),
     "digest": (["campaign"], {GM}, {GM}),
+    "discord": (["campaign"], {GM}, {GM}),
     "about_campaign": (["campaign"], {GM}, {GM}),
     "leave": (["campaign"], None, PARTY),
     "bring": (["campaign", "free"], None, {OWNER}),
