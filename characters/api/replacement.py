@@ -34,6 +34,9 @@ def merge_replacement(access: Access, sent: CharacterData) -> CharacterData:
         return given.pop(given.index(claim)) if claim in given else adjustment
 
     content = [restore_entry_source(entry) for entry in sent.content]
+    sent_keys = {(entry.kind, entry.id) for entry in content}
+    # No file holds a Book entry, so one that the character has kept from before its replacement cannot be sent.
+    content += [entry for key, entry in carried.items() if entry.source == "book" and key not in sent_keys]
     adjustments = [restore_adjustment_source(adjustment) for adjustment in sent.adjustments]
     document = sent.with_content(content).with_adjustments(adjustments).with_rules(saved.campaign_rules)
     require_fixable(document, known_faults={problem.message for problem in access.character.evaluation.errors})

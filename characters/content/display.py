@@ -26,7 +26,9 @@ class EntryDisplay:
         label = self.library.label
         kind = self.library.game.kind[entry.kind]
         earlier = self.library[entry.kind].get(entry.follows)
+        replaced = self.library.game.shipped[entry.kind].get(entry.replaces)
         facts = {
+            "In place of the book's": replaced.name if replaced else "",
             "Cost": counted(kind.price(entry), kind.unit) if kind.unit else "",
             **{name.capitalize(): kind.named(entry, name) for name in ("group", "difficulty", "attribute")},
             "Figures": entry.detail,

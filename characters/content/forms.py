@@ -36,7 +36,9 @@ class PackImportForm(forms.Form):
 
     def __init__(self, game: Game[Any], *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        kinds = [*((kind.id, kind.name) for kind in game.kinds), ("", "As each row or entry says")]
+        if answer := self.data.get("as_kind"):  # A button has answered the question of which kind.
+            self.data = {name: self.data[name] for name in self.data} | {"kind": answer}
+        kinds = [("", "Tell from the list"), *((kind.id, kind.name) for kind in game.kinds)]
         self.fields["kind"] = forms.ChoiceField(label="Kind of entry", choices=kinds, required=False)
 
     def clean(self) -> None:

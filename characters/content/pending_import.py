@@ -40,7 +40,7 @@ class PendingImport:
     def result(self) -> PackResult:
         known = self.campaign.all_entries()
         if self.file_name:
-            return read_pack(self.campaign.game, self.kind_id, self.content, known)
+            return read_pack(self.campaign.game, self.kind_id, self.content, known, file_name=self.file_name)
         return read_pasted(self.campaign.game, self.kind_id, self.content.decode(), known)
 
     @cached_property

@@ -36,6 +36,8 @@ def rename_entry(document: CharacterData, kind: str, old: str, new: str) -> Char
         changes = {name: _replace_ids(getattr(entry, name), keys) for name in KEYED_FIELDS}
         if entry.kind == kind:
             changes |= {name: new for name in ("id", "follows") if getattr(entry, name) == old}
+            if entry.id == old:
+                changes["replaces"] = ""  # Under another id it stands beside the Book entry.
         return entry.model_copy(update=changes)
 
     content = [rename_mentions(entry) for entry in document.content]

@@ -13,6 +13,7 @@ from rulesets.core.character import CharacterData
 from rulesets.core.differences import Difference
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import Evaluation, evaluate
+from rulesets.core.inventory import OWN_ID
 from rulesets.core.words import join_words
 
 
@@ -26,6 +27,12 @@ class EntryUpdate:
 
     def __str__(self) -> str:
         return join_words((old.name for old, _ in self.pairs), most=4)
+
+    @property
+    def all_names(self) -> str:
+        """The names of its entries, and of the items gained in play that have an update too."""
+        items = (each.name for each in self.character.evaluation.item_updates)
+        return join_words(dict.fromkeys((*(old.name for old, _ in self.pairs), *items)), most=4)
 
     @property
     def token(self) -> str:
@@ -57,18 +64,30 @@ class EntryUpdate:
 
 
 def find_updates(character: Character) -> EntryUpdate:
-    entries = character.document.campaign_rules.entries
-    pairs = ((copy, entries.get(copy.kind, {}).get(copy.id, copy)) for copy in character.document.content)
-    return EntryUpdate(character, [(copy, current) for copy, current in pairs if copy != current])
+    return EntryUpdate(character, character.evaluation.updates)
+
+
+def list_withdrawn(character: Character) -> list[Entry]:
+    """Return the entries that the character keeps, though the campaign has deleted them."""
+    evaluation = character.evaluation
+    # An item that a GM typed in for one character was never on the list.
+    items = (each.entry for each in evaluation.holdings.values() if not each.entry.id.startswith(f"{OWN_ID}-"))
+    copies = (*evaluation.character.content, *items)
+    return list({(copy.kind, copy.id): copy for copy in copies if evaluation.library.is_withdrawn(copy)}.values())
 
 
 def find_campaign_updates(campaign: Campaign) -> list[EntryUpdate]:
-    return [update for update in map(find_updates, campaign_characters(campaign).defer("undo")) if update.pairs]
+    """Return an update for each character to whom anything is on offer, if only for an item gained in play."""
+    if not campaign.content_tag:
+        return []
+    return [find_updates(each) for each in campaign_characters(campaign).defer("undo") if each.evaluation.update_count]
 
 
 def find_holders(campaign: Campaign, entry: Entry) -> Iterator[tuple[Character, bool]]:
-    """Yield the characters that hold a copy of the entry, each with whether its copy is current."""
+    """Yield the characters that hold the entry, each with whether all that it holds of it is current."""
     for character in campaign_characters(campaign).defer("undo"):
-        for copy in character.document.content:
-            if (copy.kind, copy.id) == (entry.kind, entry.id):
-                yield character, copy == entry
+        evaluation = character.evaluation
+        items = (each.entry for each in evaluation.holdings.values())
+        held = (*evaluation.character.content, *evaluation.used.values(), *items)
+        if copies := [copy for copy in held if (copy.kind, copy.id) == (entry.kind, entry.id)]:
+            yield character, all(copy == entry for copy in copies)

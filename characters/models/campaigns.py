@@ -133,7 +133,8 @@ def _load_entries(campaign: uuid.UUID, tag: str) -> Mapping[str, Mapping[str, En
     by_kind: dict[str, dict[str, Entry]] = {}
     for stored_tag, rows in stored.values_list("campaign__content_tag", "entries"):
         for row in rows:
-            by_kind.setdefault(row["kind"], {})[row["id"]] = Entry(**row, source="campaign")
+            entry = Entry(**row, source="campaign")
+            by_kind.setdefault(entry.kind, {})[entry.id] = entry
         size = sum(ENTRY_BYTES + 2 * len(repr(row)) for row in rows)
         with _content_cache_lock:
             _content_cache[campaign] = ParsedContent(stored_tag, by_kind, size)

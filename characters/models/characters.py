@@ -14,7 +14,7 @@ from rulesets.core import limits
 from rulesets.core.belongings import NO_BELONGINGS, Belongings
 from rulesets.core.campaign_rules import NO_CAMPAIGN, CampaignRules
 from rulesets.core.character import CharacterData
-from rulesets.core.evaluation import Evaluation, evaluate
+from rulesets.core.evaluation import Evaluation, evaluate, place_under
 from rulesets.core.game import Game, games
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ class Character(models.Model):
     def put_in_place(self, document: CharacterData) -> CharacterData:
         """Return any file as it would be judged if it were this character's."""
         belongings = Belongings.model_validate(self.belongings) if self.belongings else NO_BELONGINGS
-        return document.with_rules(self.campaign_rules).with_belongings(belongings)
+        return place_under(document, self.campaign_rules).with_belongings(belongings)
 
     def forget_evaluation(self) -> None:
         for name in ("document", "evaluation"):

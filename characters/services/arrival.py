@@ -12,7 +12,7 @@ from rulesets.core.build_base import identify_ask
 from rulesets.core.career import HEAD_START, carry_picks, granted_part, is_given
 from rulesets.core.character import Adjustment, CharacterData
 from rulesets.core.entries import Entry
-from rulesets.core.evaluation import describe_adjustment
+from rulesets.core.evaluation import describe_adjustment, place_under
 from rulesets.core.game import games
 from rulesets.core.library import Library
 
@@ -51,7 +51,7 @@ def seat_tentatively(character: Character, campaign: Campaign) -> CharacterData:
     character.seat = seat
     if seat.standing == Seat.Standing.ACTIVE:
         document = raise_to_starting_level(document, campaign)
-    return carry_picks(before, document.with_rules(character.campaign_rules))
+    return carry_picks(before, place_under(document, character.campaign_rules))
 
 
 def _ask_again(seat: Seat, subject: str) -> None:

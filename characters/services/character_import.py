@@ -22,7 +22,7 @@ from characters.services.saving import prepare_import
 from characters.services.staging import stage_import
 from rulesets.core import limits
 from rulesets.core.character import CharacterData
-from rulesets.core.evaluation import evaluate
+from rulesets.core.evaluation import evaluate, place_under
 from rulesets.core.file import RECORD, UnreadableError, from_json, load, size_of
 from rulesets.core.play.state import Payment
 
@@ -123,7 +123,7 @@ def plan_writes(parsed: ParsedCharacter, character: Character, holder: User) -> 
     character.game_id = parsed.document.game
     character.name = parsed.document.name
     character.revision = max(len(rolls), *(entry.revision for entry in record.history), 0)
-    evaluation = evaluate(parsed.document.with_rules(character.campaign_rules))
+    evaluation = evaluate(place_under(parsed.document, character.campaign_rules))
     if record.finished or (not parsed.has_record and evaluation.legal):
         # Its status still follows from the rules: one that breaks any "needs fixing", as it did where it came from.
         character.finished_at = timezone.now()

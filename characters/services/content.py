@@ -90,7 +90,7 @@ def find_dependent_entries(campaign: Campaign, deleted: Entry) -> Iterator[tuple
     siblings = {entry.id: entry for entry in rest if entry.kind == deleted.kind}
     library = Library(campaign.game, (), campaign_rules=CampaignRules(entries={deleted.kind: siblings}))
     if deleted.id in library[deleted.kind]:
-        return  # The Starter entry comes back, and is the one that they mention.
+        return  # The Book or Starter entry comes back, and is the one that they mention.
     deleted_keys = {f"{family}:{deleted.id}" for family, kind in campaign.game.families.items() if kind == deleted.kind}
     for entry in rest:
         changes: dict[str, Any] = {

@@ -26,7 +26,7 @@ from rulesets.core import limits
 from rulesets.core.career import carry_picks
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
-from rulesets.core.evaluation import Evaluation, evaluate
+from rulesets.core.evaluation import Evaluation, evaluate, keep_book_entries
 from rulesets.core.file import size_of
 from rulesets.core.play.trade import check_creation_edit
 from rulesets.core.questions import ADVANCE_STEP, DiceQuestion
@@ -131,7 +131,7 @@ def reverse_change(character: Character, change: undo.Change, *, by: User, origi
     entries = {key: Entry.model_validate(entry) for key, entry in state["content"].items()}
     held = [entry for key, entry in entries.items() if key in before["content"]]
     state["content"] = renew_entries(entries.values(), character.document, held)
-    judged = _judge(character, character.document.model_copy(update=state), step)
+    judged = _judge(character, keep_book_entries(character.document.model_copy(update=state)), step)
     _check_policy(character, judged, NewDice())
     undo.mark_reversed(change, before, undo.build_state(judged.file, portrait_tag), origin)
     _store(character, judged, by=by, event="", step=step)
@@ -211,6 +211,11 @@ def _judge(character: Character, document: CharacterData, step: str | None = Non
     document = document.with_advances(document.advances)
     evaluation = evaluate(character.put_in_place(document), step)
     document = evaluation.self_contained()
+    kept = {(entry.kind, entry.id) for entry in document.content}
+    dropped = (copy for copy in evaluation.character.content if (copy.kind, copy.id) not in kept)
+    if any(evaluation.library.find_update(copy) or evaluation.library.is_withdrawn(copy) for copy in dropped):
+        # An old copy has gone with the choice of it, so the lists must show only what can be chosen now.
+        evaluation = evaluate(document, step)
     file = document.as_json()
     if size_of(file) > limits.FILE_BYTES or len(document.content) > limits.ENTRIES:
         raise Refused(f"A character holds at most {limits.FILE_BYTES // 1_000_000} MB and {limits.ENTRIES:,} entries.")

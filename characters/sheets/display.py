@@ -140,6 +140,10 @@ class SheetDisplay:
         return Use(key or f"{entry.kind}:{entry.id}", effect, dice, cost, choices)
 
     @property
+    def has_gear_list(self) -> bool:
+        return any(list_gear(self.kit.evaluation.library))
+
+    @property
     def items(self) -> list[ItemDisplay]:
         return [_describe_item(self, holding) for holding in self.kit.holdings.values()]
 

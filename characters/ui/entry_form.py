@@ -169,8 +169,10 @@ class EntryForm(forms.Form):
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
         for other in self.library[self.kind.id].values():
-            # A Starter entry is no rival: the campaign may have the book's figures, where we could only make some up.
-            rival = other.source in ("book", self.source) and not (self.editing and other.id == self.editing.id)
+            # A new entry of the campaign's replaces one of ours with its name, so that is no rival.
+            is_replacing = self.source == "campaign" and not self.editing
+            rivals = (self.source,) if is_replacing else ("book", self.source)
+            rival = other.source in rivals and not (self.editing and other.id == self.editing.id)
             if rival and fold_name(other.name) == fold_name(name):
                 raise forms.ValidationError(f"There is already a {other.source} entry called {other.name}.")
         return name
@@ -194,11 +196,13 @@ class EntryForm(forms.Form):
         # A browser ends lines in its own way, which is no change to the entry.
         if self.editing and self.editing.text.splitlines() == data["text"].splitlines():
             fields["text"] = self.editing.text
+        entry_id = self.editing.id if self.editing else self._choose_id(data["name"])
         fields |= dict(
             **pairs,
             choose={family: number for family in self.kind.choose if (number := data[f"choose_{family}"])},
             kind=self.kind.id,
-            id=self.editing.id if self.editing else self._choose_id(data["name"]),
+            id=entry_id,
+            replaces=entry_id if self.library.game.is_in_book(self.kind.id, entry_id) else "",
             source=self.source,
         )
         self.entry = Entry(**fields)
@@ -221,10 +225,10 @@ class EntryForm(forms.Form):
         return pairs
 
     def _choose_id(self, name: str) -> str:
-        """Return a new entry's id. A campaign's entry takes over that of a Starter entry with the same name."""
+        """Return a new entry's id. A campaign's entry takes over that of a Book or Starter entry with the same name."""
         others = self.library[self.kind.id]
         for other in others.values() if self.source == "campaign" else ():
-            if other.source == "starter" and fold_name(other.name) == fold_name(name):
+            if other.source in ("book", "starter") and fold_name(other.name) == fold_name(name):
                 return other.id
         return make_free_id(name, others)
 

@@ -112,6 +112,9 @@ USUAL_CREDITS = StartingCredits("Base", 1000, 100)
 PSIONIC_CREDITS = StartingCredits("Psionic Weapons", 0, 100)
 NOBLE_CREDITS = StartingCredits("Nobility", 2000, 200)
 
+POWER_COST = {"hp": 2}
+"""What one use of a psionic power costs, unless its entry says otherwise."""
+
 _BONUSES = (*STATS, *SKILLS, "hp", "ac", *TO_HIT)
 _ROLLED = (*SKILLS, *TO_HIT)
 KINDS = (
@@ -128,6 +131,7 @@ KINDS = (
         roll_bonuses=_ROLLED,
         attack=tuple(TO_HIT),
     ),
+    Kind("power", "Psionic power", requires=("level", "psionics", *STATS), extras=("detail", "spends", "restores")),
 )
 
 WAIVABLE = {

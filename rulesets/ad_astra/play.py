@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rulesets.ad_astra.data import SKILLS, STATS
+from rulesets.ad_astra.data import POWER_COST, SKILLS, STATS
 from rulesets.ad_astra.rules import Spacer
 from rulesets.core.dice import MOST_DICE
 from rulesets.core.entries import Entry
@@ -16,7 +16,6 @@ CHECK = "check"
 STABLE = "stable"
 LOWEST_STAT = -5
 GUARD = 4
-POWER_COST = {"hp": 2}
 ATTACKS = {
     "melee": ("Melee", "str"),
     "ranged": ("Ranged", "dex"),
@@ -32,7 +31,7 @@ def play(kit: Kit, spacer: Spacer) -> None:
     add_attacks(kit, spacer)
     add_checks(kit, spacer)
     if "psionic-abilities" in spacer.class_abilities:
-        add_powers(kit)
+        add_powers(kit, spacer)
 
     kit.healing.append(Roll("heal", "Heroic heal", Dice(2, 6, 2), cost={"heroism": 1}, heals="hp"))
     kit.chances.append(Chance("heroism", "Heroism +10", ANY_D20, adds=(("Heroism", 10),), cost={"heroism": 1}))
@@ -142,11 +141,28 @@ def add_checks(kit: Kit, spacer: Spacer) -> None:
     kit.trays.append(Tray("checks", "Checks", [initiative, aid], [stat.upper() for stat in STATS], rows))
 
 
-def add_powers(kit: Kit) -> None:
-    """Add Telekinesis, the one power whose rules we know, and the price of any other."""
+def add_powers(kit: Kit, spacer: Spacer) -> None:
+    """Add Telekinesis, the one power whose rules we know, the powers that were taken, and the price of any other."""
     attempt = replace(check(kit, "mnd", "psionics"), key="telekinesis", label="Telekinesis", cost=POWER_COST)
     push = Roll("push", "Telekinesis damage", Dice(min(kit.total("level"), MOST_DICE), 4), short="Push")
     row = Row("Telekinesis", [replace(attempt, short="2 HP"), push], "against Physical + STR or DEX")
     help = "A power costs 2 HP even if it fails. Each further target costs 1 more, and gives -2. A push knocks down."
-    kit.trays.insert(1, Tray("powers", "Powers", rows=[row], help=help))
+    rows = [row, *map(power_row, spacer.powers)]
+    kit.trays.insert(1, Tray("powers", "Powers", rows=[each for each in rows if each.rolls], help=help))
+    kit.abilities.update({f"power:{power.id}": power for power in spacer.powers})
     kit.moves.append(Move("power", "Any other power", cost=POWER_COST))
+
+
+def power_row(power: Entry) -> Row:
+    """Return a roll for any dice in a power's stat line. Its Use button pays for it, so they cost nothing."""
+    rolls = [
+        Roll(
+            f"power:{power.id}:{place}",
+            f"{power.name}: {each.text}",
+            each.dice,
+            tags=(DAMAGE,) if each.purpose == "damage" else (),
+        )
+        for place, each in enumerate(power.stated_dice)
+        if each.dice
+    ]
+    return Row(power.name, rolls, power.detail)

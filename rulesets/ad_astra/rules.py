@@ -19,6 +19,8 @@ class Spacer:
     race_abilities: list[Entry] = field(default_factory=list)
     written_drawback: str = ""
     class_abilities: list[str] = field(default_factory=list)
+    powers: list[Entry] = field(default_factory=list)
+    """Each says what a use spends, which is the usual price if its entry names none."""
 
 
 def create(build: Build) -> Spacer:
@@ -150,6 +152,8 @@ def choose_class(build: Build, spacer: Spacer) -> None:
     )
     if "psionic-abilities" not in abilities:
         check_without_psionic_abilities(build, abilities)
+    else:
+        choose_powers(build, spacer)
     for ability in abilities:
         family, _, key = ability.partition(":")
         if family == "skill":
@@ -159,6 +163,17 @@ def choose_class(build: Build, spacer: Spacer) -> None:
     step.summary = options.class_name(abilities) or ("Your own mix" if abilities else "")
     if build.is_open:
         samples.options = options.sample_classes(build, menu, abilities)
+
+
+def choose_powers(build: Build, spacer: Spacer) -> None:
+    """Psionic powers, of which the chapter lists none and sets no number: take any from the table's list."""
+    help = (
+        "Optional. You have Telekinesis already. Take any others that your GM has listed, or write one in from your "
+        "book. A use costs 2 HP, unless the power says otherwise."
+    )
+    for power in build.picks("powers", "Psionic powers", build.content("power"), look="list", help=help):
+        build.grant(power, at="powers")
+        spacer.powers.append(power.model_copy(update={"spends": power.spends or data.POWER_COST}))
 
 
 def check_without_psionic_abilities(build: Build, abilities: list[str]) -> None:

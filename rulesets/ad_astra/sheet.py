@@ -43,6 +43,7 @@ def lay_out(sheet: Sheet, spacer: Spacer) -> None:
             Line("Drawback", note="Race", text=spacer.written_drawback) if spacer.written_drawback else None,
         ],
     )
+    sheet.section("Psionic powers", "list", map(sheet.entry, spacer.powers))
     if spacer.robot:
         sheet.section("Robot", "list", (Line(name, text=text) for name, text in ROBOT))
     weapon = Line("Psionic weapon", note="2d8", carried=True) if "psionic-weapons" in spacer.class_abilities else None

@@ -23,6 +23,7 @@ GAME = Game(
     accounts=(Account("CP", "cp_total", "cp_spent"),),
     shared_list=data.THEMES,
     pools=tuple(data.POOLS),
+    gear_kinds=("gear",),
     create=rules.create,
     advance=advancement.advance,
     derive=rules.derive,

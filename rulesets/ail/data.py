@@ -74,6 +74,15 @@ KINDS = (
             ("quirk", "Quirk", "quirk point|quirk points", ("keyterm",)),
         )
     ),
+    Kind(
+        "gear",
+        "Equipment",
+        bonuses=_BONUSES,
+        requires=_REQUIRES,
+        extras=("group", "detail", "uses", *_USE),
+        roll_bonuses=(*STATS, "skill:"),
+        attack=("skill:",),
+    ),
 )
 
 WAIVABLE = {

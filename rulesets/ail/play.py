@@ -30,15 +30,17 @@ def play(kit: Kit, hero: Hero) -> None:
     untrained = [
         Roll(stat, f"{name}, untrained", UNTRAINED, kit.terms(stat), is_check=True) for stat, name in STATS.items()
     ]
+    weapons = kit.weapon_rows(lambda weapon: weapon_attacks(kit, hero, weapon))
     add_tray(kit, "attacks", "Attacks", [row for key, row in rows.items() if key in ATTACK_SKILLS])
+    add_tray(kit, "weapons", "Weapons", weapons, has_columns=False)
     others = [row for key, row in rows.items() if key not in ATTACK_SKILLS]
     add_tray(kit, "skills", "Skills", [*others, Row("Untrained", untrained, "1d6")])
 
 
-def add_tray(kit: Kit, key: str, title: str, rows: list[Row]) -> None:
+def add_tray(kit: Kit, key: str, title: str, rows: list[Row], *, has_columns: bool = True) -> None:
     extras = [Extra("edge", "Edge +2", add_edge, price="1 Exploit of the stat")]
     help = "Roll 1d10 and add the number. The edge is allowed once a round for each pool."
-    if any(HEROIC in row.rolls[0].tags for row in rows):
+    if any(HEROIC in roll.tags for row in rows for roll in row.rolls):
         group = "Heroic Surge"
         extras += [
             Extra("surge", "Best of 2d10", lambda roll: add_surge(kit, roll, 1), group, "Surge, 1 Exploit", HEROIC),
@@ -46,7 +48,7 @@ def add_tray(kit: Kit, key: str, title: str, rows: list[Row]) -> None:
         ]
         help += " An enemy Hero who survives your Surge gains an Exploit, or sheds 5 PS, for each one spent."
     if rows:
-        kit.trays.append(Tray(key, title, [], COLUMNS, rows, extras, help))
+        kit.trays.append(Tray(key, title, [], COLUMNS if has_columns else [], rows, extras, help))
 
 
 def skill_row(kit: Kit, skill: Entry, *, is_heroic: bool) -> Row:
@@ -69,13 +71,23 @@ def skill_row(kit: Kit, skill: Entry, *, is_heroic: bool) -> Row:
     return Row(skill.name, rolls, " · ".join(filter(None, notes)), (key,))
 
 
+def weapon_attacks(kit: Kit, hero: Hero, weapon: Entry) -> list[Roll]:
+    """Return the roll of a weapon's skill with its usual stat, or with each stat if the skill has none."""
+    skill = kit.evaluation.library.entry_of(weapon.attack)
+    if skill is None:
+        return []
+    rolls = skill_row(kit, skill, is_heroic=skill.id in hero.heroic).rolls
+    named = [replace(roll, short=column) for roll, column in zip(rolls, COLUMNS, strict=True)]
+    return [replace(roll, short="To hit", usual=False) for roll in named if roll.usual] or named
+
+
 def add_edge(roll: Roll) -> Roll:
     return roll.plus("Edge", 2).costing(POOL_OF[roll.key.partition("+")[0]], 1)
 
 
 def add_surge(kit: Kit, roll: Roll, exploits: int) -> Roll:
     """A Surge is paid from the skill's own pool, whichever stat is rolled. A skill without one uses the stat's."""
-    stat, _, skill = roll.key.partition("+")
+    stat, _, skill = roll.key.partition(":")[0].partition("+")
     pool = POOL_OF[kit.evaluation.library["skill"][skill].attribute or stat]
     surged = replace(roll, label=f"{roll.label}, Heroic Surge", dice=Dice(2, 10, keep=1 if exploits == 1 else 0))
     return surged.costing(pool, exploits)

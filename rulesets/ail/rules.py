@@ -64,6 +64,8 @@ def create(build: Build) -> Hero:
     build.step("details", "Features and themes", "What makes you stand out in a crowd, and what you stand for.")
     write_features(build, hero)
     state_themes(build, hero)
+    help = "Optional, and free. Take what you carry from your GM's list, or write in your own."
+    build.equip("gear", "Equipment", "gear", help)
     build.story()
     return hero
 

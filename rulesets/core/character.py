@@ -57,6 +57,11 @@ class CharacterData(FrozenModel):
     def blank(cls, game: str) -> "CharacterData":
         return cls(format=1, game=game, choices={})
 
+    def as_json(self) -> dict[str, Any]:
+        """Return the file. It never holds a Book entry, though `content` may: see `keep_book_entries`."""
+        own = [entry for entry in self.content if entry.source != "book"]
+        return FrozenModel.as_json(self if len(own) == len(self.content) else self.with_content(own))
+
     @property
     def name(self) -> str:
         name = self.choices.get("name")

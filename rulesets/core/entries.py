@@ -5,7 +5,17 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PlainSerializer, Strict, StringConstraints, ValidationError, WrapValidator
+from pydantic import (
+    Field,
+    PlainSerializer,
+    Strict,
+    StringConstraints,
+    ValidationError,
+    ValidationInfo,
+    WrapValidator,
+    field_serializer,
+    field_validator,
+)
 
 from rulesets.core import limits
 from rulesets.core.stat_lines import StatedDice, read_stat_line
@@ -26,6 +36,8 @@ ANY_POOL = "any"
 """In `spends` and `restores`, one of the game's pools, which the player chooses."""
 ALL = "all"
 """In `spends`, whatever is left in the pool. In `restores`, whatever it lacks."""
+REPLACEMENT = "-replacement"
+"""In a file, this ends the id of an entry that replaces a Book entry."""
 USE_FIELDS = ("spends", "restores", "uses", "roll_bonuses", "attack", "carries")
 """The fields that say how an entry is used in play. They change no value, and older copies of an entry lack them."""
 
@@ -55,6 +67,12 @@ class Entry(FrozenModel):
     """One piece of content. It is plain data, and never holds a formula."""
 
     kind: Id
+    replaces: Annotated[str, StringConstraints(pattern=r"^[\w-]*$", max_length=limits.LINE)] = ""
+    """The id of the Book entry whose place it takes.
+
+    No entry in a file may have a Book entry's id, so a replacement is written with one of its own. Once it is read it
+    has the Book entry's, which is the one that answers, rules and other entries know it by.
+    """
     id: Id
     name: Name
     text: Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.ENTRY_TEXT)] = ""
@@ -85,6 +103,15 @@ class Entry(FrozenModel):
     carries: Annotated[list[Keyterm], Field(max_length=limits.LINES)] = []
     """The keyterms that it carries, such as "healing". An entry that takes that keyterm applies to it."""
     source: Source = "custom"
+
+    @field_validator("id")
+    @classmethod
+    def _take_replaced_id(cls, own_id: str, info: ValidationInfo) -> str:
+        return info.data.get("replaces") or own_id
+
+    @field_serializer("id")
+    def _write_own_id(self, entry_id: str) -> str:
+        return f"{entry_id[: limits.LINE - len(REPLACEMENT)]}{REPLACEMENT}" if self.replaces else entry_id
 
     @property
     def stated_dice(self) -> tuple[StatedDice, ...]:

@@ -5,7 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from rulesets.core import limits
+from rulesets.core.belongings import Holding
 from rulesets.core.build import Build
+from rulesets.core.campaign_rules import CampaignRules
 from rulesets.core.character import Adjustment, CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.game import Game, games
@@ -78,6 +80,20 @@ class Evaluation:
         sheet.add_common_sections()
         return sheet
 
+    @property
+    def updates(self) -> list[tuple[Entry, Entry]]:
+        """Each copy in the file for which the campaign offers something else, with what it offers."""
+        return [(copy, new) for copy in self.character.content if (new := self.library.find_update(copy))]
+
+    @property
+    def item_updates(self) -> list[Holding]:
+        """The items gained in play for which the campaign offers other figures."""
+        return [each for each in self.holdings.values() if not each.started and self.library.find_update(each.entry)]
+
+    @property
+    def update_count(self) -> int:
+        return len(self.updates) + len(self.item_updates)
+
     def self_contained(self) -> CharacterData:
         """Return the character with a copy of every entry that it uses and the book does not have."""
         own = [entry for entry in self.character.content if self._must_stay(entry)]
@@ -99,12 +115,11 @@ class Evaluation:
         if self.game.refresh_copy(entry) == self.game.shipped.get(entry.kind, {}).get(entry.id):
             return False
         # An answer that is ignored for now may come back, and by then the table's entry may be gone.
-        return f'{entry.id}"' in self._answers_as_text
+        return _is_named(entry, self._answers_as_text)
 
     @cached_property
     def _answers_as_text(self) -> str:
-        character = self.character
-        return json.dumps([character.choices, character.advances, character.plan], ensure_ascii=False)
+        return _write_answers(self.character)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -141,6 +156,45 @@ def evaluate(character: CharacterData, opened: str | None = None) -> Evaluation:
 def describe_adjustment(library: Library, adjustment: Adjustment) -> str:
     """Return the subject of the ask about an adjustment. Stored consents depend on this text: see `ask_gm`."""
     return f"The adjustment {adjustment.label} ({signed(adjustment.amount)} {library.label(adjustment.key)})"
+
+
+def place_under(character: CharacterData, campaign_rules: CampaignRules) -> CharacterData:
+    """Return the character as a campaign judges it. One that was under no campaign's rules keeps its Book entries."""
+    placed = character.with_rules(campaign_rules)
+    return keep_book_entries(placed) if character.campaign_rules.rulings is None else placed
+
+
+def keep_book_entries(character: CharacterData) -> CharacterData:
+    """Return a saved character with a copy of each Book entry that it uses and its campaign has replaced.
+
+    A saved file has a copy of all that it uses, but for Book entries. So where it has none, it took the Book's, and a
+    replacement is only on offer. These copies last while the character is in memory, and are never written.
+    """
+    game = games()[character.game]
+    replaced = [
+        game.shipped[kind][entry_id]
+        for kind, entries in character.campaign_rules.entries.items()
+        for entry_id in sorted(entries.keys() & game.shipped.get(kind, {}).keys())
+        if entries[entry_id].replaces
+    ]
+    if not replaced:
+        return character
+    carried = {(entry.kind, entry.id) for entry in character.content}
+    answers = _write_answers(character)
+    named = [entry for entry in replaced if (entry.kind, entry.id) not in carried and _is_named(entry, answers)]
+    if not named:
+        return character
+    used = evaluate(character.with_content([*character.content, *named])).used
+    return character.with_content([*character.content, *(entry for entry in named if (entry.kind, entry.id) in used)])
+
+
+def _write_answers(character: CharacterData) -> str:
+    return json.dumps([character.choices, character.advances, character.plan], ensure_ascii=False)
+
+
+def _is_named(entry: Entry, answers_as_text: str) -> bool:
+    """Tell whether some answer may name the entry. It errs towards yes."""
+    return f'{entry.id}"' in answers_as_text
 
 
 def _ruling_question(ruling: Ruling, decision: Decision, locked: str) -> Number | Pick:

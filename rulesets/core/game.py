@@ -154,6 +154,10 @@ class Game(Generic[State]):
     def glossary(self) -> Glossary:
         return Glossary(self.meanings, self.labels)
 
+    def is_in_book(self, kind: str, entry_id: str) -> bool:
+        entry = self.shipped.get(kind, {}).get(entry_id)
+        return entry is not None and entry.source == "book"
+
     def refresh_copy(self, entry: Entry) -> Entry:
         """Return today's Starter entry for a copy of it with the same figures. Any other entry is returned as it is."""
         original = self.shipped.get(entry.kind, {}).get(entry.id)

@@ -102,6 +102,8 @@ def _identify(library: Library, key: str, item: Item) -> Entry:
         return entry if entry.source == "campaign" else entry.model_copy(update={"source": "custom"})
     kind = get_own_kind(game)
     listed = (library[kind].get(key) if game.gear_kinds else None) or find_by_name(library, item.name)
+    if listed and listed.replaces:
+        listed = game.shipped[listed.kind][listed.id]  # An item without a copy is older than any replacement.
     if listed and item.detail in ("", listed.detail):
         return listed
     return Entry(kind=kind, id=OWN_ID, name=item.name, detail=item.detail)

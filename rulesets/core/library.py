@@ -72,6 +72,25 @@ class Library:
             return "Your table takes no custom entries"
         return "Your table does not use it" if f"{entry.kind}:{entry.id}" in campaign_rules.barred else ""
 
+    def find_update(self, copy: Entry) -> Entry | None:
+        """Return what the campaign offers in place of a character's copy, if that differs from it."""
+        offered = self._find_offered(copy)
+        return offered if offered != copy else None
+
+    def is_withdrawn(self, copy: Entry) -> bool:
+        """Tell whether the campaign has deleted the entry of which this is a copy, and offers nothing in its place."""
+        return copy.source == "campaign" and self._find_offered(copy) is None
+
+    def _find_offered(self, copy: Entry) -> Entry | None:
+        """Return the campaign's entry for a copy or, for a replacement that it does not have, the one replaced."""
+        campaign_rules = self._campaign_rules
+        if offered := campaign_rules.entries.get(copy.kind, {}).get(copy.id):
+            return offered
+        if campaign_rules.rulings is None or not (copy.source == "campaign" or copy.replaces):
+            return None
+        shipped = self.game.shipped.get(copy.kind, {}).get(copy.id)
+        return shipped if shipped and (self._starter or shipped.source == "book") else None
+
     def mentioned(self, entry: Entry) -> Iterator[Entry]:
         """Return the other entries that this one cannot be read without."""
         # What a Starter entry rolls is shipped with it, and a copy would change files that were saved without one.
@@ -88,7 +107,9 @@ class Library:
         needs = [f"Needs {self.label(key)} {least}" for key, least in sorted(entry.requires.items())]
         earlier = self._entries[entry.kind].get(entry.follows)
         after = f"After {earlier.name if earlier else entry.follows}" if entry.follows else ""
-        return " · ".join(filter(None, (kind.name, cost, *sorts, *option.facts, *needs, after, entry.text)))
+        replaced = self.game.shipped[entry.kind].get(entry.replaces)
+        instead = f"In place of the book's {replaced.name}" if replaced else ""
+        return " · ".join(filter(None, (kind.name, instead, cost, *sorts, *option.facts, *needs, after, entry.text)))
 
     def entry_of(self, key: str) -> Entry | None:
         """Return the entry that a value such as "skill:stealth" is named after."""
@@ -237,7 +258,10 @@ class Library:
         if (entry.kind, entry.id) in seen:
             return f"another entry in this file has the id {quoted(entry.id)}."
         shipped = self.game.shipped[entry.kind].get(entry.id)
-        if shipped and shipped.source == "book":
+        is_in_book = self.game.is_in_book(entry.kind, entry.id)
+        if entry.replaces and not is_in_book:
+            return f"it replaces {quoted(entry.replaces)}, which is not in the book."
+        if shipped and is_in_book and not entry.replaces and entry != shipped:
             return f"the id {quoted(entry.id)} belongs to the book's {shipped.name}."
         return ""
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from rulesets.core.career import is_closed
 from rulesets.core.differences import is_prose
+from rulesets.core.entries import Entry
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation
 from rulesets.core.problems import WAITING
 from rulesets.core.questions import Question, Shortcuts
@@ -21,7 +22,7 @@ class BuildChange(Enum):
 
 def classify_change(before: Evaluation, after: Evaluation) -> BuildChange:
     """Say what kind of change a player in a campaign has made between two versions."""
-    if any(entry.source != "campaign" and before.used.get(key, entry) != entry for key, entry in after.used.items()):
+    if any(_is_rewritten(before.used.get(key, entry), entry) for key, entry in after.used.items()):
         return BuildChange.REBUILD
     waiting = {problem.key for problem in before.problems if problem.code == WAITING}
     waiting |= {problem.key for problem in before.open_choices}
@@ -39,6 +40,12 @@ def classify_change(before: Evaluation, after: Evaluation) -> BuildChange:
             return BuildChange.REBUILD
         change = BuildChange.SPENDING
     return change
+
+
+def _is_rewritten(old: Entry, new: Entry) -> bool:
+    """Tell whether the player changed an entry. Going back to ours from a deleted replacement is the GM's doing."""
+    is_restored = old.source == "campaign" and new.source in ("book", "starter")
+    return old != new and new.source != "campaign" and not is_restored
 
 
 def _get_answer(evaluation: Evaluation, key: str) -> Any:

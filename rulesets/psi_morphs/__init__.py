@@ -17,6 +17,7 @@ GAME = Game(
     compared=(*data.ATTRIBUTES, *data.GROUPS, "hp", "pa_fp", "pe_fp"),
     pools=tuple(data.POOLS),
     creation_dice=False,
+    gear_kinds=("gear",),
     create=rules.create,
     derive=rules.derive,
     lay_out=sheet.lay_out,

@@ -117,7 +117,7 @@ def propose_swap(question: Choice, science: Entry, group: str) -> Iterator[Repai
 
 def check_equipment(evaluation: Evaluation) -> Iterator[Pitfall]:
     """The book asks for a description of the character's weapons and basic equipment."""
-    if not evaluation.questions["equipment"].answer:
+    if not (evaluation.questions["equipment"].answer or evaluation.holdings):
         yield Pitfall(
             "equipment",
             "no-weapon",

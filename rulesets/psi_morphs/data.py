@@ -44,6 +44,14 @@ KINDS = (
         requires=_NEEDS,
         extras=("keyterm", "carries", "follows", "spends", "restores"),
     ),
+    Kind(
+        "gear",
+        "Equipment",
+        bonuses=(*ATTRIBUTES, *POOLS),
+        requires=_NEEDS,
+        extras=("group", "detail", "uses", "spends", "restores"),
+        roll_bonuses=_NEEDS,
+    ),
 )
 
 WAIVABLE = {

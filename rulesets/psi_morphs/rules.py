@@ -240,4 +240,6 @@ def write_details(build: Build) -> None:
     for key, label in DETAILS.items():
         build.text(key, label, numeric=True, look="half")
     build.text("equipment", "Weapons and equipment", long=True)
+    help = "Free. What you take from your GM's list, or write in here, is in the sheet's gear with its figures."
+    build.equip("gear", "Listed equipment", "gear", help)
     build.story()

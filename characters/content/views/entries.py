@@ -16,6 +16,7 @@ from characters.content.updates import find_holders
 from characters.models import Campaign, Member
 from characters.services.access import get_member
 from characters.services.content import (
+    SOURCES,
     campaign_library,
     find_dependent_entries,
     fingerprint_entries,
@@ -33,7 +34,7 @@ from rulesets.core.words import join_words
 def _find_entry(request: HttpRequest, campaign: Campaign, kind_id: str, entry_id: str) -> Entry | None:
     """Return the entry to edit. There is none when adding, or when it was deleted under an open form."""
     entry = campaign_library(campaign)[get_kind_or_404(campaign, kind_id).id].get(entry_id)
-    if (entry and entry.source == "book") or (entry_id and entry is None and "seen" not in request.POST):
+    if entry_id and entry is None and "seen" not in request.POST:
         raise Http404
     return entry
 
@@ -62,7 +63,7 @@ def _save_entry(request: HttpRequest, member: Member, kind_id: str, entry_id: st
 
 @form_page(_save_entry)
 def edit_entry(request: HttpRequest, pk: UUID, kind_id: str, entry_id: str = "") -> HttpResponse:
-    """Add an entry if there is no id, edit the campaign's own, or replace a Starter entry."""
+    """Add an entry if there is no id, edit the campaign's own, or replace a Book or Starter entry."""
     member = get_member(request, pk, "gm")
     library = campaign_library(member.campaign)
     entry = _find_entry(request, member.campaign, kind_id, entry_id)
@@ -77,7 +78,7 @@ def edit_entry(request: HttpRequest, pk: UUID, kind_id: str, entry_id: str = "")
 
 
 def _describe_save(member: Member, entry: Entry, replaced: Entry | None) -> str:
-    place = ", in place of the Starter entry" if replaced and replaced.source == "starter" else ""
+    place = f", in place of the {SOURCES[replaced.source]} entry" if replaced and replaced.source != "campaign" else ""
     behind = join_words(str(character) for character, current in find_holders(member.campaign, entry) if not current)
     return f"Saved {entry.name}{place}." + (f" The update is on offer to {behind}." if behind else "")
 
@@ -115,7 +116,7 @@ def delete_entry_page(request: HttpRequest, pk: UUID, kind_id: str, entry_id: st
     dependents = list(find_dependent_entries(campaign, entry))
     context = {
         "display": EntryDisplay(entry, library),
-        "starter": campaign.game.shipped[entry.kind].get(entry.id),
+        "replaced": campaign.game.shipped[entry.kind].get(entry.id),
         "dependents": [
             (old, entry_differences(EntryDisplay(old, library), EntryDisplay(new, library)))
             for old, new in dependents[:20]

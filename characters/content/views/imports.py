@@ -30,6 +30,8 @@ def _keep_pack(request: HttpRequest, pk: UUID) -> HttpResponse:
     form = PackImportForm(member.campaign.game, request.POST, request.FILES)
     require_valid(form)
     pending = form.read(member.campaign)
+    if pending.result.possible_kinds:
+        raise Refused("Say what kind of entry these are.")
     if not pending.result.ok:
         raise Refused("See the faults below.")
     kept = keep_input(member.user, pending.content, name=pending.file_name)

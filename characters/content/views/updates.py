@@ -14,7 +14,7 @@ from characters.common.http import get_posted
 from characters.common.locks import lock_rows
 from characters.content.display import EntryDisplay
 from characters.content.forms import AdoptionForm
-from characters.content.updates import find_updates
+from characters.content.updates import find_updates, list_withdrawn
 from characters.models import Campaign
 from characters.services.access import get_access, get_member
 from characters.services.content import fingerprint_entries, get_kind_or_404, prepare_entries
@@ -49,7 +49,8 @@ def updates(request: HttpRequest, pk: UUID) -> HttpResponse:
         raise Http404
     all_updates = find_updates(access.character)
     page = Paginator(all_updates.split(), PER_PAGE).get_page(request.GET.get("page"))
-    return render_character_page(request, access, "content/updates.html", all_updates=all_updates, page=page)
+    context = {"all_updates": all_updates, "page": page, "withdrawn": list_withdrawn(access.character)}
+    return render_character_page(request, access, "content/updates.html", **context)
 
 
 def _build_adoption_form(

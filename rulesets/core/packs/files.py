@@ -123,6 +123,7 @@ def _choose_sheet(sheets: list[Worksheet], kind: Kind | None, report: PackReport
     if not sheets:
         return []
     chosen = max(sheets, key=rank)
+    report.titles.append(chosen.title)
     if others := [sheet.title for sheet in sheets if sheet is not chosen]:
         report.add_note(f"Read the sheet {quoted(chosen.title)}, and left out {join_words(others, show=quoted)}.")
     return chosen.rows

@@ -12,13 +12,14 @@ from rulesets.core.packs import cells
 from rulesets.core.packs.cells import CellError, CostParser, fold_name
 from rulesets.core.packs.columns import PAIR_FIELDS, POOL_FIELDS, list_columns
 from rulesets.core.packs.files import read_raw_entries
+from rulesets.core.packs.kinds import find_likely_kinds
 from rulesets.core.packs.names import EntryIndex, PackLibrary, expand_abbreviation, find_kind, make_id
 from rulesets.core.packs.report import TOO_MANY, PackError, PackReport, PackResult
 from rulesets.core.packs.tables import RawEntry
 from rulesets.core.validation import explain_error
 from rulesets.core.words import join_words, quoted
 
-IDENTITY_FIELDS = ("kind", "id", "name")
+IDENTITY_FIELDS = ("kind", "id", "name", "replaces")
 
 
 def read_pasted(game: Game[Any], kind_id: str | None, text: str, known: Sequence[Entry] = ()) -> PackResult:
@@ -26,9 +27,14 @@ def read_pasted(game: Game[Any], kind_id: str | None, text: str, known: Sequence
     return read_pack(game, kind_id, text, known)
 
 
-def read_pack(game: Game[Any], kind_id: str | None, data: bytes | str, known: Sequence[Entry] = ()) -> PackResult:
-    """Read a file. `kind_id` is the kind of each entry that names none. Rows may mention or update `known` entries."""
-    report = PackReport()
+def read_pack(
+    game: Game[Any], kind_id: str | None, data: bytes | str, known: Sequence[Entry] = (), *, file_name: str = ""
+) -> PackResult:
+    """Read a file. `kind_id` is the kind of each entry that names none. Rows may mention or update `known` entries.
+
+    Where nothing names a kind, it is told from the columns, the entries' names and the sheet's or the file's name.
+    """
+    report = PackReport(titles=[file_name])
     try:
         kind = find_kind(game.kinds, kind_id) if kind_id else None
         if kind_id and kind is None:
@@ -49,7 +55,7 @@ def _build_entries(
 ) -> dict[int, Entry]:
     """Return the entries by row. Rows may name one another in any order, so all get their ids first."""
     if kind is None and raw_entries and all(raw.values.get("kind") is None for raw in raw_entries):
-        raise PackError(f"Choose the kind of these entries, or add a kind column: {join_words(game.kind, 'or')}.")
+        kind = _tell_kind(game, raw_entries, known, report)
     identifier = EntryIdentifier(game, known, report)
     stubs = [(raw, stub) for raw in raw_entries if (stub := identifier.make_stub(raw, kind))]
     before = {(entry.kind, entry.id): entry for entry in known}
@@ -62,11 +68,27 @@ def _build_entries(
             library.renamed[stub.kind][given_id] = stub.id
     costs = CostParser(((game.kind[stub.kind], raw.values.get("cost")) for raw, stub in stubs), report)
     reader = EntryReader(library, costs, report)
-    return {raw.row: reader.read_entry(raw, stub, before.get((stub.kind, stub.id))) for raw, stub in stubs}
+
+    def find_before(stub: Entry) -> Entry | None:
+        # The book's figures are real, so a list of texts or of prices leaves the rest of them alone.
+        return before.get((stub.kind, stub.id)) or game.shipped[stub.kind].get(stub.replaces)
+
+    return {raw.row: reader.read_entry(raw, stub, find_before(stub)) for raw, stub in stubs}
+
+
+def _tell_kind(game: Game[Any], raw_entries: Sequence[RawEntry], known: Sequence[Entry], report: PackReport) -> Kind:
+    """Return the kind of a list that names none, or ask for it."""
+    kinds = find_likely_kinds(game, raw_entries, known, report.titles)
+    if len(kinds) == 1:
+        report.add_note(f"Read these as {kinds[0].name.lower()} entries. If they are not, go back and choose the kind.")
+        return kinds[0]
+    report.possible_kinds = kinds
+    choices = join_words((kind.id for kind in kinds), "or")
+    raise PackError(f"Choose the kind of these entries, or add a kind column: {choices}.")
 
 
 class EntryIdentifier:
-    """Decides which entry each row is: a new one, one that the table has, or a Starter entry's replacement."""
+    """Decides which entry each row is: a new one, one that the table has, or a replacement of one of ours."""
 
     def __init__(self, game: Game[Any], known: Sequence[Entry], report: PackReport) -> None:
         shipped = [entry for entries in game.shipped.values() for entry in entries.values()]
@@ -98,9 +120,24 @@ class EntryIdentifier:
             return None
         if not _validate(raw.row, {"kind": kind.id, "id": given["id"] or kind.id, "name": name}, self.report):
             return None
-        entry_id = self._find_existing_id(raw.row, kind.id, given["id"], name) or given["id"] or make_id(name)
-        self._check_unique(raw.row, kind.id, given["id"], entry_id, name)
-        return _validate(raw.row, {"kind": kind.id, "id": entry_id, "name": name}, self.report)
+        existing_id = self._find_replaced_id(raw.row, kind.id, given["replaces"])
+        existing_id = existing_id or self._find_existing_id(raw.row, kind.id, given["id"], name)
+        entry_id = existing_id or given["id"] or make_id(name)
+        replaces = existing_id if self.game.is_in_book(kind.id, existing_id) else ""
+        stub = _validate(raw.row, {"kind": kind.id, "id": entry_id, "name": name, "replaces": replaces}, self.report)
+        if stub:
+            self._check_unique(raw.row, stub, given["id"])
+        return stub
+
+    def _find_replaced_id(self, row: int, kind: str, replaces: str) -> str:
+        """Return the id of the entry that a row says it replaces, by id or by name."""
+        if not replaces:
+            return ""
+        for index in (self.book, self.starter):
+            if match := index.find(kind, "id", replaces) or index.find(kind, "name", replaces):
+                return match.id
+        self.report.add_fault(row, "replaces", f"There is no Book or Starter entry {quoted(replaces)} of this kind.")
+        return ""
 
     def _find_existing_id(self, row: int, kind: str, given_id: str, name: str) -> str:
         with_id = self.known.find(kind, "id", given_id)
@@ -109,6 +146,8 @@ class EntryIdentifier:
             clash = f"Its id is that of {quoted(with_id.name)}, but another of the table's entries has this name."
             self.report.add_fault(row, "name", clash)
         if match := with_id or with_name:
+            return match.id
+        if match := self.book.find(kind, "id", given_id) or self.book.find(kind, "name", name):
             return match.id
         if given_id:
             match = self.starter.find(kind, "id", given_id)
@@ -119,8 +158,11 @@ class EntryIdentifier:
             match = self.starter.find(kind, "name", name)
         return match.id if match else ""
 
-    def _check_unique(self, row: int, kind: str, given_id: str, entry_id: str, name: str) -> None:
-        """Report an id or name that belongs to a Book entry or to an earlier row."""
+    def _check_unique(self, row: int, stub: Entry, given_id: str) -> None:
+        """Report an id or name that belongs to an earlier row, or to a Book entry that this one does not replace."""
+        kind = stub.kind
+        entry_id = stub.id
+        name = stub.name
 
         def first_row(field: str, value: str) -> int:
             return self.first_rows.setdefault((kind, field, fold_name(value)), row)
@@ -128,9 +170,9 @@ class EntryIdentifier:
         fault = self.report.add_fault
         label = self.report.row_label.lower()
         id_column = "id" if given_id else "name"
-        if book := self.book.find(kind, "name", name):
-            fault(row, "name", f"{book.name} is in the book, and cannot be redefined. Rename it or remove it.")
-        elif book := self.book.find(kind, "id", given_id or entry_id):
+        if (book := self.book.find(kind, "name", name)) and book.id != stub.replaces:
+            fault(row, "name", f"{book.name} is in the book, but this is another entry. Rename it, or clear its id.")
+        elif (book := self.book.find(kind, "id", entry_id)) and not stub.replaces:
             fault(row, id_column, f"The id {quoted(book.id)} belongs to the book's {book.name}. Give it another id.")
         elif (first := first_row("name", name)) != row:
             fault(row, "name", f"{quoted(name)} is already in {label} {first}.")
@@ -151,7 +193,7 @@ class EntryReader:
     def read_entry(self, raw: RawEntry, stub: Entry, before: Entry | None) -> Entry:
         """Return the row's entry. A field that the file has no column for stays as it was `before`."""
         kind = self.library.game.kind[stub.kind]
-        fields = dict(before or stub) | {"name": stub.name, "source": "campaign"}
+        fields = dict(before or stub) | {"name": stub.name, "replaces": stub.replaces, "source": "campaign"}
         for name, value in raw.values.items():
             if name not in IDENTITY_FIELDS:
                 try:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from rulesets.core import limits
-from rulesets.core.entries import Entry
+from rulesets.core.entries import Entry, Kind
 
 PACK_BYTES = 5_000_000
 MAX_FILLED_CELLS = 200
@@ -53,6 +53,8 @@ class PackResult:
     """The first `MAX_FAULTS` faults, in the order of their rows."""
     fault_count: int
     notes: list[str]
+    possible_kinds: list[Kind]
+    """The kinds to choose from, if reading stopped because the entries' kind is not known."""
 
     @property
     def ok(self) -> bool:
@@ -68,6 +70,9 @@ class PackReport:
     """The file's own heading for each field."""
     faults: dict[tuple[int | None, str], str] = field(default_factory=dict)
     notes: dict[str, None] = field(default_factory=dict)
+    titles: list[str] = field(default_factory=list)
+    """The names of the file and of the sheet that was read."""
+    possible_kinds: list[Kind] = field(default_factory=list)
 
     def add_fault(self, row: int | None, column: str, message: str) -> None:
         """Record a cell's first fault only, since any other may follow from it."""
@@ -86,4 +91,4 @@ class PackReport:
         notes = list(self.notes)
         if len(notes) > MAX_NOTES:
             notes[MAX_NOTES:] = [f"And {len(notes) - MAX_NOTES:,} more."]
-        return PackResult(sound, faults, len(self.faults), notes)
+        return PackResult(sound, faults, len(self.faults), notes, self.possible_kinds)

@@ -36,7 +36,7 @@ def write_table(game: Game[Any], kind_id: str, entries: Sequence[Entry], form: T
     written = [entry for entry in entries if entry.kind == kind_id]
     filled = {name for entry in written for name in entry.model_dump(exclude_defaults=True)}
     names = [column.name for column in list_columns(game, kind_id)]
-    names += [name for name in FIELDS if name in filled and name not in (*names, "kind")]
+    names += [name for name in FIELDS if name in filled and name not in (*names, "kind", "replaces")]
     library = PackLibrary(game, entries)
     rows = [[_format_field(library, kind, name, getattr(entry, name)) for name in names] for entry in written]
     return write_csv([names, *rows]) if form == "csv" else _write_xlsx(kind, names, rows)

@@ -93,6 +93,8 @@ def list_attacks(game: Game[Any]) -> tuple[str, ...]:
 def gain_item(kit: Kit, entry: Entry, count: int = 1, *, pay: Amount | bool = False, worn: bool = False) -> Outcome:
     """Add items. `pay` is what they cost in all, or True for the list's price. Without it they are found."""
     _check_count(count)
+    if pay is True and kit.game.money is None:
+        pay = False  # Its lists have no prices, whatever a spreadsheet's column said.
     if pay is True and entry.cost is None and entry.id.startswith(OWN_ID):
         raise PlayError(f"{entry.name} is not on the table's list, so say what you pay for it.")
     price = (entry.cost or 0) * count if pay is True else pay or 0
@@ -147,9 +149,8 @@ def renew_item(kit: Kit, key: str) -> Outcome:
 
 
 def find_update(kit: Kit, holding: Holding) -> Entry | None:
-    """Return the campaign's entry for an item gained in play, if the GM has changed it since."""
-    offered = kit.evaluation.character.campaign_rules.entries.get(holding.entry.kind, {}).get(holding.entry.id)
-    return offered if offered != holding.entry and not holding.started else None
+    """Return the table's entry for an item gained in play, if the GM has changed it since."""
+    return None if holding.started else kit.evaluation.library.find_update(holding.entry)
 
 
 def give_item(giver: Kit, receiver: Kit, key: str, count: int = 1) -> tuple[Outcome, Outcome]:

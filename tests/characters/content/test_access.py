@@ -91,11 +91,10 @@ def test_malformed_input_changes_nothing(group, addresses, junk):
     assert state() == before
 
 
-def test_what_does_not_exist_or_is_the_books_is_not_found(group):
+def test_what_does_not_exist_or_is_not_the_campaigns_to_delete_is_not_found(group):
     for name, *more in [
         ("add_entry", "spell"),
         ("edit_entry", "gear", "nothing"),
-        ("edit_entry", "gear", "medkit"),
         ("delete_entry", "gear", "medkit"),
         ("delete_entry", "gear", "laced-ribs"),
         ("export_table", "gear", "pdf"),

@@ -59,7 +59,7 @@ def test_two_previews_in_two_tabs_each_import_their_own_rows(group):
 
 
 def test_after_a_fault_the_file_need_not_be_chosen_again(group):
-    refused = group.preview(b"name,cost\nFlare,1", kind="")
+    refused = group.preview(b"name\nFlare", kind="")
     assert refused.status_code == 400
     send(group.gm, send(group.gm, refused, "pasted", {"kind": "gear"}), "confirm")
     assert set(group.entries("gear")) == {"flare"}
@@ -110,3 +110,10 @@ def test_a_full_table_is_paged_searched_and_takes_no_more(group):
     assert ("Page 125 of 125" in last, "Item 4999" in last, "Item 0000" in last) == (True, True, False)
     assert "1 entry Item 0777 Campaign" in text_of(group.player.get(group.url("content"), {"q": "0777 ITEM"}))
     assert "at most 5,000 entries" in text_of(group.edit("gear", "", name="One more"))
+
+
+def test_a_list_whose_kind_cannot_be_told_is_imported_by_one_more_press(group):
+    asked = group.preview(b"name,text\nFlare,Red.", kind="")
+    assert "What kind of entry are these?" in asked.text
+    send(group.gm, send(group.gm, asked, "pasted", {"as_kind": "gear"}), "confirm")
+    assert set(group.entries("gear")) == {"flare"}

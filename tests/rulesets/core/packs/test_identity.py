@@ -33,6 +33,14 @@ def test_other_line_ends_are_no_change():
     assert entries('name,text\nFlare,"Burns red.\nBriefly."', known=[FLARE]) == [FLARE]
 
 
+@pytest.mark.parametrize(
+    "text", ["name,cost\nMEDKIT,4", "id,name,cost\nmedkit,Kit,4", "name,replaces,cost\nKit,Medkit,4"]
+)
+def test_a_book_entry_is_replaced_and_keeps_what_the_list_has_no_column_for(text):
+    [kit] = entries(text)
+    assert (kit.id, kit.replaces, kit.source, kit.cost, kit.restores) == ("medkit", "medkit", "campaign", 4, {"hp": 1})
+
+
 def test_a_starter_entry_is_replaced_whole():
     assert entries("name,cost\nrigger’s knife,4") == [campaign("gear", "riggers-knife", "rigger’s knife", cost=4)]
 
@@ -40,8 +48,8 @@ def test_a_starter_entry_is_replaced_whole():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("id,name\nkit,MEDKIT", "Row 2, name: Medkit is in the book"),
-        ("id,name\nmedkit,Kit", 'Row 2, id: The id "medkit" belongs to the book'),
+        ("id,name\nf1,MEDKIT", "Row 2, name: Medkit is in the book"),
+        ("name,replaces\nKit,Nothing", 'Row 2, replaces: There is no Book or Starter entry "Nothing"'),
         ("name\nMedkit!", 'Row 2, name: The id "medkit" belongs to the book'),
         ("name\nHook\nhook", 'Row 3, name: "hook" is already in row 2'),
         ("id,name\na,Hook\na,Line", "Row 3, id: It has the same id as row 2"),
