@@ -56,7 +56,8 @@ def new_page(browser, running_server, faults):
             faults.append(f"{response.status} from {response.request.method} {response.url}")
 
     def open_page(**options):
-        context = browser.new_context(**{"base_url": running_server.url} | options)
+        # `page.route` misses the requests of a page that a service worker has taken over.
+        context = browser.new_context(**{"base_url": running_server.url, "service_workers": "block"} | options)
         contexts.append(context)
         context.add_init_script(REPORT_VIOLATIONS)
         context.on("weberror", lambda event: faults.append(event.error.stack or event.error.message))

@@ -106,7 +106,7 @@ def set_damage_aside(page):
     failing = Failing(page, "amount=7", status=403)
     page.get_by_label("Hit points: by how much").fill("7")
     click(page, "Damage Hit points")
-    expect(notice(page)).to_contain_text("Not saved: Damage Hit points.")
+    expect(notice(page)).to_contain_text("Not saved: Damage Hit points by 7.")
     return failing
 
 

@@ -13,9 +13,9 @@ def open_sheet(page):
 
 
 @pytest.fixture
-def sheet(page):
+def sheet(new_page):
     """Tamsin Vor with 12 HP, once her sheet is kept on the device."""
-    open_sheet(page)
+    page = open_sheet(new_page(service_workers="allow"))
     expect(page.locator("html")).to_have_attribute("data-offline", "ready")
     page.wait_for_function("() => navigator.serviceWorker.controller")
     return page
@@ -90,8 +90,8 @@ def test_a_waiting_tap_that_is_refused_says_so_after_later_ones(sheet):
     expect(sheet.locator("#queue-message")).to_contain_text("Buy: Electrostaff. That takes 3,000 credits")
 
 
-def test_without_a_service_worker_a_roll_shows_its_formula_and_takes_its_faces(new_page):
-    page = open_sheet(new_page(service_workers="block"))
+def test_without_a_service_worker_a_roll_shows_its_formula_and_takes_its_faces(page):
+    open_sheet(page)
     page.route("**/*", lambda route: route.abort())
     tap(page, "Sword damage")
     expect(page.locator("#prompt-formula")).to_have_text("1d8+1")
