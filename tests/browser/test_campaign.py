@@ -102,7 +102,7 @@ def test_a_gm_and_two_players_go_from_invitation_to_an_approved_roster(new_page)
     gm.get_by_label("Comment for the player").fill("Give him a concept.")
     click(gm, "Return with the comment")
 
-    ann.reload()
+    ann.get_by_role("link", name="Read why").click()
     expect(ann.locator(".seat")).to_contain_text("Give him a concept.")
     expect(number(ann, "ac")).to_have_text("11")
     assert_accessible(ann)

@@ -85,13 +85,15 @@ def _render_sheet(
     record = get_play_record(character, notes=is_whole and can_play)
     fellows = list(list_fellows(access).values_list("pk", "name", "changed_at", "play__version")) if access else []
     tag = _fingerprint_sheet(character, access, record)
-    # A tap is answered without the party, which takes an evaluation for each member. The next poll brings it.
+    # A tap is answered without the party and the approval, which take further evaluations. The next poll brings them.
     party_tag = _fingerprint_party(access, fellows) if is_whole or request.method == "GET" else ""
     if is_up_to_date(request, tag + party_tag):
         return fragment_response(status=204)
     display = SheetDisplay(character, access, record)
     action_url = f"{character.get_absolute_url()}play/" if can_play else ""
     secret_rolls = access is not None and access.is_gm and not access.is_npc
+    context = sheet_context(character, access)
+    kept: dict[str, str] = {}
     live = {
         "page": display,
         "forms": PlayForms(request, action_url, action, secret_rolls=secret_rolls),
@@ -101,20 +103,23 @@ def _render_sheet(
         "fellows": [(pk, name or "Unnamed") for pk, name, *_ in fellows],
         "waiting": describe_waiting(character) if can_play else "",
         "is_whole": is_whole,
-        "links": sheet_context(character, access),
+        "links": context,
+        "kept": kept,
     }
+    if party_tag:
+        context["approval"] = get_approval(character) if can_play else None
+        kept |= {name: render_to_string(f"sheets/{name}.html", context, request) for name in ("call", "standing")}
     if not is_whole:
         return fragment_response(render_fragment("sheets/live/sheet.jinja", **live, notes=None))
-    context = sheet_context(character, access) | {
+    context |= {
         "dice_log": DiceLog(character.creation_rolls.all()),
         "share_url": build_share_url(request, character) if access and access.is_owner else "",
         "paper_in_words": describe_paper(restrict_paper(load_preference(request), access)),
         "preview": None if access else preview_character(request, character),
-        "approval": get_approval(character) if can_play else None,
     }
-    kept = {name: render_to_string(f"sheets/{name}.html", context, request) for name in ("call", "standing", "origins")}
+    kept["origins"] = render_to_string("sheets/origins.html", context, request)
     notes = NotesDisplay(record.notes, fingerprint(record.notes)) if can_play else None
-    context["live"] = render_fragment("sheets/live/sheet.jinja", **live, notes=notes, kept=kept)
+    context["live"] = render_fragment("sheets/live/sheet.jinja", **live, notes=notes)
     if can_play:
         gear = search_gear(display.kit.evaluation.library)
         context["dialogs"] = render_fragment("sheets/live/dialogs.jinja", **live, gear=gear)
@@ -133,7 +138,8 @@ def _fingerprint_party(access: Access | None, fellows: Sequence[object]) -> str:
         return "alone"
     rolls = PlayEvent.objects.filter(campaign=access.seat.campaign_id, roll__isnull=False)
     rolls = (rolls if access.is_gm else rolls.filter(secret=False)).exclude(character=access.character)
-    return fingerprint(str([fellows, rolls.order_by("-id").values_list("pk", flat=True).first()]))
+    standing = (access.character.revision, access.seat.changed_at, access.seat.campaign.changed_at)
+    return fingerprint(str([standing, fellows, rolls.order_by("-id").values_list("pk", flat=True).first()]))
 
 
 @form_action("sheet", "pk")
