@@ -6,7 +6,7 @@ from rulesets.ail.data import POOL_OF, STATS
 from rulesets.ail.rules import Hero
 from rulesets.core.entries import Entry
 from rulesets.core.play.dice import Dice, Roll
-from rulesets.core.play.kit import Extra, Kit, Reset, Row, Tray
+from rulesets.core.play.kit import DAMAGE, Extra, Kit, Reset, Row, Tray
 from rulesets.core.search import name_sort_key
 
 TRAINED = Dice(1, 10)
@@ -30,17 +30,29 @@ def play(kit: Kit, hero: Hero) -> None:
     untrained = [
         Roll(stat, f"{name}, untrained", UNTRAINED, kit.terms(stat), is_check=True) for stat, name in STATS.items()
     ]
-    weapons = kit.weapon_rows(lambda weapon: weapon_attacks(kit, hero, weapon))
-    add_tray(kit, "attacks", "Attacks", [row for key, row in rows.items() if key in ATTACK_SKILLS])
-    add_tray(kit, "weapons", "Weapons", weapons, has_columns=False)
+    add_attacks(kit, hero, [row for key, row in rows.items() if key in ATTACK_SKILLS])
     others = [row for key, row in rows.items() if key not in ATTACK_SKILLS]
     add_tray(kit, "skills", "Skills", [*others, Row("Untrained", untrained, "1d6")])
 
 
-def add_tray(kit: Kit, key: str, title: str, rows: list[Row], *, has_columns: bool = True) -> None:
+def add_attacks(kit: Kit, hero: Hero, skill_rows: list[Row]) -> None:
+    """Add the weapons' rolls to hit above the fighting skills. Damage has no stat, and so a tray of its own."""
+    to_hit = []
+    damage = []
+    for row in kit.weapon_rows(lambda weapon: weapon_attacks(kit, hero, weapon)):
+        if rolls := [roll for roll in row.rolls if DAMAGE not in roll.tags]:
+            to_hit.append(row._replace(rolls=rolls))
+        if rolls := [roll for roll in row.rolls if DAMAGE in roll.tags]:
+            damage.append(row._replace(rolls=rolls, values=()))
+    add_tray(kit, "attacks", "Attacks", [*to_hit, *skill_rows])
+    if damage:
+        kit.trays.append(Tray("damage", "Damage", rows=damage))
+
+
+def add_tray(kit: Kit, key: str, title: str, rows: list[Row]) -> None:
     extras = [Extra("edge", "Edge +2", add_edge, price="1 Exploit of the stat")]
     help = "Roll 1d10 and add the number. The edge is allowed once a round for each pool."
-    if any(HEROIC in roll.tags for row in rows for roll in row.rolls):
+    if any(HEROIC in row.rolls[0].tags for row in rows):
         group = "Heroic Surge"
         extras += [
             Extra("surge", "Best of 2d10", lambda roll: add_surge(kit, roll, 1), group, "Surge, 1 Exploit", HEROIC),
@@ -48,7 +60,7 @@ def add_tray(kit: Kit, key: str, title: str, rows: list[Row], *, has_columns: bo
         ]
         help += " An enemy Hero who survives your Surge gains an Exploit, or sheds 5 PS, for each one spent."
     if rows:
-        kit.trays.append(Tray(key, title, [], COLUMNS if has_columns else [], rows, extras, help))
+        kit.trays.append(Tray(key, title, [], COLUMNS, rows, extras, help))
 
 
 def skill_row(kit: Kit, skill: Entry, *, is_heroic: bool) -> Row:
@@ -72,13 +84,9 @@ def skill_row(kit: Kit, skill: Entry, *, is_heroic: bool) -> Row:
 
 
 def weapon_attacks(kit: Kit, hero: Hero, weapon: Entry) -> list[Roll]:
-    """Return the roll of a weapon's skill with its usual stat, or with each stat if the skill has none."""
+    """Return the roll of a weapon's skill with each stat."""
     skill = kit.evaluation.library.entry_of(weapon.attack)
-    if skill is None:
-        return []
-    rolls = skill_row(kit, skill, is_heroic=skill.id in hero.heroic).rolls
-    named = [replace(roll, short=column) for roll, column in zip(rolls, COLUMNS, strict=True)]
-    return [replace(roll, short="To hit", usual=False) for roll in named if roll.usual] or named
+    return skill_row(kit, skill, is_heroic=skill.id in hero.heroic).rolls if skill else []
 
 
 def add_edge(roll: Roll) -> Roll:

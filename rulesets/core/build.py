@@ -39,10 +39,9 @@ class Build(BuildWithMenus):
         return counts
 
     def equip(self, key: str, label: str, kind: str, help: str = "") -> None:
-        """Ask which entries are carried, in a game without prices. An entry may be taken more than once."""
-        taken = self.picks(key, label, self.content(kind), repeats=True, look="list", help=help)
-        for entry_id, count in Counter(entry.id for entry in taken).items():
-            self.carry(self.library[kind][entry_id], at=key, count=count)
+        """Ask which entries are carried, in a game without prices. It gives one of each, and the sheet adds more."""
+        for entry in self.picks(key, label, self.content(kind), look="list", help=help):
+            self.carry(entry, at=key)
 
     def carry(self, entry: Entry, at: str, count: int = 1) -> None:
         """Put gear into the inventory. Its bonuses count for as long as it is in use, but for any to `lacked_value`."""

@@ -48,9 +48,16 @@ def test_powers_need_psionic_abilities(make_group):
 def test_equipment_taken_at_creation_is_in_the_inventory(make_group, game):
     group = make_group(game)
     group.load("name,uses\nStim,3")
-    hero = group.seat({"gear": ["stim", "stim"]})
+    hero = group.seat({"gear": ["stim"]})
     act(group.player, hero, "use", key="stim")
-    assert (hero.evaluation.legal, get_pool(hero, "uses:stim").current) == (True, 2 * 3 - 1)
+    assert (hero.evaluation.legal, get_pool(hero, "uses:stim").current) == (True, 2)
+
+
+@pytest.mark.parametrize("game", ["ail", "psi-morphs"])
+def test_the_wizard_offers_the_tables_equipment(make_group, game):
+    group = make_group(game)
+    group.load("name,text\nRope,Fifty feet of it.")
+    assert "Fifty feet of it." in text_of(group.player.get(url("step", group.seat(), "details")))
 
 
 @pytest.mark.parametrize("game", ["ail", "psi-morphs"])
@@ -65,9 +72,9 @@ def test_listed_equipment_is_free_whatever_a_spreadsheet_said(make_group, game):
 def test_the_sheet_offers_the_list_only_once_it_has_entries(make_group):
     group = make_group("psi-morphs")
     hero = group.seat()
-    assert "Add from the list" not in group.player.get(url("sheet", hero)).text
+    assert "From the list" not in group.player.get(url("sheet", hero)).text
     group.load("name\nRope")
-    assert "Add from the list" in group.player.get(url("sheet", hero)).text
+    assert "From the list" in group.player.get(url("sheet", hero)).text
 
 
 def test_equipment_gives_its_bonus_only_while_it_is_in_use(make_group):
