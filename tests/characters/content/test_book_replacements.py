@@ -2,12 +2,14 @@ import json
 
 import pytest
 
+from characters.models import Campaign
 from characters.services.approval import get_approval
 from characters.services.saving import save_player_edit
-from characters.services.seats import leave_campaign
+from characters.services.seats import join_campaign, leave_campaign
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import read
 from rulesets.core.packs import read_pack
+from tests.characters.api.support import ApiClient
 from tests.characters.content.support import MESH, send, totals
 from tests.characters.play.support import act
 from tests.characters.support import Tab, edit, fresh, text_of, url
@@ -136,6 +138,23 @@ def test_a_replacement_survives_export_and_import(group, make_group, address):
     other = make_group("cradle")
     other.load(group.gm.get(group.url(*address)).content, kind="")
     assert other.entries("gear") == group.entries("gear")
+
+
+def test_a_file_sent_back_to_the_api_does_not_take_the_replacement(hero):
+    answer = ApiClient(hero.owner).change(hero, lambda file: file["choices"].update(concept="Medic"))
+    assert (answer.status_code, totals(hero)["hp"], count_updates(hero)) == (200, 26, 1)
+
+
+def test_the_api_lists_a_replacement_as_a_file_has_it(group, hero):
+    [row] = ApiClient(hero.owner).get(f"/campaigns/{group.campaign.pk}/content")["items"]
+    assert (row["id"], row["replaces"]) == ("medkit-replacement", "medkit")
+
+
+def test_a_returning_character_has_the_campaigns_replacement_again(group, hero):
+    accept(group, hero)
+    leave_campaign([fresh(hero)], None)
+    join_campaign(fresh(hero), Campaign.objects.get(), hero.owner)
+    assert (totals(hero)["hp"], count_updates(hero)) == (29, 0)
 
 
 def test_a_file_cannot_replace_what_is_not_in_the_book(hero):

@@ -7,6 +7,7 @@ from characters.models import Campaign, CampaignRoll, Character, User
 from characters.services.approval import get_approval
 from characters.services.seats import campaign_characters
 from rulesets.core.entries import Entry
+from rulesets.core.packs import read_pack
 from tests.characters.campaign_support import new_user_client
 from tests.characters.support import edit, fresh, make, text_of, url
 from tests.characters.transfer.support import sheet_of, unzipped, upload, zipped
@@ -66,6 +67,19 @@ def test_a_campaign_makes_a_round_trip_through_an_empty_server(table):
 
 def test_a_gm_cannot_give_away_a_players_character(table):
     assert "only a character of your own" in table.post_review(table.core, "give", member=table.bo.member.pk).text
+
+
+def test_a_replaced_book_entry_and_those_who_kept_the_books_make_the_round_trip(make_campaign):
+    table = make_campaign("cradle")
+    table.campaign.store_entries(read_pack(table.campaign.game, "gear", "name,bonuses\nMedkit,hp +3").entries)
+    table.seat(table.ann, answers={"gear.medkit": 1})
+    taker = table.seat(table.bo)
+    edit(taker, taker.document.with_answers({"gear.medkit": 1}))
+    upload(new_user_client("Gil"), download(table.gm, table.url("campaign_archive")))
+    evaluations = [
+        each.evaluation for each in campaign_characters(Campaign.objects.exclude(pk=table.campaign.pk).get())
+    ]
+    assert sorted((each.values.totals["hp"], each.update_count) for each in evaluations) == [(26, 1), (29, 0)]
 
 
 def test_all_of_a_users_data_makes_the_round_trip(table):
