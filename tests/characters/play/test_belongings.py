@@ -6,6 +6,7 @@ import secrets
 from decimal import Decimal
 
 import pytest
+from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 from hypothesis import HealthCheck, given, settings
@@ -13,6 +14,8 @@ from hypothesis import strategies as st
 
 from characters.common.errors import Refused
 from characters.models import ApiToken, Character
+from characters.services import trade
+from characters.services.access import Access
 from characters.services.approval import get_approval
 from characters.services.new_characters import copy_character
 from characters.services.saving import apply_grant
@@ -99,6 +102,22 @@ def test_a_purchase_is_not_undone_once_the_gear_step_has_returned_the_item(table
     edit(character, character.document.with_answers({"gear": None}))
     assert "no longer carried" in refusal(act(table.ann, character, "undo", event_id=latest(character).pk))
     assert summary(character)[0] == 790 + 60
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        lambda access: trade.sell_item(access, "sword"),
+        lambda access: trade.add_item(access, entry="radium-ax", pay=True),
+    ],
+    ids=["the one sword", "500 of 790 credits"],
+)
+def test_two_requests_that_read_the_character_at_once_do_not_part_with_the_same_twice(table, action):
+    first, second = (Access(fresh(table.tamsin), table.ann.user) for _ in range(2))
+    assert first.character.evaluation.money == second.character.evaluation.money
+    action(first)
+    with pytest.raises(Refused), transaction.atomic():
+        action(second)
 
 
 def test_a_draft_hands_nothing_over(table):
