@@ -20,7 +20,9 @@ from rulesets.core.search import name_sort_key
 
 NO_ROOM = f"A campaign holds at most {MOST_SEATS} characters."
 UNNAMED_DRAFT = Q(name="", finished_at=None, seat__npc=False)
-"""A player's draft is not in the party until it has a name. Its empty pools would refuse what the party spends."""
+"""A player's draft is not in the party until it has a name."""
+UNPLAYED_DRAFT = Q(finished_at=None, seat__npc=False, play__isnull=True)
+"""A player's draft is not in play until it is finished or played. Its empty pools would refuse a party's spend."""
 
 Save = Callable[[], None]
 
@@ -56,12 +58,15 @@ def prepare_for_each(campaign: Campaign, prepare: Callable[[Character], Save | N
 
 
 def active_party(campaign: Campaign, *, lock: bool = False) -> QuerySet[Character]:
-    return active_characters(campaign, lock=lock).filter(seat__npc=False)
+    """Return the players' characters, without the retired, the dead and the drafts that have no name yet."""
+    characters = campaign_characters(campaign, lock=lock)
+    return characters.filter(~UNNAMED_DRAFT, seat__standing=Seat.Standing.ACTIVE, seat__npc=False)
 
 
 def active_characters(campaign: Campaign, *, lock: bool = False) -> QuerySet[Character]:
-    """Return the party and the NPCs, without the retired, the dead and the drafts that have no name yet."""
-    return campaign_characters(campaign, lock=lock).filter(~UNNAMED_DRAFT, seat__standing=Seat.Standing.ACTIVE)
+    """Return those in play: the NPCs, and the active party without those who are still being built."""
+    characters = campaign_characters(campaign, lock=lock)
+    return characters.filter(~UNNAMED_DRAFT, ~UNPLAYED_DRAFT, seat__standing=Seat.Standing.ACTIVE)
 
 
 def has_room(campaign: Campaign, wanted: int = 1) -> bool:

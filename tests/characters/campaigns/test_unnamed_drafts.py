@@ -1,7 +1,8 @@
-"""A player's draft is not in the party until it has a name."""
+"""A player's draft is not in the party until it has a name, nor in play until it is finished or played."""
 
 from characters.services.party_play import characters_in_play
-from characters.services.seats import active_party
+from characters.services.seats import active_characters, active_party
+from tests.characters.play.support import change
 from tests.characters.support import Tab, text_of
 
 
@@ -16,6 +17,20 @@ def test_a_name_puts_a_draft_in_the_party(make_campaign):
     table = make_campaign("psi-morphs")
     draft = Tab(table.bo, table.start_character(table.bo), "concept").post({"name": "Pounce"}).character
     assert list(active_party(table.campaign)) == [draft]
+
+
+def test_a_named_draft_with_empty_pools_is_not_in_play(make_campaign):
+    table = make_campaign("ail")
+    hero = table.seat(table.ann)
+    Tab(table.bo, table.start_character(table.bo), "concept").post({"name": "Pounce"})
+    assert list(active_characters(table.campaign)) == [hero]
+
+
+def test_a_draft_that_is_played_from_its_sheet_is_in_play(make_campaign):
+    table = make_campaign("psi-morphs")
+    draft = Tab(table.bo, table.start_character(table.bo), "concept").post({"name": "Pounce"}).character
+    change(table.bo, draft, "hp", -1)
+    assert list(active_characters(table.campaign)) == [draft]
 
 
 def test_the_roster_counts_the_player_of_an_empty_draft_as_without_a_character(make_campaign):
