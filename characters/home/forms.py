@@ -20,6 +20,7 @@ from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.game import Game
 from rulesets.core.generator import UnknownChoiceError, archetypes, at_level, fill, tier_answers, tiers
+from rulesets.core.play.stat_blocks import get_fight_rules
 from rulesets.core.ready_made import ready_made
 
 MOST_NPCS_AT_ONCE = 20
@@ -125,6 +126,11 @@ class NpcForm(NewCharacterForm):
         super().__init__(campaign.game, data, CampaignRules(rulings=campaign.rulings))
         count = forms.IntegerField(label="How many", min_value=1, max_value=MOST_NPCS_AT_ONCE, initial=5)
         self.fields = {"count": count, **self.fields}
+        if "tier" in self.fields and (tier := get_fight_rules(campaign.game).npc_tier):
+            self.fields["tier"].initial = tier
+        if encounters := list(campaign.encounters.all()):
+            choices = [("", "None: always on the GM's screen"), *((each.pk, each.name) for each in encounters)]
+            self.fields["encounter"] = forms.ChoiceField(choices=choices, required=False)
 
 
 class FinderForm(forms.Form):

@@ -7,6 +7,7 @@ from characters.models.accounts import ApiToken, SignUpLink, User
 from characters.models.campaigns import Campaign, CampaignContent, Member
 from characters.models.characters import Character, CharacterVersion, CreationRoll, EarlierText, Portrait
 from characters.models.discord import DiscordHook
+from characters.models.fights import Encounter, Fight, GameSession, StatBlock
 from characters.models.play import PlayEvent, PlayRecord
 from characters.models.printing import PrintJob, PrintPreference
 from characters.models.requests import KeptInput, RateCount, Receipt
@@ -22,7 +23,10 @@ __all__ = [
     "CreationRoll",
     "DiscordHook",
     "EarlierText",
+    "Encounter",
+    "Fight",
     "FormerSeat",
+    "GameSession",
     "KeptInput",
     "KeptNotes",
     "Member",
@@ -35,5 +39,6 @@ __all__ = [
     "Receipt",
     "Seat",
     "SignUpLink",
+    "StatBlock",
     "User",
 ]

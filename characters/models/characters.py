@@ -67,6 +67,18 @@ class Character(models.Model):
         """Put the character in the bin, or take it out."""
         self.deleted_at = timezone.now() if deleted else None
         self.save(update_fields=["deleted_at"])
+        self.give_npc_to_gm()
+
+    def give_npc_to_gm(self) -> None:
+        """Make an NPC its campaign's GM's, whichever co-GM made it. Any other character keeps its owner."""
+        seat = self.current_seat
+        if seat is None or not seat.npc:
+            return
+        gm = seat.campaign.members.select_related("user").get(role="owner").user
+        if self.owner_id != gm.pk:
+            self.owner = gm
+            self.share_token = None
+            self.save(update_fields=["owner", "share_token"])
 
     @property
     def portrait_url(self) -> str:

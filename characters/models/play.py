@@ -11,6 +11,7 @@ from django.utils import timezone
 from characters.models.campaigns import Campaign
 from characters.models.characters import Character
 from characters.models.fields import OrderedJSONField
+from characters.models.fights import StatBlock
 from rulesets.core import limits
 from rulesets.core.play.dice import Result
 from rulesets.core.play.state import Effect
@@ -48,6 +49,8 @@ class PlayEvent(models.Model):
     campaign = models.ForeignKey(
         Campaign, on_delete=keep_for_the_character, null=True, related_name="play_events", db_index=False
     )
+    block = models.ForeignKey(StatBlock, on_delete=models.SET_NULL, null=True, related_name="play_events")
+    block_number = models.PositiveSmallIntegerField(default=0, help_text="Which copy of the stat block it was.")
     by = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.SET_NULL, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
     batch = models.CharField(max_length=limits.LINE, blank=True, help_text="Events that are undone together.")
@@ -57,9 +60,11 @@ class PlayEvent(models.Model):
     effect = models.JSONField(null=True, help_text="Null if there is nothing to undo.")
     roll = models.JSONField(null=True)
     payment = models.JSONField(null=True)
+    answers = models.BigIntegerField(null=True, help_text="The id of the roll that caused this hit or refund.")
 
     secret = models.BooleanField(default=False, help_text="Only GMs see it.")
     trade = models.BooleanField(default=False, help_text="It changed money or gear.")
+    award = models.BooleanField(default=False, help_text="A GM raised a pool that is awarded.")
     reset = models.BooleanField(default=False)
     from_screen = models.BooleanField(default=False)
     undone = models.BooleanField(default=False)

@@ -109,6 +109,7 @@ class Seat(SeatRecord):
             entries=campaign.entries_by_kind(),
             waived=frozenset(self.waived),
             consents=self.consents,
+            npc=self.npc,
         )
         if self.npc:
             return rules

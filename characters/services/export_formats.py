@@ -5,12 +5,14 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictInt, ValidationError, model_validator
 
+from characters.models.fights import MOST_DIGEST_LINES, MOST_ENCOUNTER_NPCS, MOST_ENCOUNTERS, MOST_SESSIONS
 from characters.models.seats import MOST_SEATS
 from rulesets.core import limits
 from rulesets.core.belongings import Belongings
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Line, Name
 from rulesets.core.file import UnreadableError, check_document
+from rulesets.core.play.stat_blocks import MOST_COPIES, BlockStats
 from rulesets.core.play.state import Payment, PlayNotes, PlayState
 from rulesets.core.validation import describe_failure
 
@@ -124,6 +126,39 @@ class ExportedNotes(ExportModel):
     text: Story
 
 
+class ExportedBlock(ExportModel):
+    stats: BlockStats
+    states: dict[Annotated[int, Field(ge=1, le=MOST_COPIES)], PlayState] = Field({}, description="By copy, from 1.")
+
+
+class ExportedEncounter(ExportModel):
+    name: Name
+    on_screen: bool = False
+    blocks: Annotated[list[ExportedBlock], Field(max_length=MOST_ENCOUNTER_NPCS)] = []
+    npcs: list[Name] = Field([], max_length=MOST_ENCOUNTER_NPCS, description="The paths of its NPCs' files.")
+
+    @model_validator(mode="after")
+    def _is_small_enough(self) -> Self:
+        if sum(block.stats.count for block in self.blocks) + len(self.npcs) > MOST_ENCOUNTER_NPCS:
+            raise ValueError(f"an encounter holds at most {MOST_ENCOUNTER_NPCS} NPCs")
+        return self
+
+
+class ExportedDigestLine(ExportModel):
+    kind: Literal["award", "loot", "change"]
+    name: Line
+    text: Story
+
+
+class ExportedSession(ExportModel):
+    number: Annotated[int, Field(ge=1, le=10**9)]
+    started_at: Annotated[AwareDatetime, Field(ge=EARLIEST, lt=LATEST)]
+    ended_at: Annotated[AwareDatetime, Field(ge=EARLIEST, lt=LATEST)] | None = None
+    notes: Story = ""
+    gm_notes: Story = ""
+    digest: Annotated[list[ExportedDigestLine], Field(max_length=MOST_DIGEST_LINES)] = []
+
+
 class ExportedCampaign(ExportModel):
     name: Name
     game: Line
@@ -139,6 +174,8 @@ class ExportedCampaign(ExportModel):
     themes: Annotated[list[Name], Field(max_length=limits.LINES)] = []
     content: Line = Field("", description="The path of its content pack in the archive.")
     seats: Annotated[list[ExportedSeat], Field(max_length=MOST_SEATS)] = []
+    encounters: list[Name] = Field([], max_length=MOST_ENCOUNTERS, description="The path of each one's file.")
+    sessions: list[Name] = Field([], max_length=MOST_SESSIONS, description="The path of each one's file.")
     kept_notes: list[ExportedNotes] = Field(
         [], max_length=MOST_CHARACTERS, description="The GM's notes on characters that left."
     )

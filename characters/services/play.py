@@ -11,7 +11,7 @@ from django.db import transaction
 from characters.common.conflicts import require_unchanged
 from characters.common.errors import Refused, Stale
 from characters.common.hashing import fingerprint
-from characters.models import PlayEvent
+from characters.models import Fight, PlayEvent
 from characters.services.access import Access
 from characters.services.campaign_policy import may_type_dice
 from characters.services.dice import RANDOM
@@ -69,10 +69,16 @@ def roll(
 
     def decide(kit: Kit) -> Outcome:
         if key:
-            return outcomes.roll(kit, RANDOM, key, extras, dice, faces)
+            return outcomes.roll(kit, RANDOM, key, extras, dice, faces, find_round_id(access) if extras else "")
         return outcomes.plain_roll(RANDOM, dice, label, faces)
 
     return apply(access, decide, secret=secret)
+
+
+def find_round_id(access: Access) -> str:
+    """Return what tells the round that the character's campaign is in, or "" if it has no fight."""
+    fight = Fight.objects.filter(campaign=access.seat.campaign_id).first() if access.seat else None
+    return fight.round_id if fight else ""
 
 
 def take_chance(access: Access, event_id: int, key: str, faces: str = "") -> PlayEvent | None:
@@ -82,7 +88,8 @@ def take_chance(access: Access, event_id: int, key: str, faces: str = "") -> Pla
         latest = character_events(access).filter(roll__isnull=False, undone=False).first()
         if latest is None or latest.result is None or latest.pk != event_id:
             raise Stale("That is no longer the latest roll.")
-        return turn.save(outcomes.take_chance(turn.kit, RANDOM, latest.result, key, faces), secret=latest.secret)
+        outcome = outcomes.take_chance(turn.kit, RANDOM, latest.result, key, faces)
+        return turn.save(outcome, secret=latest.secret, in_the_open=not latest.secret)
 
 
 def save_notes(access: Access, notes: str, seen: str) -> None:

@@ -81,6 +81,12 @@ def campaign_log(member: Member) -> QuerySet[PlayEvent]:
     return PlayEvent.objects.filter(Q(roll__isnull=False) | Q(trade=True), campaign=member.campaign_id).order_by("-id")
 
 
+def screen_log(gm: Member) -> QuerySet[PlayEvent]:
+    """Return the campaign's log, with all that has been done from the GM's screen."""
+    shown = Q(roll__isnull=False) | Q(trade=True) | Q(from_screen=True)
+    return PlayEvent.objects.filter(shown, campaign=gm.campaign_id).order_by("-id")
+
+
 def filter_undoable(events: QuerySet[PlayEvent]) -> QuerySet[PlayEvent]:
     return events.filter(effect__isnull=False, undone=False)
 

@@ -25,10 +25,17 @@ class Turn:
         self.record = records.get_or_create(character=access.character)[0]
         self.kit = build_kit(access.character, self.record)
 
-    def save(self, outcome: Outcome, **columns: Any) -> PlayEvent:
-        """Apply an outcome and log it. `columns` are further fields of its event."""
+    def save(self, outcome: Outcome, *, in_the_open: bool = False, **columns: Any) -> PlayEvent:
+        """Apply an outcome and log it. `columns` are further fields of its event.
+
+        All that an NPC does is secret, but for a roll `in_the_open`, which shows its total and none of its pools.
+        """
         character = self.access.character
         seat = self.access.seat
+        is_hidden = self.access.is_npc
+        if is_hidden and in_the_open and outcome.result:
+            outcome = outcome._replace(text="", result=outcome.result.without_sources())
+            is_hidden = False
         effect = outcome.effect
         changes = effect != NOTHING
         fields = {
@@ -37,7 +44,7 @@ class Turn:
             "payment": outcome.payment.as_json() if outcome.payment else None,
             "trade": bool(effect.money or effect.items),
             **columns,
-            "secret": bool(columns.get("secret") or (seat and seat.npc)),
+            "secret": bool(columns.get("secret") or is_hidden),
         }
         # A player's page must not so much as refresh when the GM rolls in secret.
         unseen = fields["secret"] and not changes

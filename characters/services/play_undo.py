@@ -55,12 +55,20 @@ def _reverse(turn: Turn, event: PlayEvent) -> PlayEvent:
             # What a fellow's character has done is not this user's to read.
             since = f": {each.text}" if turn.access.is_owner_or_gm else ""
             raise Stale(f"That cannot be undone, because {character} has changed since{since}.")
+    require_unanswered(event)
     if not PlayEvent.objects.filter(pk=event.pk, undone=False).update(undone=True):
         raise Stale("That has been undone already.")
     PlayEvent.objects.filter(pk__in=[each.pk for each in chances]).update(undone=True)
     effect = Effect.model_validate(event.effect).reverse()
     check_reversal(turn.kit, effect)
     return turn.save(Outcome(f"Undone: {event}", effect), secret=event.secret, effect=None)
+
+
+def require_unanswered(event: PlayEvent) -> None:
+    """Refuse to undo a roll that a hit or a refund has been built on."""
+    later = PlayEvent.objects.filter(campaign=event.campaign_id, pk__gt=event.pk)
+    if event.result and event.campaign_id and later.filter(answers=event.pk, undone=False).exists():
+        raise Stale("That cannot be undone, because the GM has already applied the roll.")
 
 
 def _find_second_chances(later: QuerySet[PlayEvent]) -> list[PlayEvent]:

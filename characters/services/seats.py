@@ -109,6 +109,8 @@ def join_campaign(character: Character, campaign: Campaign, by: User) -> None:
 def leave_campaign(characters: Iterable[Character], by: User | None) -> None:
     """Take characters out of their campaign. Its rulings and entries stay in their files, so no number changes."""
     for character in characters:
+        character.give_npc_to_gm()
+        character.encounters.clear()
         document = character.evaluation.self_contained().without_campaign()
         character.seat.campaign.creation_rolls.filter(character=character).update(character_name=character.name)
         if not character.seat.npc:
@@ -154,6 +156,9 @@ def reassign_characters(member: Member, by: Member) -> None:
         owner = campaign.members.get(role=Member.Role.OWNER).user_id
         npcs = Character.objects.filter(seat__campaign=campaign, seat__npc=True, owner=member.user)
         npcs.update(owner=owner, share_token=None)
+    if member.is_owner:
+        binned = Character.objects.filter(seat__campaign=campaign, seat__npc=True).exclude(deleted_at=None)
+        binned.update(owner=member.user)
     if member.role == Member.Role.REMOVED:
         leave_campaign(campaign_characters(campaign, lock=True, binned=True).filter(owner=member.user), by.user)
     campaign.save(update_fields=["changed_at"])

@@ -1,15 +1,16 @@
 """Sorts a character's sheet and kit into the cards of the one page that is both read and played."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from characters.models import Character, PlayRecord
+from characters.models import Character, Fight, PlayRecord
 from characters.services import play, trade
 from characters.services.access import Access
+from characters.services.combatants import build_character_card, load_cards
 from characters.services.play_state import MoneyEntry, RecentActivity, build_kit, money_entries
 from characters.services.table_dice import may_name_table_dice
+from characters.services.turn_order import OrderLine, list_places
 from rulesets.core.belongings import Holding
 from rulesets.core.entries import ALL, ANY_POOL, Entry
 from rulesets.core.inventory import describe_bonuses, list_gear
@@ -17,7 +18,7 @@ from rulesets.core.library import Library
 from rulesets.core.play import outcomes
 from rulesets.core.play import trade as trade_rules
 from rulesets.core.play.dice import Roll
-from rulesets.core.play.kit import Kit, Pool, Row, Tray
+from rulesets.core.play.kit import Pool, Row, Tray
 from rulesets.core.play.state import uses_key
 from rulesets.core.problems import Problem
 from rulesets.core.search import matches_search
@@ -160,10 +161,16 @@ class SheetDisplay:
         problems = self.kit.evaluation.problems if self.can_play else []
         return [each for each in problems if each.severity != "notice" and not each.is_moot]
 
-    @cached_property
-    def party(self) -> list[tuple[Character, Kit]]:
+    def list_party(self, fight: Fight) -> list[OrderLine]:
+        """Return the turn order and then the fellows who are not in it. Its own conditions put the character there."""
         fellows = trade.list_fellows(self.access).select_related("play").defer("play__notes") if self.access else ()
-        return [(each, build_kit(each, getattr(each, "play", None) or PlayRecord())) for each in fellows]
+        own = build_character_card(self.character, self.kit)
+        party = {card.key: card for card in (own, *map(build_character_card, fellows))}
+        npcs = load_cards(fight.campaign, [key for key in fight.keys if key not in party])
+        others = [
+            card for key, card in party.items() if key not in fight.keys and (card is not own or self.kit.conditions)
+        ]
+        return [*list_places(fight, party | npcs), *(OrderLine(card, None, has_turn=False) for card in others)]
 
     def describe_price(self, entry: Entry) -> str:
         money = self.kit.game.money

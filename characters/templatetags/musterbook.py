@@ -13,9 +13,10 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
 
 from characters.content.updates import EntryUpdate, find_updates
-from characters.models import Character
+from characters.models import Character, Member
 from characters.services.advancement import describe_waiting
 from characters.sheets.example import render_example_sheet
+from characters.ui.campaign_tabs import build_tabs
 from characters.ui.fragments import render_fragment
 from characters.ui.markup import emblem, once_token, portrait_or_initials, source_tag
 from characters.ui.terms import term_definitions, with_terms
@@ -47,13 +48,19 @@ def sheet_section(section: Section, *, brief: bool = False) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, name: str, pk: object, label: str) -> SafeString:
-    """Link one tab of a character or campaign, marked if it is the current one."""
+    """Link one tab of a character, marked if it is the current one."""
     url = reverse(name, args=[pk])
     path = context["request"].path
-    # Every other page of a character or campaign lies under its first tab's address.
+    # Every other page of a character lies under its first tab's address.
     within = path == url or (path.startswith(url) and not url.endswith(f"/{pk}/"))
     here = mark_safe(' aria-current="page"') if within else ""
     return format_html('<a href="{}"{}>{}</a>', url, here, label)
+
+
+@register.inclusion_tag("campaigns/tabs.html", takes_context=True)
+def campaign_tabs(context: template.Context, member: Member) -> dict[str, Any]:
+    tabs, pages = build_tabs(member, context["request"].path)
+    return {"tabs": tabs, "pages": pages}
 
 
 @register.simple_tag

@@ -5,17 +5,27 @@ import json
 import time
 import zipfile
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django.db.models import Model, QuerySet
 
 from characters.common.http import make_file_stem
-from characters.models import Campaign, Character, Member, User
+from characters.models import Campaign, Character, Encounter, GameSession, Member, User
 from characters.services.access import Access
 from characters.services.character_export import export_character
-from characters.services.export_formats import ExportedCampaign, ExportedNotes, ExportedSeat, Manifest
+from characters.services.export_formats import (
+    ExportedBlock,
+    ExportedCampaign,
+    ExportedEncounter,
+    ExportedNotes,
+    ExportedSeat,
+    ExportedSession,
+    Manifest,
+)
+from characters.services.game_sessions import build_digest
 from characters.services.play_state import campaign_rolls
 from characters.services.seats import campaign_characters
 from rulesets.core.packs import pack_to_json, write_csv
@@ -113,13 +123,37 @@ def _list_campaign_files(member: Member, folder: str, manifest: Manifest) -> Fil
     if entries := campaign.all_entries():
         saved.content = f"{folder}/content.json"
         yield saved.content, [json.dumps(pack_to_json(campaign.game, entries), ensure_ascii=False).encode()]
+    paths = {}
     for number, character in enumerate(_fetch_in_batches(campaign_characters(campaign)), 1):
         path = f"{folder}/characters/{number}-{make_file_stem(str(character))}.json"
+        paths[character.pk] = path
         kept = {name: getattr(character.seat, name) for name in ("npc", "standing", "waived", "gm_notes")}
         saved.seats.append(ExportedSeat(file=path, player=str(character.owner), **kept))
         yield path, [export_character(Access(character, member.user, member.role))]
+    for number, encounter in enumerate(_fetch_in_batches(campaign.encounters.all()), 1):
+        saved.encounters.append(f"{folder}/encounters/{number}-{make_file_stem(encounter.name)}.json")
+        yield saved.encounters[-1], [_export_encounter(encounter, paths)]
+    for session in _fetch_in_batches(campaign.sessions.order_by("number")):
+        saved.sessions.append(f"{folder}/sessions/{session.number}.json")
+        yield saved.sessions[-1], [_export_session(session)]
     yield f"{folder}/creation-dice.csv", _stream_csv(_list_creation_dice(campaign))
     yield f"{folder}/rolls.csv", _stream_csv(_list_rolls(member))
+
+
+def _export_encounter(encounter: Encounter, paths: Mapping[UUID, str]) -> bytes:
+    saved = ExportedEncounter(
+        name=encounter.name,
+        on_screen=encounter.on_screen,
+        blocks=[ExportedBlock(stats=block.stats, states=block.states) for block in encounter.blocks.all()],
+        npcs=[paths[pk] for pk in encounter.npcs.values_list("pk", flat=True) if pk in paths],
+    )
+    return saved.model_dump_json(indent=2, exclude_defaults=True).encode()
+
+
+def _export_session(session: GameSession) -> bytes:
+    fields = {name: getattr(session, name) for name in ExportedSession.model_fields}
+    fields["digest"] = [line.model_dump(exclude={"owner"}) for line in build_digest(session)]
+    return ExportedSession(**fields).model_dump_json(indent=2).encode()
 
 
 def _stream_csv(rows: Iterator[list[object]]) -> Iterator[bytes]:

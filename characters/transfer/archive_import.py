@@ -4,17 +4,27 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import IO
+from uuid import UUID
 
 from django.utils import timezone
 
 from characters.common.errors import describe_first_error
 from characters.common.locks import Write, write_in_turns
 from characters.models import Campaign, Character, KeptNotes, Member, Seat
+from characters.models.fights import MOST_ON_SCREEN
 from characters.services.character_import import parse_character, plan_inserts, plan_writes
-from characters.services.export_formats import MOST_CHARACTERS, ExportedCampaign, Manifest, validate_json
+from characters.services.combatants import change_fight
+from characters.services.export_formats import (
+    MOST_CHARACTERS,
+    ExportedCampaign,
+    ExportedEncounter,
+    ExportedSession,
+    Manifest,
+    validate_json,
+)
 from characters.services.staging import Staging
 from characters.transfer.archive_export import MANIFEST, SETTINGS
 from characters.ui.rules_form import RulesForm
@@ -122,7 +132,8 @@ def _read_manifest(archive: _Archive) -> Manifest:
     characters = [*manifest.characters, *manifest.binned, *seated]
     if len(characters) > MOST_CHARACTERS:
         raise UnreadableError(f"An archive holds at most {MOST_CHARACTERS:,} characters.")
-    for path in (*characters, *(campaign.content for campaign in manifest.campaigns if campaign.content)):
+    records = [path for campaign in manifest.campaigns for path in (*campaign.encounters, *campaign.sessions)]
+    for path in (*characters, *records, *(campaign.content for campaign in manifest.campaigns if campaign.content)):
         with _naming_file(path):
             archive.check(path)
     return manifest
@@ -133,6 +144,8 @@ class _ArchiveImport:
     archive: _Archive
     staging: Staging
     last: Character | Campaign | None = None
+    npcs: dict[tuple[UUID, str], UUID] = field(default_factory=dict)
+    """The id of each NPC, by its campaign and its path."""
 
     def run(self) -> Imported:
         manifest = _read_manifest(self.archive)
@@ -143,6 +156,8 @@ class _ArchiveImport:
                 # The content is stored first, because the characters are judged against it.
                 write_in_turns(self._plan_campaign(campaign, saved))
             write_in_turns(self._plan_seats(campaign, saved))
+            write_in_turns(self._plan_encounters(campaign, saved))
+            write_in_turns(self._plan_sessions(campaign, saved))
             self.last = campaign
         only = self.last if len(manifest.characters) + len(manifest.campaigns) == 1 else None
         return Imported(len(manifest.characters), len(manifest.binned), len(manifest.campaigns), only)
@@ -184,7 +199,42 @@ class _ArchiveImport:
             character.seat = Seat(
                 campaign=campaign, waived=waived, **seated.model_dump(include={"npc", "standing", "gm_notes"})
             )
+            if seated.npc:
+                self.npcs[campaign.pk, seated.file] = character.pk
             yield from self._plan_character(seated.file, character)
+
+    def _plan_encounters(self, campaign: Campaign, saved: ExportedCampaign) -> Iterator[Write]:
+        def store(read: ExportedEncounter, npcs: list[UUID]) -> None:
+            has_room = campaign.encounters.filter(on_screen=True).count() < MOST_ON_SCREEN
+            with change_fight(campaign):
+                encounter = campaign.encounters.create(name=read.name, on_screen=read.on_screen and has_room)
+                encounter.npcs.set(Character.objects.filter(pk__in=npcs).only("pk"))
+                for block in read.blocks:
+                    states = {str(number): state.as_json() for number, state in block.states.items()}
+                    encounter.blocks.create(data=block.stats.as_json(), states=states)
+
+        for path in saved.encounters:
+            with _naming_file(path):
+                content = self.archive.read(path)
+                read = validate_json(ExportedEncounter, parse_json(content), "the encounter")
+                if unknown := [each for each in read.npcs if (campaign.pk, each) not in self.npcs]:
+                    raise UnreadableError(f"{quoted(unknown[0])} is no NPC of this campaign.")
+            yield Write(partial(store, read, [self.npcs[campaign.pk, each] for each in read.npcs]), len(content))
+
+    def _plan_sessions(self, campaign: Campaign, saved: ExportedCampaign) -> Iterator[Write]:
+        def store(read: ExportedSession, *, is_latest: bool) -> None:
+            with change_fight(campaign):
+                campaign.sessions.create(**read.model_dump(), digest_from=timezone.now() if is_latest else None)
+
+        number = 0
+        for path in saved.sessions:
+            with _naming_file(path):
+                content = self.archive.read(path)
+                read = validate_json(ExportedSession, parse_json(content), "the session")
+                if read.number <= number:
+                    raise UnreadableError("Each session must have a higher number than the one before it.")
+            number = read.number
+            yield Write(partial(store, read, is_latest=path == saved.sessions[-1]), len(content))
 
 
 def _build_campaign(saved: ExportedCampaign) -> Campaign:

@@ -73,6 +73,9 @@ class PlayForms:
     def typed(self, action: str, field: str) -> str:
         return self._posted.get(field, "") if action == self.refused else ""
 
+    def typed_values(self, action: str) -> Mapping[str, object]:
+        return self._posted.dict() if action == self.refused else {}
+
     def posted(self, action: str, field: str, value: object) -> bool:
         return action == self.refused and str(value) in self._posted.getlist(field)
 

@@ -7,7 +7,8 @@ from rulesets.ad_astra.rules import Spacer
 from rulesets.core.dice import MOST_DICE
 from rulesets.core.entries import Entry
 from rulesets.core.play.dice import Dice, Roll, Target, Terms
-from rulesets.core.play.kit import DAMAGE, Alert, Chance, Extra, Fact, Kit, Move, Reset, Row, Tray
+from rulesets.core.play.fight import FightRules
+from rulesets.core.play.kit import DAMAGE, INITIATIVE, Alert, Chance, Extra, Fact, Kit, Move, Reset, Row, Tray
 from rulesets.core.words import signed
 
 D20 = Dice(1, 20)
@@ -23,6 +24,7 @@ ATTACKS = {
     "psionic_weapon_to_hit": ("Psionic weapon", "str"),
 }
 RUINED = {"str": "Dead", "dex": "Immobile", "mnd": "Out of play"}
+FIGHT = FightRules(defence="AC", dice=D20, initiative=D20, mooks=True)
 
 
 def play(kit: Kit, spacer: Spacer) -> None:
@@ -38,7 +40,7 @@ def play(kit: Kit, spacer: Spacer) -> None:
     kit.chances += [
         Chance(key, f"Reroll: {kit.label(key)}", CHECK, times=kit.total(key)) for key in kit.family("rerolls:")
     ]
-    kit.resets.append(Reset("session", "Start game session", "Heroism returns to 3.", ("heroism",)))
+    kit.resets.append(Reset("session", "Start game session", "Heroism returns to 3.", ("heroism",), each_session=True))
 
 
 def add_pools(kit: Kit) -> None:
@@ -135,7 +137,8 @@ def add_checks(kit: Kit, spacer: Spacer) -> None:
         for skill, name in SKILLS.items()
         if kit.has(skill)
     ]
-    initiative = Roll("initiative", "Initiative", D20, stat_terms(kit, "dex"), "DEX", is_check=True)
+    initiative = Roll(INITIATIVE, "Initiative", D20, stat_terms(kit, "dex"), "DEX", (INITIATIVE,), is_check=True)
+    kit.initiative = initiative
     target = Target(15, "stabilised", "still dying")
     aid = replace(check(kit, "mnd", "knowledge"), key="aid", label="Stabilise an ally", short="MND", target=target)
     kit.trays.append(Tray("checks", "Checks", [initiative, aid], [stat.upper() for stat in STATS], rows))

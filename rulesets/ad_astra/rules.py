@@ -281,6 +281,9 @@ def derive(build: Build, spacer: Spacer) -> None:
     if "sneak-attack" in spacer.class_abilities:
         build.add_value("sneak_damage", "subterfuge")
 
-    build.add("heroism", 3, "Each game session")
+    if build.campaign_rules.npc:
+        build.add("heroism", 0, "An NPC has none unless it is given some")
+    else:
+        build.add("heroism", 3, "Each game session")
     if "credits_start" in build.values:
         build.add_value("credits_left", "credits_start")

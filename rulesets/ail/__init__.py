@@ -29,6 +29,7 @@ GAME = Game(
     derive=rules.derive,
     lay_out=sheet.lay_out,
     play=play.play,
+    fight=play.FIGHT,
     odds=advice.show_odds,
     pitfalls=advice.find_pitfalls,
 )

@@ -6,7 +6,8 @@ from rulesets.ail.data import POOL_OF, STATS
 from rulesets.ail.rules import Hero
 from rulesets.core.entries import Entry
 from rulesets.core.play.dice import Dice, Roll
-from rulesets.core.play.kit import DAMAGE, Extra, Kit, Reset, Row, Tray
+from rulesets.core.play.fight import FightRules
+from rulesets.core.play.kit import DAMAGE, Extra, Kit, Refund, Reset, Row, Tray
 from rulesets.core.search import name_sort_key
 
 TRAINED = Dice(1, 10)
@@ -14,6 +15,8 @@ UNTRAINED = Dice(1, 6)
 HEROIC = "heroic"
 ATTACK_SKILLS = ("firearms", "melee-weapons", "unarmed", "weapon-systems")
 COLUMNS = [stat[:3].upper() for stat in STATS]
+STRESS_SHED = 5
+FIGHT = FightRules("stress", "Physical Stress", wounds_rise=True, dice=TRAINED, npc_tier="mook")
 
 
 def play(kit: Kit, hero: Hero) -> None:
@@ -22,6 +25,9 @@ def play(kit: Kit, hero: Hero) -> None:
     kit.pool("stress", "Physical Stress").track = True
     help = "The four Exploit pools refill. Stress, and pools such as ammunition, stay as they are."
     kit.resets.append(Reset("scene", "End scene", help, tuple(POOL_OF.values())))
+    if kit.total("hero_level"):
+        kit.refunds += [Refund(pool, 1) for pool in POOL_OF.values()]
+        kit.refunds.append(Refund("stress", -STRESS_SHED))
 
     skills = kit.evaluation.library["skill"]
     trained = {key.removeprefix("skill:") for key in kit.family("skill:") if sum(n for _, n in kit.terms(key))}
@@ -50,7 +56,7 @@ def add_attacks(kit: Kit, hero: Hero, skill_rows: list[Row]) -> None:
 
 
 def add_tray(kit: Kit, key: str, title: str, rows: list[Row]) -> None:
-    extras = [Extra("edge", "Edge +2", add_edge, price="1 Exploit of the stat")]
+    extras = [Extra("edge", "Edge +2", lambda roll: add_edge(kit, roll), price="1 Exploit of the stat")]
     help = "Roll 1d10 and add the number. The edge is allowed once a round for each pool."
     if any(HEROIC in row.rolls[0].tags for row in rows):
         group = "Heroic Surge"
@@ -89,8 +95,9 @@ def weapon_attacks(kit: Kit, hero: Hero, weapon: Entry) -> list[Roll]:
     return skill_row(kit, skill, is_heroic=skill.id in hero.heroic).rolls if skill else []
 
 
-def add_edge(roll: Roll) -> Roll:
-    return roll.plus("Edge", 2).costing(POOL_OF[roll.key.partition("+")[0]], 1)
+def add_edge(kit: Kit, roll: Roll) -> Roll:
+    pool = POOL_OF[roll.key.partition("+")[0]]
+    return replace(roll.plus("Edge", 2).costing(pool, 1), once_a_round=f"The edge from {kit.label(pool)}")
 
 
 def add_surge(kit: Kit, roll: Roll, exploits: int) -> Roll:
@@ -98,4 +105,4 @@ def add_surge(kit: Kit, roll: Roll, exploits: int) -> Roll:
     stat, _, skill = roll.key.partition(":")[0].partition("+")
     pool = POOL_OF[kit.evaluation.library["skill"][skill].attribute or stat]
     surged = replace(roll, label=f"{roll.label}, Heroic Surge", dice=Dice(2, 10, keep=1 if exploits == 1 else 0))
-    return surged.costing(pool, exploits)
+    return replace(surged, refunds=exploits).costing(pool, exploits)

@@ -29,6 +29,8 @@ class CampaignRules:
     """What the GM and the players have put on the game's `SharedList`."""
     grants: bool = False
     """The GM makes the awards and adjustments, and the player only spends."""
+    npc: bool = False
+    """The GM plays it, so it lacks what a game keeps for the players' heroes."""
     asks: tuple[str, ...] = ()
     """Things outside the file that need the GM's consent, such as how the character arrived."""
     waived: frozenset[str] = frozenset()

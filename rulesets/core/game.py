@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from rulesets.core.build import Build
     from rulesets.core.evaluation import Evaluation
     from rulesets.core.odds import Odds
+    from rulesets.core.play.fight import FightRules
     from rulesets.core.play.kit import Kit
     from rulesets.core.repairs import Pitfall
     from rulesets.core.sheet import Sheet
@@ -82,6 +83,8 @@ class Game(Generic[State]):
     advance: Callable[["Build", State], None] | None = None
     play: Callable[["Kit", State], None] | None = None
     """Pools, rolls and resets. Without it, the sheet has its `pool` lines and a plain roller."""
+    fight: "FightRules | None" = None
+    """Initiative, mooks and the usual parts of a stat block. Without it, the GM sets the turn order."""
     families: Mapping[str, str] = field(default_factory=dict)
     """For values named after entries, such as "skill:stealth": the key's prefix to the entries' kind."""
     kinds: tuple[Kind, ...] = ()

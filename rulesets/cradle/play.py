@@ -2,9 +2,12 @@
 
 from rulesets.core.entries import Entry
 from rulesets.core.play.dice import Roll
+from rulesets.core.play.fight import FightRules
 from rulesets.core.play.kit import Alert, Fact, Kit, Row, Tray
 from rulesets.cradle.action_rolls import JAR_ARMOR, VESSEL, VESSEL_ARMOR, attribute_terms, find_armor_value
 from rulesets.cradle.rules import Pirate
+
+FIGHT = FightRules(defence="AV")
 
 
 def play(kit: Kit, pirate: Pirate) -> None:

@@ -208,7 +208,7 @@ const playQueue = (() => {
     if (form.matches("[data-late]")) return pressUndo(tap);
     // An extra that this roll cannot take stays ticked for the one that can.
     const tags = ["", ...(button?.dataset.tags ?? "").split(" ")];
-    const inputs = [...form.querySelectorAll("[data-once]")].filter((each) => tags.includes(each.dataset.tag ?? ""));
+    const inputs = [...form.elements].filter((each) => "once" in each.dataset && tags.includes(each.dataset.tag ?? ""));
     if (!form.matches("[data-repeats]")) form.closest("[popover]")?.hidePopover();
     if (button?.dataset.formula === undefined) return queueTap(tap, { onceInputs: takeOnceInputs(inputs) });
 

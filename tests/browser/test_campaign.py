@@ -81,7 +81,7 @@ def test_a_gm_and_two_players_go_from_invitation_to_an_approved_roster(new_page)
     assert_accessible(gm)
     click(gm, "Generate")
 
-    tab(gm, "Rules")
+    tab(gm, "Settings")
     gm.get_by_label("Half, rounded down").check()
     click(gm, "Check and save")
     expect(gm.get_by_role("alert")).to_contain_text("Armor Class 12 to 11")

@@ -1,13 +1,14 @@
 """A sheet in play and the GM's screen, against the real server."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import PHONE, assert_accessible, assert_fits_a_phone, show_part, sign_up, take
+from tests.browser.driver import PHONE, assert_accessible, assert_fits_a_phone, show_part, sign_up, tab, take
 from tests.server import PATIENCE
 
 TAPPER = """
@@ -54,7 +55,7 @@ def table(new_page):
     click(ann, "Join and choose a character")
     click(ann, "Bring Tamsin Vor")
     ann.goto(sheet)
-    click(gm, "GM's screen", "link")
+    tab(gm, "Play")
     return gm, ann
 
 
@@ -65,8 +66,8 @@ def test_an_award_arrives_while_the_player_types_and_text_caret_and_focus_stay(t
     notes = ann.get_by_role("textbox", name="Notes")
     notes.fill("The captain lies")
     notes.evaluate("box => box.setSelectionRange(4, 4)")
-    gm.get_by_label("Tamsin Vor").check()
-    gm.get_by_label("Pool").select_option("Heroism")
+    gm.get_by_role("checkbox", name="Tamsin Vor").check()
+    gm.get_by_role("combobox", name="Pool").select_option("Heroism")
     tap(gm, "Heal or award")
 
     expect(level(ann, "heroism")).to_have_text("4")
@@ -75,16 +76,18 @@ def test_an_award_arrives_while_the_player_types_and_text_caret_and_focus_stay(t
     expect(ann.get_by_label("Hit points: by how much")).to_have_value("7")
     expect(ann.locator("#notes-status")).to_have_text("Saved")
 
+    gm.get_by_role("checkbox", name="Tamsin Vor").check()
+    gm.get_by_role("combobox", name="Pool").select_option("Heroism")
     gm.get_by_label("What for").fill("Ambu")
     show_part(ann, "Act")
     tap(ann, "Melee attack")
     expect(gm.locator("#log")).to_contain_text("Tamsin Vor: Melee attack")
     gm.keyboard.type("sh")
-    expect(gm.get_by_label("Pool")).to_have_value("heroism")
-    expect(gm.get_by_label("Tamsin Vor")).to_be_checked()
+    expect(gm.get_by_role("combobox", name="Pool")).to_have_value("heroism")
+    expect(gm.get_by_role("checkbox", name="Tamsin Vor")).to_be_checked()
     tap(gm, "d20")
     expect(gm.locator("#log")).to_contain_text("GM: Ambush")
-    tap(gm, "Start game session")
+    tap(gm, "Start session 1")
     expect(level(ann, "heroism")).to_have_text("3")
     assert_accessible(gm)
     gm.set_viewport_size(PHONE["viewport"])
@@ -98,10 +101,89 @@ def test_an_award_arrives_while_the_player_types_and_text_caret_and_focus_stay(t
     assert_fits_a_phone(ann)
 
 
+def test_a_gm_runs_two_rounds_against_five_guards_and_ends_the_session_without_leaving_the_screen(table):
+    gm, ann = table
+    loads = []
+    gm.on("framenavigated", loads.append)
+    party = ann.locator("#party-card")
+    show_part(ann, "Party")
+    tap(gm, "Start session 1")
+    tap(gm, "Add NPCs")
+    typed = {"name": "Guard x5", "size0": "6", "defence": "14", "roll0": "Pistol", "dice0": "+3", "damage0": "1d2"}
+    for name, text in (typed | {"initiative": "50"}).items():
+        gm.locator(f"#block-{name}").fill(text)
+    tap(gm, "Put on the screen")
+    tap(gm, "Roll initiative")
+    expect(gm.locator("#turn")).to_have_text("Round 1 Guard ×5")
+    expect(party).to_contain_text("Their turn")
+
+    # An NPC's attack is three taps.
+    full = int(level(ann, "hp").text_content())
+    gm.get_by_label("Roll in the open").check()
+    tap(gm, "Guard, Pistol:")
+    tap(gm, "Guard, Pistol damage")
+    deal = gm.get_by_role("button", name=re.compile(r"Deal \d to Tamsin Vor"))
+    damage = int(deal.inner_text().split()[-1])
+    deal.click()
+    expect(level(ann, "hp")).to_have_text(str(full - damage))
+    expect(ann.locator("#log")).to_contain_text("Guard: Pistol")
+    expect(deal).to_be_hidden()
+
+    tap(gm, "Next turn")
+    expect(party).to_contain_text("Your turn")
+    ticks = [gm.get_by_role("checkbox", name=f"Guard {number}") for number in range(1, 6)]
+    for box in ticks[:2]:
+        box.check()
+    gm.get_by_label("Amount").fill("6")
+    tap(gm, "Damage or spend")
+    expect(party).to_contain_text("2 down")
+    expect(ticks[0]).not_to_be_checked()
+
+    tap(gm, "Next turn")
+    expect(party).to_contain_text("Round 2")
+    ticks[2].check()
+    gm.get_by_label("Condition").fill("Prone")
+    gm.keyboard.press("Enter")
+    expect(gm.get_by_role("button", name="Remove Prone from Guard 3")).to_be_visible()
+    earlier = gm.get_by_role("button", name="Move Tamsin Vor earlier")
+    earlier.press("Enter")
+    expect(gm.locator("#order li").first).to_contain_text("Tamsin Vor")
+    expect(earlier).to_be_focused()
+    tap(gm, "Move Tamsin Vor later")
+    expect(gm.locator("#order li").last).to_contain_text("Tamsin Vor")
+    assert_accessible(gm)
+    gm.set_viewport_size(PHONE["viewport"])
+    assert_fits_a_phone(gm)
+    tap(gm, "Next turn")
+    for box in ticks[2:]:
+        box.check()
+    gm.get_by_label("Amount").fill("6")
+    tap(gm, "Damage or spend")
+    expect(party.get_by_text("Down", exact=True)).to_be_visible()
+    tap(gm, "Clear: Unplanned")
+
+    tap(gm, "Loot")
+    gm.get_by_label("Credits", exact=True).fill("150")
+    gm.get_by_label("Item 1").fill("Harbour pass")
+    tap(gm, "Hand out")
+    expect(ann.locator("#inventory")).to_contain_text("Harbour pass")
+    tap(gm, "End session 1")
+    gm.get_by_label("Notes for all").fill("The docks are ours.")
+    tap(gm, "End the session")
+    expect(gm.locator("#digest")).to_contain_text("Tamsin Vor Loot: 150 credits and Harbour pass")
+    assert not loads
+
+    ann.goto(gm.url.replace("screen", "sessions"))
+    expect(ann.locator("main")).to_contain_text("The docks are ours.")
+    assert_accessible(ann)
+    assert_fits_a_phone(ann)
+
+
 def test_simultaneous_changes_by_gm_and_player_from_separate_processes_all_count(table):
     gm, ann = table
     full, times = int(level(ann, "hp").inner_text()), 15
-    damage = {"key": "hp", "sign": -1, "characters": gm.get_by_label("Tamsin Vor").get_attribute("value")}
+    tamsin = gm.get_by_role("checkbox", name="Tamsin Vor").get_attribute("value")
+    damage = {"key": "hp", "sign": -1, "characters": tamsin}
     jobs = [
         (ann, f"{ann.url}play/pool/", 1),
         (ann, f"{ann.url}play/pool/", 2),

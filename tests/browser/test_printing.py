@@ -26,6 +26,7 @@ def test_a_gm_prints_on_a_phone(new_page):
     page.get_by_role("link", name="Make NPCs").click()
     page.get_by_role("button", name="Generate").click()
     npc = page.locator("#roster a[href^='/characters/']").first.get_attribute("href").split("/")[2]
+    page.get_by_role("link", name="Prepare", exact=True).click()
     page.get_by_role("link", name="Print", exact=True).click()
     page.get_by_label("Letter", exact=True).check()
     check()

@@ -125,6 +125,12 @@ PAGES = {
     ),
     "member": (["campaign", "member"], None, {GM}),
     "screen_action": (["campaign", "roll"], None, {GM}),
+    "encounters": (["campaign"], {GM}, None),
+    "encounter_action": (["campaign", "create"], None, {GM}),
+    "add_stat_block": (["campaign", "encounter"], {GM}, {GM}),
+    "stat_block": (["campaign", "encounter", "block"], {GM}, {GM}),
+    "sessions": (["campaign"], PARTY, None),
+    "session": (["campaign", 1], PARTY, {GM}),
     "export_table": (["campaign", "trait", "csv"], {GM}, None),
     "content_template": (["campaign", "trait", "csv"], {GM}, None),
     "add_entry": (["campaign", "trait"], {GM}, {GM}),
@@ -167,7 +173,11 @@ class Scene:
         self.clients = dict(
             zip(ROLES, (table.gm, table.ann, table.bo, gone, new_user_client("Sam"), Client(), Client()), strict=True)
         )
+        encounter = table.campaign.encounters.create(name="Ambush")
+        table.campaign.sessions.create(number=1)
         self.arguments = {
+            "encounter": encounter.pk,
+            "block": encounter.blocks.create(data={"name": "Guard", "pools": [{"name": "Stress"}]}).pk,
             "campaign": table.campaign.pk,
             "character": character.pk,
             "portrait_tag": character.portrait_tag,

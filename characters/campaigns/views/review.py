@@ -139,6 +139,6 @@ def change_standing(request: HttpRequest, pk: UUID) -> HttpResponse:
     if request.POST.get("standing") == "gone":
         leave_campaign([character], access.user)
         messages.success(request, f"{character} has left {seat.campaign}, with the same numbers.")
-        return redirect(character if access.is_owner else seat.campaign)
+        return redirect(character if character.owner_id == access.user.pk else seat.campaign)
     decisions.change_standing(access, request.POST.get("standing", ""))
     return redirect(character)

@@ -97,14 +97,14 @@ def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "edit", deleted=None)
     access.character.set_deleted(deleted=True)
     if access.seat and access.seat.npc:
-        messages.success(request, f"{access.character} is in {access.character.owner}'s bin.")
+        messages.success(request, f"{access.character} is deleted. Any GM can restore it under Encounters.")
         return redirect(access.seat.campaign)
     return redirect(f"{reverse('home')}?deleted")
 
 
 @form_action("bin", outcome="It stays in the bin.")
 def restore(request: HttpRequest, pk: UUID) -> HttpResponse:
-    character = get_access(request, pk, "own", deleted=None).character
+    character = get_access(request, pk, "edit", deleted=None).character
     seat = character.current_seat
     if seat and character.deleted_at:
         require_room(seat.campaign)

@@ -16,6 +16,7 @@ from characters.services import rates
 from characters.services.access import get_access, get_member, get_user
 from characters.services.arrival import seat_tentatively
 from characters.services.dice import RANDOM
+from characters.services.encounters import add_npcs
 from characters.services.idempotency import form_key, run_once
 from characters.services.impact import Impact
 from characters.services.new_characters import copy_character, create_ready_made, start_draft
@@ -128,14 +129,18 @@ def _make_npcs(request: HttpRequest, pk: UUID) -> HttpResponse:
         npc.seat = Seat(campaign=member.campaign, npc=True)
     documents = [form.build_document(npc, way) for npc in npcs]
 
+    encounter = form.cleaned_data.get("encounter")
+
     def save() -> str:
         require_room(member.campaign, count)
         for npc, document in zip(npcs, documents, strict=True):
             _save_character(npc, document, way)
+        if encounter:
+            add_npcs(member, int(encounter), [npc.pk for npc in npcs])
         if way == "blank":
             return reverse("resume", args=[npcs[0].pk])
         messages.success(request, f"Made {counted(count, 'NPC|NPCs')}. Only GMs can see them.")
-        return member.campaign.get_absolute_url()
+        return reverse("encounters" if encounter else "roster", args=[pk])
 
     return redirect(run_once(form_key(request), save))
 
@@ -144,4 +149,5 @@ def _make_npcs(request: HttpRequest, pk: UUID) -> HttpResponse:
 def make_npcs(request: HttpRequest, pk: UUID) -> HttpResponse:
     member = get_member(request, pk, "gm")
     form = NpcForm(member.campaign, get_posted(request))
+    form.initial["encounter"] = request.GET.get("encounter", "")
     return render_campaign_page(request, member, "campaigns/npcs.html", form=form)

@@ -15,13 +15,15 @@ from django.views.decorators.http import require_POST
 from characters.common.errors import Refused
 from characters.common.hashing import fingerprint
 from characters.common.http import fragment_response, is_htmx, is_up_to_date
-from characters.models import Character, PlayEvent, PlayRecord
+from characters.models import Character, Fight, PlayEvent, PlayRecord
 from characters.services.access import Access, get_access, get_shared_character
 from characters.services.advancement import describe_waiting
 from characters.services.approval import get_approval
+from characters.services.combatants import get_fight
 from characters.services.dice import DiceLog
 from characters.services.play_state import get_play_record
 from characters.services.trade import list_fellows
+from characters.services.turn_order import list_npc_versions
 from characters.sheets.context import build_share_url, sheet_context
 from characters.sheets.display import SheetDisplay, search_gear
 from characters.sheets.forms import describe_paper, load_preference
@@ -86,7 +88,9 @@ def _render_sheet(
     fellows = list(list_fellows(access).values_list("pk", "name", "changed_at", "play__version")) if access else []
     tag = _fingerprint_sheet(character, access, record)
     # A tap is answered without the party and the approval, which take further evaluations. The next poll brings them.
-    party_tag = _fingerprint_party(access, fellows) if is_whole or request.method == "GET" else ""
+    has_party = is_whole or request.method == "GET"
+    fight = get_fight(access.seat.campaign) if has_party and access and access.seat else None
+    party_tag = _fingerprint_party(access, fellows, fight) if has_party else ""
     if is_up_to_date(request, tag + party_tag):
         return fragment_response(status=204)
     display = SheetDisplay(character, access, record)
@@ -99,6 +103,7 @@ def _render_sheet(
         "forms": PlayForms(request, action_url, action, secret_rolls=secret_rolls),
         "tag": tag,
         "party_tag": party_tag,
+        "fight": fight,
         "done": done,
         "fellows": [(pk, name or "Unnamed") for pk, name, *_ in fellows],
         "waiting": describe_waiting(character) if can_play else "",
@@ -133,13 +138,15 @@ def _fingerprint_sheet(character: Character, access: Access | None, record: Play
     return fingerprint(str([character.revision, character.portrait_tag, record.version, reader, table]))
 
 
-def _fingerprint_party(access: Access | None, fellows: Sequence[object]) -> str:
-    if access is None or access.seat is None:
+def _fingerprint_party(access: Access | None, fellows: Sequence[object], fight: Fight | None) -> str:
+    if access is None or access.seat is None or fight is None:
         return "alone"
     rolls = PlayEvent.objects.filter(campaign=access.seat.campaign_id, roll__isnull=False)
     rolls = (rolls if access.is_gm else rolls.filter(secret=False)).exclude(character=access.character)
     standing = (access.character.revision, access.seat.changed_at, access.seat.campaign.changed_at)
-    return fingerprint(str([standing, fellows, rolls.order_by("-id").values_list("pk", flat=True).first()]))
+    # Between fights, nothing that the GM prepares may so much as refresh a player's page.
+    order = fight.token and [fight.version, list_npc_versions(fight)]
+    return fingerprint(str([standing, fellows, order, rolls.order_by("-id").values_list("pk", flat=True).first()]))
 
 
 @form_action("sheet", "pk")

@@ -38,6 +38,10 @@ class Roll:
     """It is the usual roll of its row, and is highlighted."""
     is_check: bool = False
     """Its dice are the game's usual ones, so they go without saying."""
+    once_a_round: str = ""
+    """The name of something in it that is allowed only once a round."""
+    refunds: int = 0
+    """How many of its `Kit.refunds` an enemy may take for surviving it."""
 
     @property
     def bonus(self) -> int:
@@ -72,6 +76,7 @@ class Result(FrozenModel):
     """The player chose the dice."""
     real: bool = False
     """The player threw real dice, and entered their faces."""
+    refunds: int = 0
 
     @cached_property
     def shown(self) -> list[Face]:
@@ -92,6 +97,11 @@ class Result(FrozenModel):
         return sum(face.sign * face.shown for face in self.shown if face.counts) + sum(
             amount for _, amount in self.added
         )
+
+    def without_sources(self) -> "Result":
+        """Return the result with its terms as one sum, which gives away none of an NPC's own numbers."""
+        bonus = sum(amount for _, amount in self.terms)
+        return Result.model_validate(self.model_dump() | {"terms": (("", bonus),) if bonus else ()})
 
     @property
     def verdict(self) -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from rulesets.core.belongings import Holding
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import Evaluation
+from rulesets.core.game import Game
 from rulesets.core.inventory import collect_roll_bonuses
 from rulesets.core.play.dice import Dice, Roll, Terms
 from rulesets.core.play.state import PlayState, uses_key
@@ -17,6 +18,14 @@ from rulesets.core.words import figure, signed
 
 DAMAGE = "damage"
 """The tag of a weapon's damage roll."""
+INITIATIVE = "initiative"
+"""The tag of a roll for the turn order."""
+CONDITION = "condition:"
+"""A mark that begins so is a condition that the GM has named."""
+DOWN = "Down"
+"""The condition that takes a combatant out of the fight, whatever its pools say."""
+ROUND = "round:"
+"""A mark that begins so is something that has been used in one round."""
 
 
 @dataclass(slots=True)
@@ -94,6 +103,15 @@ class Reset(NamedTuple):
     label: str
     help: str
     pools: tuple[str, ...]
+    each_session: bool = False
+    """In a campaign, starting a session does it."""
+
+
+class Refund(NamedTuple):
+    """A change to a pool that may be taken for surviving an enemy's roll."""
+
+    pool: str
+    amount: int
 
 
 class Alert(NamedTuple):
@@ -156,19 +174,61 @@ class Tray:
         return [*self.rolls, *(roll for row in self.rows for roll in row.rolls)]
 
 
-class Kit:
-    def __init__(self, evaluation: Evaluation, state: PlayState) -> None:
-        self.evaluation = evaluation
+class BaseKit:
+    """The pools and rolls of anybody in a fight, be it a character or a typed stat block."""
+
+    def __init__(self, game: Game[Any], state: PlayState) -> None:
+        self.game = game
         self.state = state
-        self.game = game = evaluation.game
-        self.holdings = evaluation.holdings
-        named = evaluation.rulings.get(ACTION_DICE.key, UNNAMED_DICE)
-        self.table_dice = None if named == UNNAMED_DICE else Dice.read(named)
-        """The dice that the table has named, for a game whose book gives none."""
         self.pools: dict[str, Pool] = {}
         self.facts: list[Fact] = []
         self.alerts: list[Alert] = []
         self.trays: list[Tray] = []
+        self.refunds: list[Refund] = []
+        self.initiative: Roll | None = None
+        self.is_mook = False
+
+    @property
+    def wounds(self) -> Pool | None:
+        """The pool that takes a hit."""
+        pools = [pool for pool in self.pools.values() if pool.large]
+        return next((pool for pool in pools if pool.shield), next(iter(pools), None))
+
+    @property
+    def conditions(self) -> list[str]:
+        return [mark.removeprefix(CONDITION) for mark in self.state.marks if mark.startswith(CONDITION)]
+
+    @property
+    def is_down(self) -> bool:
+        is_spent = self.wounds is not None and self.wounds.empty
+        return is_spent or DOWN in self.conditions or any(alert.level == "error" for alert in self.alerts)
+
+    def list_used(self, round_id: str) -> list[str]:
+        """Return what is allowed once a round, and has been used in this one."""
+        prefix = f"{ROUND}{round_id} "
+        return [mark.removeprefix(prefix) for mark in self.state.marks if mark.startswith(prefix)]
+
+    def label(self, key: str) -> str:
+        return self.game.labels.get(key, key.removeprefix("own:"))
+
+    def affords(self, cost: Mapping[str, int]) -> bool:
+        return all(self.pools[key].harm or self.pools[key].current >= amount for key, amount in cost.items())
+
+    def offered(self) -> Iterable[tuple[Roll, list[Extra]]]:
+        """Yield every roll that can be made, with the extras of its tray."""
+        for tray in self.trays:
+            yield from ((roll, tray.extras) for roll in tray.every)
+
+
+class Kit(BaseKit):
+    def __init__(self, evaluation: Evaluation, state: PlayState) -> None:
+        game = evaluation.game
+        super().__init__(game, state)
+        self.evaluation = evaluation
+        self.holdings = evaluation.holdings
+        named = evaluation.rulings.get(ACTION_DICE.key, UNNAMED_DICE)
+        self.table_dice = None if named == UNNAMED_DICE else Dice.read(named)
+        """The dice that the table has named, for a game whose book gives none."""
         self.healing: list[Roll] = []
         """Rolls that are used as abilities are."""
         self.moves: list[Move] = []
@@ -270,13 +330,8 @@ class Kit:
             if holding.number and each.dice and each.purpose != "damage" and not holding.entry.restores
         ]
 
-    def affords(self, cost: Mapping[str, int]) -> bool:
-        return all(self.pools[key].harm or self.pools[key].current >= amount for key, amount in cost.items())
-
     def offered(self) -> Iterable[tuple[Roll, list[Extra]]]:
-        """Yield every roll that the character can make, with the extras of its tray."""
-        for tray in self.trays:
-            yield from ((roll, tray.extras) for roll in tray.every)
+        yield from super().offered()
         urgent = (roll for alert in self.alerts for roll in alert.rolls)
         of_items = (roll for holding in self.holdings.values() for roll in self.item_rolls(holding))
         yield from ((roll, []) for roll in (*self.healing, *urgent, *of_items))

@@ -9,7 +9,7 @@ from rulesets.core.belongings import Remark
 from rulesets.core.dice import Dice, DiceError, Thrower
 from rulesets.core.entries import ALL, ANY_POOL, Entry
 from rulesets.core.play.dice import Result, Roll
-from rulesets.core.play.kit import Chance, Kit, Pool
+from rulesets.core.play.kit import ROUND, BaseKit, Chance, Kit, Pool
 from rulesets.core.play.state import Effect, OwnPool, Payment, PlayError, uses_key, validate_fields
 from rulesets.core.validation import FrozenModel
 from rulesets.core.words import figure, join_words, quoted, signed
@@ -28,7 +28,7 @@ class RollLabel(FrozenModel):
     label: Remark
 
 
-def change_pool(kit: Kit, key: str, amount: int, *, awards: bool = False, direct: bool = False) -> Outcome:
+def change_pool(kit: BaseKit, key: str, amount: int, *, awards: bool = False, direct: bool = False) -> Outcome:
     """Add to a pool or take from it. A gain stops at the pool's size, unless the GM awards it and the pool allows.
 
     Unless it is `direct`, damage goes to the pool's shield while that lasts, and healing once the pool is full.
@@ -81,8 +81,20 @@ def plain_roll(chance: Thrower, dice: str, label: str = "", faces: str = "") -> 
     return Outcome(result=_throw(Roll("", label or "Roll", None), chance, dice, faces))
 
 
-def roll(kit: Kit, chance: Thrower, key: str, extras: Collection[str] = (), dice: str = "", faces: str = "") -> Outcome:
-    """Make one of the kit's rolls. `dice` counts only where the rules leave them open. `faces` are of real dice."""
+def roll(
+    kit: BaseKit,
+    chance: Thrower,
+    key: str,
+    extras: Collection[str] = (),
+    dice: str = "",
+    faces: str = "",
+    round_id: str = "",
+) -> Outcome:
+    """Make one of the kit's rolls.
+
+    `dice` counts only where the rules leave them open. `faces` are of real dice. `round_id` tells the round of a
+    fight, and without one nothing is limited to once a round.
+    """
     if not (found := next((each for each in kit.offered() if each[0].key == key), None)):
         raise PlayError("That roll does not apply to this character now.")
     chosen, offered = found
@@ -95,12 +107,28 @@ def roll(kit: Kit, chance: Thrower, key: str, extras: Collection[str] = (), dice
     for extra in taken:
         chosen = extra.apply(chosen)
     steps = [_pay(kit, chosen.cost)]
+    if round_id and chosen.once_a_round:
+        steps.append(_use_for_round(kit, round_id, chosen.once_a_round))
     if chosen.heals and kit.pools[chosen.heals].full:
         raise PlayError(f"{kit.pools[chosen.heals].label}: there is nothing to heal.")
     result = _throw(chosen, chance, dice, faces)
     if chosen.heals and result.total > 0:
         steps.append(change_pool(kit, chosen.heals, result.total, direct=True))
     return _join(steps)._replace(result=result)
+
+
+def roll_initiative(kit: BaseKit, chance: Thrower) -> Outcome:
+    return (
+        Outcome(result=_throw(kit.initiative, chance, "", "")) if kit.initiative and kit.initiative.dice else Outcome()
+    )
+
+
+def _use_for_round(kit: BaseKit, round_id: str, name: str) -> Outcome:
+    """Mark something as used in this round, and clear its mark from any other."""
+    if name in kit.list_used(round_id):
+        raise PlayError(f"{name} is allowed once a round, and has been used in this one.")
+    earlier = {mark: False for mark in kit.state.marks if mark.startswith(ROUND) and mark.endswith(f" {name}")}
+    return Outcome(effect=Effect(marks=earlier | {f"{ROUND}{round_id} {name}": True}))
 
 
 def use(kit: Kit, chance: Thrower, key: str, pool: str = "", faces: str = "") -> Outcome:
@@ -192,6 +220,7 @@ def _throw(chosen: Roll, chance: Thrower, typed_dice: str, typed_faces: str) -> 
         target=chosen.target,
         typed=chosen.dice is None,
         real=bool(typed_faces),
+        refunds=chosen.refunds,
     )
 
 
@@ -207,7 +236,7 @@ def _join(steps: Iterable[Outcome]) -> Outcome:
     return Outcome("; ".join(filter(None, texts)), Effect(spent=spent, marks=marks))
 
 
-def _pay(kit: Kit, cost: Mapping[str, int]) -> Outcome:
+def _pay(kit: BaseKit, cost: Mapping[str, int]) -> Outcome:
     steps = []
     for key, amount in cost.items():
         pool = kit.pools[key]
@@ -227,7 +256,7 @@ def _describe_change(pool: Pool, amount: int) -> str:
     return f"{pool.label} {signed(amount)}, to {figure(pool.current + amount)}"
 
 
-def _get_pool(kit: Kit, key: str) -> Pool:
+def _get_pool(kit: BaseKit, key: str) -> Pool:
     if key not in kit.pools:
         raise PlayError(f"This character has no pool {quoted(kit.label(key))}.")
     return kit.pools[key]

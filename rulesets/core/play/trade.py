@@ -1,7 +1,7 @@
 """Works out what gaining, wearing, selling or handing over money and gear would do. Nothing here changes them."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -108,6 +108,38 @@ def gain_item(kit: Kit, entry: Entry, count: int = 1, *, pay: Amount | bool = Fa
     if not price:
         return Outcome(f"Found {what}", Effect(items=items))
     return _with_payment(kit, Effect(items=items), -price, f"Bought {what}")
+
+
+def split_money(amount: Decimal, shares: int) -> list[Decimal]:
+    """Split money in the smallest unit that it was given in. The first shares take what is left over."""
+    unit = Decimal(1).scaleb(min(int(amount.normalize().as_tuple().exponent), 0))
+    return [share * unit for share in deal(int(amount / unit), shares)]
+
+
+def deal(count: int, shares: int, first: int = 0) -> list[int]:
+    """Deal things out one at a time, beginning with the share at the index `first`."""
+    each, left = divmod(count, shares)
+    return [each + ((place - first) % shares < left) for place in range(shares)]
+
+
+def gain_loot(kit: Kit, money: Decimal, label: str, items: Sequence[tuple[str, str, int]]) -> Outcome:
+    """Add money and items, each a name, a stat line and a count, as one change."""
+    counts: dict[str, tuple[Entry, int]] = {}
+    for name, detail, count in items:
+        entry = make_entry(kit, name, detail)
+        key = _find_stack(kit, entry).key
+        first, before = counts.get(key, (entry, 0))
+        counts[key] = (first, before + count)
+    paid = change_money(kit, money, label) if money else Outcome()
+    parts = [counted(money, kit.game.money.unit)] if money and kit.game.money else []
+    changes: dict[str, Item] = {}
+    for entry, count in counts.values():
+        changes |= gain_item(kit, entry, count).effect.items
+        parts.append(_name_items(_find_stack(kit, entry), count))
+    if not parts:
+        return Outcome()
+    text = f"{label}: {join_words(parts, most=len(parts))}"
+    return Outcome(text, Effect(money=paid.effect.money, items=changes), payment=paid.payment)
 
 
 def wear_item(kit: Kit, key: str, *, worn: bool) -> Outcome:

@@ -1,12 +1,14 @@
 import pytest
 from django.test import Client
 
-from characters.models import Campaign, PlayEvent
-from characters.play.views import ROLLS_PER_PAGE, SCREEN_ACTIONS
+from characters.models import Campaign, PlayEvent, StatBlock
+from characters.play.forms import SCREEN_ACTIONS, NotesForm
+from characters.play.views.screen import ROLLS_PER_PAGE
 from characters.services.play_state import money_entries
 from characters.services.seats import join_campaign, leave_campaign
+from characters.ui.play_forms import ActionForm
 from tests.characters.campaign_support import rolled_back
-from tests.characters.play.support import act, change, latest, pools, press, refusal, watch
+from tests.characters.play.support import act, change, latest, order, pools, press, refusal, watch
 from tests.characters.support import GAMES, Controls, fresh, text_of, url
 from tests.support import case
 
@@ -17,10 +19,6 @@ def table(make_campaign):
     table.tamsin, table.oren = table.seat(table.ann), table.seat(table.bo, answers={"name": "Oren"})
     table.both = [table.tamsin.pk, table.oren.pk]
     return table
-
-
-def order(table, what, **fields):
-    return press(table.gm, table.url("screen_action", what), **fields)
 
 
 def both(table, key):
@@ -135,10 +133,10 @@ def test_end_scene_refills_the_partys_exploits_and_not_its_ammunition(make_campa
 
 def test_the_screen_and_the_log_are_live_and_cheap_to_poll(table, django_assert_max_num_queries):
     screen, log = watch(table.gm, table.url("screen")), watch(table.bo, table.url("rolls"))
-    with django_assert_max_num_queries(5 + 4):
+    with django_assert_max_num_queries(6 + 4):
         assert screen().status_code == log().status_code == 204
     change(table.ann, table.tamsin, "hp", -5)
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(11):
         assert "Hit points 7 of 12" in text_of(screen())
     assert log().status_code == 204
     act(table.ann, table.tamsin, "roll", key="melee")
@@ -215,22 +213,32 @@ def test_every_button_of_the_screen_works_without_javascript(make_campaign, game
     table = make_campaign(game)
     assert "Nobody is in play" in table.gm.get(table.url("screen")).text
     character = table.seat(table.ann)
-    typed = {"characters": [character.pk], "dice": "2d6"}
-    key = next(iter(pools(character)))
-    order(table, "pools", key=key, sign=-1, **typed)
+    order(table, "start_session")
+    order(table, "block", name="Guard x2", size0=5, damage0="d6")
+    order(table, "start_fight")
+    order(table, "card_roll", key=f"block-{StatBlock.objects.get().pk} damage:0")
+    order(table, "pools", characters=[character.pk], sign=-1)
+    typed = {
+        "party-form": {"characters": [character.pk], "name": "Prone"},
+        "block-form": {"name": "Thug"},
+        "loot-form": {"item0": "Idol"},
+    }
     forms = [form for form in Controls(table.gm.get(table.url("screen"))).forms if "/screen/" in form["action"]]
-    assert len(forms) >= 3
+    assert len(forms) >= 10
     for form in forms:
-        for button in form["buttons"]:
+        fields = form["fields"] | {"dice": "2d6"} | typed.get(form["id"], {})
+        # The rolls of one card all work alike.
+        for button in form["buttons"][: 3 if form["id"].startswith("rolls-") else None]:
             pressed = {button["name"]: button["value"]} if "name" in button else {}
             with rolled_back():
-                assert table.gm.post(form["action"], form["fields"] | typed | {"key": key} | pressed).status_code == 302
+                answer = table.gm.post(button.get("formaction", form["action"]), fields | pressed)
+            assert answer.status_code == 302, (button, refusal(answer))
 
 
 @pytest.mark.parametrize(
     ("what", "fields"),
     [
-        *((what, {}) for what in SCREEN_ACTIONS),
+        *((what, {}) for what in SCREEN_ACTIONS if SCREEN_ACTIONS[what][0] not in (ActionForm, NotesForm)),
         ("pools", {"key": "hp", "sign": -1, "characters": []}),
         ("pools", {"key": "hp", "sign": -1, "characters": ["x"]}),
         ("pools", {"key": "hp", "sign": -1, "characters": [""]}),
@@ -246,6 +254,13 @@ def test_bad_input_is_refused_in_words_and_changes_nothing(table, what, fields):
     assert answer.status_code == 400
     assert refusal(answer)
     assert not PlayEvent.objects.exists()
+
+
+@pytest.mark.parametrize("what", ["next_turn", "previous_turn", "resume_session", "end_session", "notes"])
+def test_a_button_of_a_fight_or_a_session_that_is_not_there_is_refused_in_words(table, what):
+    answer = order(table, what)
+    assert answer.status_code == 409
+    assert refusal(answer)
 
 
 def test_the_screen_is_the_gms_and_the_log_the_members(table, make_campaign):

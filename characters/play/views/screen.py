@@ -3,7 +3,6 @@
 Each is a frame around a fragment, which a script polls for and gets back after each action.
 """
 
-from collections.abc import Iterable
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -14,65 +13,51 @@ from django.views.decorators.http import require_POST
 
 from characters.common.hashing import fingerprint
 from characters.common.http import fragment_response, is_htmx, is_up_to_date
-from characters.models import Character, PlayEvent, PlayRecord
-from characters.play import forms
+from characters.play.display import ScreenDisplay
+from characters.play.forms import LOOT_ROWS, SCREEN_ACTIONS, describe_block_form
 from characters.services import party_play
 from characters.services.access import get_member
-from characters.services.play_state import build_kit, campaign_log
+from characters.services.combatants import characters_on_screen, get_fight
+from characters.services.game_sessions import divide_log, group_digest, list_sessions
+from characters.services.play_state import campaign_log, screen_log
 from characters.ui.decorators import on_refusal, read_only
 from characters.ui.fragments import render_fragment
 from characters.ui.pages import render_campaign_page
-from characters.ui.play_forms import Actions, DiceForm, KeyForm, PlayForms, run_action
+from characters.ui.play_forms import PlayForms, run_action
 
-SCREEN_ROLLS = 12
+SCREEN_EVENTS = 20
 SCREEN_NPCS = 24
+"""The screen shows so many generated NPCs, beside any in the turn order."""
 ROLLS_PER_PAGE = 50
-
-SCREEN_ACTIONS: Actions = {
-    "pools": (forms.PartyForm, party_play.change_pools),
-    "reset": (KeyForm, party_play.reset),
-    "roll": (DiceForm, party_play.roll),
-    "undo": (forms.BatchForm, party_play.undo),
-}
-
-
-class Screen:
-    """The characters on the GM's screen, each with its kit, and the resets and pools that any of them has."""
-
-    def __init__(self, characters: Iterable[Character], left_out: int) -> None:
-        self.cards = [(each, build_kit(each, getattr(each, "play", None) or PlayRecord())) for each in characters]
-        self.left_out = left_out
-        self.party = [(character, kit) for character, kit in self.cards if not character.seat.npc]
-        self.npcs = [(character, kit) for character, kit in self.cards if character.seat.npc]
-        self.resets = {reset.key: reset for _, kit in self.cards for reset in kit.resets}.values()
-        # A pool goes by the game's name for it, since one character may have a name of its own.
-        self.pool_names = {
-            key: pool.label if pool.own or pool.track else kit.label(key)
-            for _, kit in self.cards
-            for key, pool in kit.pools.items()
-            if not pool.item
-        }
 
 
 def _show_screen(request: HttpRequest, pk: UUID, name: str = "", done: str = "") -> HttpResponse:
     member = get_member(request, pk, "gm")
-    log = campaign_log(member)
-    in_play = party_play.characters_in_play(member)
+    campaign = member.campaign
+    fight = get_fight(campaign)
+    events = list(screen_log(member).select_related("by")[:SCREEN_EVENTS])
+    in_play = characters_on_screen(campaign)
     versions = list(in_play.values_list("pk", "seat__npc", "revision", "portrait_tag", "play__version"))
-    tag = fingerprint(str([member.campaign.changed_at, versions, list(log.values_list("pk", "undone")[:SCREEN_ROLLS])]))
+    tag = fingerprint(str([campaign.changed_at, fight.version, versions, [(each.pk, each.undone) for each in events]]))
     if is_up_to_date(request, tag):
         return fragment_response(status=204)
-    left_out = [character for character, npc, *_ in versions if npc][:-SCREEN_NPCS]
+    left_out = [each for each, npc, *_ in versions if npc and str(each) not in fight.keys][:-SCREEN_NPCS]
+    characters = in_play.exclude(pk__in=left_out).select_related("play").defer("play__notes")
+    display = ScreenDisplay(member, fight, characters, events)
+    ended = display.session if display.session and display.session.ended_at and not fight.token else None
     page_url = reverse("screen", args=[pk])
     fragment = render_fragment(
         "play/screen.jinja",
         forms=PlayForms(request, page_url, name, secret_rolls=True),
         tag=tag,
         done=done,
-        campaign=member.campaign,
-        screen=Screen(in_play.exclude(pk__in=left_out).select_related("play").defer("play__notes"), len(left_out)),
+        screen=display,
+        left_out=len(left_out),
+        latest=next((event for event in events if event.by_id == member.user_id or event.result), None),
         batch=party_play.find_latest_batch(member),
-        rolls=log.select_related("by")[:SCREEN_ROLLS],
+        digest=group_digest(ended, member) if ended else None,
+        block_form=describe_block_form(campaign),
+        loot_rows=LOOT_ROWS,
     )
     if is_htmx(request):
         return fragment_response(fragment)
@@ -82,7 +67,7 @@ def _show_screen(request: HttpRequest, pk: UUID, name: str = "", done: str = "")
 screen = read_only(_show_screen)
 
 
-def _get_batch(result: PlayEvent | list[PlayEvent]) -> str:
+def _get_batch(result: object) -> str:
     return result[0].batch if isinstance(result, list) and result else ""
 
 
@@ -105,9 +90,14 @@ def rolls(request: HttpRequest, pk: UUID) -> HttpResponse:
     if is_up_to_date(request, tag):
         return fragment_response(status=204)
     events = list(log.select_related("by")[: ROLLS_PER_PAGE + 1])
-    more = len(events) > ROLLS_PER_PAGE
     fragment = render_fragment(
-        "play/rolls.jinja", tag=tag, events=events[:ROLLS_PER_PAGE], path=request.path, older=older, more=more
+        "play/rolls.jinja",
+        tag=tag,
+        events=events[:ROLLS_PER_PAGE],
+        headings=divide_log(events, list_sessions(member.campaign)),
+        path=request.path,
+        older=older,
+        more=len(events) > ROLLS_PER_PAGE,
     )
     if is_htmx(request):
         return fragment_response(fragment)

@@ -1,0 +1,188 @@
+"""Who is on the GM's screen, and how something is done to any one of them.
+
+A card is a character or a stat block. A combatant is a character or one numbered copy of a stat block. Their keys are
+a character's id, "block-7" and "block-7-2".
+"""
+
+import secrets
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from characters.common.errors import Stale, naming_refusal
+from characters.models import Campaign, Character, Fight, Member, PlayEvent, PlayRecord, StatBlock
+from characters.services.access import Access
+from characters.services.play_state import build_kit
+from characters.services.play_store import Turn, play_transaction, refusing_play_errors
+from characters.services.seats import active_characters
+from rulesets.core.play.kit import BaseKit
+from rulesets.core.play.outcomes import NOTHING, Outcome
+
+GONE = "One of those is no longer in play here."
+
+
+@dataclass
+class Combatant:
+    key: str
+    name: str
+    kit: BaseKit
+    number: int = 0
+
+
+@dataclass
+class Card:
+    key: str
+    name: str
+    combatants: list[Combatant]
+    character: Character | None = None
+    block: StatBlock | None = None
+
+    @property
+    def kit(self) -> BaseKit:
+        """The kit that it rolls with. The copies of a stat block all roll alike."""
+        return self.combatants[0].kit
+
+    @property
+    def is_npc(self) -> bool:
+        return self.character is None or self.character.seat.npc
+
+    @property
+    def count_down(self) -> int:
+        return sum(each.kit.is_down for each in self.combatants)
+
+    @property
+    def is_down(self) -> bool:
+        return self.count_down == len(self.combatants)
+
+
+def make_block_key(pk: int) -> str:
+    return f"block-{pk}"
+
+
+def list_character_ids(keys: Collection[str]) -> list[str]:
+    return [key for key in keys if not key.startswith("block-")]
+
+
+def build_character_card(character: Character, kit: BaseKit | None = None) -> Card:
+    kit = kit or build_kit(character, getattr(character, "play", None) or PlayRecord())
+    return Card(str(character.pk), str(character), [Combatant(str(character.pk), str(character), kit)], character)
+
+
+def build_block_card(block: StatBlock, campaign: Campaign) -> Card:
+    key = make_block_key(block.pk)
+    copies = [
+        Combatant(f"{key}-{number}", block.stats.name_copy(number), block.build_kit(campaign, number), number)
+        for number in range(1, block.stats.count + 1)
+    ]
+    return Card(key, block.stats.title, copies, block=block)
+
+
+def characters_on_screen(campaign: Campaign) -> QuerySet[Character]:
+    """Return the active characters, but for the NPCs that wait in an encounter."""
+    waiting = campaign.encounters.values("npcs").exclude(npcs=None)
+    shown = campaign.encounters.filter(on_screen=True).values("npcs")
+    return active_characters(campaign).filter(Q(seat__npc=False) | ~Q(pk__in=waiting) | Q(pk__in=shown)).defer("undo")
+
+
+def blocks_on_screen(campaign: Campaign) -> QuerySet[StatBlock]:
+    return StatBlock.objects.filter(encounter__campaign=campaign, encounter__on_screen=True)
+
+
+def load_cards(campaign: Campaign, keys: Collection[str]) -> dict[str, Card]:
+    """Return the cards on the screen that have these keys."""
+    cards: list[Card] = []
+    if ids := list_character_ids(keys):
+        characters = characters_on_screen(campaign).filter(pk__in=ids).select_related("play").defer("play__notes")
+        cards += map(build_character_card, characters)
+    if len(ids) < len(keys):
+        blocks = (each for each in blocks_on_screen(campaign) if make_block_key(each.pk) in keys)
+        cards += (build_block_card(block, campaign) for block in blocks)
+    return {card.key: card for card in cards}
+
+
+def get_fight(campaign: Campaign) -> Fight:
+    fight = Fight.objects.filter(campaign=campaign).first() or Fight()
+    fight.campaign = campaign
+    return fight
+
+
+@contextmanager
+def change_fight(campaign: Campaign) -> Iterator[Fight]:
+    """Lock the campaign's fight, and save it afterwards. Lock it before any character."""
+    with play_transaction():
+        fight = Fight.objects.select_for_update().get_or_create(campaign=campaign)[0]
+        yield fight
+        fight.version += 1
+        fight.save()
+
+
+class BlockTurn:
+    """One copy of a stat block, to which one outcome can be saved, as it can to a character's `Turn`."""
+
+    def __init__(self, gm: Member, block: StatBlock, number: int) -> None:
+        self.gm = gm
+        self.block = block
+        self.number = number
+        self.kit = block.build_kit(gm.campaign, number)
+
+    def save(self, outcome: Outcome, *, in_the_open: bool = False, **columns: Any) -> PlayEvent:
+        block = self.block
+        changes = outcome.effect != NOTHING
+        if changes:
+            block.states[str(self.number)] = self.kit.state.after(outcome.effect).as_json()
+            block.save(update_fields=["states"])
+        fields = {
+            "effect": outcome.effect.as_json() if changes else None,
+            "roll": outcome.result.as_json() if outcome.result else None,
+            **columns,
+            "secret": not (in_the_open and outcome.result),
+        }
+        return PlayEvent.objects.create(
+            campaign=self.gm.campaign,
+            block=block,
+            block_number=self.number,
+            by=self.gm.user,
+            name=block.stats.name_copy(self.number) if self.number else block.stats.name,
+            text=outcome.text,
+            **fields,
+        )
+
+
+def apply_to(
+    gm: Member, keys: Collection[str], decide: Callable[[BaseKit], Outcome], **columns: Any
+) -> list[PlayEvent]:
+    """Save what `decide` makes of each combatant's kit, all or none, as one batch for Undo.
+
+    A stat block's own key stands for none of its copies in particular, and serves for its rolls.
+    """
+    batch = secrets.token_hex(8)
+    events = []
+    with play_transaction():
+        for name, turn in _lock_turns(gm, set(keys)):
+            with naming_refusal(name), refusing_play_errors():
+                outcome = decide(turn.kit)
+                if outcome.text or outcome.result:
+                    award = any(n < 0 and turn.kit.pools[key].awarded for key, n in outcome.effect.spent.items())
+                    events.append(turn.save(outcome, batch=batch, from_screen=True, award=award, **columns))
+    return events
+
+
+def _lock_turns(gm: Member, keys: set[str]) -> list[tuple[str, Turn | BlockTurn]]:
+    turns: list[tuple[str, Turn | BlockTurn]] = []
+    ids = list_character_ids(keys)
+    if len(ids) < len(keys):
+        with change_fight(gm.campaign):
+            for block in blocks_on_screen(gm.campaign):
+                key = make_block_key(block.pk)
+                numbers = {key: 0} | {f"{key}-{number}": number for number in range(1, block.stats.count + 1)}
+                chosen = (number for each, number in numbers.items() if each in keys)
+                turns += ((block.stats.name_copy(number), BlockTurn(gm, block, number)) for number in chosen)
+    # Always in one order, so that two GMs changing the whole party cannot deadlock.
+    for character in active_characters(gm.campaign).filter(pk__in=ids).defer("undo").order_by("pk"):
+        turns.append((str(character), Turn(Access(character, gm.user, gm.role))))
+    if len(turns) < len(keys):
+        raise Stale(GONE)
+    return turns
