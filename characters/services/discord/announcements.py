@@ -24,7 +24,7 @@ def announce_event(instance: PlayEvent, created: bool, raw: bool, **_: Any) -> N
     name = instance.name or "GM"
     if result := instance.result:
         _announce(instance.campaign_id, lambda: Message(name, describe_roll(result)))
-    elif instance.trade and instance.from_screen:
+    elif instance.award or (instance.trade and instance.from_screen):
         _announce(instance.campaign_id, lambda: Message(name, escape(instance.text)))
 
 

@@ -10,7 +10,7 @@ from characters.services.advancement import grant_advance
 from characters.services.discord import client, outbox
 from tests.characters.campaign_support import SampleCampaign
 from tests.characters.discord_support import ADDRESS, TOKEN, standing_in
-from tests.characters.play.support import act
+from tests.characters.play.support import act, order
 from tests.characters.support import Controls, text_of
 
 
@@ -91,6 +91,28 @@ def test_an_award_is_posted_with_its_reason(discord, table):
     table.gm.post(table.url("grants"), {"to": hero.pk, "reason": "the *heist*"})
     [post] = discord.wait_for_posts()
     assert (post["username"], post["content"]) == (hero.name, r"Granted Level 2\: the \*heist\*")
+
+
+def test_loot_is_posted(discord, table):
+    hero = table.seat(table.ann)
+    order(table, "loot", to=hero.pk, item0="Idol")
+    [post] = discord.wait_for_posts()
+    assert (post["username"], "Idol" in post["content"]) == (hero.name, True)
+
+
+def test_heroism_from_the_gm_is_posted_and_damage_is_not(discord, table):
+    hero = table.seat(table.ann)
+    party_play.change_pools(table.gm.member, [str(hero.pk)], "hp", -3)
+    party_play.change_pools(table.gm.member, [str(hero.pk)], "heroism", 1)
+    [post] = discord.wait_for_posts()
+    assert ("Heroism" in post["content"], "Hit points" in post["content"]) == (True, False)
+
+
+def test_an_npcs_open_roll_is_posted_without_its_stats(discord, table):
+    npc = table.start_character(table.gm, npc=True)
+    order(table, "card_roll", key=f"{npc.pk} dex+physical", in_the_open="on")
+    [post] = discord.wait_for_posts()
+    assert (post["content"].startswith("DEX + Physical: **"), "Dexterity" in post["content"]) == (True, False)
 
 
 def test_a_roll_that_is_rolled_back_is_not_posted(discord, table):
