@@ -62,5 +62,6 @@ def test_from_a_paste_to_a_player_who_picks_the_entry_and_accepts_its_update(sig
     expect(number(player, "hp")).to_have_text(str(hp + 2))
     assert_accessible(player)
     assert_fits_a_phone(player)
+    player.get_by_role("link", name="See the update").click()
     player.get_by_role("button", name="Accept the update of Spider Mesh").click()
     expect(number(player, "hp")).to_have_text(str(hp + 5))
