@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 from rulesets.core import career
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
-from rulesets.core.planning.projection import add_funded_advance, describe_choices, project, resolve_part
+from rulesets.core.game import games
+from rulesets.core.planning.projection import add_funded_advance, describe_choices, project, realign_picks, resolve_part
 from rulesets.core.questions import Ranks, Step
 from rulesets.core.words import Amount
 
@@ -29,7 +30,23 @@ def find_next_part(evaluation: Evaluation) -> NextPart | None:
     """Return what the plan offers now, or None if it has nothing to say."""
     if not evaluation.character.plan or evaluation.game.advance is None:
         return None
-    return _find_level_choices(evaluation) if evaluation.game.levelled else _find_purchases(evaluation)
+    if evaluation.game.levelled:
+        return _find_level_choices(evaluation)
+    character = realign_picks(evaluation.character)
+    for index, advance in enumerate(evaluation.character.advances):
+        if character.advances[index] != advance:
+            return _take_picks(character, index)
+    return _find_purchases(character)
+
+
+def _take_picks(character: CharacterData, index: int) -> NextPart:
+    """Offer the picks that the plan has put into an advance whose milestone came early."""
+    after = evaluate(character)
+    step = career.list_steps(after)[index]
+    choices = describe_choices(after, step, with_raises=False)
+    if fault := _find_fault(step):
+        return NextPart(choices, obstacle=fault, is_broken=True)
+    return NextPart(choices, character.with_plan([part for part in character.plan if part]), index)
 
 
 def _find_level_choices(evaluation: Evaluation) -> NextPart | None:
@@ -47,9 +64,8 @@ def _find_level_choices(evaluation: Evaluation) -> NextPart | None:
     return None
 
 
-def _find_purchases(evaluation: Evaluation) -> NextPart | None:
-    character = evaluation.character
-    game = evaluation.game
+def _find_purchases(character: CharacterData) -> NextPart | None:
+    game = games()[character.game]
     for place, part in enumerate(character.plan):
         if not (advance := resolve_part(character, part)):
             continue
@@ -97,8 +113,12 @@ def _take_share(character: CharacterData, funded: Evaluation) -> NextPart | None
                 goal = evaluate(project(character)).values.totals
                 for count in range(len(raises), 0, -1)[:TRIES]:
                     share = _take(character, {career.get_name(question): raises[:count]} | picks)
-                    if share.taken and evaluate(project(share.taken)).values.totals == goal:
-                        return share
+                    if share.taken:
+                        made = picks.keys() & share.taken.advances[share.advance].keys()
+                        rest = {name: answer for name, answer in character.plan[0].items() if name not in made}
+                        taken = share.taken.with_plan([rest, *character.plan[1:]])
+                        if evaluate(project(taken)).values.totals == goal:
+                            return share._replace(taken=taken)
     return None
 
 

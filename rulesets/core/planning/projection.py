@@ -11,6 +11,7 @@ from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.game import games
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Number, Picks, Question, Ranks, Step
+from rulesets.core.values import strip_family
 from rulesets.core.words import counted, join_words
 
 Part = Mapping[str, Any]
@@ -26,7 +27,57 @@ def project(character: CharacterData, count: int | None = None) -> CharacterData
 
     A count past the plan's end adds empty advances.
     """
-    count = len(character.plan) if count is None else count
+    return _append_parts(realign_picks(character), len(character.plan) if count is None else count)
+
+
+def realign_picks(character: CharacterData) -> CharacterData:
+    """Return the character with the plan's picks for a milestone moved to where that milestone now falls.
+
+    Awards and purchases by hand bring a milestone forward, even into an advance that the character already has.
+    """
+    has_picks = any(isinstance(answer, list) for part in character.plan for answer in part.values())
+    if games()[character.game].levelled or not has_picks:
+        return character
+    evaluation = evaluate(_append_parts(character, len(character.plan)))
+    first = len(character.advances)
+    lines = [dict(each) for each in (*character.advances, *character.plan)]
+    for index, step in enumerate(career.list_steps(evaluation)):
+        for question in career.list_milestones(step.questions):
+            name = career.get_name(question)
+            for source in range(first, len(lines)):
+                asked = evaluation.questions.get(f"advances.{source}.{name}")
+                picks = lines[source].get(name)
+                held = lines[index].get(name) or []
+                if not (isinstance(picks, list) and isinstance(held, list)):
+                    continue
+                surplus = len(picks) - (asked.least if isinstance(asked, Picks) else 0)
+                if (count := min(surplus, question.least - len(held))) > 0:
+                    lines[index][name] = held + picks[:count]
+                    lines[source][name] = picks[count:]
+                    gifted = evaluate(evaluation.character.with_answers({question.key: lines[index][name]}))
+                    _shift_ranks(lines, first, range(index + 1, source + 1), evaluation, gifted)
+                    _shift_ranks(lines, first, range(source + 1, index + 1), gifted, evaluation)
+    plan = [{name: answer for name, answer in part.items() if answer} for part in lines[first:]]
+    return character.with_advances(lines[:first]).with_plan(plan)
+
+
+def _shift_ranks(lines: list[dict[str, Any]], first: int, passed: range, old: Evaluation, new: Evaluation) -> None:
+    """Move the ranks of the parts that a pick has passed by what it gives, so that they buy as many raises as before.
+
+    `lines` holds the advances, and from `first` on the plan's parts.
+    """
+
+    def measure(key: str) -> int:
+        value = key if key in new.values.totals else strip_family(key)
+        return int(new.values.totals.get(value, 0) - old.values.totals.get(value, 0))
+
+    for part in (lines[index] for index in passed if index >= first):
+        for name, ranks in part.items():
+            if _is_ranks(ranks):
+                part[name] = {key: rank + measure(key) for key, rank in ranks.items()}
+
+
+def _append_parts(character: CharacterData, count: int) -> CharacterData:
     parts = [*character.plan, *[{}] * count][:count]
     if games()[character.game].levelled:
         pairs = zip_longest(parts, character.advances)

@@ -75,6 +75,29 @@ def list_lines(evaluation):
     return [(line.name, line.shown, line.note) for section in evaluation.sheet.sections for line in section.lines]
 
 
+GIFTS = {"free_stats": ["aether"], "heroic_skills": ["alertness"]}
+
+
+def test_planned_gifts_go_to_the_award_that_brings_the_tier():
+    plan = [{"buy": {"skill:alertness": 16}} | GIFTS]
+    file = case("ail") | {"rulings": {"tier_from": "budget"}, "plan": plan, "advances": [{"cp": 100}, {"cp": 10}]}
+    assert take_all_that_is_offered(from_json(file)).advances[0] == {"cp": 100} | GIFTS
+
+
+def test_planned_gifts_follow_a_tier_that_a_purchase_by_hand_brings_forward():
+    # Alertness from 5 to 15 costs 95 CP, and two raises of Senses the rest of the tier's 100.
+    plan = [{"buy": {"skill:alertness": 15}}, {"buy": {"skill:alertness": 16}} | GIFTS]
+    character = from_json(case("ail") | {"plan": plan, "advances": [{"cp": 200, "buy": ["stat:senses"] * 2}]})
+    assert GIFTS.items() <= take_all_that_is_offered(character).advances[1].items()
+
+
+def test_a_free_point_that_comes_early_does_not_stand_in_for_a_planned_raise():
+    aether = totals(hero())["aether"]
+    plan = [{"buy": {"skill:alertness": 16, "stat:aether": aether + 1}} | GIFTS]
+    file = case("ail") | {"rulings": {"tier_from": "budget"}, "plan": plan, "advances": [{"cp": 100}, {"cp": 50}]}
+    assert totals(take_all_that_is_offered(from_json(file)))["aether"] == aether + 2
+
+
 def test_a_plan_changes_no_number():
     assert totals(pirate([{"buy": {"skill:piloting": 3}}])) == totals(pirate([]))
 
