@@ -63,7 +63,7 @@ def version(request: HttpRequest, pk: UUID, version_pk: int) -> HttpResponse:
     context: dict[str, Any] = {"version": shown, "then": then.sheet}
     if access.can_edit:
         restoration = Restoration(access.character, then)
-        context |= {"restoration": restoration, "differences": differences(now, restoration.evaluation)}
+        context |= {"restoration": restoration, "differences": restoration.differences}
     else:
         context["differences"] = differences(then, now)
     return render_character_page(request, access, "history/version.html", **context)

@@ -10,8 +10,10 @@ from characters.services.history import evaluate_version
 from characters.services.saving import rewind_character
 from rulesets.core import career
 from rulesets.core.character import CharacterData
+from rulesets.core.differences import NOTHING, Difference, differences
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.game import Game
+from rulesets.core.planning.projection import project
 from rulesets.core.questions import DiceQuestion
 from rulesets.core.words import join_words
 
@@ -35,9 +37,25 @@ class Restoration:
             if advances != old.advances or old.adjustments != now.adjustments:
                 self.kept.append("The GM's grants and adjustments stay as they are today.")
             document = document.with_advances(advances).with_adjustments(now.adjustments)
+        if now.plan and not old.plan:
+            self.kept.append("Your plan stays as it is today.")
+            planned = evaluate(project(now)).used.keys() - self.character.evaluation.used.keys()
+            planned -= {(entry.kind, entry.id) for entry in document.content}
+            copies = [entry for entry in now.content if (entry.kind, entry.id) in planned]
+            document = document.with_plan(now.plan).with_content([*document.content, *copies])
         self.evaluation = evaluate(self.character.put_in_place(document))
         if self.evaluation.rulings != self.then.rulings:
             self.kept.append("The table's rulings stay in force.")
+
+    @property
+    def differences(self) -> list[Difference]:
+        """What restoring would change, the plan included."""
+        now = self.character.evaluation
+        found = differences(now, self.evaluation)
+        if now.character.plan != self.evaluation.character.plan:
+            today = "as it is today" if now.character.plan else NOTHING
+            found.append(Difference("words", "Plan", today, "as it was then"))
+        return found
 
     @property
     def changes_nothing(self) -> bool:

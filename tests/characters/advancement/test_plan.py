@@ -6,6 +6,7 @@ from django.urls import reverse
 from characters.content.renaming import rename_entry
 from characters.models import Character
 from characters.services.approval import get_approval
+from characters.services.restore import restore_version
 from rulesets.core.entries import Entry
 from rulesets.core.file import from_json
 from rulesets.core.planning.projection import list_parts
@@ -19,7 +20,7 @@ from tests.characters.advancement_support import (
     totals,
 )
 from tests.characters.campaign_support import SampleCampaign
-from tests.characters.support import fresh, make, text_of, url
+from tests.characters.support import edit, fresh, make, text_of, url
 from tests.characters.transfer.support import upload
 from tests.support import case
 
@@ -135,3 +136,18 @@ def test_a_plan_follows_an_entry_to_its_new_id():
     knots = {"kind": "skill", "id": "knots", "name": "Knots", "difficulty": "average"}
     pirate = from_json(case("cradle") | {"content": [knots], "plan": [{"buy": {"skill:knots": 2}}]})
     assert rename_entry(pirate, "skill", "knots", "ropes").plan == [{"buy": {"skill:ropes": 2}}]
+
+
+def test_restoring_a_version_from_before_the_plan_keeps_the_plan(player, user):
+    pirate = make(user, "cradle", finish=True)
+    first = pirate.versions.get()
+    edit(pirate, pirate.document.with_answers({"concept": "Changed"}).with_plan(TWO_PARTS))
+    restore_version(fresh(pirate), first, user)
+    assert plan_of(pirate) == TWO_PARTS
+
+
+def test_a_version_says_that_restoring_it_replaces_the_plan(player, user):
+    pirate = planner(user)
+    first = pirate.versions.get()
+    edit(pirate, pirate.document.with_plan(TWO_PARTS[1:]))
+    assert "Plan as it is today to as it was then" in text_of(player.get(url("version", pirate, first.pk)))
