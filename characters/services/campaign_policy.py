@@ -28,15 +28,22 @@ def apply_starting_level(character: Character, campaign: Campaign) -> CharacterD
     return raise_to_starting_level(character.document.with_advances(advances), campaign)
 
 
-def check_grants(before: CharacterData, after: CharacterData, campaign: Campaign) -> None:
-    """Refuse an edit that adds to what the GM gave, or takes from it."""
+def check_grants(before: CharacterData, after: CharacterData, seat: Seat) -> None:
+    """Refuse an edit that adds to what the GM gave, takes from it, or passes off a brought award as the GM's."""
+    campaign = seat.campaign
 
     def list_grants(document: CharacterData) -> object:
         return [granted_part(campaign.game, each) for each in document.advances if is_given(campaign.game, each)]
 
+    def count_brought(document: CharacterData) -> int:
+        given = (index for index, each in enumerate(document.advances) if is_given(campaign.game, each))
+        return sum(index < seat.brought_advances or index in seat.away_advances for index in given)
+
     adjustments = before.with_advances(after.advances).adjustments
     if list_grants(before) != list_grants(after) or adjustments != after.adjustments:
         raise Refused("In a campaign, only the GM gives or takes back levels, awards and adjustments.")
+    if count_brought(after) < count_brought(before):
+        raise Refused("An award that was gained elsewhere must keep its place among the advances.")
 
 
 def renew_entries(entries: Iterable[Entry], now: CharacterData, held: Iterable[Entry]) -> list[Entry]:

@@ -13,7 +13,9 @@ from characters.services.saving import save_entry_copies
 from characters.services.seats import Save, prepare_for_each
 from rulesets.core import limits
 from rulesets.core.campaign_rules import CampaignRules
+from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry, Kind
+from rulesets.core.evaluation import evaluate
 from rulesets.core.library import Library
 from rulesets.core.rulings import STARTER_CONTENT
 from rulesets.core.search import matches_search, name_sort_key
@@ -68,7 +70,7 @@ def prepare_entries(campaign: Campaign, by: User, saved: Sequence[Entry], delete
         del entries[entry_key(deleted)]
     if len(entries) > limits.ENTRIES:
         raise Refused(f"A campaign holds at most {limits.ENTRIES:,} entries of its own.")
-    save_copies = _prepare_copies(campaign, by, [*saved, deleted] if deleted else saved)
+    save_copies = _prepare_copies(campaign, by, saved, deleted)
 
     def save() -> None:
         save_copies()
@@ -106,14 +108,35 @@ def find_dependent_entries(campaign: Campaign, deleted: Entry) -> Iterator[tuple
             yield entry, entry.model_copy(update=changes)
 
 
-def _prepare_copies(campaign: Campaign, by: User, changed: Sequence[Entry]) -> Save:
-    """Return the function that copies entries into characters that use them but were last saved before they arrived."""
-    keys = set(map(entry_key, changed))
+def _prepare_copies(campaign: Campaign, by: User, saved: Sequence[Entry], deleted: Entry | None) -> Save:
+    """Return the function that brings characters' copies into line with a change of entries.
+
+    One that uses an entry but was last saved before it arrived gets its copy. One that only plans to take an entry
+    follows the change, or a plan would keep an old price on offer.
+    """
+    keys = set(map(entry_key, [*saved, deleted] if deleted else saved))
 
     def prepare(character: Character) -> Save | None:
         carried = set(map(entry_key, character.document.content))
+        if character.document.plan and keys & carried:
+            document = _renew_planned_copies(character.document, saved, deleted)
+            if document.content != character.document.content:
+                event = "The plan follows a change of the campaign's content"
+                return partial(save_entry_copies, character, document, by=by, event=event)
         if (keys - carried) & set(map(entry_key, character.evaluation.self_contained().content)):
-            return partial(save_entry_copies, character, by=by)
+            event = "Kept its copy of the campaign's content"
+            return partial(save_entry_copies, character, character.document, by=by, event=event)
         return None
 
     return prepare_for_each(campaign, prepare)
+
+
+def _renew_planned_copies(document: CharacterData, saved: Sequence[Entry], deleted: Entry | None) -> CharacterData:
+    """Return the character with the new version of each entry that only its plan names. A deleted one is custom."""
+    held = set(map(entry_key, evaluate(document.with_plan([])).self_contained().content))
+    newer = {entry_key(entry): entry.model_copy(update={"source": "campaign"}) for entry in saved}
+    if deleted:
+        newer[entry_key(deleted)] = deleted.model_copy(update={"source": "custom"})
+    return document.with_content(
+        [entry if entry_key(entry) in held else newer.get(entry_key(entry), entry) for entry in document.content]
+    )

@@ -196,9 +196,9 @@ def save_seat_change(character: Character, document: CharacterData, *, by: User 
     _store(character, _judge(character, document), by=by, event=event)
 
 
-def save_entry_copies(character: Character, *, by: User) -> None:
-    """Copy the campaign entries that a character uses into its file, before the campaign changes them."""
-    _store(character, _judge(character, character.document), by=by, event="Kept its copy of the campaign's content")
+def save_entry_copies(character: Character, document: CharacterData, *, by: User, event: str) -> None:
+    """Save a character's copies of the campaign's entries, before the campaign changes its own."""
+    _store(character, _judge(character, document), by=by, event=event)
 
 
 def require_legal(evaluation: Evaluation) -> None:
@@ -235,7 +235,7 @@ def _check_policy(character: Character, judged: _Judged, dice: NewDice) -> list[
     seat = character.current_seat
     if seat and not seat.npc:
         check_dice(seat, rolls)
-        check_grants(character.document, judged.document, seat.campaign)
+        check_grants(character.document, judged.document, seat)
     return rolls
 
 

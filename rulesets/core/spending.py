@@ -4,12 +4,13 @@ from collections import Counter
 from enum import Enum, auto
 from typing import Any
 
-from rulesets.core.career import is_closed
+from rulesets.core.career import is_closed, is_given
 from rulesets.core.differences import is_prose
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation
 from rulesets.core.problems import WAITING
 from rulesets.core.questions import Question, Shortcuts
+from rulesets.core.words import Amount
 
 
 class BuildChange(Enum):
@@ -35,11 +36,27 @@ def classify_change(before: Evaluation, after: Evaluation) -> BuildChange:
             continue
         if step.advance is not None and key.rpartition(".")[2] in after.game.awards:
             continue
-        is_open = step.advance is not None and not is_closed(before.character, step.advance)
+        is_open = step.advance is not None and _may_spend_in(after, step.advance)
         if not (is_open or _get_subject(question) in waiting) or not _extends(old, new):
             return BuildChange.REBUILD
         change = BuildChange.SPENDING
+    if change is BuildChange.SPENDING and _sum_overspending(after) > _sum_overspending(before):
+        return BuildChange.REBUILD
     return change
+
+
+def _may_spend_in(evaluation: Evaluation, index: int) -> bool:
+    """Tell whether an advance is still open, and follows a gift of the GM's. Points left from creation are none."""
+    character = evaluation.character
+    has_award = any(is_given(evaluation.game, advance) for advance in character.advances[: index + 1])
+    has_bonus = any(each.source == "campaign" and each.amount > 0 for each in character.adjustments)
+    return (has_award or has_bonus) and not is_closed(character, index)
+
+
+def _sum_overspending(evaluation: Evaluation) -> Amount:
+    """Return how far the advances exceed their budgets. A waiver makes that legal, but nobody awarded it."""
+    overspent = (problem for problem in evaluation.problems if problem.code == "overspent")
+    return sum(problem.size for problem in overspent if evaluation.steps[problem.step].advance is not None)
 
 
 def _is_rewritten(old: Entry, new: Entry) -> bool:

@@ -5,12 +5,14 @@ from decimal import Decimal
 import pytest
 
 from characters.common.errors import Refused
-from characters.models import Campaign
+from characters.models import Campaign, Seat
 from characters.services import advancement, trade
 from characters.services.access import Access
 from characters.services.approval import get_approval
+from characters.services.content import prepare_deletion, prepare_entries
 from rulesets.core.character import Adjustment
 from rulesets.core.entries import Entry
+from tests.characters.advancement_support import open_advance, open_plan, press_named
 from tests.characters.support import edit, fresh, press, text_of, url
 from tests.support import case
 
@@ -203,3 +205,56 @@ def test_an_ask_that_a_new_dice_policy_raises_does_not_hold_up_spending(table):
     table.save_rules(typed_dice="False")
     answer(pirate, {"advances.0.buy": ["skill:piloting", "skill:medicine"]})
     assert (get_approval(fresh(pirate)).unanswered, state(pirate)) == (1, "approved")
+
+
+def test_spending_past_the_award_under_a_waiver_is_a_change(table):
+    pirate = spent(table)
+    Seat.objects.filter(character=pirate).update(waived=["xp"])
+    answer(pirate, {"advances.0.buy": ["skill:piloting"] * 4})
+    assert (fresh(pirate).evaluation.legal, state(pirate)) == (True, "changed")
+
+
+def test_spending_points_from_creation_before_any_award_is_a_change(table):
+    pirate = fresh(approved(table, None, {"skills.perception": None}))
+    edit(pirate, pirate.document.with_advances([{"buy": ["skill:perception"]}]))
+    assert (pirate.evaluation.legal, state(pirate)) == (True, "changed")
+
+
+def test_an_adjustment_closes_an_advance_even_while_the_approval_is_in_doubt(table):
+    pirate = spent(table)
+    answer(pirate, {"advances.0.buy": ["skill:piloting"] * 3})
+    advancement.add_adjustment(fresh(pirate), table.gm.user, Adjustment(key="agl", amount=-1, label="Limp"))
+    answer(pirate, {"advances.0.buy": ["skill:piloting", "skill:medicine"]})
+    assert state(pirate) == "changed"
+
+
+def test_a_brought_award_cannot_be_moved_out_of_its_ask(table):
+    pirate = table.seat(table.ann, case("cradle") | {"advances": [{"xp": 500}]})
+    with pytest.raises(Refused, match="gained elsewhere"):
+        edit(pirate, pirate.document.with_advances([{}, {"xp": 500}]))
+
+
+def plan_to_take(table, entry):
+    """Return an approved hero with an award, whose plan names this trait of the campaign's."""
+    table.campaign.store_entries([entry])
+    hero = approved(table)
+    open_plan(table.ann, hero).post({"advances.0.traits": [entry.id]})
+    grant(table, hero, cp=3)
+    return hero
+
+
+def test_a_plan_does_not_keep_an_entrys_old_price(make_campaign):
+    table = make_campaign("ail")
+    keen = Entry(kind="trait", id="keen", name="Keen", cost=0)
+    hero = plan_to_take(table, keen)
+    prepare_entries(table.campaign, table.gm.user, [keen.model_copy(update={"cost": 9})])()
+    assert ("The plan no longer works" in open_advance(table.ann, hero, 1).text, state(hero)) == (True, "approved")
+
+
+def test_taking_a_planned_entry_that_the_gm_has_deleted_is_an_ask(make_campaign):
+    table = make_campaign("ail")
+    keen = Entry(kind="trait", id="keen", name="Keen", cost=0)
+    hero = plan_to_take(table, keen)
+    prepare_deletion(table.campaign, table.gm.user, keen)()
+    press_named(open_advance(table.ann, hero, 1), "take-planned")
+    assert (get_approval(fresh(hero)).unanswered, state(hero)) == (1, "changed")
