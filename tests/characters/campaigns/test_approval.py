@@ -258,3 +258,9 @@ def test_taking_a_planned_entry_that_the_gm_has_deleted_is_an_ask(make_campaign)
     prepare_deletion(table.campaign, table.gm.user, keen)()
     press_named(open_advance(table.ann, hero, 1), "take-planned")
     assert (get_approval(fresh(hero)).unanswered, state(hero)) == (1, "changed")
+
+
+def test_the_digest_folds_the_numbers_that_follow_from_a_purchase(table):
+    spent(table)
+    shown, _, folded = table.gm.get(table.url("digest")).text.partition("numbers changed</summary>")
+    assert ("Advance 1: Piloting" in shown, "XP spent" in shown, "XP spent" in folded) == (True, False, True)
