@@ -12,7 +12,7 @@ from characters.wizard.edit import Edit
 from rulesets.core import career, limits
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
-from rulesets.core.planning.projection import find_advance_index, project, realign_picks, replace_part, sketch_advance
+from rulesets.core.planning.projection import find_advance_index, project, revise_part, sketch_advance
 from rulesets.core.questions import Step
 
 
@@ -128,12 +128,8 @@ class PlanEdit(AdvanceEdit):
         sketch = sketch_advance(evaluation, self.index)
         old = self.document.advances[self.index]
         new = document.advances[self.index]
-        aligned = realign_picks(saved)
-        if aligned.advances == saved.advances:
-            saved = aligned
-        part = dict(saved.plan[self.place]) if self.place < len(saved.plan) else {}
-        part |= {name: sketch.get(name) for name in old | new if old.get(name) != new.get(name)}
-        planned = replace_part(saved, self.place, {name: answer for name, answer in part.items() if answer})
+        changed = {name: sketch.get(name) for name in old | new if old.get(name) != new.get(name)}
+        planned = revise_part(saved, self.place, changed)
         # The copies of a campaign's entries let the plan travel with the file.
         self.save_plan(planned.with_content(evaluation.self_contained().content), label, burst=burst)
 

@@ -152,6 +152,22 @@ def replace_part(character: CharacterData, index: int, part: Part) -> CharacterD
     return character.with_plan(plan)
 
 
+def revise_part(character: CharacterData, index: int, changed: Part) -> CharacterData:
+    """Return the character with some answers of a part changed. They are given as `project` shows that part."""
+    aligned = realign_picks(character)
+    has_waiting_picks = aligned.advances != character.advances
+    base = character if has_waiting_picks else aligned
+    part = dict(base.plan[index]) if index < len(base.plan) else {}
+    part = {name: answer for name, answer in (part | dict(changed)).items() if answer}
+    if has_waiting_picks and part:
+        # The ranks that are shown count picks which have yet to be taken, and the saved ones must not.
+        shown = realign_picks(replace_part(base, index, part)).plan[index]
+        for name in part.keys() & changed.keys():
+            if _is_ranks(part[name]):
+                part[name] = {key: rank - (shown[name][key] - rank) for key, rank in part[name].items()}
+    return replace_part(base, index, part)
+
+
 def remove_part(character: CharacterData, index: int) -> CharacterData:
     """Return the character without a part of its plan. A level stays where it is, without its choices."""
     if games()[character.game].levelled:

@@ -151,3 +151,10 @@ def test_a_version_says_that_restoring_it_replaces_the_plan(player, user):
     first = pirate.versions.get()
     edit(pirate, pirate.document.with_plan(TWO_PARTS[1:]))
     assert "Plan as it is today to as it was then" in text_of(player.get(url("version", pirate, first.pk)))
+
+
+def test_a_rank_is_planned_as_typed_while_a_planned_free_point_waits_to_be_taken(player, user):
+    plan = [{"buy": {"skill:alertness": 16}, "free_stats": ["aether"], "heroic_skills": ["alertness"]}]
+    hero = make(user, case("ail") | {"rulings": {"tier_from": "budget"}, "plan": plan, "advances": [{"cp": 100}]})
+    tab = open_plan(player, hero).post({"advances.1.buy/stat:aether": 6})
+    assert tab.fields["advances.1.buy/stat:aether"] == ["6"]
