@@ -9,6 +9,8 @@ from characters.models.campaigns import Campaign
 from characters.models.characters import Character
 from characters.models.fields import OrderedJSONField
 from rulesets.core import limits
+from rulesets.core.play.dice import Result
+from rulesets.core.play.kit import INITIATIVE
 from rulesets.core.play.stat_blocks import BlockKit, BlockStats
 from rulesets.core.play.state import PlayState
 
@@ -77,6 +79,11 @@ class Fight(models.Model):
     def round_id(self) -> str:
         """What tells this round from every other. It is empty between fights."""
         return self.token and f"{self.token}.{self.round}"
+
+    def is_ordered_by(self, key: str, result: Result) -> bool:
+        """Tell whether a roll is the initiative by which somebody stands in the order."""
+        scores = (place["score"] for place in self.order if place["key"] == key and place["score"])
+        return INITIATIVE in result.tags and any(score[0] == result.total for score in scores)
 
 
 class GameSession(models.Model):

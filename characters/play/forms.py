@@ -230,7 +230,7 @@ class BlockForm(ActionForm):
             name = self.cleaned_data[f"pool{row}"]
             size = self.cleaned_data[f"size{row}"] or 0
             if not row:
-                name = name or (rules.wounds_name if size or rules.wounds_rise else "Damage taken")
+                name = name or rules.name_wounds(size)
             if size and not name:
                 raise Refused(f"Give the pool of {size} a name.")
             if name.casefold() in pools:
@@ -262,11 +262,13 @@ class BlockForm(ActionForm):
         return rolls
 
     @staticmethod
-    def describe(stats: BlockStats) -> dict[str, Any]:
+    def describe(stats: BlockStats, campaign: Campaign) -> dict[str, Any]:
         """Return what the boxes hold for a saved stat block."""
         values = stats.model_dump(exclude={"pools", "rolls"}, exclude_defaults=True)
         for row, pool in enumerate(stats.pools):
             values |= {f"pool{row}": pool.name, f"size{row}": pool.size or ""}
+        if stats.pools[0].name == get_fight_rules(campaign.game).name_wounds(stats.pools[0].size):
+            del values["pool0"]
         for row, roll in enumerate(stats.rolls):
             values |= {f"roll{row}": roll.name, f"dice{row}": roll.dice, f"damage{row}": roll.damage}
         return values

@@ -14,12 +14,14 @@ from characters.common.hashing import fingerprint
 from characters.models import Fight, PlayEvent
 from characters.services.access import Access
 from characters.services.campaign_policy import may_type_dice
+from characters.services.combatants import change_fight
 from characters.services.dice import RANDOM
 from characters.services.earlier_texts import PLAY_NOTES, keep_replaced_text
 from characters.services.play_state import character_events
 from characters.services.play_store import take_turn
+from characters.services.turn_order import improve_initiative
 from rulesets.core.play import outcomes
-from rulesets.core.play.kit import Kit
+from rulesets.core.play.kit import INITIATIVE, Kit
 from rulesets.core.play.outcomes import Outcome
 from rulesets.core.play.state import PlayNotes, validate_fields
 
@@ -84,6 +86,16 @@ def find_round_id(access: Access) -> str:
 def take_chance(access: Access, event_id: int, key: str, faces: str = "") -> PlayEvent | None:
     """Add to the character's latest roll, or roll it again. The first result stays in the log."""
     _check_faces(access, faces)
+    rolled = character_events(access).filter(pk=event_id).first()
+    if not (access.seat and rolled and rolled.result and INITIATIVE in rolled.result.tags):
+        return _save_chance(access, event_id, key, faces)
+    with change_fight(access.seat.campaign) as fight:
+        event = _save_chance(access, event_id, key, faces)
+        improve_initiative(fight, str(access.character.pk), rolled.result, event.result or rolled.result)
+        return event
+
+
+def _save_chance(access: Access, event_id: int, key: str, faces: str) -> PlayEvent:
     with take_turn(access) as turn:
         latest = character_events(access).filter(roll__isnull=False, undone=False).first()
         if latest is None or latest.result is None or latest.pk != event_id:

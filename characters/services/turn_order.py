@@ -22,6 +22,7 @@ from characters.services.combatants import (
 )
 from characters.services.dice import RANDOM
 from characters.services.seats import active_characters
+from rulesets.core.play.dice import Result
 from rulesets.core.play.kit import INITIATIVE
 from rulesets.core.play.outcomes import roll_initiative
 from rulesets.core.play.stat_blocks import get_fight_rules
@@ -93,9 +94,18 @@ def enter_order(gm: Member, fight: Fight, keys: Collection[str]) -> None:
         raise Refused(f"A turn order holds at most {MOST_IN_ORDER} characters and stat blocks.")
     scores = _roll_scores(gm, cards.values()) if get_fight_rules(gm.campaign.game).initiative else {}
     for key in sorted(cards, key=lambda key: cards[key].is_npc):
-        score = scores.get(key)
-        slower = (index for index, place in enumerate(fight.order) if score and (place["score"] or score) < score)
-        fight.order.insert(next(slower, len(fight.order)), {"key": key, "score": score})
+        _insert(fight, key, scores.get(key))
+
+
+def improve_initiative(fight: Fight, key: str, before: Result, after: Result) -> None:
+    """Move a character that has taken a second chance on the roll by which it stands in the order."""
+    if not fight.is_ordered_by(key, before):
+        return
+    is_opening = _is_opening(fight)
+    fight.order.pop(fight.keys.index(key))
+    _insert(fight, key, _score(after))
+    if is_opening:
+        fight.turn = fight.keys[0]
 
 
 def leave_order(campaign: Campaign, fight: Fight, keys: Collection[str]) -> None:
@@ -137,11 +147,25 @@ def move_in_order(gm: Member, who: str, step: int) -> None:
     """Swap a card with its neighbour. Before the first turn is over, the turn stays with whoever comes first."""
     with change_fight(gm.campaign) as fight:
         _drop_absent(gm.campaign, fight)
-        is_opening = fight.round == 1 and fight.keys[:1] == [fight.turn]
+        is_opening = _is_opening(fight)
         index = _find_index(fight, who)
         fight.order.insert(max(index + step, 0), fight.order.pop(index))
         if is_opening:
             fight.turn = fight.keys[0]
+
+
+def _is_opening(fight: Fight) -> bool:
+    return fight.round == 1 and fight.keys[:1] == [fight.turn]
+
+
+def _insert(fight: Fight, key: str, score: list[int] | None) -> None:
+    slower = (index for index, place in enumerate(fight.order) if score and (place["score"] or score) < score)
+    fight.order.insert(next(slower, len(fight.order)), {"key": key, "score": score})
+
+
+def _score(result: Result) -> list[int]:
+    """Return a roll's total, and the bonus that settles a tie."""
+    return [result.total, sum(amount for _, amount in result.terms)]
 
 
 def _drop_absent(campaign: Campaign, fight: Fight) -> dict[str, Card]:
@@ -169,7 +193,6 @@ def _pass_turn(campaign: Campaign, fight: Fight, step: int, without: Collection[
 
 
 def _roll_scores(gm: Member, cards: Iterable[Card]) -> dict[str, list[int]]:
-    """Return each card's initiative, and the bonus that settles a tie."""
     events: dict[str, PlayEvent] = {}
     keys = []
     for card in cards:
@@ -179,8 +202,7 @@ def _roll_scores(gm: Member, cards: Iterable[Card]) -> dict[str, list[int]]:
             keys.append(card.key)
     for event in apply_to(gm, keys, lambda kit: roll_initiative(kit, RANDOM)):
         events[make_block_key(event.block_id) if event.block_id else str(event.character_id)] = event
-    results = {key: event.result for key, event in events.items() if event.result}
-    return {key: [result.total, sum(amount for _, amount in result.terms)] for key, result in results.items()}
+    return {key: _score(event.result) for key, event in events.items() if event.result}
 
 
 def _find_own_roll(card: Card) -> PlayEvent | None:

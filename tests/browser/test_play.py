@@ -179,6 +179,27 @@ def test_a_gm_runs_two_rounds_against_five_guards_and_ends_the_session_without_l
     assert_fits_a_phone(ann)
 
 
+def test_a_gm_prepares_an_encounter_on_a_phone_and_brings_it_on(table):
+    gm, _ = table
+    gm.set_viewport_size(PHONE["viewport"])
+    tab(gm, "Prepare")
+    gm.get_by_label("New encounter").fill("Ambush")
+    click(gm, "Add")
+    click(gm, "Type a stat block", "link")
+    gm.get_by_label("Name", exact=True).fill("Thug x3")
+    gm.get_by_label("Mook").check()
+    assert_accessible(gm)
+    assert_fits_a_phone(gm)
+    click(gm, "Save")
+    assert_accessible(gm)
+    assert_fits_a_phone(gm)
+    click(gm, "Bring on")
+    tap(gm, "Drop Thug 2")
+    expect(gm.get_by_role("button", name="Raise Thug 2")).to_be_visible()
+    tap(gm, "Undo")
+    expect(gm.get_by_role("button", name="Drop Thug 2")).to_be_visible()
+
+
 def test_simultaneous_changes_by_gm_and_player_from_separate_processes_all_count(table):
     gm, ann = table
     full, times = int(level(ann, "hp").inner_text()), 15

@@ -12,19 +12,22 @@ from characters.api import play as api_play
 from characters.campaigns.views.invitations import MOST_MEMBERS
 from characters.common.http import LARGEST_REQUEST
 from characters.home.forms import MOST_NPCS_AT_ONCE
-from characters.models import PrintJob
+from characters.models import PrintJob, fights
 from characters.models.accounts import LONGEST_NAME
 from characters.models.seats import MOST_SEATS
 from characters.services import kept_input, pictures, portraits, undo
 from characters.services.export_formats import MOST_CAMPAIGNS, MOST_CHARACTERS, MOST_HISTORY, MOST_PAYMENTS, MOST_ROLLS
 from characters.services.pictures import MOST_MEGAPIXELS
+from characters.services.turn_order import MOST_IN_ORDER
 from characters.sheets.printing import jobs
 from characters.transfer.archive_import import ARCHIVE_BYTES, MOST_FILES, UNPACKED_BYTES
 from config import settings as shipped
 from config.commands import files
 from rulesets.core import belongings, dice, limits
 from rulesets.core.packs import report
+from rulesets.core.play import stat_blocks as blocks
 from rulesets.core.play import state, trade
+from rulesets.core.play.fight import CONDITION_LETTERS, MOST_CONDITIONS
 
 MB, DAY = 1_000_000, 24 * 60 * 60
 OF_THE_RULES = {
@@ -92,6 +95,11 @@ def test_the_table_has_the_figures_of_the_source():
         ],
         "A content pack": [report.PACK_BYTES, report.MAX_FILLED_CELLS, report.HEADER_WITHIN],
         "A campaign": [MOST_MEMBERS, MOST_SEATS],
+        "A campaign's encounters": [fights.MOST_ENCOUNTERS, fights.MOST_ENCOUNTER_NPCS, fights.MOST_ON_SCREEN],
+        "A stat block": [blocks.MOST_COPIES, blocks.MOST_BLOCK_POOLS, blocks.MOST_BLOCK_ROLLS, blocks.NOTES_LETTERS],
+        "A fight": [MOST_IN_ORDER, MOST_CONDITIONS, CONDITION_LETTERS],
+        "A campaign's sessions": [fights.MOST_SESSIONS, limits.STORY],
+        "A session's digest": [fights.MOST_DIGEST_LINES],
         "NPCs generated at once": [MOST_NPCS_AT_ONCE],
         "`musterbook random --count`": [files.MOST_RANDOM_CHARACTERS],
         "A GM's print job": [jobs.MOST_CHARACTERS, jobs.TIME_LIMIT.seconds // 60],
@@ -126,6 +134,7 @@ RATES = {
     "pdf": "PDFs",
     "generate": "Requests for generated characters",
     "transfer": "Imports and archives",
+    "discord": "Connections and tests of a Discord webhook",
     "mail": "Mails and changes of email address",
     "forgotten_password": "Requests for a password mail",
 }

@@ -78,7 +78,7 @@ def stat_block(request: HttpRequest, pk: UUID, encounter_pk: int, block_pk: int 
         get_object_or_404(Encounter, campaign=campaign, pk=encounter_pk)
         block = get_object_or_404(blocks) if block_pk else None
     seen = fingerprint(block.data) if block else ""
-    saved = BlockForm.describe(block.stats) if block else {}
+    saved = BlockForm.describe(block.stats, campaign) if block else {}
     fragment = render_fragment(
         "play/stat_block.jinja",
         tokens=form_tokens(request) + once_token(),

@@ -35,6 +35,12 @@ class FightRules(NamedTuple):
     npc_tier: str = ""
     """The id of the tier at which NPCs are generated unless the GM picks another."""
 
+    def name_wounds(self, size: int) -> str:
+        """Return the usual name of a stat block's first pool. It counts down if it has a size, and otherwise up."""
+        if size:
+            return f"{self.wounds_name} left" if self.wounds_rise else self.wounds_name
+        return self.wounds_name if self.wounds_rise else "Damage taken"
+
 
 class Condition(FrozenModel):
     condition: Annotated[Label, Field(max_length=CONDITION_LETTERS)]

@@ -21,7 +21,7 @@ from tests.characters.play.support import (
     refusal,
     watch,
 )
-from tests.characters.support import Controls, text_of, url
+from tests.characters.support import Controls, fresh, text_of, url
 
 
 @pytest.fixture
@@ -181,6 +181,34 @@ def test_a_condition_is_tagged_and_removed(table):
 # Encounters
 
 
+def test_a_copy_of_an_encounter_is_unhurt_and_off_the_screen(table):
+    order(table, "pool", key=f"{add_block(table)}-1 hp", sign=-1)
+    prepare(table, "copy", encounter=table.campaign.encounters.get().pk)
+    copy = StatBlock.objects.latest("id")
+    assert (str(copy), copy.states, copy.encounter.on_screen) == ("Guard ×5", {}, False)
+
+
+def test_a_stat_block_moves_to_another_encounter_by_a_copy_and_a_deletion(table):
+    add_encounter(table)
+    block = StatBlock.objects.get().pk
+    prepare(table, "create", name="Second wave")
+    prepare(table, "copy_block", block=block, encounter=table.campaign.encounters.last().pk)
+    prepare(table, "delete_block", block=block)
+    assert [(str(each), str(each.encounter)) for each in StatBlock.objects.all()] == [("Guard ×5", "Second wave")]
+
+
+def test_an_encounter_is_renamed(table):
+    assert "Parley" in prepare(table, "rename", encounter=add_encounter(table).pk, name="Parley").text
+
+
+@pytest.mark.parametrize("button", ["remove_npc", "delete"])
+def test_an_npc_that_leaves_its_only_encounter_is_back_on_the_screen(table, button):
+    fields = {"encounter": add_encounter(table).pk, "npc": add_npc(table).pk}
+    prepare(table, "add_npc", **fields)
+    prepare(table, button, **fields)
+    assert "Vex" in table.gm.get(table.url("screen")).text
+
+
 def test_an_encounter_is_on_the_screen_only_between_bringing_and_clearing(table):
     encounter = add_encounter(table)
     prepare(table, "add_npc", encounter=encounter.pk, npc=add_npc(table).pk)
@@ -275,6 +303,22 @@ def test_the_order_can_be_changed(table, guards):
 def test_reinforcements_join_by_their_initiative(table, guards):
     sniper = add_block(table, name="Sniper", initiative=10)
     assert Fight.objects.get().keys == [guards, sniper, str(table.tamsin.pk)]
+
+
+def test_heroism_spent_on_initiative_moves_the_character_up_for_good(table, load_dice):
+    add_block(table)
+    load_dice(12, 5)
+    order(table, "start_fight")
+    act(table.ann, table.tamsin, "chance", event_id=latest(table.tamsin).pk, key="heroism")
+    assert turn() == (1, str(table.tamsin.pk))
+    assert "turn order" in refusal(act(table.ann, table.tamsin, "undo", event_id=latest(table.tamsin).pk))
+
+
+def test_a_campaign_is_deleted_in_the_middle_of_a_fight(table, guards):
+    order(table, "pool", key=f"{guards}-1 hp", sign=-1)
+    npc = add_npc(table, table.add_member("Cy", "gm"))
+    table.gm.post(table.url("delete_campaign"), {"name": table.campaign.name})
+    assert (StatBlock.objects.count(), fresh(npc).owner) == (0, table.gm.user)
 
 
 def test_clearing_the_last_encounter_ends_the_fight(table, guards):
