@@ -78,6 +78,13 @@ class Approval:
         """Whether it is approved, with spending that the GM has not seen."""
         return self.state == "approved" and (self.seat.seen_file is not None or self.change is BuildChange.SPENDING)
 
+    def has_news_after(self, grant: Evaluation) -> bool:
+        """Tell whether there is still news after a GM's change, which may have undone the advance that held it."""
+        if not self.has_news or len(grant.character.advances) >= len(self.character.document.advances):
+            return self.has_news
+        seen = self._evaluate(self.seat.seen_file or self.seat.approved_file or self.character.file)
+        return classify_change(seen, grant) is not BuildChange.NONE
+
     @property
     def digest(self) -> list[Difference]:
         """What has changed since the GM last approved it or marked it as seen."""

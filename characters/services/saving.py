@@ -171,16 +171,15 @@ def prepare_grant(character: Character, document: CharacterData, *, by: User, ev
     """Do the judging of `apply_grant`, which needs no lock, and return the function that saves the grant."""
     approval = get_approval(character)
     was_approved = approval is not None and approval.state == "approved"
-    has_news = approval is not None and approval.has_news
     judged = _judge(character, document)
+    has_news = approval is not None and approval.has_news_after(judged.evaluation)
     character.evaluation  # noqa: B018  Saving reads it, and would otherwise compute it under the lock.
 
     def save() -> None:
         _store(character, judged, by=by, event=event)
         if was_approved and character.evaluation.playable:
             seat = character.seat
-            if has_news:
-                seat.seen_file = seat.seen_file or seat.approved_file
+            seat.seen_file = (seat.seen_file or seat.approved_file) if has_news else None
             seat.approved_file = character.file
             seat.approved_revision = character.revision
             seat.save(update_fields=["seen_file", "approved_file", "approved_revision", "changed_at"])

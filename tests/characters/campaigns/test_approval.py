@@ -264,3 +264,9 @@ def test_the_digest_folds_the_numbers_that_follow_from_a_purchase(table):
     spent(table)
     shown, _, folded = table.gm.get(table.url("digest")).text.partition("numbers changed</summary>")
     assert ("Advance 1: Piloting" in shown, "XP spent" in shown, "XP spent" in folded) == (True, False, True)
+
+
+def test_spending_that_the_gm_undoes_leaves_the_digest(table):
+    pirate = spent(table)
+    advancement.undo_advance(fresh(pirate), table.gm.user)
+    assert "Nothing new" in table.gm.get(table.url("digest")).text
