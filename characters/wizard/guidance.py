@@ -60,8 +60,13 @@ class Guide:
         """The step's suggestions in a line, without the picks that follow from another or come with a card."""
         questions = [each for each in self.step.questions if not each.about]
         cards = [each for each in questions if isinstance(each, Shortcuts) and self.get_picks(each)]
-        picks = [pick for each in cards or questions for pick in self.get_picks(each).values()]
-        return " · ".join(f"{pick.name} {pick.shown_amount}".strip() for pick in picks)
+        groups = [(each.label, picks.values()) for each in cards or questions if (picks := self.get_picks(each))]
+        lines = {label: " · ".join(f"{p.name} {p.shown_amount}".strip() for p in picks) for label, picks in groups}
+        names = [pick.name for _, picks in groups for pick in picks]
+        if len(set(names)) < len(names):
+            # Two questions suggest the same name, so each has to say which it is.
+            return " ".join(f"{label}: {line}." for label, line in lines.items())
+        return " · ".join(lines.values())
 
     def get_picks(self, question: Question) -> dict[str, Suggestion]:
         """Return a question's suggestions by option id, with the highest first."""
@@ -112,7 +117,7 @@ def fill_character(edit: Edit) -> bool:
     """Fill all that is open, with the suggestions first for a draft that has them. Return whether it added anything."""
     archetype = get_archetype(edit.character)
     if archetype and edit.character.finished_at is None:
-        return save_additions(edit, take_all_suggestions(edit.document, archetype, RANDOM), "Finish it for me")
+        return save_additions(edit, take_all_suggestions(edit.document, archetype, RANDOM), "Take all suggestions")
     return save_additions(edit, fill(edit.document, RANDOM), "Finish it for me")
 
 

@@ -22,10 +22,9 @@ from characters.wizard.forms import PostedAnswers, StepForm
 from characters.wizard.guidance import Guide
 from characters.wizard.level_cap import list_remedies
 from characters.wizard.list_controls import ListControl
-from characters.wizard.teaching import find_strengths, list_option_texts
+from characters.wizard.teaching import Strength, find_strengths, list_option_texts
 from rulesets.core.differences import format_answer
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
-from rulesets.core.meanings import Meaning
 from rulesets.core.odds import Odds, find_odds
 from rulesets.core.problems import Problem
 from rulesets.core.questions import DiceQuestion, Lines, Number, Pick, Picks, Place, Question, Ranks, Shortcuts, Step
@@ -178,7 +177,7 @@ class WizardPage:
         return [question.key for question in dice if question.required and question.missing(question.answer)]
 
     @cached_property
-    def strengths(self) -> list[tuple[Value, Meaning]]:
+    def strengths(self) -> list[Strength]:
         return list(find_strengths(self.evaluation))
 
     @property

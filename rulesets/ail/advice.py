@@ -283,9 +283,20 @@ def check_entries(evaluation: Evaluation, hero: Hero) -> Iterator[Pitfall]:
     for kind, (held, why) in reasons.items():
         key = latest_key(evaluation, f"{kind}s")
         question = evaluation.questions[key]
-        if not held and isinstance(question, Choice) and question.budget and question.budget.left > 0:
+        if held or not is_any_offered(evaluation, kind):
+            continue
+        if isinstance(question, Choice) and question.budget and question.budget.left > 0:
             message = f"You have no {kind}, and {counted(question.budget.left, question.budget.unit)} to spend."
             yield Pitfall(key, "unspent", message, why, partial(propose_entries, evaluation, key), early=True)
+
+
+def is_any_offered(evaluation: Evaluation, kind: str) -> bool:
+    """Tell whether the table allows an entry of this kind whose requirements the character meets."""
+    totals = evaluation.values.totals
+    return any(
+        not evaluation.library.refusal(entry) and all(totals.get(key, 0) >= n for key, n in entry.requires.items())
+        for entry in evaluation.library[kind].values()
+    )
 
 
 def propose_entries(evaluation: Evaluation, key: str) -> Iterator[Repair]:

@@ -6,7 +6,7 @@ from rulesets.psi_morphs import advice, data, play, rules, sheet
 GAME = Game(
     id="psi-morphs",
     name="Psi Morphs",
-    pitch="Psionic heroes in animal form. Spend your points and pick your sciences; no dice needed.",
+    pitch="Psionic heroes in animal form. Spend your points and pick the powers that you want.",
     credit="Psi Morphs belongs to its author, who published it on the web. Musterbook is unofficial.",
     folder=Path(__file__).parent,
     labels=data.LABELS,

@@ -93,9 +93,12 @@ def start(request: HttpRequest, **where: Any) -> HttpResponse:
     character = _build_character(request, **where)
     game = character.game
     form = StartForm(character, get_posted(request))
-    examples = book_examples(game)
+    notes = dict(book_examples(game))
+    for slug, evaluation in form.ready_mades.items():
+        if _is_raised(evaluation.character, ready_made(game)[slug]):
+            notes[slug] = "We raise this one to the campaign's start, and make the extra choices."
     samples = [
-        (slug, Character(game_id=game.id, name=evaluation.sheet.name), evaluation.sheet, examples.get(slug))
+        (slug, Character(game_id=game.id, name=evaluation.sheet.name), evaluation.sheet, notes.get(slug))
         for slug, evaluation in form.ready_mades.items()
     ]
     context = {"game": game, "form": form, "samples": samples, "archetypes": archetypes(game)}

@@ -127,3 +127,8 @@ def test_a_ready_made_character_is_raised_to_its_campaigns_start(make_campaign, 
     table.ann.post(table.url("add_character"), {"way": f"ready {slug}"})
     character = table.ann.user.characters.get()
     assert (character.evaluation.values[key].total, character.is_finished) == (start, True)
+
+
+def test_a_books_example_that_the_campaign_raises_does_not_pass_for_the_books(make_campaign):
+    table = make_campaign("cradle", start_least=35, start_most=40)
+    assert "Floater · Age 35 We raise this one" in text_of(table.ann.get(table.url("add_character")))

@@ -93,3 +93,17 @@ def test_an_idea_does_not_replace_a_text(player, duelist):
     tab = Tab(player, duelist, "concept")
     idea = next(each for each in tab.buttons if each.startswith("idea concept"))
     assert tab.post({"concept": "My own"}, idea).answer("concept") == "My own"
+
+
+def test_a_name_that_is_suggested_twice_says_which_is_which(player, user):
+    tab = Tab(player, follow(blank(user, "psi-morphs"), "medic"), "groups")
+    assert "Normal ranks: Psi Energy 4. Master ranks: Psi Energy 2." in tab.text
+
+
+def test_undo_names_the_taking_of_all_suggestions(player, duelist):
+    assert Tab(player, duelist, "concept").press("fill all").character.undo[-1]["label"] == "Take all suggestions"
+
+
+def test_a_pilot_is_suggested_a_gravity_that_costs_no_agility(player, user):
+    tab = Tab(player, follow(blank(user, "cradle"), "pilot"), "gravity").press("take add pilot")
+    assert tab.answer("gravity") == "hopper"

@@ -92,6 +92,12 @@ def test_a_hero_with_no_quirk_is_offered_one():
     }
 
 
+def test_having_no_quirk_is_no_pitfall_at_a_table_that_offers_none():
+    rules = CampaignRules(rulings={"starter_content": False}, custom_entries=False)
+    character = from_json(varied(HERO, quirks=None)).with_rules(rules)
+    assert "quirks" not in {pitfall.key for pitfall in find_pitfalls(evaluate(character))}
+
+
 def test_a_theme_without_a_stance_can_be_left_undecided():
     character = from_json(varied(HERO, themes=[{"theme": "War", "stance": "Against"}]))
     [after] = fixed(evaluate(character.with_rules(CampaignRules(shared_items=("War", "Debt")))), "no-stance").values()
