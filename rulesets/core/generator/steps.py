@@ -84,6 +84,12 @@ def fill(
     return best.self_contained().model_copy(update={"dice": dice})
 
 
+def mend_additions(filled: Evaluation, given: CharacterData) -> CharacterData:
+    """Return a filled character without the pitfalls that come only from what was added to `given`."""
+    before = evaluate(given)
+    return _avoid_pitfalls(filled, before, _Scope(before, None)).self_contained()
+
+
 def _avoid_pitfalls(filled: Evaluation, given: Evaluation, scope: "_Scope") -> Evaluation:
     """Take a fix for each pitfall, where one changes only the generator's own answers and leaves nothing open."""
 

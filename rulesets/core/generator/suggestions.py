@@ -18,7 +18,7 @@ from rulesets.core.generator.answers import find_lines
 from rulesets.core.generator.config import Archetype, GeneratorConfig, load_config
 from rulesets.core.generator.draft import CharacterDraft, objection_sizes
 from rulesets.core.generator.preferences import NO_ARCHETYPE, Preferences
-from rulesets.core.generator.steps import fill, fill_step, list_due_dice
+from rulesets.core.generator.steps import fill, fill_step, list_due_dice, mend_additions
 from rulesets.core.questions import (
     Choice,
     DiceQuestion,
@@ -122,9 +122,12 @@ def take_all_suggestions(character: CharacterData, archetype: Archetype, chance:
     while step := next((s for s in evaluate(taken).steps.values() if s.key not in done and s.advance is None), None):
         done.add(step.key)
         taken = take_suggestions(taken, step.key, archetype, chance)
+    if taken.advances:
+        # Creation now looks finished, so a fill of what is open would go straight to the advances and write no texts.
+        taken = fill(taken, chance, steps=done, archetype=archetype.id)
     filled = fill(taken, chance, archetype=archetype.id)
-    if evaluate(filled).legal:
-        return filled
+    if (evaluation := evaluate(filled)).legal:
+        return mend_additions(evaluation, character)
     # The suggestions know nothing of the player's picks in later steps. The generator works around those.
     return fill(character.model_copy(update={"dice": filled.dice}), chance, archetype=archetype.id)
 

@@ -132,3 +132,7 @@ def test_a_ready_made_character_is_raised_to_its_campaigns_start(make_campaign, 
 def test_a_books_example_that_the_campaign_raises_does_not_pass_for_the_books(make_campaign):
     table = make_campaign("cradle", start_least=35, start_most=40)
     assert "Floater · Age 35 We raise this one" in text_of(table.ann.get(table.url("add_character")))
+
+
+def test_a_books_example_at_its_own_start_is_credited_to_the_book(player):
+    assert "Floater · Age 25 The chapter's unnamed Floater" in text_of(player.get("/new/cradle/"))

@@ -107,3 +107,19 @@ def test_undo_names_the_taking_of_all_suggestions(player, duelist):
 def test_a_pilot_is_suggested_a_gravity_that_costs_no_agility(player, user):
     tab = Tab(player, follow(blank(user, "cradle"), "pilot"), "gravity").press("take add pilot")
     assert tab.answer("gravity") == "hopper"
+
+
+def test_all_suggestions_write_a_concept_at_a_higher_starting_level(player, user):
+    player.post("/new/ad-astra/", {"way": "archetype medic", "level": 4})
+    assert Tab(player, user.characters.get(), "concept").post({"name": "Wren"}, "fill all").answer("concept")
+
+
+@pytest.mark.parametrize(
+    ("game", "archetype", "warning"),
+    [("cradle", "medic", "You have no weapon"), ("psi-morphs", "blaster", "applies to none of your forces")],
+)
+def test_all_suggestions_make_up_for_missing_starter_content(make_campaign, game, archetype, warning):
+    table = make_campaign(game, rulings={"starter_content": False})
+    tab = Tab(table.ann, follow(table.start_character(table.ann), archetype), "concept")
+    tab.post({"name": "Wren"}, "fill all")
+    assert (tab.character.evaluation.legal, warning in tab.text) == (True, False)
