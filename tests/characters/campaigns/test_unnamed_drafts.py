@@ -1,6 +1,5 @@
 """A player's draft is not in the party until it has a name, nor in play until it is finished or played."""
 
-from characters.services.party_play import characters_in_play
 from characters.services.seats import active_characters, active_party
 from tests.characters.play.support import change
 from tests.characters.support import Tab, text_of
@@ -10,7 +9,7 @@ def test_an_unnamed_draft_is_not_among_those_that_the_gm_plays_or_rewards(make_c
     table = make_campaign("psi-morphs")
     hero = table.seat(table.ann)
     table.start_character(table.bo)
-    assert list(characters_in_play(table.gm.member)) == list(active_party(table.campaign)) == [hero]
+    assert list(active_characters(table.campaign)) == list(active_party(table.campaign)) == [hero]
 
 
 def test_a_name_puts_a_draft_in_the_party(make_campaign):
