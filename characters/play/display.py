@@ -97,10 +97,12 @@ class ScreenDisplay:
 
     @cached_property
     def damage(self) -> PlayEvent | None:
-        """The latest roll of damage, until it is applied or its roller rolls again."""
+        """The latest roll of damage, until it is applied, its roller rolls again or the session ends."""
         answered = {event.answers for event in self.events if not event.undone}
         rolled_since = set()
         for event in self.events:
+            if self.session and self.session.ended_at and event.at < self.session.ended_at:
+                break
             if event.result and not event.undone:
                 roller = event.character_id or event.block_id
                 if DAMAGE in event.result.tags:

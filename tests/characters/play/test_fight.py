@@ -140,6 +140,13 @@ def test_a_damage_roll_is_dealt_to_a_target_and_then_no_longer_offered(table, lo
     assert "Deal 7 to Tamsin Vor" not in answer.text
 
 
+def test_damage_that_was_never_dealt_is_not_offered_after_the_session(table, load_dice):
+    order(table, "start_session")
+    load_dice(3, 4)
+    order(table, "card_roll", key=f"{add_block(table)} damage:0")
+    assert "Deal 7 to Tamsin Vor" not in order(table, "end_session").text
+
+
 def test_another_campaigns_roll_deals_no_damage(table, make_campaign):
     order(make_campaign("ad-astra"), "roll", dice="2d6")
     assert order(table, "hit", characters=[table.tamsin.pk], event_id=last_event().pk).status_code == 409
