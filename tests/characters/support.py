@@ -192,7 +192,8 @@ def use_each_control(client, path, undo_each=nullcontext):
     for link in page.links:
         address = path + link if link.startswith(("#", "?")) else link
         assert client.get(address, follow=True).status_code == 200, link
-    for form in page.forms:
+    # A sheet's taps in play need wounds and money to act on, and test_play.py presses each of those.
+    for form in (each for each in page.forms if "/play/" not in each["action"]):
         fields = {name: TYPED.get(name, values) for name, values in form["fields"].items()}
         for button in form["buttons"] if form["action"] != reverse("account_logout") else ():
             pressed = {button["name"]: button.get("value", "")} if "name" in button else {}

@@ -80,8 +80,12 @@ def test_deleted_homebrew_does_not_break_a_sheet(make_group):
 
     def views():
         roster = group.gm.get(group.url("roster_csv")).text
-        sheet = group.player.get(url("sheet", hero)).text
-        return roster, sheet[sheet.index('class="top"') :], pdf_text(group.player.get(url("pdf", hero)).content)
+        sheet = text_of(group.player.get(url("sheet", hero)))
+        return (
+            roster,
+            sheet[sheet.index("Hit points") : sheet.index(" Log ")],
+            pdf_text(group.player.get(url("pdf", hero)).content),
+        )
 
     before = views()
     group.delete("species", "mothkin")

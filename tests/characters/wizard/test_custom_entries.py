@@ -15,7 +15,7 @@ def shop(player, user):
 @pytest.mark.slow
 @pytest.mark.parametrize(("game", "kind"), KINDS)
 def test_an_entry_of_every_kind_is_added_without_leaving_the_step(player, user, game, kind):
-    character = make(user, game, PSION if game == "cradle" else {})
+    character = make(user, game, {"cradle": PSION, "ad-astra": {"class_abilities": ["psionic-abilities"]}}.get(game))
     tabs = (Tab(player, character, step) for step in character.evaluation.steps)
     tab, button = next((tab, do) for tab in tabs for do in tab.buttons if do.split()[::2] == ["entry-open", kind])
     path, rules = tab.path, games()[game].kind[kind]

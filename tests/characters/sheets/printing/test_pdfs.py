@@ -70,34 +70,39 @@ def test_a_fillable_sheet_follows_play_for_the_owner_and_gms_only(table):
 
     full = typed(table.owner)
     assert "17" not in full
-    PlayRecord.objects.create(character=table.character, state={"spent": {"hp": 9}, "money": "100"}, notes="Owes Vex")
-    assert {"17", "120.2", "Vex"} <= set(typed(table.owner)) & set(typed(table.gm))
-    assert not {"17", "120.2", "Vex"} & set(typed(table.fellow))
+    PlayRecord.objects.create(character=table.character, state={"spent": {"hp": 9}}, notes="Owes Vex")
+    assert {"17", "Vex"} <= set(typed(table.owner)) & set(typed(table.gm))
+    assert not {"17", "Vex"} & set(typed(table.fellow))
 
 
 @pytest.mark.slow
-def test_a_fillable_sheet_has_the_players_own_pools_and_the_gear_of_play(table):
-    state = {
-        "pools": {"own:9.9 mm": {"name": "9.9 mm", "size": 48}},
-        "spent": {"own:9.9 mm": 11},
-        "items": {
-            "own:harpoon": {"name": "Harpoon", "detail": "3d6", "count": 2},
-            "holdout-pistol": {"name": "Holdout Pistol", "count": -1},
-        },
-    }
+def test_a_fillable_sheet_has_the_players_own_pools(table):
+    state = {"pools": {"own:9.9 mm": {"name": "9.9 mm", "size": 48}}, "spent": {"own:9.9 mm": 11}}
     PlayRecord.objects.create(character=table.character, state=state)
     mine, theirs = (fillable_text(client, table.character) for client in (table.owner, table.fellow))
-    for words in ("9.9 mm (48)", " 37 ", "Harpoon × 2 3d6", "none left"):
+    for words in ("9.9 mm (48)", " 37 "):
         assert (words, words in mine, words in theirs) == (words, True, False)
+
+
+@pytest.mark.slow
+def test_every_readers_sheet_has_todays_money_and_gear(table):
+    items = {
+        "own:harpoon": {"name": "Harpoon", "detail": "3d6", "count": 2},
+        "holdout-pistol": {"name": "Holdout Pistol", "count": -1},
+    }
+    Character.objects.filter(pk=table.character.pk).update(belongings={"money": "100", "items": items})
+    for text in (fillable_text(client, table.character) for client in (table.owner, table.fellow)):
+        assert ("120.2" in text, "Harpoon × 2 3d6" in text, "Holdout" in text) == (True, True, False)
 
 
 @pytest.mark.slow
 def test_a_fillable_sheet_has_stat_damage_and_money_that_came_only_in_play(player, user):
     soldier = make(user, "ad-astra", finish=True)
     assert "FROM PLAY" not in fillable_text(player, soldier)
-    PlayRecord.objects.create(character=soldier, state={"spent": {"dex": 3}, "money": "425"})
+    PlayRecord.objects.create(character=soldier, state={"spent": {"dex": 3}})
+    Character.objects.filter(pk=soldier.pk).update(belongings={"money": "425"})
     text = fillable_text(player, soldier)
-    assert all(words in text for words in ("FROM PLAY", "Dexterity -2 damaged, from +1", "Money credits", " 425 "))
+    assert all(words in text for words in ("FROM PLAY", "Dexterity -2 damaged, from +1", "Credits", " 425 "))
 
 
 def test_the_function_itself_withholds_secrets(table, rf):
