@@ -47,16 +47,20 @@ def prepare_advance(character: Character, by: User, awards: Mapping[str, int], *
     for problem in step.problems:
         if problem.key.rpartition(".")[2] in game.awards:
             raise Refused(problem.message)
-    event = f"{GRANTED}{career.describe_awards(game, given) or step.title}"
-    if reason:
-        event = f"{event}: {reason}"
+    award = f"{GRANTED}{career.describe_awards(game, given) or step.title}"
+    event = f"{award}: {reason}" if reason else award
     save_grant = prepare_grant(character, after.character, by=by, event=event)
 
     def save() -> None:
         save_grant()
-        announce_award(character, event)
+        announce_award(character, award)
 
     return save
+
+
+def strip_reason(event: str) -> str:
+    """Return an event without the GM's reason for a grant, which is only for the GMs and the character's player."""
+    return event.partition(": ")[0] if event.startswith(GRANTED) else event
 
 
 def find_number_to_spend_in(character: Character) -> int | None:

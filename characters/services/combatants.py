@@ -87,6 +87,10 @@ def characters_on_screen(campaign: Campaign) -> QuerySet[Character]:
     return active_characters(campaign).filter(Q(seat__npc=False) | ~Q(pk__in=waiting) | Q(pk__in=shown)).defer("undo")
 
 
+def party_on_screen(campaign: Campaign) -> QuerySet[Character]:
+    return active_characters(campaign).filter(seat__npc=False).defer("undo")
+
+
 def blocks_on_screen(campaign: Campaign) -> QuerySet[StatBlock]:
     return StatBlock.objects.filter(encounter__campaign=campaign, encounter__on_screen=True)
 

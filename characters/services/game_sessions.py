@@ -13,11 +13,10 @@ from characters.common.hashing import fingerprint
 from characters.models import Campaign, CharacterVersion, GameSession, Member, PlayEvent
 from characters.models.fights import MOST_DIGEST_LINES, MOST_SESSIONS
 from characters.services import party_play
-from characters.services.advancement import GRANTED
-from characters.services.combatants import change_fight
-from characters.services.history import PLAN
+from characters.services.advancement import GRANTED, strip_reason
+from characters.services.combatants import change_fight, party_on_screen
+from characters.services.history import GIFT, PLAN
 from characters.services.play_state import build_kit
-from characters.services.seats import active_party
 from characters.services.turn_order import stop
 from rulesets.core import limits
 from rulesets.core.validation import FrozenModel
@@ -31,7 +30,7 @@ class DigestLine(FrozenModel):
     name: str
     text: str
     owner: int | None = None
-    """The id of the player who may read it beside the GMs. Everybody reads an award."""
+    """The id of the player who may read it beside the GMs. Everybody reads loot, and an award but for its reason."""
 
 
 def start_session(gm: Member) -> list[PlayEvent]:
@@ -48,7 +47,7 @@ def start_session(gm: Member) -> list[PlayEvent]:
             latest.save()
         now = timezone.now()
         gm.campaign.sessions.create(number=latest.number + 1 if latest else 1, started_at=now, digest_from=now)
-        character = active_party(gm.campaign).first()
+        character = party_on_screen(gm.campaign).first()
         resets = [each for each in build_kit(character).resets if each.each_session] if character else []
         return [event for each in resets for event in party_play.reset(gm, each.key)]
 
@@ -115,9 +114,12 @@ def build_digest(session: GameSession) -> list[DigestLine]:
 
 def group_digest(session: GameSession, member: Member) -> dict[str, list[DigestLine]]:
     """Return the lines that a member may read, under their headings."""
-    lines = [
-        line for line in build_digest(session) if member.is_gm or line.kind == "award" or line.owner == member.user_id
-    ]
+    lines = []
+    for line in build_digest(session):
+        if member.is_gm or line.owner == member.user_id or line.kind == "loot":
+            lines.append(line)
+        elif line.kind == "award":
+            lines.append(line.model_copy(update={"text": strip_reason(line.text)}))
     groups = {heading: [line for line in lines if line.kind == kind] for kind, heading in HEADINGS.items()}
     return {heading: group for heading, group in groups.items() if group}
 
@@ -147,9 +149,15 @@ def list_sessions(campaign: Campaign) -> list[GameSession]:
 def _list_history(campaign: Campaign, since: datetime) -> Iterator[DigestLine]:
     party = Q(character__seat__campaign=campaign, character__seat__npc=False)
     versions = CharacterVersion.objects.filter(party, campaign=campaign.pk, at__gte=since).exclude(topic=PLAN)
+    versions = versions.order_by("id")
+    gifts = dict(versions.filter(topic=GIFT).values_list("character", "id"))
     edited = set()
-    for name, owner, event in versions.order_by("id").values_list("character__name", "character__owner", "event"):
+    for pk, character, name, owner, event in versions.values_list(
+        "id", "character", "character__name", "character__owner", "event"
+    ):
         name = name or "Unnamed"
+        if pk < gifts.get(character, 0):
+            owner = None  # As in its history, a player who was given a character reads nothing from before.
         if event.startswith(GRANTED):
             yield DigestLine(kind="award", name=name, text=event, owner=owner)
         elif event:

@@ -14,12 +14,12 @@ from characters.common.errors import Refused, Stale, naming_refusal
 from characters.models import Character, Member, PlayEvent
 from characters.services import play
 from characters.services.access import Access
-from characters.services.combatants import BlockTurn, apply_to, change_fight, get_fight
+from characters.services.combatants import BlockTurn, apply_to, change_fight, get_fight, make_block_key, party_on_screen
 from characters.services.dice import RANDOM
 from characters.services.play_state import filter_undoable
 from characters.services.play_store import lock_for_trade, play_transaction, refusing_play_errors
 from characters.services.play_undo import undo_together
-from characters.services.seats import active_characters, active_party, campaign_characters
+from characters.services.seats import active_characters, campaign_characters
 from rulesets.core.play import fight, outcomes, trade
 from rulesets.core.play.dice import Result
 from rulesets.core.play.kit import BaseKit
@@ -47,12 +47,18 @@ def change_pool(gm: Member, who: str, key: str, amount: int) -> list[PlayEvent]:
 
 
 def apply_damage(gm: Member, targets: Collection[str], event_id: int) -> list[PlayEvent]:
-    """Deal the total of a roll in the log."""
+    """Deal the total of a roll in the log, once to each target, though two GMs or two tabs may offer it."""
     _require_targets(targets)
     total = _get_result(gm, event_id).total
     if total < 1:
         raise Refused(f"A roll of {total} does no damage.")
-    return apply_to(gm, targets, lambda kit: fight.take_hit(kit, total), answers=event_id)
+    with change_fight(gm.campaign):
+        dealt = gm.campaign.play_events.filter(pk__gt=event_id, answers=event_id, undone=False)
+        for event in dealt:
+            key = f"{make_block_key(event.block_id)}-{event.block_number}" if event.block_id else event.character_id
+            if str(key) in targets:
+                raise Stale(f"{event.name} has taken that roll already. To deal it again, type the amount.")
+        return apply_to(gm, targets, lambda kit: fight.take_hit(kit, total), answers=event_id)
 
 
 def take_refund(gm: Member, who: str, key: str, event_id: int) -> list[PlayEvent]:
@@ -99,7 +105,7 @@ def give_loot(
     gm: Member, to: UUID | None, money: Decimal, label: str, items: Sequence[tuple[str, str, int]]
 ) -> list[PlayEvent]:
     """Give money and items to one character or, with nobody named, deal them out over the party."""
-    party = active_party(gm.campaign).defer("undo")
+    party = party_on_screen(gm.campaign)
     accesses = [Access(each, gm.user, gm.role) for each in (party.filter(pk=to) if to else party)]
     if not accesses:
         raise Stale("That character is no longer in the party." if to else "The party has nobody in it yet.")

@@ -86,11 +86,11 @@ def test_another_campaigns_roll_is_not_posted(discord, table):
     assert discord.wait_for_posts() == []
 
 
-def test_an_award_is_posted_with_its_reason(discord, table):
+def test_an_award_is_posted_without_its_reason(discord, table):
     hero = table.seat(table.ann)
     table.gm.post(table.url("grants"), {"to": hero.pk, "reason": "the *heist*"})
     [post] = discord.wait_for_posts()
-    assert (post["username"], post["content"]) == (hero.name, r"Granted Level 2\: the \*heist\*")
+    assert (post["username"], post["content"]) == (hero.name, "Granted Level 2")
 
 
 def test_loot_is_posted(discord, table):
@@ -98,6 +98,12 @@ def test_loot_is_posted(discord, table):
     order(table, "loot", to=hero.pk, item0="Idol")
     [post] = discord.wait_for_posts()
     assert (post["username"], "Idol" in post["content"]) == (hero.name, True)
+
+
+def test_a_gift_that_the_gm_puts_onto_a_sheet_is_not_posted(discord, table):
+    hero = table.seat(table.ann)
+    act(table.gm, hero, "add_item", name="Cursed ring")
+    assert (hero.play_events.count(), discord.wait_for_posts()) == (1, [])
 
 
 def test_heroism_from_the_gm_is_posted_and_damage_is_not(discord, table):

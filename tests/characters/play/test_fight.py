@@ -140,6 +140,31 @@ def test_a_damage_roll_is_dealt_to_a_target_and_then_no_longer_offered(table, lo
     assert "Deal 7 to Tamsin Vor" not in answer.text
 
 
+@pytest.fixture(params=["player", "guard"])
+def dealt(request, table):
+    """The fields of a press that has dealt a roll of damage to somebody."""
+    guards = add_block(table)
+    order(table, "card_roll", key=f"{guards} damage:0")
+    target = table.tamsin.pk if request.param == "player" else f"{guards}-2"
+    fields = {"characters": [target], "event_id": last_event().pk}
+    order(table, "hit", **fields)
+    return fields
+
+
+def test_a_second_tab_does_not_deal_the_same_roll_to_the_same_target(table, dealt):
+    assert "has taken that roll already" in refusal(order(table, "hit", **dealt))
+
+
+def test_a_roll_that_has_been_dealt_can_be_dealt_to_another(table, dealt):
+    other = f"block-{StatBlock.objects.get().pk}-3"
+    assert order(table, "hit", **dealt | {"characters": [other]}).status_code == 200
+
+
+def test_a_roll_can_be_dealt_again_once_the_hit_is_undone(table, dealt):
+    order(table, "undo", batch=last_event().batch)
+    assert order(table, "hit", **dealt).status_code == 200
+
+
 def test_damage_that_was_never_dealt_is_not_offered_after_the_session(table, load_dice):
     order(table, "start_session")
     load_dice(3, 4)

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from characters.models import Campaign, GameSession, PlayEvent
+from characters.models import Campaign, Character, GameSession, PlayEvent
 from characters.services.advancement import grant_advance
 from rulesets.core import limits
 from tests.characters.campaign_support import new_user_client
@@ -48,6 +48,13 @@ def test_split_money_adds_up(table, money, shares):
 def test_split_items_are_dealt_in_turn(table):
     order(table, "loot", item0="Idol", item1="Gem", count1=3)
     assert gains(table) == [(0, {"Idol": 1, "Gem": 1}), (0, {"Gem": 2})]
+
+
+def test_a_named_draft_gets_no_share_of_the_loot(table):
+    draft = table.seat(table.ann, answers={"name": "Spare"})
+    Character.objects.filter(pk=draft.pk).update(finished_at=None)
+    order(table, "loot", money=100)
+    assert gains(table) == [(50, {}), (50, {})]
 
 
 def test_loot_is_undone_for_everybody(table):
@@ -156,10 +163,24 @@ def test_the_digest_has_all_until_the_next_session_starts(played):
     assert "Wages" not in page
 
 
-def test_a_player_reads_everybodys_awards_and_only_their_own_loot(played):
+def test_a_player_reads_everybodys_awards_and_loot_and_only_their_own_changes(played):
     assert DIGEST in text_of(read(played, played.bo))
-    assert "Oren Granted Level 2" in text_of(read(played, played.ann))
-    assert "Idol" not in read(played, played.ann).text
+    assert "Oren Granted Level 2 Loot Oren Loot: Idol" in text_of(read(played, played.ann))
+    assert "Drinks" not in read(played, played.ann).text
+
+
+def test_the_reason_for_an_award_is_only_for_gms_and_its_player(table):
+    order(table, "start_session")
+    grant_advance(table.oren, table.gm.user, {}, reason="Betrayal: of Tamsin")
+    assert ["Betrayal" in read(table, each).text for each in (table.gm, table.bo, table.ann)] == [True, True, False]
+
+
+def test_a_player_who_is_given_a_character_reads_nothing_from_before_in_the_digest(table):
+    order(table, "start_session")
+    spare = table.seat(table.gm, answers={"name": "Spare"})
+    grant_advance(spare, table.gm.user, {}, reason="Is the traitor")
+    table.post_review(spare, "give", member=table.ann.member.pk)
+    assert (fresh(spare).owner, "traitor" in read(table, table.ann).text) == (table.ann.user, False)
 
 
 def export(table):
