@@ -7,7 +7,7 @@ from rulesets.core.play.kit import Alert, Fact, Kit, Row, Tray
 from rulesets.cradle.action_rolls import JAR_ARMOR, VESSEL, VESSEL_ARMOR, attribute_terms, find_armor_value
 from rulesets.cradle.rules import Pirate
 
-FIGHT = FightRules(defence="AV")
+FIGHT = FightRules(wounds_name="Health Points", defence="AV")
 
 
 def play(kit: Kit, pirate: Pirate) -> None:

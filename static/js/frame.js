@@ -7,14 +7,29 @@ addEventListener("pageshow", (event) => {
 
 // The second half of a double click would ask again for what is done, such as to erase a character that is gone.
 // Not every browser counts a finger's taps, so those are told by their time and place.
-let lastTouch = null;
+function isSecondClick(event, first) {
+  const isNear = first?.pointerType === "touch" && Math.hypot(event.x - first.x, event.y - first.y) < 24;
+  return event.detail > 1 || (isNear && event.timeStamp - first.timeStamp < 350);
+}
+
+let lastSubmit = null;
 addEventListener("click", (event) => {
-  const isNear = lastTouch && Math.hypot(event.x - lastTouch.x, event.y - lastTouch.y) < 24;
-  const isSecond = event.detail > 1 || (isNear && event.timeStamp - lastTouch.timeStamp < 350);
   const form = event.target.closest("[type=submit]")?.form;
-  lastTouch = form && event.pointerType === "touch" ? event : null;
-  if (isSecond && form && !form.matches("#wizard-form")) event.preventDefault();
+  if (form && isSecondClick(event, lastSubmit) && !form.matches("#wizard-form")) event.preventDefault();
+  lastSubmit = form ? event : null;
 });
+
+// Where the first half closed a dialog, the second would press whatever lay under it.
+let lastInDialog = null;
+addEventListener("click", (event) => {
+  const first = lastInDialog;
+  const dialog = event.target.closest(":popover-open");
+  lastInDialog = dialog && { dialog, event };
+  if (first && !first.dialog.matches(":popover-open") && isSecondClick(event, first.event)) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+}, { capture: true });
 
 // Ask before leaving a page on which a `data-guard` form holds unsaved input. Sending that form does not ask, and
 // neither does a `data-discard` link.

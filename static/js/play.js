@@ -131,7 +131,8 @@ const playQueue = (() => {
       url: button?.getAttribute("formaction") ?? form.getAttribute("action"),
       fields: [...body],
       label: pool ? `${name} by ${Math.abs(amount)}` : name,
-      isChange: !form.matches("[data-late]") && button?.dataset.formula === undefined,
+      // Undo takes no notes back, and so must not drop those that still wait.
+      isChange: !form.matches("[data-late], #notes-form") && button?.dataset.formula === undefined,
       changes: Object.fromEntries(pool ? [[pool, amount]] : cost.map(([key, price]) => [key, -price])),
     };
   }

@@ -24,6 +24,9 @@ for _ in range(times):
     body = fields | {"token": secrets.token_hex(8), "csrfmiddlewaretoken": cookies["musterbook_csrf"]}
     build_opener(ProxyHandler({})).open(Request(url, urlencode(body).encode(), headers)).read()
 """
+COVER = """([element, { x, y, width, height }]) => Object.assign(element.style, {
+  position: "fixed", left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px`, zIndex: 99,
+})"""
 
 
 def click(page, name, role="button"):
@@ -99,6 +102,35 @@ def test_an_award_arrives_while_the_player_types_and_text_caret_and_focus_stay(t
     ann.goto(gm.url.replace("screen", "rolls"))
     assert_accessible(ann)
     assert_fits_a_phone(ann)
+
+
+def test_a_double_click_that_closes_a_dialog_presses_nothing_under_it(table):
+    gm, _ = table
+    tap(gm, "Loot")
+    gm.get_by_label("Item 1").fill("Idol")
+    hand_out = gm.get_by_role("button", name="Hand out")
+    tick = gm.get_by_role("checkbox", name="Tamsin Vor")
+    # Whatever the layout, the party's tick now lies under the button.
+    gm.evaluate(COVER, [tick.element_handle(), hand_out.bounding_box()])
+    hand_out.dblclick()
+    expect(gm.locator("#log")).to_contain_text("Idol")
+    expect(tick).not_to_be_checked()
+
+
+def test_undo_on_a_dropped_line_keeps_the_notes_that_wait(table):
+    gm, _ = table
+    tap(gm, "Start session 1")
+    expect(gm.locator("#open-notes")).to_be_visible()
+    gm.context.set_offline(True)
+    for text in ("The docks are ours.", "The captain lies."):
+        tap(gm, "Notes")
+        gm.get_by_label("Notes for all").fill(text)
+        tap(gm, "Add to the notes")
+    gm.locator("#undo").press("Enter")
+    gm.context.set_offline(False)
+    expect(gm.locator("#pending")).to_be_empty()
+    gm.goto(gm.url.replace("screen", "sessions"))
+    expect(gm.get_by_label("Notes for all")).to_have_value("The docks are ours.\n\nThe captain lies.")
 
 
 def test_a_gm_runs_two_rounds_against_five_guards_and_ends_the_session_without_leaving_the_screen(table):

@@ -112,6 +112,11 @@ def test_a_mook_drops_at_any_hit_and_gets_up_at_any_healing(table):
     assert levels(table) == [0, 1, 1, 1, 1]
 
 
+def test_a_stat_block_in_cradle_has_health_points(make_campaign):
+    add_block(make_campaign("cradle"), dice0="2d6")
+    assert StatBlock.objects.get().stats.pools[0].name == "Health Points"
+
+
 def test_a_game_without_mooks_has_none(make_campaign):
     add_block(make_campaign("ail"), mook="on")
     assert not StatBlock.objects.get().stats.mook
