@@ -152,12 +152,12 @@ def _list_history(campaign: Campaign, since: datetime) -> Iterator[DigestLine]:
     versions = versions.order_by("id")
     gifts = dict(versions.filter(topic=GIFT).values_list("character", "id"))
     edited = set()
-    for pk, character, name, owner, event in versions.values_list(
+    for pk, character, name, player, event in versions.values_list(
         "id", "character", "character__name", "character__owner", "event"
     ):
         name = name or "Unnamed"
-        if pk < gifts.get(character, 0):
-            owner = None  # As in its history, a player who was given a character reads nothing from before.
+        # As in its history, a player who was given a character reads nothing from before.
+        owner = None if pk < gifts.get(character, 0) else player
         if event.startswith(GRANTED):
             yield DigestLine(kind="award", name=name, text=event, owner=owner)
         elif event:

@@ -1,5 +1,7 @@
 """Stat blocks, encounters and the turn order, as a GM uses them from the screen."""
 
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -115,6 +117,12 @@ def test_a_mook_drops_at_any_hit_and_gets_up_at_any_healing(table):
 def test_a_stat_block_in_cradle_has_health_points(make_campaign):
     add_block(make_campaign("cradle"), dice0="2d6")
     assert StatBlock.objects.get().stats.pools[0].name == "Health Points"
+
+
+def test_the_screen_asks_for_dice_before_a_roll_where_the_table_has_named_none(make_campaign):
+    table = make_campaign("cradle")
+    table.seat(table.ann)
+    assert re.search(r'id="table-dice"[^>]* required', table.gm.get(table.url("screen")).text)
 
 
 def test_a_game_without_mooks_has_none(make_campaign):
