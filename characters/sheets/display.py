@@ -1,6 +1,7 @@
 """Sorts a character's sheet and kit into the cards of the one page that is both read and played."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ from rulesets.core.problems import Problem
 from rulesets.core.search import matches_search
 from rulesets.core.sheet import Section
 from rulesets.core.values import Value
-from rulesets.core.words import counted, join_words
+from rulesets.core.words import counted, figure, join_words
 
 LISTED_GEAR = 150
 """The sheet carries so much of the table's list. The rest is found by searching."""
@@ -85,6 +86,14 @@ class SheetDisplay:
 
     def get_value(self, key: str) -> Value | None:
         return self.kit.evaluation.values.get(key)
+
+    def show_total(self, value: Value) -> str:
+        """Return a value as the sheet prints it, with any sign or unit."""
+        return self._printed.get(value.key) or figure(value.total)
+
+    @cached_property
+    def _printed(self) -> dict[str, str]:
+        return {line.value.key: line.shown for each in self._sections for line in each.lines if line.value}
 
     def list_sections(self, *styles: str) -> list[Section]:
         """Return the sections of these styles, without the gear, which has a card of its own."""

@@ -21,6 +21,7 @@ def phone(new_page):
 
 
 def tap(page, name):
+    page.wait_for_timeout(400)  # Any sooner, a tap in the same place would be the second half of a double tap.
     page.get_by_role("button", name=name).first.tap()
 
 

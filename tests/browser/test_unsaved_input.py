@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import PHONE, assert_accessible, assert_fits_a_phone, open_step, sign_up, take
+from tests.browser.driver import PHONE, assert_accessible, assert_fits_a_phone, open_step, sign_up, tab, take
 from tests.conftest import PASSWORD
 
 
@@ -39,8 +39,9 @@ def gm(new_page):
 @pytest.fixture
 def review(gm):
     gm.goto(f"{gm.campaign}add/")
-    click(gm, "Take Ilse Kade")
-    click(gm, "Review", "link")
+    with gm.expect_navigation():
+        gm.get_by_role("button", name="Take Ilse Kade").click()
+    tab(gm, "Review")
     return gm
 
 
@@ -104,16 +105,15 @@ def test_a_tick_outlasts_a_search_by_enter(gm):
     expect(gm.get_by_label("Allowed : Medkit")).not_to_be_checked()
 
 
-def test_a_file_is_used_again_after_its_kind_is_corrected(gm):
+def test_a_file_is_used_again_after_its_kind_is_chosen(gm):
     gm.goto(f"{gm.campaign}content/import/")
     gm.get_by_label("Or choose a file").set_input_files(
-        {"name": "gear.csv", "mimeType": "text/csv", "buffer": b"name\nRope"}
+        {"name": "list.csv", "mimeType": "text/csv", "buffer": b"name\nRope"}
     )
     click(gm, "Preview")
     assert_accessible(gm)
     assert_fits_a_phone(gm)
-    gm.get_by_label("Kind of entry").select_option("gear")
-    click(gm, "Preview")
+    click(gm, "Gear")
     expect(gm.locator(".tally")).to_contain_text("1 new")
 
 
