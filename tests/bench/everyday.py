@@ -1,13 +1,17 @@
 """What players and GMs do all the time."""
 
 import re
-from functools import partial
+from functools import cache, partial
 from itertools import cycle
 
 from characters.services.play_state import build_kit
 from characters.services.steps import REVIEW
+from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.generator import generate
+from rulesets.core.play.kit import Kit
+from rulesets.core.play.state import PlayState
+from rulesets.core.play.trade import make_entry
 from tests.bench.cast import Party, starting_characters
 from tests.bench.changes import changes_in
 from tests.bench.rows import EVERYDAY, timed
@@ -123,3 +127,32 @@ def roster(run):
     for game in GAMES:
         party = Party(game, run.chance, 8)
         yield page(game, party.gm, url("roster", party.campaign))
+
+
+@timed("Finding an item, or dropping it", EVERYDAY)
+def trade(run):
+    for label, visitor, character in starting_characters(run.chance):
+        yield Case(label, partial(_find_or_drop, visitor, character, cycle((True, False))))
+
+
+def _find_or_drop(visitor, character, finds):
+    if next(finds):
+        return visitor.post(url("play_action", character, "add_item"), {"name": "Harpoon"}, LIVE)
+    return visitor.post(url("play_action", character, "drop"), {"key": _harpoon_key(character.game_id)}, LIVE)
+
+
+@cache
+def _harpoon_key(game):
+    return make_entry(Kit(evaluate(CharacterData.blank(game)), PlayState()), "Harpoon").id
+
+
+@timed("Damage from the GM's screen, with a party of 5", EVERYDAY)
+def screen_tap(run):
+    for game in GAMES:
+        party = Party(game, run.chance, 5)
+        yield Case(game, partial(_hit_or_heal, party, cycle((-1, 1))))
+
+
+def _hit_or_heal(party, signs):
+    fields = {"characters": party.players[0][1].pk, "sign": next(signs)}
+    return party.gm.post(url("screen_action", party.campaign, "pools"), fields, LIVE)
