@@ -200,6 +200,9 @@ def propose_spending(evaluation: Evaluation, short: int) -> Iterator[Repair]:
         if isinstance(question, Ranks)
         for option in list_open_options(question)
     ]
+    # New skills all cost the same, so a few stand for a list of any length.
+    new_skills = [each for each in raisable if each.is_new_skill]
+    raisable = [each for each in raisable if not each.is_new_skill] + new_skills[: short + 2]
     plans = [plan_raises(raisable, first, short) for first, each in enumerate(raisable) if each.price() <= left]
     plans.sort(key=lambda plan: (len(plan), sum(raisable[place].is_new_skill for place in plan)))
     for plan in plans:

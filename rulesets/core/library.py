@@ -145,16 +145,21 @@ class Library:
 
     def describe_use(self, entry: Entry) -> dict[str, str]:
         """Return a phrase for each of the entry's use fields that is filled, by the field's name."""
-        rolls = ", ".join(f"{signed(amount)} on {self.label(key)} rolls" for key, amount in entry.roll_bonuses.items())
-        phrases = {
-            "spends": f"Costs {self.list_amounts(entry.spends)}",
-            "restores": f"Restores {self.list_amounts(entry.restores)}",
-            "uses": counted(entry.uses, "use|uses"),
-            "roll_bonuses": rolls,
-            "attack": f"Attack: {self.label(entry.attack)}",
-            "carries": f"Keyterms: {', '.join(entry.carries)}",
-        }
-        return {name: phrase for name, phrase in phrases.items() if getattr(entry, name)}
+        phrases = {}
+        if entry.spends:
+            phrases["spends"] = f"Costs {self.list_amounts(entry.spends)}"
+        if entry.restores:
+            phrases["restores"] = f"Restores {self.list_amounts(entry.restores)}"
+        if entry.uses:
+            phrases["uses"] = counted(entry.uses, "use|uses")
+        if entry.roll_bonuses:
+            rolls = (f"{signed(amount)} on {self.label(key)} rolls" for key, amount in entry.roll_bonuses.items())
+            phrases["roll_bonuses"] = ", ".join(rolls)
+        if entry.attack:
+            phrases["attack"] = f"Attack: {self.label(entry.attack)}"
+        if entry.carries:
+            phrases["carries"] = f"Keyterms: {', '.join(entry.carries)}"
+        return phrases
 
     def list_amounts(self, amounts: Mapping[str, int | str]) -> str:
         """Write an entry's `spends` or `restores`, as in "1 Focus and all Adrenaline"."""
