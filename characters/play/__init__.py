@@ -1,1 +1,1 @@
-"""Play mode, the log of rolls and the GM's screen."""
+"""The GM's screen, with its encounters and sessions, and the log of rolls."""
