@@ -1,7 +1,7 @@
 // Keeps a copy of this sheet as it last stood, which templates/sheets/service_worker.js serves without a connection.
 // Browsers allow that only over HTTPS and on localhost.
 (() => {
-  const PAUSE = 300;
+  const PAUSE = 50;
   const POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'";
   const address = document.getElementById("table").dataset.poll;
   if (!navigator.serviceWorker || location.pathname !== address) return;

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from tests.browser.driver import sign_up, take
+from tests.server import wait_until
 
 
 def open_sheet(page):
@@ -49,7 +50,7 @@ def test_a_pools_number_moves_before_the_server_answers(page):
 def test_taps_and_notes_wait_through_a_reload_and_count_once(sheet):
     tap(sheet, "Damage Hit points")
     expect(sheet.locator("#news")).to_contain_text("to 11")
-    sheet.wait_for_function("async () => (await (await caches.match(location.pathname)).text()).includes('to 11')")
+    wait_until(lambda: "to 11" in sheet.evaluate("async () => (await caches.match(location.pathname)).text()"))
     cut_off(sheet)
     tap(sheet, "Damage Hit points")
     tap(sheet, "Take off: Patrol Vest")
