@@ -10,7 +10,7 @@ from django import forms
 from characters.common.errors import Refused
 from characters.models import Campaign, Member, StatBlock
 from characters.services import encounters, game_sessions, party_play, turn_order
-from characters.ui.play_forms import ActionForm, Actions, DiceForm, KeyForm, SignedForm
+from characters.ui.play_forms import ActionForm, Actions, DiceForm, KeyForm, SignedForm, make_id_field, make_money_field
 from rulesets.core import limits
 from rulesets.core.dice import SIGNS, Dice, DiceError
 from rulesets.core.play.stat_blocks import (
@@ -35,10 +35,6 @@ def check_combatant(key: str) -> str:
     if not COMBATANT.fullmatch(key):
         raise forms.ValidationError("That is nobody on this screen.")
     return key
-
-
-def make_id_field(**options: Any) -> forms.IntegerField:
-    return forms.IntegerField(min_value=1, max_value=2**63 - 1, **options)
 
 
 def make_line_field(label: str, *, required: bool = False) -> forms.CharField:
@@ -123,7 +119,7 @@ class BatchForm(ActionForm):
 
 class LootForm(ActionForm):
     to = forms.UUIDField(required=False)
-    money = forms.DecimalField(required=False, min_value=0, max_digits=14, decimal_places=4)
+    money = make_money_field(required=False)
     label = make_line_field("Where from")
 
     def __init__(self, data: Any) -> None:

@@ -7,11 +7,16 @@ from django import forms
 
 from characters.services import play, play_undo, trade
 from characters.services.table_dice import name_table_dice
-from characters.ui.play_forms import ActionForm, Actions, CountForm, DiceForm, KeyForm, SignedForm
-
-
-def make_money_field(**options: Any) -> forms.DecimalField:
-    return forms.DecimalField(min_value=0, max_digits=14, decimal_places=4, **options)
+from characters.ui.play_forms import (
+    ActionForm,
+    Actions,
+    CountForm,
+    DiceForm,
+    KeyForm,
+    SignedForm,
+    make_id_field,
+    make_money_field,
+)
 
 
 class PoolChangeForm(CountForm):
@@ -43,7 +48,7 @@ class UseForm(KeyForm):
 
 
 class UndoForm(ActionForm):
-    event_id = forms.IntegerField(min_value=1, max_value=2**63 - 1)
+    event_id = make_id_field()
 
 
 class ChanceForm(UndoForm, KeyForm):

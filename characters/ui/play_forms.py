@@ -16,6 +16,14 @@ from characters.ui.decorators import get_refusal
 from characters.ui.markup import form_tokens, once_token
 
 
+def make_id_field(**options: Any) -> forms.IntegerField:
+    return forms.IntegerField(min_value=1, max_value=2**63 - 1, **options)
+
+
+def make_money_field(**options: Any) -> forms.DecimalField:
+    return forms.DecimalField(min_value=0, max_digits=14, decimal_places=4, **options)
+
+
 class ActionForm(forms.Form):
     """A form whose fields are the arguments of a function in `services`."""
 
