@@ -107,7 +107,7 @@ def repair_search(run):
         yield Case(label, partial(repairs, judged, problem))
 
 
-@timed("A wizard step that offers repairs", EVERYDAY, each=True)
+@timed("A wizard step that offers repairs", EVERYDAY)
 def repair_page(run):
     visitor = Visitor()
     for label, judged, problem in _overspent(run.chance):

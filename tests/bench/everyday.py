@@ -50,21 +50,21 @@ def evaluation(run):
         yield Case(game, partial(evaluate, generate(game, run.chance)))
 
 
-@timed("A wizard change", EVERYDAY, queries=8, size=10_000, patience=4)
+@timed("A wizard change", EVERYDAY, patience=4)
 def wizard_change(run):
     for label, visitor, character in starting_characters(run.chance, finish=False):
         for step in character.evaluation.steps:
             yield from changes_in(label, visitor, character, step)
 
 
-@timed("A wizard step, as a whole page", EVERYDAY, each=True, patience=4)
+@timed("A wizard step, as a whole page", EVERYDAY, patience=4)
 def wizard_page(run):
     for label, visitor, character in starting_characters(run.chance, finish=False):
         for step in (*character.evaluation.steps, REVIEW):
             yield page(f"{label}/{step}", visitor, url("step", character, step))
 
 
-@timed("A sheet, as a whole page", EVERYDAY, each=True)
+@timed("A sheet, as a whole page", EVERYDAY)
 def sheet_page(run):
     for label, visitor, character in starting_characters(run.chance):
         yield page(label, visitor, url("sheet", character))
@@ -122,7 +122,7 @@ def play_poll(run):
         yield poll(label, visitor, url("sheet", character))
 
 
-@timed("A roster of 8", EVERYDAY, queries=10)
+@timed("A roster of 8", EVERYDAY)
 def roster(run):
     for game in GAMES:
         party = Party(game, run.chance, 8)

@@ -2,14 +2,15 @@
 
 from functools import cache
 
-from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection, models
 from django.http import HttpResponse
 from django.template import engines
 from django.test import override_settings
 from django.urls import path
 
-from tests.bench.visitor import Visitor, through
+from config.server.handler import RequestHandler
+from tests.bench.in_process import through
+from tests.bench.visitor import Visitor
 
 MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -42,7 +43,7 @@ def view(request):
 urlpatterns = [path("", view)]
 
 
-class Bare(WSGIHandler):
+class Bare(RequestHandler):
     def get_response(self, request):
         request.urlconf = __name__
         return super().get_response(request)

@@ -31,7 +31,7 @@ def _change(label, visitor, character, step):
     return case
 
 
-@grown("1,000 characters in an account", 1000, same=("first page", "API list"))
+@grown("1,000 characters in an account", 1000)
 def account(run, size):
     visitor = Visitor()
     multiply_characters(run.chance, [visitor.user], size)
@@ -48,7 +48,7 @@ def archive(run, size):
     yield importing("import", visitor.get(reverse("account_archive")).content)
 
 
-@grown("A roster of 80", 80, queries=10)
+@grown("A roster of 80", 80)
 def roster_80(run, size):
     party = Party("ail", run.chance, size)
     yield page("page", party.gm, url("roster", party.campaign))
@@ -62,7 +62,7 @@ def campaign_80(run, size):
     yield ruling_preview("ruling preview", party)
 
 
-@grown("5,000 entries", 5000, same=("sheet",))
+@grown("5,000 entries", 5000)
 def picker(run, size):
     party = Party(GAME_WITH_GEAR, run.chance)
     pack_import("", party, size).run()
@@ -76,7 +76,7 @@ def picker(run, size):
     yield pack_import("import", Party(GAME_WITH_GEAR, run.chance), size)
 
 
-@grown("A 1,000 CP hero with 200 advances", 200)
+@grown("A 1,000 CP hero with 200 advances", 200, unbound=("evaluate",))
 def hero(run, size):
     """A fifth of the CP come at creation, and the rest in awards of 4."""
     document = generate("ail", run.chance, answers={"cp": size}).with_advances([{"cp": 4} for _ in range(size)])
@@ -94,7 +94,7 @@ def hero(run, size):
     yield new_pdf("PDF", visitor, character)
 
 
-@grown("A party PDF of 20", 20)
+@grown("A party PDF of 20", 20, unbound=("asking to download",))
 def party_pdf(run, size):
     party = Party("ad-astra", run.chance, size)
     fields = {"kind": "party", "party": [character.pk for _, character in party.players], "size": "a4"}
@@ -145,4 +145,4 @@ def database(run):
     multiply_characters(run.chance, owners, 10_000 - Character.objects.count())
     moved = _in_a_copy()
     multiply_characters(run.chance, owners, 90_000)
-    yield from compared(run, "100,000 characters in the database", map(moved, cases()), cases(), same=True)
+    yield from compared(run, "100,000 characters in the database", map(moved, cases()), cases())

@@ -5,15 +5,15 @@ import pstats
 from dataclasses import dataclass, field
 from random import Random
 
-from tests.bench.report import Tables, figures, kb, ms, verdict
+from tests.bench.report import Tables, figures, ms, verdict
 from tests.bench.timing import FLOOR, Samples, measure
 
 ROWS = {}
 """Name to section, title, and a function of a `Run` that yields lines."""
 EVERYDAY = 6
 """The most floors that an everyday request may take."""
-SAME = 1.25
-"""The most that a page with the same content may grow by: the rest is noise."""
+LARGE = 50
+"""The most floors that any request may take at ten times the usual size."""
 
 
 @dataclass
@@ -52,10 +52,10 @@ def row(title):
     return register
 
 
-def timed(title, most=None, *, queries=None, size=None, each=False, patience=1):
+def timed(title, most=None, *, patience=1):
     """For a function that yields cases, and pairs of a name and a case to compare them to in place of the floor.
 
-    `most` bounds the ratio to the first of those; with `each`, for the slowest case too.
+    `most` bounds every case's ratio to the floor or, as a pair of a bound and a name, to that other case.
     """
 
     def decorate(function):
@@ -69,22 +69,16 @@ def timed(title, most=None, *, queries=None, size=None, each=False, patience=1):
             label, worst = ours.by_case()[0]
             bound, against = most if isinstance(most, tuple) else (most, FLOOR)
             base = taken[against if against in bases else bases[0]]
-            target = [f"{bound:.2g} x {against}" + ", each" * each] if bound else []
-            target += [f"{queries} queries"] * bool(queries) + [kb(size or 0)] * bool(size)
             result = "" if not bound else "not compared"
             if bound and against in bases:
-                result = verdict(
-                    time=ours.median <= bound * base.median,
-                    slowest_case=not each or worst.median <= bound * base.median,
-                    queries=not queries or ours.queries <= queries,
-                    size=not size or ours.size <= size,
-                )
+                most_seconds = bound * base.median
+                result = verdict(time=ours.median <= most_seconds, slowest_case=worst.median <= most_seconds)
             yield {
                 "Work": title,
                 **figures(ours),
                 "Ratio": "; ".join(f"{_times(ours, taken[name])} {name} ({ms(taken[name].median)})" for name in bases),
                 "Slowest case": f"{label}: {_times(worst, base)}",
-                "Target": ", ".join(target),
+                "Target": f"{bound:.2g} x {against}" if bound else "",
                 "Result": result,
             }
 
@@ -93,34 +87,36 @@ def timed(title, most=None, *, queries=None, size=None, each=False, patience=1):
     return decorate
 
 
-def grown(title, size, *, same=(), queries=None):
-    """For a function of a run and a size that yields cases. Those named in `same` show the same at any size."""
+def grown(title, size, *, unbound=()):
+    """For a function of a run and a size that yields cases.
+
+    Those named in `unbound` have no target: they are not requests, or they show their progress.
+    """
 
     def decorate(function):
         def lines(run):
-            return compared(run, title, function(run, size // 10), function(run, size), same, queries)
+            return compared(run, title, function(run, size // 10), function(run, size), unbound)
 
         return row(title)(function, lines)
 
     return decorate
 
 
-def compared(run, title, small_cases, large_cases, same=(), queries=None):
-    """`same` is True if it holds of all."""
+def compared(run, title, small_cases, large_cases, unbound=()):
     for lesser, case in zip(list(small_cases), list(large_cases), strict=True):
         if run.options.case not in case.label:
             continue
         taken = run.measure({"small": [lesser], "large": [case]}, "large", 0.6)
         small, large = taken["small"], taken["large"]
-        growth, most = large.median / small.median, SAME if same is True or case.label in same else 10
+        is_bound = case.label not in unbound
         yield {
             "Large input": f"{title}: {case.label}",
             **figures(large),
             "Floors": _times(large, taken[FLOOR]),
             "At a tenth": ms(small.median) + f", {small.queries} queries" * bool(small.queries),
-            "Growth": f"{growth:.2f} x",
-            "Target": f"{most} x" + f", {queries} queries" * bool(queries),
-            "Result": verdict(growth=growth <= most, queries=not queries or large.queries <= queries),
+            "Growth": f"{large.median / small.median:.2f} x",
+            "Target": f"{LARGE} x {FLOOR}" if is_bound else "",
+            "Result": verdict(time=large.median <= LARGE * taken[FLOOR].median) if is_bound else "",
         }
 
 

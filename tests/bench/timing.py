@@ -5,13 +5,13 @@ import statistics
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db import connection
 
 from tests.bench.floor import floor
+from tests.bench.in_process import profiling
 
 FLOOR = "floor"
 MOST_ROUNDS = 50
@@ -72,7 +72,7 @@ def sample(case, profiler=None):
         return execute(sql, *arguments)
 
     case.before()
-    with connection.execute_wrapper(count), profiler or nullcontext():
+    with connection.execute_wrapper(count), profiling(profiler):
         began = time.perf_counter()
         result = case.run()
         seconds = time.perf_counter() - began

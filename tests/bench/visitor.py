@@ -1,25 +1,24 @@
-"""A signed-in person, whose requests go straight into a WSGI application or over loopback to a server."""
+"""A signed-in person, whose requests go straight into the server's handler or over loopback to a server."""
 
 import gzip
 import http.client
 import io
 import json
 import secrets
-import sys
 from dataclasses import dataclass
 from functools import cache, cached_property
 from urllib.parse import urlencode
 
 from django.conf import settings
-from django.core.handlers.wsgi import WSGIHandler
 from django.test import Client
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from characters.models import ApiToken, User
+from config.server.handler import RequestHandler
+from tests.bench.in_process import HOST, through
 from tests.characters.support import Controls, text_of
 from tests.server import PATIENCE, begin_request
 
-HOST = "127.0.0.1"
 LIVE = {"HX-Request": "true"}
 HTMX = {"HX-Request": "true"}
 
@@ -57,36 +56,9 @@ class Reply:
         return json.loads(self.content)
 
 
-def through(application):
-    """A way to send requests that costs next to nothing itself, and so does not flatter a ratio."""
-
-    def send(method, address, headers, body):
-        path, _, query = address.partition("?")
-        environ = {f"HTTP_{name.upper().replace('-', '_')}": value for name, value in headers.items()} | {
-            "REQUEST_METHOD": method,
-            "PATH_INFO": path,
-            "QUERY_STRING": query,
-            "CONTENT_TYPE": headers.get("Content-Type", ""),
-            "CONTENT_LENGTH": str(len(body)),
-            "SERVER_NAME": HOST,
-            "SERVER_PORT": "80",
-            "REMOTE_ADDR": HOST,
-            "wsgi.url_scheme": "http",
-            "wsgi.input": io.BytesIO(body),
-            "wsgi.errors": sys.stderr,
-        }
-        started = []
-        response = application(environ, lambda *arguments: started.extend(arguments))
-        content = b"".join(response)
-        response.close()
-        return int(started[0][:3]), started[1], content
-
-    return send
-
-
 @cache
 def product():
-    return through(WSGIHandler())
+    return through(RequestHandler())
 
 
 def over_loopback(server):
