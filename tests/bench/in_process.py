@@ -13,14 +13,17 @@ class ViewThread(ThreadPoolExecutor):
     """The thread that runs the views. It borrows the database connection and the profiler of the waiting caller."""
 
     profiler = None
+    connection = None
+
+    def borrow_connection(self):
+        """Call it outside the event loop, within which Django would hand out another connection."""
+        self.connection = connections["default"]
+        if not self.connection.allow_thread_sharing:
+            self.connection.inc_thread_sharing()
 
     def submit(self, function, /, *arguments):
-        borrowed = connections["default"]
-        if not borrowed.allow_thread_sharing:
-            borrowed.inc_thread_sharing()
-
         def run():
-            connections["default"] = borrowed
+            connections["default"] = self.connection
             with self.profiler or nullcontext():
                 return function(*arguments)
 
@@ -58,6 +61,7 @@ def through(handler):
             "client": (HOST, 0),
             "server": (HOST, 80),
         }
+        VIEW_THREAD.borrow_connection()
         if profiler := VIEW_THREAD.profiler:
             profiler.disable()  # It can follow one thread at a time.
         start, *parts = LOOP.run_until_complete(_exchange(handler, scope, body))
