@@ -1,15 +1,18 @@
 """Random characters and campaigns, saved through the product's own write path."""
 
 import uuid
+from datetime import timedelta
 
 from django.db import connection, transaction
+from django.utils import timezone
 
-from characters.models import Campaign, Character, CharacterVersion
+from characters.models import Campaign, Character, CharacterVersion, PlayEvent
+from characters.services.play_state import build_kit
 from characters.services.saving import create_character
 from characters.services.seats import join_campaign
 from rulesets.core.generator import generate
-from tests.bench.visitor import Visitor
-from tests.characters.support import GAMES, fresh
+from tests.bench.visitor import LIVE, Visitor
+from tests.characters.support import GAMES, fresh, url
 
 
 def save(visitor, document, *, finish=True):
@@ -49,6 +52,26 @@ def starting_characters(chance, *, finish=True):
         visitor = Visitor()
         yield game, visitor, save(visitor, generate(game, chance), finish=finish)
     yield from seated_characters(chance, finish=finish)
+
+
+def play_sessions(party, count):
+    """Plays a little, and copies it into so many sessions. In each, a player has 35 rolls, 5 payments and 10 hits."""
+    campaign = party.campaign
+    for visitor, character in party.players:
+        actions = {
+            "roll": {"dice": "2d6"},
+            "money": {"amount": 1, "sign": 1, "label": "Wages"},
+            "pool": {"key": next(iter(build_kit(character).pools)), "sign": -1},
+        }
+        for action, fields in actions.items():
+            visitor.post(url("play_action", character, action), fields, LIVE)
+    first = list(campaign.play_events.order_by("id").values())
+    evening = [event for event in first for _ in range(35 if event["roll"] else 5 if event["payment"] else 10)]
+    for number in range(1, count + 1):
+        at = timezone.now() - timedelta(weeks=count - number)
+        campaign.sessions.create(number=number, started_at=at, digest_from=at if number == count else None)
+        PlayEvent.objects.bulk_create(PlayEvent(**event | {"id": None, "at": at}) for event in evening)
+        party.gm.post(url("encounter_action", campaign, "create"), {"name": f"Ambush {number}"}, expect=302)
 
 
 @transaction.atomic

@@ -2,6 +2,7 @@
 
 import time
 from functools import partial
+from urllib.parse import urlencode
 
 from django.conf import settings
 from django.db import connection, connections
@@ -10,16 +11,19 @@ from django_htmx.http import HTMX_STOP_POLLING
 
 from characters.models import Character, User
 from characters.services.steps import build_step_url
+from rulesets.ail.data import STATS
+from rulesets.core import career
 from rulesets.core.evaluation import evaluate
 from rulesets.core.generator import fill, generate
-from tests.bench.cast import Party, multiply_characters, save
+from rulesets.core.planning.goals import list_goals
+from tests.bench.cast import Party, multiply_characters, play_sessions, save
 from tests.bench.changes import changes_in
 from tests.bench.chores import importing, pack_import, ruling_preview
 from tests.bench.everyday import page, poll, pool_tap
 from tests.bench.printing import is_pdf, new_pdf
 from tests.bench.rows import compared, grown, row
 from tests.bench.timing import Case
-from tests.bench.visitor import Visitor
+from tests.bench.visitor import LIVE, Visitor
 from tests.characters.support import url
 
 GAME_WITH_GEAR = "cradle"
@@ -31,6 +35,14 @@ def _change(label, visitor, character, step):
     return case
 
 
+def _make_npcs(party):
+    return party.gm.post(url("npcs", party.campaign), {"way": "random", "count": 5}, expect=302)
+
+
+def _delete_npcs(party):
+    Character.objects.filter(seat__campaign=party.campaign, seat__npc=True).delete()
+
+
 @grown("1,000 characters in an account", 1000)
 def account(run, size):
     visitor = Visitor()
@@ -40,7 +52,7 @@ def account(run, size):
     yield Case("API list", partial(visitor.api, "GET", "characters"))
 
 
-@grown("1,000 characters in an archive", 1000)
+@grown("1,000 characters in an archive", 1000, with_progress=("export", "import"))
 def archive(run, size):
     visitor = Visitor()
     multiply_characters(run.chance, [visitor.user], size)
@@ -55,14 +67,46 @@ def roster_80(run, size):
     yield poll("poll", party.gm, url("roster", party.campaign))
 
 
-@grown("A campaign of 80", 80)
+@grown("A campaign of 80", 80, with_progress=("ruling preview", "grant to all"))
 def campaign_80(run, size):
     party = Party(GAME_WITH_GEAR, run.chance, size)
     yield page("GM's screen", party.gm, url("screen", party.campaign))
+    yield page("digest", party.gm, url("digest", party.campaign))
+    yield page("grants page", party.gm, url("grants", party.campaign))
+    yield Case("API roster", partial(party.gm.api, "GET", f"campaigns/{party.campaign.pk}/roster"))
     yield ruling_preview("ruling preview", party)
+    loot = {"money": 800, "label": "The wreck"}
+    yield Case("shared loot", partial(party.gm.post, url("screen_action", party.campaign, "loot"), loot, LIVE))
+    award = {"to": [character.pk for _, character in party.players]} | dict.fromkeys(party.campaign.game.awards, 1)
+    yield Case("grant to all", partial(party.gm.post, url("grants", party.campaign), award, expect=302))
 
 
-@grown("5,000 entries", 5000)
+@grown("200 sessions with 50,000 lines of log", 200)
+def long_campaign(run, size):
+    party = Party(GAME_WITH_GEAR, run.chance, 5)
+    visitor, character = party.players[0]
+    play_sessions(party, size)
+    yield page("sheet", visitor, url("sheet", character))
+    yield pool_tap("pool change", visitor, character)
+    yield page("ledger", visitor, f"{url('ledger', character)}?account={character.game.money.income}")
+    yield page("Rolls", party.gm, url("rolls", party.campaign))
+    yield page("GM's screen", party.gm, url("screen", party.campaign))
+    yield page("a session", party.gm, url("session", party.campaign, size))
+    yield page("encounters", party.gm, url("encounters", party.campaign))
+    yield Case("API rolls", partial(party.gm.api, "GET", f"campaigns/{party.campaign.pk}/rolls"))
+
+
+@grown("200 items", 200)
+def inventory(run, size):
+    visitor, character = Party(GAME_WITH_GEAR, run.chance, 1).players[0]
+    for number in range(size):
+        visitor.post(url("play_action", character, "add_item"), {"name": f"Knife {number}", "detail": "1d6"}, LIVE)
+    yield page("sheet", visitor, url("sheet", character))
+    yield pool_tap("pool change", visitor, character)
+    yield Case("API read", partial(visitor.api, "GET", f"characters/{character.pk}/play"))
+
+
+@grown("5,000 entries", 5000, with_progress=("import", "five NPCs"))
 def picker(run, size):
     party = Party(GAME_WITH_GEAR, run.chance)
     pack_import("", party, size).run()
@@ -73,10 +117,14 @@ def picker(run, size):
     yield page("search", visitor, f"{step}?find:gear=widget+12")
     yield _change("change", visitor, character, "gear")
     yield page("sheet", visitor, url("sheet", character))
+    yield page("gear list", visitor, f"{url('gear_list', character)}?q=widget")
+    yield page("Content", party.gm, url("content", party.campaign))
+    yield Case("API list", partial(party.gm.api, "GET", f"campaigns/{party.campaign.pk}/content"))
+    yield Case("five NPCs", partial(_make_npcs, party), after=lambda _: _delete_npcs(party))
     yield pack_import("import", Party(GAME_WITH_GEAR, run.chance), size)
 
 
-@grown("A 1,000 CP hero with 200 advances", 200, unbound=("evaluate",))
+@grown("A 1,000 CP hero with 200 advances", 200, with_progress=("PDF", "fixes", "way to a goal"))
 def hero(run, size):
     """A fifth of the CP come at creation, and the rest in awards of 4."""
     document = generate("ail", run.chance, answers={"cp": size}).with_advances([{"cp": 4} for _ in range(size)])
@@ -84,7 +132,6 @@ def hero(run, size):
     character = save(visitor, fill(document, run.chance))
     last = [key for key, step in character.evaluation.steps.items() if step.advance is not None]
     spent = [key for key, advance in zip(last, character.document.advances, strict=True) if advance.get("buy")][-1]
-    yield Case("evaluate", partial(evaluate, character.document))
     yield page("sheet", visitor, url("sheet", character))
     yield page("advancement page", visitor, url("career", character))
     yield page("history", visitor, url("history", character))
@@ -92,9 +139,20 @@ def hero(run, size):
     yield _change("change", visitor, character, spent)
     yield pool_tap("pool change", visitor, character)
     yield new_pdf("PDF", visitor, character)
+    yield Case("API read", partial(visitor.api, "GET", f"characters/{character.pk}"))
+    plan = url("plan_part", character, 1)
+    yield page("plan", visitor, plan)
+    ahead = evaluate(career.append_advance(character.document), career.get_step_key(size))
+    goal = run.chance.choice(list_goals(ahead, career.list_steps(ahead)[-1]))
+    yield page("way to a goal", visitor, f"{plan}?{urlencode({'find:goal': goal.id})}")
+    buys = character.document.advances[-1].get("buy", [])
+    dearer = {f"advances.{size - 1}.buy": [*buys, *[f"stat:{run.chance.choice(list(STATS))}"] * 3]}
+    overspent = save(visitor, character.document.with_answers(dearer), finish=False)
+    yield page("a broken advance", visitor, url("spend", overspent, size))
+    yield page("fixes", visitor, f"{url('spend', overspent, size)}?fixes")
 
 
-@grown("A party PDF of 20", 20, unbound=("asking to download",))
+@grown("A party PDF of 20", 20, with_progress=("asking to download",))
 def party_pdf(run, size):
     party = Party("ad-astra", run.chance, size)
     fields = {"kind": "party", "party": [character.pk for _, character in party.players], "size": "a4"}

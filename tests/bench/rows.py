@@ -87,36 +87,36 @@ def timed(title, most=None, *, patience=1):
     return decorate
 
 
-def grown(title, size, *, unbound=()):
+def grown(title, size, *, with_progress=()):
     """For a function of a run and a size that yields cases.
 
-    Those named in `unbound` have no target: they are not requests, or they show their progress.
+    Those named in `with_progress` may take longer than the target, since their page shows that work is under way.
     """
 
     def decorate(function):
         def lines(run):
-            return compared(run, title, function(run, size // 10), function(run, size), unbound)
+            return compared(run, title, function(run, size // 10), function(run, size), with_progress)
 
         return row(title)(function, lines)
 
     return decorate
 
 
-def compared(run, title, small_cases, large_cases, unbound=()):
+def compared(run, title, small_cases, large_cases, with_progress=()):
     for lesser, case in zip(list(small_cases), list(large_cases), strict=True):
         if run.options.case not in case.label:
             continue
         taken = run.measure({"small": [lesser], "large": [case]}, "large", 0.6)
         small, large = taken["small"], taken["large"]
-        is_bound = case.label not in unbound
+        result = verdict(time=large.median <= LARGE * taken[FLOOR].median)
         yield {
             "Large input": f"{title}: {case.label}",
             **figures(large),
             "Floors": _times(large, taken[FLOOR]),
             "At a tenth": ms(small.median) + f", {small.queries} queries" * bool(small.queries),
             "Growth": f"{large.median / small.median:.2f} x",
-            "Target": f"{LARGE} x {FLOOR}" if is_bound else "",
-            "Result": verdict(time=large.median <= LARGE * taken[FLOOR].median) if is_bound else "",
+            "Target": f"{LARGE} x {FLOOR}",
+            "Result": "longer, with progress" if result != "met" and case.label in with_progress else result,
         }
 
 
