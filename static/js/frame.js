@@ -1,5 +1,25 @@
 // Conveniences on every page. Each page works without them.
 
+// Safari before 17 has no popovers, and gets a polyfill. Its styles are in frame.css.
+if (!("popover" in HTMLElement.prototype)) {
+  const OPEN = ":popover-open";
+  const polyfill = document.createElement("script");
+  polyfill.src = document.currentScript.dataset.popoverPolyfill;
+  document.head.append(polyfill);
+
+  // It marks an open popover with a class, which a morph would take away and a sheet's offline copy would keep.
+  for (const popover of document.querySelectorAll("[popover]")) popover.classList.remove(OPEN);
+  const open = new Set();
+  const watcher = new MutationObserver(() => {
+    for (const popover of open) popover.classList.toggle(OPEN, true);
+  });
+  addEventListener("beforetoggle", ({ target, newState }) => {
+    if (newState !== "open") return open.delete(target);
+    open.add(target);
+    watcher.observe(target, { attributeFilter: ["class"] });
+  }, { capture: true });
+}
+
 // A page from the back button's memory would show old answers and reuse its one-time tokens.
 addEventListener("pageshow", (event) => {
   if (event.persisted) location.reload();

@@ -8,8 +8,8 @@
   async function showMatches() {
     request?.abort();
     request = new AbortController();
-    const query = new URLSearchParams([...new FormData(finder)].filter(([, value]) => value));
-    const address = `${location.pathname}${query.size ? "?" : ""}${query}`;
+    const query = new URLSearchParams([...new FormData(finder)].filter(([, value]) => value)).toString();
+    const address = `${location.pathname}${query ? "?" : ""}${query}`;
     const found = document.getElementById("found");
     try {
       const answer = await fetch(address, { signal: request.signal });

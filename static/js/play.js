@@ -114,7 +114,8 @@ const playQueue = (() => {
   // A tap is plain data, so that the device can keep it. Its id sorts by time, and is its token.
   let latestTime = 0;
   function describeTap(form, button) {
-    const body = new FormData(form, button);
+    const body = new FormData(form);
+    if (button?.name) body.append(button.name, button.value);
     if (table.querySelector("[name=secret]:checked")) body.set("secret", "on");
     if (form.matches(".extras")) body.set("dice", document.getElementById("table-dice")?.value ?? "");
     latestTime = Math.max(Date.now(), latestTime + 1);

@@ -121,17 +121,21 @@ class RequestQueue {
   // Returns {status, headers, redirected, text}, with a status of 0 if no whole reply came.
   async #fetch(job) {
     const isUpload = job.body && [...job.body.values()].some((value) => value instanceof File);
+    const request = new AbortController();
+    const timer = setTimeout(() => request.abort(), isUpload ? RequestQueue.UPLOAD_TIMEOUT : RequestQueue.TIMEOUT);
     try {
       const response = await fetch(job.url, {
         method: job.body ? "POST" : "GET",
         body: job.body && !isUpload ? new URLSearchParams(job.body) : job.body,
         headers: { "HX-Request": "true", "X-CSRFToken": this.#readCsrfCookie() },
-        signal: AbortSignal.timeout(isUpload ? RequestQueue.UPLOAD_TIMEOUT : RequestQueue.TIMEOUT),
+        signal: request.signal,
       });
       const { status, headers, redirected } = response;
       return { status, headers, redirected, text: await response.text() };
     } catch {
       return { status: 0, headers: new Headers() };
+    } finally {
+      clearTimeout(timer);
     }
   }
 

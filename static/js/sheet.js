@@ -24,9 +24,9 @@
   addEventListener("hashchange", () => showPane(location.hash));
   showPane(location.hash);
 
-  // A new share link is shown at once.
+  // A new share link is shown at once. By "load", a browser that needs the popover polyfill has it.
   if (location.hash === "#share") {
-    document.getElementById("share")?.showPopover();
+    addEventListener("load", () => document.getElementById("share")?.showPopover());
     history.replaceState(null, "", location.pathname);
   }
 
