@@ -9,7 +9,7 @@
 
   function showPane(hash) {
     const current = links.find((link) => link.hash === hash) ?? links[0];
-    sheet.dataset.showing = current.hash.slice(1);
+    document.documentElement.dataset.showing = current.hash.slice(1);
     for (const link of links) link.ariaCurrent = link === current ? "true" : null;
   }
 
