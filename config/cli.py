@@ -1,5 +1,7 @@
 """The `musterbook` command. Each subcommand is a function in `config.commands`, and its docstring is its help."""
 
+import io
+import sys
 from collections.abc import Sequence
 
 import typer
@@ -20,4 +22,7 @@ app.add_typer(files.app)
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a subcommand and exit with its status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows a pipe or a file is written in a code page, which may lack a letter of a name or a path.
+        sys.stdout.reconfigure(errors="backslashreplace")
     app(arguments, prog_name="musterbook")

@@ -2,12 +2,11 @@
 
 import os
 import secrets
-import tempfile
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import platformdirs
+from filelock import FileLock
 
 DATABASE_FILE = "musterbook.sqlite3"
 KEY_FILE = "secret-key"
@@ -40,14 +39,22 @@ def open_data_folder(*, with_sqlite: bool = True) -> DataFolder:
 def read_secret_key(path: Path) -> str:
     """Return the key in the file, after making one if there is no file."""
     if not path.exists():
-        # Linking a finished file into place means that processes starting together agree on one whole key.
-        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            os.fsync(draft.fileno())
-            with suppress(FileExistsError):
-                path.hardlink_to(draft.name)
+        _write_secret_key(path)
     key = path.read_text("latin-1").strip()
     if not key:
         raise SystemExit(f"The secret key in {path} is empty. Delete the file for a new key, which signs everyone out.")
     return key
+
+
+def _write_secret_key(path: Path) -> None:
+    """Make the key under a lock and rename it into place, so that processes starting together agree on a whole one."""
+    with FileLock(path.with_suffix(".lock"), mode=0o600):
+        if path.exists():
+            return
+        draft = path.with_suffix(".unfinished")
+        draft.touch(mode=0o600)
+        with draft.open("w", encoding="ascii") as file:
+            file.write(secrets.token_urlsafe(50))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)

@@ -83,8 +83,9 @@ def sheet(
         evaluation = evaluate(read_path(file))
     except UnreadableError as error:
         _refuse(f"{file}: {error}")
-    if advice := pango.missing():
-        _refuse(*advice.splitlines())
+    if fault := pango.find_fault():
+        other_way = "Or import the file on the site, which prints without Pango."
+        _refuse(*pango.explain_fault(fault).splitlines(), other_way)
     options = Paper(
         size=paper, ink_saving=ink_saving, fillable=fillable, story=not no_story, secrets=secrets, working=working
     )

@@ -1,5 +1,6 @@
 """The commands that serve an installation and look after its data."""
 
+import os
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated
@@ -15,14 +16,20 @@ app = Typer()
 def serve(
     port: Annotated[int, Option(min=1, max=65535, description="The port to listen on.")] = 8000,
     lan: Annotated[bool, Option("--lan", description="Let phones on this network in, and show a QR code.")] = False,
+    lan_address: Annotated[str, Option(metavar="IP", description="As --lan, at this one of its addresses.")] = "",
     host: Annotated[str, Option(metavar="IP", description="The address to listen on.  [default: 127.0.0.1]")] = "",
-    workers: Annotated[int, Option(min=1, max=64, description="How many processes to serve with.")] = 2,
+    workers: Annotated[int, Option(min=1, max=64, description="How many processes. Windows has one.")] = 2,
+    no_browser: Annotated[bool, Option("--no-browser", description="Do not open the site in a browser.")] = False,
 ) -> None:
     """Start the web server."""
+    from config.server.desktop import is_on_a_desktop
     from config.server.lan import adopt_lan_address
     from config.server.prepare import prepare_installation
     from config.server.running import require_free_port, run_server
 
+    # A server that has a public address is there for other people.
+    open_browser = not no_browser and not os.environ.get("MUSTERBOOK_URL") and is_on_a_desktop()
+    lan = lan or bool(lan_address)
     if lan and host:
         raise BadParameter("--lan chooses the address, so leave out --host.")
     try:
@@ -30,10 +37,10 @@ def serve(
     except ValueError:
         raise BadParameter(f"{host!r} is not an IP address, such as 0.0.0.0 for all.", param_hint="--host") from None
     if lan:
-        adopt_lan_address(port)
+        adopt_lan_address(port, lan_address)
     require_free_port(host, port)
     prepare_installation()
-    run_server(host, port, workers=workers, lan=lan)
+    run_server(host, port, workers=workers, lan=lan, open_browser=open_browser)
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """Run granian, and tell the user where to find it."""
 
 import atexit
+import ctypes
 import errno
 import http.client
 import multiprocessing
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import threading
 import time
+import webbrowser
 from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import Any
@@ -26,6 +28,17 @@ from config.database.errors import describe_database
 LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
+class InterruptibleEvent(threading.Event):
+    """An event whose wait lets Ctrl-C through. On Windows, Python handles no signal until a wait has ended."""
+
+    def wait(self, timeout: float | None = None) -> bool:
+        if timeout is not None:
+            return super().wait(timeout)
+        while not super().wait(0.2):
+            pass
+        return True
+
+
 def require_free_port(host: str, port: int) -> None:
     # granian's workers share their port, and would silently share it with another granian too.
     try:
@@ -37,7 +50,7 @@ def require_free_port(host: str, port: int) -> None:
         raise SystemExit(f"Cannot listen on port {port}: {reason}. Choose another with --port.") from None
 
 
-def run_server(host: str, port: int, *, workers: int, lan: bool) -> None:
+def run_server(host: str, port: int, *, workers: int, lan: bool, open_browser: bool) -> None:
     server = Granian(
         "config.asgi:application",
         address=host,
@@ -45,22 +58,27 @@ def run_server(host: str, port: int, *, workers: int, lan: bool) -> None:
         interface=Interfaces.ASGINL,  # Django has no lifespan events.
         http=HTTPModes.http1,
         websockets=False,
-        workers=workers,
+        workers=1 if sys.platform == "win32" else workers,  # granian's workers cannot share a port there.
         respawn_failed_workers=True,
         workers_kill_timeout=5,
         log_level=LogLevels.error,
         log_dictconfig=settings.LOGGING | {"loggers": {"_granian": {"handlers": []}}},
     )
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        server.main_loop_interrupt = InterruptibleEvent()
+    else:
         # granian takes a hang-up as an order to reload, and so would outlive its terminal.
         hang_up = signal.getsignal(signal.SIGHUP)
         server.on_startup(lambda: signal.signal(signal.SIGHUP, hang_up))
-    server.on_startup(threading.Thread(target=_announce, args=[host, port, lan], daemon=True).start)
+    server.on_startup(threading.Thread(target=_announce, args=[host, port, lan, open_browser], daemon=True).start)
     server.serve(target_loader=_load_worker, wrap_loader=False)
 
 
 def _load_worker() -> Callable[..., Any]:
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        # The worker ignores Ctrl-C. If it stopped before its parent, granian would take that for a crash.
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+    else:
         # Ctrl-C reaches the workers too, just as the parent sends them SIGTERM. Two signals at once may both go to
         # a background thread, and then granian's main thread sleeps through them. So the parent alone stops a worker.
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
@@ -79,13 +97,17 @@ def _stop_with_parent() -> None:
         os.kill(os.getpid(), signal.SIGTERM)
 
 
-def _announce(listening_on: str, port: int, lan: bool) -> None:
+def _announce(listening_on: str, port: int, lan: bool, open_browser: bool) -> None:
     host = LOOPBACK.get(listening_on, listening_on)
     _wait_for_an_answer(host, port)
-    print(f"Musterbook is running at http://{f'[{host}]' if ':' in host else host}:{port}/", flush=True)
+    url = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    print(f"Musterbook is running at {url}", flush=True)
+    if open_browser:
+        # With some browsers, the call lasts until the browser is closed.
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     if lan:
         print(f"Phones on this network can open {settings.PUBLIC_URL}/ or scan this:")
-        segno.make_qr(f"{settings.PUBLIC_URL}/").terminal(compact=True)
+        _print_qr_code(f"{settings.PUBLIC_URL}/")
         print("The connection is not encrypted, so use it only on a network that you trust.")
     elif settings.PUBLIC_URL:
         print(f"Its public address is {settings.PUBLIC_URL}/")
@@ -93,8 +115,16 @@ def _announce(listening_on: str, port: int, lan: bool) -> None:
         print("It answers only to the name localhost. Set MUSTERBOOK_URL to the address that people will use.")
     print(f"Its data is in {describe_database()}. Press Ctrl-C to stop.", flush=True)
     # Asking in a child keeps WeasyPrint out of this process, which serves nothing.
-    asked = subprocess.run([sys.executable, "-P", "-m", "characters.sheets.pango"], capture_output=True, text=True)
+    command = [sys.executable, "-P", "-X", "utf8", "-m", "characters.sheets.pango"]
+    asked = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     print(asked.stdout, end="", flush=True)
+
+
+def _print_qr_code(url: str) -> None:
+    """Draw the code in block letters, or in coloured spaces if the output's encoding has none, as cp1252 has not."""
+    blocks = "▀▄█"
+    has_blocks = blocks.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding) == blocks
+    segno.make_qr(url).terminal(sys.stdout, compact=has_blocks)
 
 
 def _wait_for_an_answer(host: str, port: int) -> None:

@@ -19,7 +19,16 @@ def mode(path):
 def test_the_folder_and_its_files_are_private(folder):
     open_data_folder()
     assert mode(folder) == 0o700
-    assert {file.name: mode(file) for file in folder.iterdir()} == {"secret-key": 0o600, "musterbook.sqlite3": 0o600}
+    modes = {file.name: mode(file) for file in folder.iterdir() if file.suffix != ".lock"}
+    assert modes == {"secret-key": 0o600, "musterbook.sqlite3": 0o600}
+
+
+def test_the_first_start_needs_no_hard_links(folder, monkeypatch):
+    def refuse(*arguments, **options):
+        raise PermissionError("exFAT has no links")
+
+    monkeypatch.setattr("os.link", refuse)
+    assert open_data_folder().secret_key == (folder / "secret-key").read_text()
 
 
 def test_starting_together_or_later_gives_the_same_key(folder):

@@ -6,7 +6,6 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 from urllib.error import HTTPError
 
 import pytest
@@ -15,7 +14,6 @@ from django.urls import get_resolver
 
 from config import environment as from_environment
 from config.database.postgresql import parse_database_url
-from config.server import lan
 from config.server.logs import RedactingFormatter
 from tests import postgresql
 from tests.config.installation import python, refused, succeeded
@@ -118,23 +116,6 @@ def test_first_starts_at_the_same_moment_agree_on_one_database_and_key(tmp_path,
     assert not list(tmp_path.glob("*/backups/*"))
 
 
-def test_the_best_local_address_comes_first(monkeypatch):
-    def adapter(name, *addresses):
-        return SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=address) for address in addresses])
-
-    adapters = [
-        adapter("lo", "127.0.0.1", ("::1", 0, 0)),
-        adapter("virbr0", "192.168.122.1"),
-        adapter("eth0", "203.0.113.5", "169.254.3.3"),
-        adapter("wlan0", "10.0.0.23"),
-    ]
-    monkeypatch.setattr(lan.ifaddr, "get_adapters", lambda: adapters)
-    assert lan.find_lan_addresses() == ["10.0.0.23", "192.168.122.1"]
-    adapters.clear()
-    with pytest.raises(SystemExit, match="no local network"):
-        lan.adopt_lan_address(8000)
-
-
 @pytest.mark.slow
 def test_on_a_lan_it_shows_a_code_and_answers_to_its_address_in_plain_http(tmp_path):
     (tmp_path / "ifaddr.py").write_text(
@@ -142,7 +123,7 @@ def test_on_a_lan_it_shows_a_code_and_answers_to_its_address_in_plain_http(tmp_p
         "get_adapters = lambda: [Fake(nice_name='wlan0', ips=[Fake(ip='192.168.7.7')])]"
     )
     env = {"PYTHONPATH": str(tmp_path), "MUSTERBOOK_LOG": "requests"}
-    with serving(tmp_path / "data", "--lan", "--workers", "1", env=env) as server:
+    with serving(tmp_path / "data", "--lan-address", "192.168.7.7", "--workers", "1", env=env) as server:
         server.wait_for("not encrypted")
         assert f"http://192.168.7.7:{server.port}/" in server.output()
         assert "█" in server.output()

@@ -32,6 +32,6 @@ def render_sheet(request: HttpRequest, character: Character, access: Access | No
 
 def require_printing(request: HttpRequest) -> None:
     """Count one PDF against the rate, or raise `NoPango` or `TooMany`."""
-    if advice := pango.missing():
-        raise NoPango(advice)
+    if fault := pango.find_fault():
+        raise NoPango(pango.explain_fault(fault))
     rates.require(request, "pdf")

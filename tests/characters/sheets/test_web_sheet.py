@@ -27,8 +27,8 @@ def test_the_downloaded_file_can_be_read_back(player, user):
 
 
 def test_without_pango_the_pdf_button_says_how_to_install_it(player, user, monkeypatch):
-    monkeypatch.setattr(pango, "missing", lambda: pango.ADVICE)
+    monkeypatch.setattr(pango, "find_fault", lambda: "wrong architecture")
     character = make(user, "cradle")
     page = player.get(url("pdf", character)).text
-    assert all(system in page for system in ("Debian", "macOS", "Windows"))
+    assert "apt install" in page
     assert player.get(url("sheet", character)).status_code == 200

@@ -93,8 +93,8 @@ def test_the_character_file_is_never_overwritten(saved, tmp_path, capsys):
     assert file.read_bytes() == before
 
 
-def test_without_pango_the_command_says_how_to_install_it(saved, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(pango, "missing", lambda: pango.ADVICE)
+def test_without_pango_the_command_gives_the_cause(saved, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(pango, "find_fault", lambda: "wrong architecture")
     assert sheet(saved(), "-o", tmp_path / "out.pdf") == 2
-    assert "brew install pango" in capsys.readouterr().err
+    assert "did not load: wrong architecture" in capsys.readouterr().err
     assert not (tmp_path / "out.pdf").exists()

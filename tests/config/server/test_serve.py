@@ -108,9 +108,8 @@ def test_a_later_start_keeps_the_collected_static_files(server):
         assert manifest.stat().st_mtime_ns == written
 
 
-def test_without_pango_pages_work_and_the_start_up_message_says_what_to_install(server, tmp_path):
+def test_without_pango_pages_work_and_the_start_up_message_gives_the_cause(server, tmp_path):
     (tmp_path / "weasyprint.py").write_text("raise OSError('cannot load library libpango-1.0-0')")
     with serving(server.data, env={"PYTHONPATH": str(tmp_path)}) as second:
-        second.wait_for("Pango")
-        assert all(system in second.output() for system in ["Debian", "macOS", "Windows"])
+        second.wait_for("did not load: cannot load library libpango-1.0-0")
         assert b"Sign in" in second.get(SIGN_IN)[1]
