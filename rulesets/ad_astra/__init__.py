@@ -1,3 +1,5 @@
+"""Ad Astra, as it declares itself to Musterbook."""
+
 from pathlib import Path
 
 from rulesets.ad_astra import advice, data, play, rules, sheet

@@ -5,7 +5,16 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
-from rulesets.ad_astra.data import NUMERIC_POINTS, SKILL_BONUS, SKILLS, STATS
+from rulesets.ad_astra.data import (
+    FATAL_SCORE,
+    HEROISM_BONUS,
+    NUMERIC_POINTS,
+    SKILL_BONUS,
+    SKILLS,
+    STATS,
+    SURVIVAL_DC,
+    USUAL_DC,
+)
 from rulesets.ad_astra.rules import Spacer
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.odds import (
@@ -18,6 +27,7 @@ from rulesets.core.odds import (
     keep_highest,
     sum_dice,
 )
+from rulesets.core.questions import Place
 from rulesets.core.repairs import (
     Pitfall,
     Repair,
@@ -29,13 +39,8 @@ from rulesets.core.repairs import (
 )
 from rulesets.core.words import figure, signed
 
-USUAL_DC = 15
-"""The chapter's DC for first aid and for restarting a robot."""
-SURVIVAL_DC = 20
-HEROISM_BONUS = 10
 POOR_THROW = Fraction(1, 5)
 """A throw is well below the average if at most this share of all throws is as low."""
-FATAL_SCORE = -5
 FATES = {"str": "you die", "dex": "you cannot move", "mnd": "you are out of play for good"}
 KEY_STATS = {
     "psionic-abilities": ("mnd", "Your powers"),
@@ -78,8 +83,8 @@ def pass_check(bonus: int, dc: int = USUAL_DC) -> Fraction:
 def show_stat_throw(odds: Odds) -> None:
     """Compare the sum of the three scores with that of every throw, which is the book's ground for a reroll."""
     throws = keep_highest(4, 8, 3).plus(-12)
-    faces = odds.evaluation.questions["dice.stats"].answer
-    total = sum(sorted(faces)[1:]) - 12 if len(faces) == 4 else None
+    placing = odds.evaluation.questions.get("stats")
+    total = sum(placing.scores) if isinstance(placing, Place) else None
     if total is not None:
         line = f"Your scores add up to {signed(total)}. {compare_throw(throws, total)}"
         if throws.below(total + 1) <= POOR_THROW:

@@ -112,6 +112,11 @@ USUAL_CREDITS = StartingCredits("Base", 1000, 100)
 PSIONIC_CREDITS = StartingCredits("Psionic Weapons", 0, 100)
 NOBLE_CREDITS = StartingCredits("Nobility", 2000, 200)
 
+USUAL_DC = 15
+"""The chapter's DC for first aid and for restarting a robot."""
+SURVIVAL_DC = 20
+HEROISM_BONUS = 10
+FATAL_SCORE = -5
 POWER_COST = {"hp": 2}
 """What one use of a psionic power costs, unless its entry says otherwise."""
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from rulesets.ad_astra.data import POWER_COST, SKILLS, STATS
+from rulesets.ad_astra.data import FATAL_SCORE, HEROISM_BONUS, POWER_COST, SKILLS, STATS, SURVIVAL_DC, USUAL_DC
 from rulesets.ad_astra.rules import Spacer
-from rulesets.core.dice import MOST_DICE
+from rulesets.core.dice import MOST_DICE, Dice
 from rulesets.core.entries import Entry
-from rulesets.core.play.dice import Dice, Roll, Target, Terms
+from rulesets.core.play.dice import Roll, Target, Terms
 from rulesets.core.play.fight import FightRules
 from rulesets.core.play.kit import DAMAGE, INITIATIVE, Alert, Chance, Extra, Fact, Kit, Move, Reset, Row, Tray
 from rulesets.core.words import signed
@@ -15,7 +15,6 @@ D20 = Dice(1, 20)
 ANY_D20 = "d20"
 CHECK = "check"
 STABLE = "stable"
-LOWEST_STAT = -5
 GUARD = 4
 ATTACKS = {
     "melee": ("Melee", "str"),
@@ -36,7 +35,8 @@ def play(kit: Kit, spacer: Spacer) -> None:
         add_powers(kit, spacer)
 
     kit.healing.append(Roll("heal", "Heroic heal", Dice(2, 6, 2), cost={"heroism": 1}, heals="hp"))
-    kit.chances.append(Chance("heroism", "Heroism +10", ANY_D20, adds=(("Heroism", 10),), cost={"heroism": 1}))
+    heroism = (("Heroism", HEROISM_BONUS),)
+    kit.chances.append(Chance("heroism", f"Heroism +{HEROISM_BONUS}", ANY_D20, adds=heroism, cost={"heroism": 1}))
     kit.chances += [
         Chance(key, f"Reroll: {kit.label(key)}", CHECK, times=kit.total(key)) for key in kit.family("rerolls:")
     ]
@@ -71,7 +71,7 @@ def stat_terms(kit: Kit, stat: str) -> Terms:
 
 
 def add_alerts(kit: Kit) -> None:
-    ruined = [stat for stat in STATS if kit.pools[stat].current <= LOWEST_STAT]
+    ruined = [stat for stat in STATS if kit.pools[stat].current <= FATAL_SCORE]
     kit.alerts += [Alert(RUINED[stat], f"{STATS[stat]} has fallen to {kit.pools[stat].current}.") for stat in ruined]
     if kit.pools["hp"].current > 0 or "str" in ruined:
         return
@@ -79,7 +79,7 @@ def add_alerts(kit: Kit) -> None:
         kit.alerts.append(Alert("Stable", "Unconscious, but not dying. More damage starts it again.", "warning"))
         return
     terms = (*stat_terms(kit, "str"), kit.term("level"))
-    target = Target(20, "holds on", "dies")
+    target = Target(SURVIVAL_DC, "holds on", "dies")
     kit.alerts.append(
         Alert(
             "Dying",
@@ -139,7 +139,7 @@ def add_checks(kit: Kit, spacer: Spacer) -> None:
     ]
     initiative = Roll(INITIATIVE, "Initiative", D20, stat_terms(kit, "dex"), "DEX", (INITIATIVE,), is_check=True)
     kit.initiative = initiative
-    target = Target(15, "stabilised", "still dying")
+    target = Target(USUAL_DC, "stabilised", "still dying")
     aid = replace(check(kit, "mnd", "knowledge"), key="aid", label="Stabilise an ally", short="MND", target=target)
     kit.trays.append(Tray("checks", "Checks", [initiative, aid], [stat.upper() for stat in STATS], rows))
 

@@ -1,3 +1,5 @@
+"""AI:L, as it declares itself to Musterbook."""
+
 from pathlib import Path
 
 from rulesets.ail import advancement, advice, data, play, rules, sheet

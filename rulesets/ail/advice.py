@@ -7,7 +7,7 @@ from itertools import count
 from random import Random
 from typing import Any, NamedTuple
 
-from rulesets.ail.data import LOCAL_HERO, POOL_OF, POOLS, STATS, THEMES, Tier
+from rulesets.ail.data import EDGE, LOCAL_HERO, POOL_OF, POOLS, STATS, THEMES, TRAINED, UNTRAINED, Tier
 from rulesets.ail.rules import Hero, tier_at
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.generator import fill
@@ -19,7 +19,6 @@ from rulesets.core.words import counted, figure, join_words
 LOWEST_TARGET = 10
 TARGET_STEP = 5
 YARDSTICKS = "The chapter gives no target numbers, so these are our own yardsticks."
-EDGE = 2
 FEW_CP = 10
 """Up to this many CP short of a tier, the fixes name their raises. Further off, the generator spends the CP."""
 UNDECIDED = "Undecided"
@@ -44,7 +43,8 @@ def show_odds(odds: Odds, hero: Hero) -> None:
 
 
 def roll_skill(stat: int, level: int) -> Distribution:
-    return sum_dice(1, 10 if level > 0 else 6).plus(stat + level)
+    dice = TRAINED if level > 0 else UNTRAINED
+    return sum_dice(dice.number, dice.sides).plus(stat + level)
 
 
 def find_target(roll: Distribution) -> int:
@@ -132,7 +132,7 @@ def find_pitfalls(evaluation: Evaluation, hero: Hero) -> Iterator[Pitfall]:
     yield from check_stats(evaluation)
     yield from check_heroic_skills(evaluation)
     yield from check_entries(evaluation, hero)
-    yield from check_themes(evaluation, hero)
+    yield from check_themes(hero)
 
 
 def latest_key(evaluation: Evaluation, in_creation: str, in_advance: str = "") -> str:
@@ -295,11 +295,9 @@ def check_entries(evaluation: Evaluation, hero: Hero) -> Iterator[Pitfall]:
 
 def is_any_offered(evaluation: Evaluation, kind: str) -> bool:
     """Tell whether the table allows an entry of this kind whose requirements the character meets."""
+    library = evaluation.library
     totals = evaluation.values.totals
-    return any(
-        not evaluation.library.refusal(entry) and all(totals.get(key, 0) >= n for key, n in entry.requires.items())
-        for entry in evaluation.library[kind].values()
-    )
+    return any(not (library.refusal(entry) or entry.find_unmet(totals)) for entry in library[kind].values())
 
 
 def propose_entries(evaluation: Evaluation, key: str) -> Iterator[Repair]:
@@ -315,11 +313,9 @@ def propose_entries(evaluation: Evaluation, key: str) -> Iterator[Repair]:
         yield Repair(f"Take {option.name}", with_counts(question, {option.id: 1}))
 
 
-def check_themes(evaluation: Evaluation, hero: Hero) -> Iterator[Pitfall]:
+def check_themes(hero: Hero) -> Iterator[Pitfall]:
     """Every character states a stance on each theme in play."""
-    stated = {row["theme"] for row in hero.themes}
-    unstated = [theme for theme in evaluation.character.campaign_rules.shared_items if theme not in stated]
-    if unstated:
+    if unstated := hero.unstated_themes:
         rows = [*hero.themes, *({"theme": theme, "stance": UNDECIDED} for theme in unstated)]
         yield Pitfall(
             THEMES.key,

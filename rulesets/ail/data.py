@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rulesets.core.dice import Dice
 from rulesets.core.entries import Kind
 from rulesets.core.game import SharedList
 from rulesets.core.rulings import Ruling
@@ -48,6 +49,11 @@ MORTAL_LIMIT = 5
 # The CP to buy each of levels 0 to 10 from nothing.
 STAT_COSTS = (0, 2, 4, 8, 14, 22, 32, 44, 58, 74, 92)
 SKILL_COSTS = (0, 1, 2, 4, 7, 11, 16, 22, 29, 37, 46)
+
+TRAINED = Dice(1, 10)
+UNTRAINED = Dice(1, 6)
+EDGE = 2
+"""What one Exploit adds to a roll."""
 
 THEMES = SharedList(
     key="themes",

@@ -2,16 +2,15 @@
 
 from dataclasses import replace
 
-from rulesets.ail.data import POOL_OF, STATS
+from rulesets.ail.data import EDGE, POOL_OF, STATS, TRAINED, UNTRAINED
 from rulesets.ail.rules import Hero
+from rulesets.core.dice import Dice
 from rulesets.core.entries import Entry
-from rulesets.core.play.dice import Dice, Roll
+from rulesets.core.play.dice import Roll
 from rulesets.core.play.fight import FightRules
 from rulesets.core.play.kit import DAMAGE, Extra, Kit, Refund, Reset, Row, Tray
 from rulesets.core.search import name_sort_key
 
-TRAINED = Dice(1, 10)
-UNTRAINED = Dice(1, 6)
 HEROIC = "heroic"
 ATTACK_SKILLS = ("firearms", "melee-weapons", "unarmed", "weapon-systems")
 COLUMNS = [stat[:3].upper() for stat in STATS]
@@ -56,7 +55,7 @@ def add_attacks(kit: Kit, hero: Hero, skill_rows: list[Row]) -> None:
 
 
 def add_tray(kit: Kit, key: str, title: str, rows: list[Row]) -> None:
-    extras = [Extra("edge", "Edge +2", lambda roll: add_edge(kit, roll), price="1 Exploit of the stat")]
+    extras = [Extra("edge", f"Edge +{EDGE}", lambda roll: add_edge(kit, roll), price="1 Exploit of the stat")]
     help = "Roll 1d10 and add the number. The edge is allowed once a round for each pool."
     if any(HEROIC in row.rolls[0].tags for row in rows):
         group = "Heroic Surge"
@@ -97,7 +96,7 @@ def weapon_attacks(kit: Kit, hero: Hero, weapon: Entry) -> list[Roll]:
 
 def add_edge(kit: Kit, roll: Roll) -> Roll:
     pool = POOL_OF[roll.key.partition("+")[0]]
-    return replace(roll.plus("Edge", 2).costing(pool, 1), once_a_round=f"The edge from {kit.label(pool)}")
+    return replace(roll.plus("Edge", EDGE).costing(pool, 1), once_a_round=f"The edge from {kit.label(pool)}")
 
 
 def add_surge(kit: Kit, roll: Roll, exploits: int) -> Roll:

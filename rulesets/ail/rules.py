@@ -34,6 +34,8 @@ class Hero:
     quirk_awards: int = 0
     features: list[str] = field(default_factory=list)
     themes: list[dict[str, str]] = field(default_factory=list)
+    unstated_themes: list[str] = field(default_factory=list)
+    """The table's themes on which the character has no stance yet."""
 
 
 def create(build: Build) -> Hero:
@@ -297,7 +299,8 @@ def state_themes(build: Build, hero: Hero) -> None:
     )
     hero.themes = build.lines(THEMES.key, THEMES.title, columns=THEMES.columns, help=help, offered=in_play)
     stated = {row["theme"] for row in hero.themes}
-    if unstated := [theme for theme in in_play if theme not in stated]:
+    hero.unstated_themes = unstated = [theme for theme in in_play if theme not in stated]
+    if unstated:
         build.notice("themes", f"You have not said where you stand on {join_words(unstated)}.", code="no-stance")
     for row in hero.themes:
         if not row["stance"]:

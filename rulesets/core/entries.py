@@ -122,6 +122,10 @@ class Entry(FrozenModel):
         """Whether it has an attack, or damage in its stat line."""
         return bool(self.attack) or any(each.purpose == "damage" for each in self.stated_dice)
 
+    def find_unmet(self, totals: Mapping[str, Amount]) -> dict[str, int]:
+        """Return the part of `requires` that these totals do not meet."""
+        return {key: least for key, least in self.requires.items() if totals.get(key, 0) < least}
+
     def is_copy_of(self, original: "Entry") -> bool:
         """Tell whether this says nothing that the original does not. It may lack some of the original's use fields."""
         lacking = {name: getattr(original, name) for name in USE_FIELDS if not getattr(self, name)}

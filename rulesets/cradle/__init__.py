@@ -1,3 +1,5 @@
+"""The Cradle, as it declares itself to Musterbook."""
+
 from pathlib import Path
 
 from rulesets.core.game import Account, Game, Start

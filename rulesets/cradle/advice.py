@@ -29,12 +29,11 @@ from rulesets.cradle import data
 from rulesets.cradle.data import ADULT_AGE, BASE_GOLD, DEBT_AGE, PSIONIC_INT
 from rulesets.cradle.rules import Pirate, money_years
 
-POTENTIAL = sum_dice(1, 20).at_least(19)
+POTENTIAL = sum_dice(1, 20).at_least(data.PSIONIC_ROLL)
 MOST_MONEY_DICE = 200
 """An age with more dice than this gets no odds. The oldest age of the default ruling has 193."""
 TALENT_XP = data.DIFFICULT_COSTS[0]
 MAINTENANCE_SKILLS = ("medicine", "engineering")
-MONEY_DICE = (("dice.income", 1), ("dice.debt", -1))
 FEW_OZ = 5
 """Enough gold for a weapon and a few tools."""
 
@@ -93,6 +92,10 @@ def roll_gold(evaluation: Evaluation, age: int) -> Distribution | None:
     return sum_dice(len(income) + len(debt), 4).plus(BASE_GOLD - 5 * len(debt))
 
 
+def is_gold_rolled(evaluation: Evaluation) -> bool:
+    return not any(problem.key in ("dice.income", "dice.debt") for problem in evaluation.errors)
+
+
 def show_money_odds(odds: Odds, pirate: Pirate) -> None:
     evaluation = odds.evaluation
     for option in odds.options("age"):
@@ -101,11 +104,7 @@ def show_money_odds(odds: Odds, pirate: Pirate) -> None:
     gold = roll_gold(evaluation, pirate.age)
     if gold is None or len(gold.ways) == 1:
         return
-    is_rolled = not any(problem.key in ("dice.income", "dice.debt") for problem in evaluation.errors)
-    rolled = sum(
-        sum(evaluation.questions[key].answer) * sign for key, sign in MONEY_DICE if key in evaluation.questions
-    )
-    yours = BASE_GOLD + rolled if is_rolled else None
+    yours = odds.total("gold_start") if is_gold_rolled(evaluation) else None
     text = f"The average is {format_mean(gold.mean)} oz."
     if yours is not None:
         text = f"You rolled {yours} oz. {compare_throw(gold, yours)} {text}"
@@ -208,7 +207,7 @@ def check_skills(evaluation: Evaluation, pirate: Pirate) -> Iterator[Pitfall]:
 def check_gear(evaluation: Evaluation, pirate: Pirate) -> Iterator[Pitfall]:
     gear = evaluation.library["gear"]
     gold = evaluation.values.totals["gold_start"]
-    if any(problem.key in ("dice.income", "dice.debt") for problem in evaluation.errors):
+    if not is_gold_rolled(evaluation):
         return
     if gold <= 0:
         message = f"You start {figure(-gold)} oz in debt." if gold else "You start with no gold."

@@ -52,6 +52,8 @@ TOP_RANK = 5
 
 PSIONIC_INT = 16
 """The least Intellect that may check for psionic potential."""
+PSIONIC_ROLL = 19
+"""The least face of the d20 that finds potential."""
 EXTRA_TALENTS = {12: 1, 13: 1, 14: 2, 15: 2, 16: 3, 17: 3, 18: 4}
 """How many talents each PSI score allows beyond the two free ones."""
 

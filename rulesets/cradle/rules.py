@@ -242,7 +242,7 @@ def check_psionic_potential(build: Build) -> bool:
     if not build.switch("psionics", "Test for psionic potential", help="You need a 19 or 20 on a twenty-sided die."):
         return False
     check = build.dice("psi_check", "Psionic check", 1, 20, once=True)
-    has_potential = check.answer in ([19], [20])
+    has_potential = sum(check.answer) >= data.PSIONIC_ROLL
     if has_potential:
         check.result = "Potential!"
     elif check.answer:

@@ -6,12 +6,16 @@ from rulesets.core.inventory import collect_roll_bonuses
 from rulesets.core.search import name_sort_key
 from rulesets.core.sheet import Line, Sheet
 from rulesets.core.words import signed
-from rulesets.cradle.action_rolls import attribute_terms, find_armor_value
+from rulesets.cradle.action_rolls import JAR_ARMOR, VESSEL_ARMOR, attribute_terms, find_armor_value
 from rulesets.cradle.rules import Pirate
 
 NEURO_CORE = (
-    ("Light Scout Walker Mech", "STR 15 [+5] · AGL 12 [+4] · AV 10/4", "Use its scores for anything physical."),
-    ("The jar", "AV 12/6", "You take no wound penalties, but the jar is fragile once ejected."),
+    (
+        "Light Scout Walker Mech",
+        f"STR 15 [+5] · AGL 12 [+4] · AV {VESSEL_ARMOR}",
+        "Use its scores for anything physical.",
+    ),
+    ("The jar", f"AV {JAR_ARMOR}", "You take no wound penalties, but the jar is fragile once ejected."),
     ("Monthly maintenance", "Engineering or Medicine against 15", "If it is missed or fails, all rolls take -2."),
 )
 

@@ -1,3 +1,5 @@
+"""Psi Morphs, as it declares itself to Musterbook."""
+
 from pathlib import Path
 
 from rulesets.core.game import Game

@@ -269,7 +269,7 @@ def _change_to(kit: Kit, wanted: Holding) -> dict[str, Item]:
 
 def _put_on(kit: Kit, holding: Holding) -> dict[str, Item]:
     evaluation = kit.evaluation
-    unmet = {key: least for key, least in holding.entry.requires.items() if kit.total(key) < least}
+    unmet = holding.entry.find_unmet(evaluation.values.totals)
     if unmet and "requirements" not in evaluation.character.campaign_rules.waived:
         needs = join_words(f"{kit.label(key)} {figure(least)}" for key, least in unmet.items())
         raise PlayError(
