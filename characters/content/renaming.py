@@ -4,12 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from rulesets.core.character import CharacterData
-from rulesets.core.entries import Entry
+from rulesets.core.entries import KEYED_FIELDS, Entry
 from rulesets.core.evaluation import evaluate
 from rulesets.core.questions import Choice
-
-KEYED_FIELDS = ("bonuses", "requires", "roll_bonuses", "attack")
-"""These fields of an entry hold value keys."""
 
 
 def rename_entry(document: CharacterData, kind: str, old: str, new: str) -> CharacterData:
@@ -33,7 +30,7 @@ def rename_entry(document: CharacterData, kind: str, old: str, new: str) -> Char
             answers[key] = answer
 
     def rename_mentions(entry: Entry) -> Entry:
-        changes = {name: _replace_ids(getattr(entry, name), keys) for name in KEYED_FIELDS}
+        changes = {name: _replace_ids(getattr(entry, name), keys) for name in (*KEYED_FIELDS, "attack")}
         if entry.kind == kind:
             changes |= {name: new for name in ("id", "follows") if getattr(entry, name) == old}
             if entry.id == old:

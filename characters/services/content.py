@@ -14,7 +14,7 @@ from characters.services.seats import Save, prepare_for_each
 from rulesets.core import limits
 from rulesets.core.campaign_rules import CampaignRules
 from rulesets.core.character import CharacterData
-from rulesets.core.entries import Entry, Kind
+from rulesets.core.entries import KEYED_FIELDS, Entry, Kind
 from rulesets.core.evaluation import evaluate
 from rulesets.core.library import Library
 from rulesets.core.rulings import STARTER_CONTENT
@@ -97,8 +97,10 @@ def find_dependent_entries(campaign: Campaign, deleted: Entry) -> Iterator[tuple
     for entry in rest:
         changes: dict[str, Any] = {
             name: {key: number for key, number in getattr(entry, name).items() if key not in deleted_keys}
-            for name in ("bonuses", "requires")
+            for name in KEYED_FIELDS
         }
+        if entry.attack in deleted_keys:
+            changes["attack"] = ""
         if (entry.kind, entry.follows) == (deleted.kind, deleted.id):
             changes["follows"] = ""
         if deleted_keys:

@@ -38,6 +38,8 @@ ALL = "all"
 """In `spends`, whatever is left in the pool. In `restores`, whatever it lacks."""
 REPLACEMENT = "-replacement"
 """In a file, this ends the id of an entry that replaces a Book entry."""
+KEYED_FIELDS = ("bonuses", "requires", "roll_bonuses")
+"""These fields map value keys to numbers. With `attack`, they are all that can name an entry of another kind."""
 USE_FIELDS = ("spends", "restores", "uses", "roll_bonuses", "attack", "carries")
 """The fields that say how an entry is used in play. They change no value, and older copies of an entry lack them."""
 

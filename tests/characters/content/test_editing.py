@@ -72,6 +72,13 @@ def test_deleting_an_entry_takes_it_out_of_those_that_mention_it(make_group):
     assert (salt.bonuses, salt.requires, totals(hero)) == ({"senses": 1}, {}, before)
 
 
+@pytest.mark.parametrize(("column", "cell"), [("attack", "Harpoons"), ("roll_bonuses", "Harpoons +1")])
+def test_gear_can_still_be_bought_after_the_skill_that_it_rolls_is_deleted(group, column, cell):
+    group.load(f"kind,name,difficulty,{column}\nskill,Harpoons,Average,\ngear,Harpoon,,{cell}", "")
+    group.delete("skill", "harpoons")
+    assert group.seat({"gear.harpoon": 1}).evaluation.errors == []
+
+
 @pytest.mark.slow
 def test_deleted_homebrew_does_not_break_a_sheet(make_group):
     group = make_group("psi-morphs")
