@@ -10,6 +10,7 @@ from django import forms
 from characters.common.errors import Refused
 from characters.models import Campaign, Member, StatBlock
 from characters.services import encounters, game_sessions, party_play, turn_order
+from characters.ui.forms import MultilineField
 from characters.ui.play_forms import ActionForm, Actions, DiceForm, KeyForm, SignedForm, make_id_field, make_money_field
 from rulesets.core import limits
 from rulesets.core.dice import SIGNS, Dice, DiceError
@@ -39,16 +40,6 @@ def check_combatant(key: str) -> str:
 
 def make_line_field(label: str, *, required: bool = False) -> forms.CharField:
     return forms.CharField(label=label, max_length=limits.LINE, required=required)
-
-
-class NotesField(forms.CharField):
-    """A text of several lines, which may be empty. A browser sends each line break as two characters."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(required=False, **options)
-
-    def to_python(self, value: Any) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
 class WhoForm(ActionForm):
@@ -145,8 +136,8 @@ class LootForm(ActionForm):
 
 
 class NotesForm(ActionForm):
-    notes = NotesField(label=game_sessions.NOTES["notes"])
-    gm_notes = NotesField(label=game_sessions.NOTES["gm_notes"])
+    notes = MultilineField(label=game_sessions.NOTES["notes"])
+    gm_notes = MultilineField(label=game_sessions.NOTES["gm_notes"])
 
 
 class NameForm(ActionForm):
@@ -182,7 +173,7 @@ class BlockForm(ActionForm):
     mook = forms.BooleanField(required=False)
     defence = make_line_field("Defence")
     initiative = forms.IntegerField(required=False, min_value=-limits.COUNT, max_value=limits.COUNT)
-    notes = NotesField(max_length=NOTES_LETTERS)
+    notes = MultilineField(max_length=NOTES_LETTERS)
 
     def __init__(self, data: Any) -> None:
         super().__init__(data)

@@ -9,6 +9,7 @@ from crispy_forms.layout import Div, Field, Layout
 from django import forms
 from django.forms.utils import ErrorDict
 
+from characters.ui.forms import MultilineField
 from rulesets.core import limits
 from rulesets.core.entries import ALL, Entry, Kind, Source
 from rulesets.core.library import Library
@@ -74,8 +75,8 @@ class EntryForm(forms.Form):
         self.editing = editing
         self.source = source
         self.fields["name"] = forms.CharField(max_length=limits.LINE)
-        self.fields["text"] = forms.CharField(
-            label="What it does", required=False, max_length=limits.ENTRY_TEXT, widget=forms.Textarea({"rows": 2})
+        self.fields["text"] = MultilineField(
+            label="What it does", max_length=limits.ENTRY_TEXT, widget=forms.Textarea({"rows": 2})
         )
         short_fields = self._build_short_fields()
         self.fields |= short_fields
@@ -193,7 +194,7 @@ class EntryForm(forms.Form):
             return
         # An imported entry may fill fields that this form does not have.
         fields = dict(self.editing or {}) | {name: data[name] for name in data.keys() & Entry.model_fields.keys()}
-        # A browser ends lines in its own way, which is no change to the entry.
+        # A file may have ended the lines in another way, which is no change to the entry.
         if self.editing and self.editing.text.splitlines() == data["text"].splitlines():
             fields["text"] = self.editing.text
         entry_id = self.editing.id if self.editing else self._choose_id(data["name"])

@@ -1,4 +1,4 @@
-"""The forms that more than one feature shows."""
+"""The forms and fields that more than one feature shows."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -17,6 +17,16 @@ from rulesets.core.character import Adjustment
 from rulesets.core.words import signed
 
 Form = TypeVar("Form", bound=forms.Form)
+
+
+class MultilineField(forms.CharField):
+    """An optional text of several lines. A browser sends each line break as two characters, and it counts as one."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, **options)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
 def build_form_part(form_class: Callable[..., Form], subject: Any, request: HttpRequest, button: str) -> Form:

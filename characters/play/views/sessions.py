@@ -10,11 +10,12 @@ from characters.common.conflicts import Merge, compare_changes
 from characters.common.errors import require_valid
 from characters.common.hashing import fingerprint
 from characters.models import GameSession
-from characters.play.forms import NotesField, NotesForm
+from characters.play.forms import NotesForm
 from characters.services import game_sessions
 from characters.services.access import get_member
 from characters.services.game_sessions import NOTES
 from characters.ui.decorators import form_page, once, read_only
+from characters.ui.forms import MultilineField
 from characters.ui.fragments import render_fragment
 from characters.ui.pages import render_campaign_page
 
@@ -63,7 +64,7 @@ def session(request: HttpRequest, pk: UUID, number: int) -> HttpResponse:
 def _describe_box(request: HttpRequest, session: GameSession, name: str) -> dict[str, str]:
     """Return what a box of notes holds and, after a clash, the text that somebody else has saved."""
     saved = getattr(session, name)
-    typed = NotesField().to_python(request.POST.get(name, saved))
+    typed = MultilineField().to_python(request.POST.get(name, saved))
     seen = request.POST.get(f"seen_{name}")
     merge = compare_changes(seen=seen, mine=fingerprint(typed), saved=fingerprint(saved))
     return {

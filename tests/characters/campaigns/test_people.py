@@ -129,6 +129,15 @@ def test_a_welcome_that_another_gm_has_changed_is_shown_before_it_is_overwritten
     assert table.campaign.about == "Bring dice"
 
 
+def test_a_line_break_counts_as_one_character_of_a_welcome(make_campaign):
+    table = make_campaign("cradle")
+    lines = ["a" * 999, "b" * 1000]
+    page = table.gm.get(table.url("about_campaign"))
+    press(table.gm, page, {"class": "btn btn-primary"}, {"about": "\r\n".join(lines)})
+    table.campaign.refresh_from_db()
+    assert table.campaign.about == "\n".join(lines)
+
+
 @pytest.mark.parametrize("value", ["promote", "hand-over", "remove", "new", "none"])
 def test_a_far_reaching_button_asks_first(make_campaign, value):
     table = make_campaign("cradle")

@@ -33,6 +33,12 @@ def test_saving_an_imported_entry_untouched_changes_nothing(group):
     assert "Nothing was changed" in text_of(group.edit("gear", "odd", text="One\r\nTwo"))
 
 
+def test_a_line_break_counts_as_one_character_of_an_entrys_text(group):
+    lines = ["a" * 999, "b" * 1000]
+    group.edit("gear", "", name="Scroll", text="\r\n".join(lines))
+    assert group.entries("gear")["scroll"].text == "\n".join(lines)
+
+
 def test_two_gms_do_not_overwrite_each_other(group):
     group.load(MESH)
     old_page = group.gm.get(group.url("edit_entry", "gear", "mesh"))
