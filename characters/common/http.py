@@ -40,7 +40,7 @@ def fragment_response(html: str = "", status: int = 200) -> HttpResponse:
 
 
 def is_up_to_date(request: HttpRequest, tag: str) -> bool:
-    """Tell whether the request is a poll from a page that already shows what `tag` stands for."""
+    """Tell whether the request is from a live page that already shows what `tag` stands for."""
     return request.method == "GET" and request.GET.get("tag") == tag
 
 

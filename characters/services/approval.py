@@ -156,9 +156,10 @@ class Approval:
         return self.unanswered + sum(answer is None for _, answer in self.rerolls)
 
 
-def fingerprint_answers(seat: Seat) -> str:
-    """Return a fingerprint that changes when the GM answers an ask or waives a rule."""
-    return fingerprint([seat.rerolls, seat.consents, seat.waived])
+def fingerprint_answers(character: Character) -> str:
+    """Return a fingerprint that changes when the GM answers an ask or waives a rule, or "" if no GM can."""
+    seat = character.current_seat
+    return fingerprint([seat.rerolls, seat.consents, seat.waived]) if seat and not seat.npc else ""
 
 
 def get_approval(character: Character) -> Approval | None:

@@ -122,10 +122,8 @@ class WizardPage:
 
     @property
     def awaited_tag(self) -> str:
-        """A mark of the GM's answers while the player waits for one or holds a reroll, and otherwise ""."""
-        seat = self.character.current_seat
-        approval = get_approval(self.character)
-        return fingerprint_answers(seat) if seat and approval and (seat.rerolls or approval.unanswered) else ""
+        """The tag by which the page hears of the GM's answers, or "" if it has no GM."""
+        return fingerprint_answers(self.character)
 
     @property
     def is_review(self) -> bool:

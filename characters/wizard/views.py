@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
 from characters.common.http import fragment_response, is_htmx, is_up_to_date
+from characters.common.streams import EventStream, make_topic, wants_stream
 from characters.services import portraits
 from characters.services.access import get_access
 from characters.services.approval import fingerprint_answers
@@ -55,10 +56,11 @@ def _save_step(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
 @form_page(_save_step)
 def step(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
     character = get_access(request, pk, "edit").character
+    if wants_stream(request):
+        return EventStream(request, fingerprint_answers(character), [make_topic("character", pk)])
     if is_htmx(request) and "tag" in request.GET:
-        # A page that waits for the GM asks whether there is an answer, and then fetches itself as after any change.
-        seat = character.current_seat
-        return fragment_response(status=204 if seat and is_up_to_date(request, fingerprint_answers(seat)) else 200)
+        # The page only asks whether the GM has answered, and then fetches itself as after any change.
+        return fragment_response(status=204 if is_up_to_date(request, fingerprint_answers(character)) else 200)
     character.evaluation = evaluate(character.document, key)
     shown = get_step(character.evaluation, key)
     if shown is None or shown.advance is not None:

@@ -5,9 +5,11 @@ a thread only when its whole body has arrived, so a body that was cut off reache
 """
 
 import asyncio
+import io
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from asgiref.sync import sync_to_async
@@ -17,6 +19,8 @@ from django.db import close_old_connections
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 
 from characters.common.http import LARGEST_REQUEST
+from characters.common.streams import EventStream
+from config.server.streams import Streams
 
 Receive = Callable[[], Awaitable[Any]]
 Send = Callable[[Any], Awaitable[None]]
@@ -36,6 +40,7 @@ class RequestHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         self.threads = ThreadPoolExecutor(THREADS)
+        self.streams = Streams()
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         try:
@@ -46,6 +51,18 @@ class RequestHandler(ASGIHandler):
             await self.send_response(HttpResponse(status=408, headers={"Connection": "close"}), send)
 
     async def run_get_response(self, request: HttpRequest) -> HttpResponseBase:
+        response = await self.respond_on_thread(request)
+        if isinstance(response, EventStream):
+            return self.streams.keep_open(response, partial(self.respond_again, vars(request)["scope"]))
+        return response
+
+    async def respond_again(self, scope: Any) -> HttpResponseBase:
+        """Answer a stream's request afresh, so that its sign-in and its access are checked each time."""
+        request = self.request_class(scope, io.BytesIO())
+        vars(request)["is_recheck"] = True  # It gets no line in the log.
+        return await self.respond_on_thread(request)
+
+    async def respond_on_thread(self, request: HttpRequest) -> HttpResponseBase:
         respond = sync_to_async(self.respond, thread_sensitive=False, executor=self.threads)
         responding = asyncio.create_task(respond(request))
         try:

@@ -25,6 +25,8 @@ class RedactingFormatter(logging.Formatter):
 
 def log_requests(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
+        if hasattr(request, "is_recheck"):
+            return get_response(request)
         started = time.perf_counter()
         response = get_response(request)
         # The query is left out, as it holds what people search for, and in `next` another address.

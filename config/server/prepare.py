@@ -8,6 +8,7 @@ from django.contrib.staticfiles import finders
 from django.core.management import call_command
 from django.db import connections
 
+from config.database.changes import install_triggers
 from config.database.errors import exit_on_failure
 from config.database.locks import lock_data_folder
 from config.startup import start_with_database
@@ -24,6 +25,7 @@ def prepare_installation() -> None:
         from characters.services.kept_input import delete_expired_input
         from characters.services.staging import delete_abandoned_imports
 
+        install_triggers()
         call_command("clearsessions")
         delete_expired_receipts()
         delete_expired_input()

@@ -1,5 +1,6 @@
 """Run granian, and tell the user where to find it."""
 
+import asyncio
 import atexit
 import ctypes
 import errno
@@ -24,8 +25,11 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from config.database.errors import describe_database
+from config.server.streams import MOST_STREAMS
 
 LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+OTHER_CONNECTIONS = 512
+"""A worker takes so many connections beside its streams of events."""
 
 
 class InterruptibleEvent(threading.Event):
@@ -59,6 +63,7 @@ def run_server(host: str, port: int, *, workers: int, lan: bool, open_browser: b
         http=HTTPModes.http1,
         websockets=False,
         workers=1 if sys.platform == "win32" else workers,  # granian's workers cannot share a port there.
+        backpressure=MOST_STREAMS + OTHER_CONNECTIONS,
         respawn_failed_workers=True,
         workers_kill_timeout=5,
         log_level=LogLevels.error,
@@ -87,6 +92,7 @@ def _load_worker() -> Callable[..., Any]:
     atexit.register(time.sleep, 0.1)
     from config.asgi import application
 
+    asyncio.get_event_loop().call_soon(application.streams.close_on_sigterm)
     return application
 
 

@@ -66,7 +66,7 @@
   document.addEventListener("visibilitychange", save);
   // Settling a clash posts the form itself, and loads the page afresh. That has to wait for a connection.
   form.addEventListener("submit", (event) => {
-    if (playQueue.failure) return event.preventDefault();
+    if (playQueue.failure || document.querySelector("#live-notice.shown")) return event.preventDefault();
     showSaved();
     clearTimeout(pauseTimer);
     playQueue.forget((older) => older.isNotes);

@@ -3,7 +3,7 @@
 (() => {
   const PAUSE = 50;
   const POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'";
-  const address = document.getElementById("table").dataset.poll;
+  const address = document.getElementById("table").dataset.live;
   if (!navigator.serviceWorker || location.pathname !== address) return;
   navigator.serviceWorker.register(document.currentScript.dataset.worker).catch(() => {});
 

@@ -4,7 +4,6 @@
 // The page gets three events: "play:roll" before a roll is sent, which a listener may cancel and send later with
 // `detail.send(faces)`; "play:unrolled" for a roll that could not reach the server; and "play:shown" after an answer.
 const playQueue = (() => {
-  const POLL_INTERVAL = 2_000;
   const DOUBLE_TAP = 500;
 
   const table = document.getElementById("table");
@@ -37,14 +36,18 @@ const playQueue = (() => {
     announce("shown");
   }
 
-  function poll() {
-    if (!table.dataset.poll || document.hidden || queue.jobs.length) return;
-    const tag = [...table.querySelectorAll("[type=hidden][data-tag]")].map((input) => input.value).join("");
-    queue.add({ url: `${table.dataset.poll}?tag=${tag}`, onAnswer: showTable });
+  function readTag() {
+    return [...table.querySelectorAll("[type=hidden][data-tag]")].map((input) => input.value).join("");
   }
 
-  setInterval(poll, POLL_INTERVAL);
-  document.addEventListener("visibilitychange", poll);
+  function showNews(html) {
+    showTable(html);
+    showWaitingTaps();
+  }
+
+  if (table.dataset.live) {
+    new LivePage({ url: table.dataset.live, readTag, show: showNews, isBusy: () => queue.jobs.length > 0 });
+  }
 
   // What waits
 

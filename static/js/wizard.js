@@ -6,7 +6,6 @@
   const TYPING_PAUSE = 500;
   const BURST_PAUSE = 5000; // Typing with no longer pause than this is undone as one.
   const SEARCH_PAUSE = 200;
-  const POLL_PAUSE = 3000;
   const FOOTER_HEIGHT = 110; // Pixels at the bottom of the window that pinned things may cover.
 
   const form = document.getElementById("wizard-form");
@@ -241,17 +240,13 @@
     }
   }
 
-  // While the page waits for the GM, it asks whether there is an answer. A job with no answers then fetches it.
-  async function pollForAnswer() {
-    const tag = document.getElementById("awaited")?.dataset.tag;
-    if (tag && !document.hidden && !queue.jobs.length) {
-      const url = `${form.getAttribute("action")}?tag=${tag}`;
-      const reply = await fetch(url, { headers: { "HX-Request": "true" } }).catch(() => null);
-      const hasNews = reply?.status === 200 && reply.headers.has("Musterbook-Fragment");
-      if (hasNews && !queue.jobs.length) queue.add(makeJob({}));
-    }
-    setTimeout(pollForAnswer, POLL_PAUSE);
-  }
+  // When the GM has answered, a job with no answers fetches the step as it now stands.
+  new LivePage({
+    url: location.pathname,
+    readTag: () => document.getElementById("awaited")?.dataset.tag,
+    show: () => queue.add(makeJob({})),
+    isBusy: () => queue.jobs.length > 0,
+  });
 
   // What the player does
 
@@ -326,5 +321,4 @@
   });
 
   watchProblems();
-  setTimeout(pollForAnswer, POLL_PAUSE);
 })();

@@ -7,7 +7,6 @@ from urllib.parse import urlencode
 from django.conf import settings
 from django.db import connection, connections
 from django.urls import reverse
-from django_htmx.http import HTMX_STOP_POLLING
 
 from characters.models import Character, User
 from characters.services.steps import build_step_url
@@ -159,7 +158,7 @@ def party_pdf(run, size):
 
     def printed():
         job = party.gm.post(url("campaign_print", party.campaign), fields, expect=302).headers["location"]
-        while party.gm.get(job, {"HX-Request": "true"}, expect=(200, HTMX_STOP_POLLING)).status == 200:
+        while "data-tag" in party.gm.get(job, {"HX-Request": "true"}).text:
             time.sleep(0.1)
         return party.gm.get(url("print_job_pdf", party.campaign, "party"))
 

@@ -10,11 +10,13 @@ from characters.campaigns.comparison import compare_characters
 from characters.campaigns.views.invitations import build_invitation_url
 from characters.common.hashing import fingerprint
 from characters.common.http import download_response, fragment_response, is_htmx, is_up_to_date
+from characters.common.streams import EventStream, wants_stream
 from characters.models import Character, Member, Seat
 from characters.services.access import get_member
 from characters.services.approval import Approval, get_approval
 from characters.services.seats import UNNAMED_DRAFT, visible_characters
 from characters.services.steps import list_steps
+from characters.services.topics import list_campaign_topics
 from characters.ui.decorators import read_only
 from characters.ui.fragments import render_fragment
 from characters.ui.pages import render_campaign_page
@@ -47,6 +49,8 @@ class RosterRow:
 def roster(request: HttpRequest, pk: UUID) -> HttpResponse:
     member = get_member(request, pk)
     tag = _fingerprint_roster(member)
+    if wants_stream(request):
+        return EventStream(request, tag, list_campaign_topics(pk))
     if is_up_to_date(request, tag):
         return fragment_response(status=204)
 

@@ -1,6 +1,6 @@
 """The GM's screen, and the log of a campaign's rolls.
 
-Each is a frame around a fragment, which a script polls for and gets back after each action.
+Each is a frame around a fragment, which a script fetches when it has changed and gets back after each action.
 """
 
 from uuid import UUID
@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from characters.common.hashing import fingerprint
 from characters.common.http import fragment_response, is_htmx, is_up_to_date
+from characters.common.streams import EventStream, make_topic, wants_stream
 from characters.play.display import ScreenDisplay
 from characters.play.forms import LOOT_ROWS, SCREEN_ACTIONS, describe_block_form
 from characters.services import party_play
@@ -20,6 +21,7 @@ from characters.services.access import get_member
 from characters.services.combatants import characters_on_screen, get_fight
 from characters.services.game_sessions import divide_log, group_digest, list_sessions
 from characters.services.play_state import campaign_log, screen_log
+from characters.services.topics import list_campaign_topics
 from characters.ui.decorators import on_refusal, read_only
 from characters.ui.fragments import render_fragment
 from characters.ui.pages import render_campaign_page
@@ -39,6 +41,8 @@ def _show_screen(request: HttpRequest, pk: UUID, name: str = "", done: str = "")
     in_play = characters_on_screen(campaign)
     versions = list(in_play.values_list("pk", "seat__npc", "revision", "portrait_tag", "play__version"))
     tag = fingerprint(str([campaign.changed_at, fight.version, versions, [(each.pk, each.undone) for each in events]]))
+    if wants_stream(request):
+        return EventStream(request, tag, list_campaign_topics(pk))
     if is_up_to_date(request, tag):
         return fragment_response(status=204)
     left_out = [each for each, npc, *_ in versions if npc and str(each) not in fight.keys][:-SCREEN_NPCS]
@@ -87,6 +91,8 @@ def rolls(request: HttpRequest, pk: UUID) -> HttpResponse:
     if older := before.isdecimal() and len(before) < 19:
         log = log.filter(pk__lt=int(before))
     tag = fingerprint(list(log.values_list("pk", "undone")[:ROLLS_PER_PAGE]))
+    if wants_stream(request):
+        return EventStream(request, tag, [make_topic("campaign", pk)])
     if is_up_to_date(request, tag):
         return fragment_response(status=204)
     events = list(log.select_related("by")[: ROLLS_PER_PAGE + 1])

@@ -5,10 +5,11 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django_htmx.http import HTMX_STOP_POLLING
 
 from characters.common.errors import Refused
+from characters.common.hashing import fingerprint
 from characters.common.http import download_response, fragment_response, get_posted, is_htmx
+from characters.common.streams import EventStream, make_topic, wants_stream
 from characters.models import Character, Member, PrintJob, Seat
 from characters.services.access import get_member
 from characters.services.seats import UNNAMED_DRAFT, campaign_characters
@@ -72,14 +73,20 @@ def _stop_job(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
 def print_job(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
     member = get_member(request, pk, "gm")
     job = _find_job(member, kind).first()
+    tag = fingerprint(job and [job.pk, job.done, job.running])
+    if wants_stream(request):
+        topics = [make_topic("printing", member.pk), make_topic("campaign", pk)]
+        # A job whose server has died writes nothing more, and is told by its silence.
+        return EventStream(request, tag, topics, recheck_seconds=PrintJob.SILENCE.total_seconds() / 3)
     context = {
         "job": job,
+        "tag": tag,
         "title": PrintJob.FileKind(kind).label,
         **missing_letters_context(job.undrawable if job else ""),
     }
     if is_htmx(request):
         progress = render_campaign_page(request, member, "printing/progress.html", **context)
-        return fragment_response(progress.text, 200 if job and job.running else HTMX_STOP_POLLING)
+        return fragment_response(progress.text)
     return render_campaign_page(request, member, "printing/job.html", **context)
 
 

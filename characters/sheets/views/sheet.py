@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 from characters.common.errors import Refused
 from characters.common.hashing import fingerprint
 from characters.common.http import fragment_response, is_htmx, is_up_to_date
+from characters.common.streams import EventStream, wants_stream
 from characters.models import Character, Fight, PlayEvent, PlayRecord
 from characters.services.access import Access, get_access, get_shared_character
 from characters.services.advancement import describe_waiting
@@ -22,6 +23,7 @@ from characters.services.approval import get_approval
 from characters.services.combatants import get_fight
 from characters.services.dice import DiceLog
 from characters.services.play_state import get_play_record
+from characters.services.topics import list_sheet_topics
 from characters.services.trade import list_fellows
 from characters.services.turn_order import list_npc_versions
 from characters.sheets.context import build_share_url, sheet_context
@@ -87,10 +89,12 @@ def _render_sheet(
     record = get_play_record(character, notes=is_whole and can_play)
     fellows = list(list_fellows(access).values_list("pk", "name", "changed_at", "play__version")) if access else []
     tag = _fingerprint_sheet(character, access, record)
-    # A tap is answered without the party and the approval, which take further evaluations. The next poll brings them.
+    # A tap is answered without the party and the approval, which take further evaluations. A refresh brings them.
     has_party = is_whole or request.method == "GET"
     fight = get_fight(access.seat.campaign) if has_party and access and access.seat else None
     party_tag = _fingerprint_party(access, fellows, fight) if has_party else ""
+    if access and wants_stream(request):
+        return EventStream(request, tag + party_tag, list_sheet_topics(character))
     if is_up_to_date(request, tag + party_tag):
         return fragment_response(status=204)
     display = SheetDisplay(character, access, record)

@@ -1,4 +1,4 @@
-"""Long-lived streams through the server's handler, which no page uses yet."""
+"""Long-lived streams through the server's handler."""
 
 import asyncio
 from http import HTTPStatus

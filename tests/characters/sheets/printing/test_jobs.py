@@ -45,7 +45,7 @@ def test_the_party_comes_behind_its_roster(table, waiting):
     assert "Check again" in page.text
     assert (progress(table, HTMX).status_code, result(table).status_code) == (200, 302)
     waiting.pop()()
-    assert progress(table, HTMX).status_code == 286
+    assert "data-tag" not in progress(table, HTMX).text
     assert "Check again" not in progress(table).text
     roster, sheet = Reading(result(table).content).pages
     assert all(words in roster for words in ("Long Dark", "Ilse Kade", "Robin"))
@@ -199,5 +199,5 @@ def test_a_job_over_the_rate_is_told_to_wait(table, settings):
     assert (answer.status_code, answer["Retry-After"], "Wait a minute" in answer.text) == (429, "60", True)
 
 
-def test_polling_stops_when_the_job_is_gone(table):
-    assert progress(table, HTMX).status_code == 286
+def test_the_page_stops_listening_when_the_job_is_gone(table):
+    assert "data-tag" not in progress(table, HTMX).text
