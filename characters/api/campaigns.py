@@ -11,7 +11,6 @@ from pydantic import BaseModel
 from characters.api.schemas import SUMMARIES, Paging, list_of, responses
 from characters.models import Member
 from characters.services.access import get_member, get_user
-from characters.services.content import entry_key
 from characters.services.seats import visible_characters
 from rulesets.core.entries import Entry
 
@@ -62,4 +61,4 @@ def list_content(request: HttpRequest, pk: UUID) -> Any:
     """Players get those that the GM allows."""
     member = get_member(request, pk)
     barred = set() if member.is_gm else set(member.campaign.barred)
-    return [entry for entry in member.campaign.all_entries() if entry_key(entry) not in barred]
+    return [entry for entry in member.campaign.all_entries() if entry.key not in barred]

@@ -18,14 +18,14 @@ def merge_replacement(access: Access, sent: CharacterData) -> CharacterData:
     if saved.campaign_rules.rulings is not None and sent.rulings != saved.rulings:
         raise Refused("Your GM sets the rulings. Send them as they are.")
 
-    carried = {(entry.kind, entry.id): entry for entry in saved.content}
+    carried = {entry.key: entry for entry in saved.content}
 
     def restore_entry_source(entry: Entry) -> Entry:
         candidates = (
-            carried.get((entry.kind, entry.id)),
+            carried.get(entry.key),
             saved.campaign_rules.entries.get(entry.kind, {}).get(entry.id),
         )
-        return next((each for each in candidates if each and _as_custom(each) == _as_custom(entry)), entry)
+        return next((each for each in candidates if each and each.with_source(entry.source) == entry), entry)
 
     given = [each for each in saved.adjustments if each.source == "campaign"]
 
@@ -34,7 +34,7 @@ def merge_replacement(access: Access, sent: CharacterData) -> CharacterData:
         return given.pop(given.index(claim)) if claim in given else adjustment
 
     content = [restore_entry_source(entry) for entry in sent.content]
-    sent_keys = {(entry.kind, entry.id) for entry in content}
+    sent_keys = {entry.key for entry in content}
     # No file holds a Book entry, so one that the character has kept from before its replacement cannot be sent.
     content += [entry for key, entry in carried.items() if entry.source == "book" and key not in sent_keys]
     adjustments = [restore_adjustment_source(adjustment) for adjustment in sent.adjustments]
@@ -46,7 +46,3 @@ def merge_replacement(access: Access, sent: CharacterData) -> CharacterData:
         if f"dice.{name}" not in asked and sent.dice.get(name, []) != faces:
             raise Refused(f"dice.{name} cannot change while the rules do not ask for it.")
     return document
-
-
-def _as_custom(entry: Entry) -> Entry:
-    return entry.model_copy(update={"source": "custom"})

@@ -8,7 +8,7 @@ from django import forms
 from characters.content.pending_import import PendingImport
 from characters.content.renaming import rename_entry
 from characters.models import Campaign, Character
-from characters.services.content import campaign_library, entry_key
+from characters.services.content import campaign_library
 from characters.ui.entry_form import make_free_id
 from rulesets.core import limits
 from rulesets.core.character import CharacterData
@@ -69,13 +69,13 @@ class AdoptionForm(forms.Form):
         self.library = campaign_library(campaign)
         self.index = EntryIndex(each for kind in campaign.game.kind for each in self.library[kind].values())
         self.entries = [entry]
-        seen = {entry_key(entry)}
+        seen = {entry.key}
         for each in self.entries:  # The list grows during the loop.
             for other in character.evaluation.library.mentioned(each):
                 is_missing = other.source == "custom" or other.id not in self.library[other.kind]
-                if is_missing and entry_key(other) not in seen:
+                if is_missing and other.key not in seen:
                     self.entries.append(other)
-                    seen.add(entry_key(other))
+                    seen.add(other.key)
         self.new = {f"name_{n}": each for n, each in enumerate(self.entries) if not self._is_in_campaign(each)}
         for name, each in self.new.items():
             rival = self.index.find(each.kind, "name", each.name)
@@ -87,7 +87,7 @@ class AdoptionForm(forms.Form):
             )
 
     def _is_in_campaign(self, entry: Entry) -> bool:
-        return self.library[entry.kind].get(entry.id) == entry.model_copy(update={"source": "campaign"})
+        return self.library[entry.kind].get(entry.id) == entry.with_source("campaign")
 
     def clean(self) -> None:
         given = {field: (self.new[field].kind, name) for field, name in self.cleaned_data.items()}
@@ -100,17 +100,17 @@ class AdoptionForm(forms.Form):
         """Return the character's file after the adoption, and the entries to add to the campaign."""
         document = self.character.document
         library = self.character.evaluation.library
-        changes = {entry_key(entry): {"source": "campaign"} for entry in self.entries}
+        changes = {entry.key: {"source": "campaign"} for entry in self.entries}
         for field, entry in self.new.items():
             name = self.cleaned_data[field]
-            key = entry_key(entry)
+            key = entry.key
             if self.index.find(entry.kind, "id", entry.id):
                 new_id = make_free_id(name, [*library[entry.kind], *(each.id for each in document.content)])
                 document = rename_entry(document, entry.kind, entry.id, new_id)
                 del changes[key]
                 key = f"{entry.kind}:{new_id}"
             changes[key] = {"source": "campaign", "name": name}
-        content = [entry.model_copy(update=changes.get(entry_key(entry), {})) for entry in document.content]
+        content = [entry.model_copy(update=changes.get(entry.key, {})) for entry in document.content]
         # One that the campaign had already stays as it is there.
-        added = [each for each in content if entry_key(each) in changes and each.id not in self.library[each.kind]]
+        added = [each for each in content if each.key in changes and each.id not in self.library[each.kind]]
         return document.with_content(content), added

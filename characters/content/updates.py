@@ -40,9 +40,9 @@ class EntryUpdate:
 
     @cached_property
     def document(self) -> CharacterData:
-        newer = {(new.kind, new.id): new for _, new in self.pairs}
+        newer = {new.key: new for _, new in self.pairs}
         document = self.character.document
-        return document.with_content([newer.get((entry.kind, entry.id), entry) for entry in document.content])
+        return document.with_content([newer.get(entry.key, entry) for entry in document.content])
 
     @cached_property
     def _after(self) -> Evaluation:
@@ -73,7 +73,7 @@ def list_withdrawn(character: Character) -> list[Entry]:
     # An item that a GM typed in for one character was never on the list.
     items = (each.entry for each in evaluation.holdings.values() if not each.entry.id.startswith(f"{OWN_ID}-"))
     copies = (*evaluation.character.content, *items)
-    return list({(copy.kind, copy.id): copy for copy in copies if evaluation.library.is_withdrawn(copy)}.values())
+    return list({copy.key: copy for copy in copies if evaluation.library.is_withdrawn(copy)}.values())
 
 
 def find_campaign_updates(campaign: Campaign) -> list[EntryUpdate]:
@@ -89,5 +89,5 @@ def find_holders(campaign: Campaign, entry: Entry) -> Iterator[tuple[Character, 
         evaluation = character.evaluation
         items = (each.entry for each in evaluation.holdings.values())
         held = (*evaluation.character.content, *evaluation.used.values(), *items)
-        if copies := [copy for copy in held if (copy.kind, copy.id) == (entry.kind, entry.id)]:
+        if copies := [copy for copy in held if copy.key == entry.key]:
             yield character, all(copy == entry for copy in copies)

@@ -139,5 +139,5 @@ def _recall_adjustments(seat: Seat, former: FormerSeat, document: CharacterData,
 
 def _recall_entry(entry: Entry, left_with: Iterable[Entry]) -> Entry:
     """Return an entry as the campaign's again, if it was that when the character left and has not been edited."""
-    as_given = entry.model_copy(update={"source": "campaign"})
+    as_given = entry.with_source("campaign")
     return as_given if entry.source == "custom" and as_given in left_with else entry

@@ -51,11 +51,11 @@ def renew_entries(entries: Iterable[Entry], now: CharacterData, held: Iterable[E
 
     That is the one in `held`, or else the campaign's own. One that the campaign no longer offers becomes custom.
     """
-    copies = {(entry.kind, entry.id): entry for entry in held}
+    copies = {entry.key: entry for entry in held}
 
     def renew(entry: Entry) -> Entry:
         offered = now.campaign_rules.entries.get(entry.kind, {}).get(entry.id)
-        return copies.get((entry.kind, entry.id)) or offered or entry.model_copy(update={"source": "custom"})
+        return copies.get(entry.key) or offered or entry.with_source("custom")
 
     return [renew(entry) if entry.source == "campaign" else entry for entry in entries]
 

@@ -28,11 +28,6 @@ def campaign_library(campaign: Campaign) -> Library:
     return Library(campaign.game, (), starter=campaign.rulings.get(STARTER_CONTENT.key, True), campaign_rules=rules)
 
 
-def entry_key(entry: Entry) -> str:
-    """Return the key by which `Campaign.barred` names an entry."""
-    return f"{entry.kind}:{entry.id}"
-
-
 def fingerprint_entries(*entries: Entry | None) -> str:
     """Return a fingerprint that tells whether entries are still what a page showed."""
     return fingerprint([entry and entry.model_dump(mode="json") for entry in entries])
@@ -65,9 +60,9 @@ def _matches(library: Library, entry: Entry, search: str) -> bool:
 
 def prepare_entries(campaign: Campaign, by: User, saved: Sequence[Entry], deleted: Entry | None = None) -> Save:
     """Return the function that adds, replaces and deletes these entries. Call that with the campaign locked."""
-    entries = {entry_key(entry): entry for entry in (*campaign.all_entries(), *saved)}
+    entries = {entry.key: entry for entry in (*campaign.all_entries(), *saved)}
     if deleted:
-        del entries[entry_key(deleted)]
+        del entries[deleted.key]
     if len(entries) > limits.ENTRIES:
         raise Refused(f"A campaign holds at most {limits.ENTRIES:,} entries of its own.")
     save_copies = _prepare_copies(campaign, by, saved, deleted)
@@ -75,8 +70,8 @@ def prepare_entries(campaign: Campaign, by: User, saved: Sequence[Entry], delete
     def save() -> None:
         save_copies()
         campaign.store_entries(entries.values())
-        if deleted and entry_key(deleted) in campaign.barred and deleted.id not in campaign.game.shipped[deleted.kind]:
-            campaign.barred.remove(entry_key(deleted))
+        if deleted and deleted.key in campaign.barred and deleted.id not in campaign.game.shipped[deleted.kind]:
+            campaign.barred.remove(deleted.key)
             campaign.save(update_fields=["barred"])
 
     return save
@@ -88,7 +83,7 @@ def prepare_deletion(campaign: Campaign, by: User, entry: Entry) -> Save:
 
 def find_dependent_entries(campaign: Campaign, deleted: Entry) -> Iterator[tuple[Entry, Entry]]:
     """Yield each entry that mentions the deleted one, as it is and as it must be without it."""
-    rest = [entry for entry in campaign.all_entries() if entry_key(entry) != entry_key(deleted)]
+    rest = [entry for entry in campaign.all_entries() if entry.key != deleted.key]
     siblings = {entry.id: entry for entry in rest if entry.kind == deleted.kind}
     library = Library(campaign.game, (), campaign_rules=CampaignRules(entries={deleted.kind: siblings}))
     if deleted.id in library[deleted.kind]:
@@ -116,16 +111,16 @@ def _prepare_copies(campaign: Campaign, by: User, saved: Sequence[Entry], delete
     One that uses an entry but was last saved before it arrived gets its copy. One that only plans to take an entry
     follows the change, or a plan would keep an old price on offer.
     """
-    keys = set(map(entry_key, [*saved, deleted] if deleted else saved))
+    keys = {entry.key for entry in (*saved, deleted) if entry}
 
     def prepare(character: Character) -> Save | None:
-        carried = set(map(entry_key, character.document.content))
+        carried = {entry.key for entry in character.document.content}
         if character.document.plan and keys & carried:
             document = _renew_planned_copies(character.document, saved, deleted)
             if document.content != character.document.content:
                 event = "The plan follows a change of the campaign's content"
                 return partial(save_entry_copies, character, document, by=by, event=event)
-        if (keys - carried) & set(map(entry_key, character.evaluation.self_contained().content)):
+        if (keys - carried) & {entry.key for entry in character.evaluation.self_contained().content}:
             event = "Kept its copy of the campaign's content"
             return partial(save_entry_copies, character, character.document, by=by, event=event)
         return None
@@ -135,10 +130,10 @@ def _prepare_copies(campaign: Campaign, by: User, saved: Sequence[Entry], delete
 
 def _renew_planned_copies(document: CharacterData, saved: Sequence[Entry], deleted: Entry | None) -> CharacterData:
     """Return the character with the new version of each entry that only its plan names. A deleted one is custom."""
-    held = set(map(entry_key, evaluate(document.with_plan([])).self_contained().content))
-    newer = {entry_key(entry): entry.model_copy(update={"source": "campaign"}) for entry in saved}
+    held = {entry.key for entry in evaluate(document.with_plan([])).self_contained().content}
+    newer = {entry.key: entry.with_source("campaign") for entry in saved}
     if deleted:
-        newer[entry_key(deleted)] = deleted.model_copy(update={"source": "custom"})
+        newer[deleted.key] = deleted.with_source("custom")
     return document.with_content(
-        [entry if entry_key(entry) in held else newer.get(entry_key(entry), entry) for entry in document.content]
+        [entry if entry.key in held else newer.get(entry.key, entry) for entry in document.content]
     )

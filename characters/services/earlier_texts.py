@@ -54,7 +54,7 @@ def _find_replacements(character: Character, new: CharacterData) -> Iterator[Rep
         entries = {(entry.kind, entry.id): entry for entry in new.content}
         for entry in old.content:
             if entry.source == "custom" and (new_entry := entries.get((entry.kind, entry.id))) != entry:
-                yield Replacement(f"{entry.kind}:{entry.id}", entry.name, _as_text(entry), _as_text(new_entry))
+                yield Replacement(entry.key, entry.name, _as_text(entry), _as_text(new_entry))
 
 
 def _keep_texts(character: Character, replacements: Iterable[Replacement], by: User | None) -> None:

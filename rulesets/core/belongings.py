@@ -76,7 +76,7 @@ class Belongings(FrozenModel):
         items = dict(self.items)
         for key, item in self.items.items():
             if item.entry and item.entry.source == "campaign":
-                items[key] = item.model_copy(update={"entry": item.entry.model_copy(update={"source": "custom"})})
+                items[key] = item.model_copy(update={"entry": item.entry.with_source("custom")})
         return self.model_copy(update={"items": items})
 
 

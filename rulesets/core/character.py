@@ -132,9 +132,8 @@ class CharacterData(FrozenModel):
 
     def without_campaign(self) -> "CharacterData":
         """Return the character outside its campaign. Its numbers stay, but what a GM gave becomes custom content."""
-        own = {"source": "custom"}
-        content = [entry.model_copy(update=own) if entry.source == "campaign" else entry for entry in self.content]
-        adjustments = [adjustment.model_copy(update=own) for adjustment in self.adjustments]
+        content = [entry.with_source("custom") if entry.source == "campaign" else entry for entry in self.content]
+        adjustments = [adjustment.model_copy(update={"source": "custom"}) for adjustment in self.adjustments]
         outside = self.with_content(content).with_adjustments(adjustments).with_rules(NO_CAMPAIGN)
         return outside.with_belongings(self.belongings.without_campaign())
 

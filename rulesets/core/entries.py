@@ -116,6 +116,14 @@ class Entry(FrozenModel):
         return f"{entry_id[: limits.LINE - len(REPLACEMENT)]}{REPLACEMENT}" if self.replaces else entry_id
 
     @property
+    def key(self) -> str:
+        """Its kind and id as one text, such as "gear:medkit"."""
+        return f"{self.kind}:{self.id}"
+
+    def with_source(self, source: Source) -> "Entry":
+        return self.model_copy(update={"source": source})
+
+    @property
     def stated_dice(self) -> tuple[StatedDice, ...]:
         return read_stat_line(self.detail, is_weapon=bool(self.attack))
 

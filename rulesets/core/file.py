@@ -127,7 +127,7 @@ def from_json(document: Any) -> CharacterData:
     for entry in character.content:
         original = game.shipped.get(entry.kind, {}).get(entry.id)
         is_ours = original is not None and original.source == "starter" and entry.is_copy_of(original)
-        content.append(entry.model_copy(update={"source": "starter" if is_ours else "custom"}))
+        content.append(entry.with_source("starter" if is_ours else "custom"))
     return character.with_content(content).with_belongings(belongings).without_campaign()
 
 

@@ -123,7 +123,7 @@ class Game(Generic[State]):
 
     def item_key(self, entry: Entry) -> str:
         """Return the key of an entry in the inventory: its id, or "<kind>:<id>" for any but the first kind of gear."""
-        return entry.id if entry.kind not in self.gear_kinds[1:] else f"{entry.kind}:{entry.id}"
+        return entry.id if entry.kind not in self.gear_kinds[1:] else entry.key
 
     @cached_property
     def rules(self) -> Mapping[str, str]:

@@ -175,7 +175,7 @@ def rank_bonus(entry: Entry, rank: int) -> int:
 
 def train(build: Build, pirate: Pirate, entry: Entry, rank: int, free: bool = False) -> None:
     """Bring a skill or talent up to a rank, and pay for it unless it is free."""
-    key = f"{entry.kind}:{entry.id}"
+    key = entry.key
     before = pirate.ranks.get(key, 0)
     if rank <= before:
         return

@@ -16,7 +16,7 @@ from characters.content.display import EntryDisplay
 from characters.content.updates import find_campaign_updates
 from characters.models import Member
 from characters.services.access import get_member
-from characters.services.content import SOURCES, campaign_library, entry_key, get_kind_or_404, search_entries
+from characters.services.content import SOURCES, campaign_library, get_kind_or_404, search_entries
 from characters.services.impact import prepare_rules, preview_impacts
 from characters.ui.decorators import Commit, changes_campaign, on_refusal, read_only, redirect_to
 from characters.ui.pages import render_campaign_page
@@ -40,7 +40,7 @@ def content(request: HttpRequest, pk: UUID) -> HttpResponse:
     page = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "page": page,
-        "rows": [(EntryDisplay(entry, library), entry_key(entry), library.refusal(entry)) for entry in page],
+        "rows": [(EntryDisplay(entry, library), entry.key, library.refusal(entry)) for entry in page],
         "barred": set(campaign.barred),
         "kind": campaign.game.kind.get(request.GET.get("kind", "")),
         "sources": SOURCES,
@@ -83,11 +83,11 @@ def allow(request: HttpRequest, member: Member) -> HttpResponse | Commit:
 def _read_ticks(request: HttpRequest, library: Library) -> tuple[set[str], set[str]]:
     """Return the keys to bar and to allow. Only changed ticks count, so an old page undoes nothing of a co-GM's."""
     if (everything := request.POST.get("all")) in ("bar", "allow"):
-        found = set(map(entry_key, search_entries(library, request.GET)))
+        found = {entry.key for entry in search_entries(library, request.GET)}
         return (found, set()) if everything == "bar" else (set(), found)
     ticked = set(request.POST.getlist("allowed"))
     unticked = set(request.POST.getlist("was_allowed")) - ticked
-    existing = set(map(entry_key, search_entries(library, {})))
+    existing = {entry.key for entry in search_entries(library, {})}
     return unticked & existing, ticked & set(request.POST.getlist("was_barred"))
 
 
