@@ -32,6 +32,14 @@ class Difference(NamedTuple):
     before: str
     after: str
 
+    @property
+    def is_added(self) -> bool:
+        return self.before == NOTHING
+
+    @property
+    def is_removed(self) -> bool:
+        return self.after == NOTHING
+
 
 def differences(before: Evaluation, after: Evaluation) -> list[Difference]:
     found = (
