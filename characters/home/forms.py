@@ -1,6 +1,6 @@
 """The forms that find a character, start one and rename one."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any
 from uuid import UUID
@@ -81,10 +81,14 @@ class StartForm(NewCharacterForm):
         )
 
     @cached_property
+    def _originals(self) -> Mapping[str, CharacterData]:
+        return ready_made(self.game)
+
+    @cached_property
     def ready_mades(self) -> dict[str, Evaluation]:
         """The ready-made characters that break none of the campaign's rules, by slug."""
         may_bring_dice = may_type_dice(self.character.current_seat)
-        offered = {slug: each for slug, each in ready_made(self.game).items() if may_bring_dice or not each.dice}
+        offered = {slug: each for slug, each in self._originals.items() if may_bring_dice or not each.dice}
         evaluations = {slug: evaluate(fit_ready_made(self.character, each)) for slug, each in offered.items()}
         return {slug: evaluation for slug, evaluation in evaluations.items() if not evaluation.broken}
 
@@ -109,6 +113,11 @@ class StartForm(NewCharacterForm):
             raise forms.ValidationError(
                 f"{sheet.name} ({sheet.tagline}) cannot start that low. Choose a higher start, or another way."
             )
+
+    def is_raised(self, slug: str, document: CharacterData) -> bool:
+        """Tell whether a ready-made character starts further on than it was built, and so has more to choose."""
+        original = self._originals[slug]
+        return len(document.advances) > len(original.advances) or document.choices != original.choices
 
     def build_ready_made(self, slug: str) -> CharacterData:
         """Return a ready-made file as its card shows it, or at the level or tier that the player changed to."""

@@ -28,7 +28,7 @@ from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.game import games
 from rulesets.core.generator import archetypes, fill
-from rulesets.core.ready_made import book_examples, ready_made
+from rulesets.core.ready_made import book_examples
 from rulesets.core.words import counted
 
 MOST_OFFERED = 24
@@ -62,16 +62,20 @@ def _start(request: HttpRequest, **where: Any) -> HttpResponse:
         blank = form.build_document(character, "blank")
         return redirect(run_once(form_key(request), lambda: reverse("resume", args=[start_draft(character, blank).pk])))
 
-    ready = form.build_ready_made(slug) if way == "ready" else None
-    is_raised = ready is not None and _is_raised(ready, ready_made(character.game)[slug])
-    if ready is None or is_raised:
+    is_raised = False
+    if way == "random":
         rates.require(request, "generate")
-    document = form.build_document(character, way) if ready is None else fill(ready, RANDOM) if is_raised else ready
+        document = form.build_document(character, way)
+    else:
+        document = form.build_ready_made(slug)
+        if is_raised := form.is_raised(slug, document):
+            rates.require(request, "generate")
+            document = fill(document, RANDOM)
 
     def save() -> str:
         if seat := character.current_seat:
             require_room(seat.campaign)
-        if ready is None:
+        if way == "random":
             _save_character(character, document, way)
         else:
             create_ready_made(character, document)
@@ -82,11 +86,6 @@ def _start(request: HttpRequest, **where: Any) -> HttpResponse:
     return redirect(run_once(form_key(request), save))
 
 
-def _is_raised(document: CharacterData, original: CharacterData) -> bool:
-    """Tell whether a ready-made character starts further on than it was built, and so has more to choose."""
-    return len(document.advances) > len(original.advances) or document.choices != original.choices
-
-
 @form_page(_start)
 def start(request: HttpRequest, **where: Any) -> HttpResponse:
     """Offer the ways to start. In a campaign, also offer the user's characters that could join it."""
@@ -95,7 +94,7 @@ def start(request: HttpRequest, **where: Any) -> HttpResponse:
     form = StartForm(character, get_posted(request))
     notes = dict(book_examples(game))
     for slug, evaluation in form.ready_mades.items():
-        if _is_raised(evaluation.character, ready_made(game)[slug]):
+        if form.is_raised(slug, evaluation.character):
             notes[slug] = "We raise this one to the campaign's start, and make the extra choices."
     samples = [
         (slug, Character(game_id=game.id, name=evaluation.sheet.name), evaluation.sheet, notes.get(slug))
