@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from characters.models import CharacterVersion
+from characters.models.characters import read_files
 from characters.services.access import Access
 from characters.services.advancement import GRANTED
 from characters.services.history import visible_versions
@@ -65,12 +66,16 @@ def _find_grants(access: Access, first: int) -> dict[int, CharacterVersion]:
     character = access.character
     advances = character.document.advances
     grants: dict[int, CharacterVersion] = {}
-    for version in visible_versions(access).filter(event__startswith=GRANTED).iterator(20):
-        then = version.file.get("advances", [])
+    versions = visible_versions(access)
+    granted = {each.pk: each for each in versions.filter(event__startswith=GRANTED).defer("file", "changes")}
+    for pk, file in read_files(versions) if granted else ():
+        if pk not in granted:
+            continue
+        then = file.get("advances", [])
         index = len(then) - 1
         if index < first:
             break
         given = career.granted_part(character.game, then[index])
         if index < len(advances) and given == career.granted_part(character.game, advances[index]):
-            grants.setdefault(index, version)
+            grants.setdefault(index, granted[pk])
     return grants

@@ -6,9 +6,11 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.template.loader import render_to_string
 from django.urls import reverse
 
 from characters.common.errors import Refused
+from characters.common.http import fragment_response
 from characters.history.ledger import build_statements
 from characters.history.timeline import build_timeline
 from characters.services.access import get_access, require_revision
@@ -30,9 +32,16 @@ LINES = 50
 def history(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "owner_or_gm")
     page = Paginator(visible_versions(access), ENTRIES).get_page(request.GET.get("page"))
-    return render_character_page(
-        request, access, "history/timeline.html", items=page, entries=build_timeline(access, list(page))
-    )
+    entries = build_timeline(access, list(page), whole="whole" in request.GET)
+    return render_character_page(request, access, "history/timeline.html", items=page, entries=entries)
+
+
+@read_only
+def history_entry(request: HttpRequest, pk: UUID, version_pk: int) -> HttpResponse:
+    """Draw an entry that the history's page left pending."""
+    access = get_access(request, pk, "owner_or_gm")
+    [entry] = build_timeline(access, [get_object_or_404(visible_versions(access), pk=version_pk)], whole=True)
+    return fragment_response(render_to_string("history/entry.html", {"each": entry}))
 
 
 @read_only

@@ -1,6 +1,7 @@
 """A character, and the dice, portrait and history that belong to it."""
 
 import uuid
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from characters.common.changes import apply_changes
 from characters.models.fields import OrderedJSONField
 from rulesets.core import limits
 from rulesets.core.belongings import NO_BELONGINGS, Belongings
@@ -19,6 +21,11 @@ from rulesets.core.game import Game, games
 
 if TYPE_CHECKING:
     from characters.models.seats import Seat
+
+
+def mark_imported(name: str) -> str:
+    """Return a person's name as an import gave it. Nothing on this server vouches for it."""
+    return f"{name} (imported)" if name else "Imported"
 
 
 class Character(models.Model):
@@ -45,11 +52,14 @@ class Character(models.Model):
     archetype = models.CharField(
         max_length=limits.LINE, blank=True, help_text="The id of the archetype whose picks the wizard suggests."
     )
+    imported_waivers = models.JSONField(
+        default=list, help_text="The rules that were waived where it came from. They count only outside a campaign."
+    )
 
     portrait_tag = models.CharField(max_length=16, blank=True, help_text="Changes with the portrait; empty if none.")
     share_token = models.CharField(max_length=32, unique=True, null=True, blank=True)
 
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now)
     changed_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True, blank=True)
     deleted_at = models.DateTimeField(null=True, blank=True)
@@ -96,7 +106,15 @@ class Character(models.Model):
     @property
     def campaign_rules(self) -> CampaignRules:
         seat = self.current_seat
-        return seat.build_rules(seat.campaign) if seat else NO_CAMPAIGN
+        if seat:
+            return seat.build_rules(seat.campaign)
+        return CampaignRules(waived=frozenset(self.imported_waivers)) if self.imported_waivers else NO_CAMPAIGN
+
+    @property
+    def player(self) -> str:
+        """Who plays it. That is its owner, unless it came with a campaign and has yet to be handed back."""
+        seat = self.current_seat
+        return mark_imported(seat.awaited_player) if seat and seat.awaited_player else str(self.owner)
 
     @cached_property
     def document(self) -> CharacterData:
@@ -144,6 +162,7 @@ class CreationRoll(models.Model):
         SERVER = "server", "Rolled here"
         TYPED = "typed", "Typed in"
         IMPORTED = "imported", "Imported"
+        IMPORTED_TYPED = "imported-typed", "Typed in (imported)"
 
     character = models.ForeignKey(Character, on_delete=models.CASCADE, related_name="creation_rolls")
     revision = models.PositiveIntegerField()
@@ -179,13 +198,33 @@ class Portrait(models.Model):
         return f"Portrait of {self.character_id}"
 
 
-class CharacterVersion(models.Model):
-    """The character's file as it stood after one entry in its history."""
+class AuthoredRow(models.Model):
+    """Something that a person did, on this server or on the one that it was imported from."""
+
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.SET_NULL, null=True, related_name="+")
+    imported = models.BooleanField(default=False, help_text="It came from a file, which anybody may have written.")
+    imported_by = models.CharField(max_length=limits.LINE, blank=True, help_text="Who did it, as that file says.")
+
+    class Meta:
+        abstract = True
+
+    @property
+    def author(self) -> str:
+        """Who did it, as a page shows that. It is empty if their account is gone."""
+        return mark_imported(self.imported_by) if self.imported else str(self.by or "")
+
+
+class CharacterVersion(AuthoredRow):
+    """One entry in a character's history, with the file as it then stood.
+
+    The newest entries hold their `file`. Older ones hold only the `changes` that make it of the next newer one's, so
+    only the newest may be changed or deleted.
+    """
 
     character = models.ForeignKey(Character, on_delete=models.CASCADE, related_name="versions")
     revision = models.PositiveIntegerField()
-    file = OrderedJSONField()
-    by = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.SET_NULL, null=True, related_name="+")
+    file = OrderedJSONField(null=True)
+    changes = OrderedJSONField(null=True)
     event = models.TextField(blank=True, help_text="What happened, where that is more than an edit.")
     topic = models.CharField(max_length=40, blank=True, help_text="Edits on one topic in one sitting are one entry.")
     campaign = models.UUIDField(null=True, blank=True, help_text="Where the character was then. It may be gone by now.")
@@ -201,8 +240,23 @@ class CharacterVersion(models.Model):
     def __str__(self) -> str:
         return self.event or f"Revision {self.revision}"
 
+    def read_file(self) -> dict[str, Any]:
+        """Return the file as it stood, however it is stored."""
+        if self.file is not None:
+            return dict(self.file)
+        newer = CharacterVersion.objects.filter(character=self.character_id, id__gte=self.pk)
+        return next(file for pk, file in read_files(newer) if pk == self.pk)
 
-class EarlierText(models.Model):
+
+def read_files(versions: models.QuerySet[CharacterVersion]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Yield the id and the file of a character's versions, newest first. None may be missing up to its newest."""
+    file: dict[str, Any] = {}
+    for pk, whole, changes in versions.order_by("-id").values_list("id", "file", "changes").iterator(200):
+        file = apply_changes(file, changes) if whole is None else whole
+        yield pk, file
+
+
+class EarlierText(AuthoredRow):
     """A text as it stood before a save took something out of it.
 
     The text is its `pieces` joined. A piece is a string, or the start and end of a passage of the key's next newer
@@ -214,7 +268,6 @@ class EarlierText(models.Model):
     label = models.CharField(max_length=limits.LINE)
     pieces = OrderedJSONField()
     removed = models.CharField(max_length=limits.LINE, help_text="The beginning of what the save took out.")
-    by = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.SET_NULL, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -3,13 +3,12 @@
 from functools import cached_property
 from typing import Any
 
-from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
 from characters.models.campaigns import Campaign
-from characters.models.characters import Character
+from characters.models.characters import AuthoredRow, Character
 from characters.models.fields import OrderedJSONField
 from characters.models.fights import StatBlock
 from rulesets.core import limits
@@ -40,7 +39,7 @@ def keep_for_the_character(collector: Any, field: Any, events: Any, using: str) 
     models.SET_NULL(collector, field, events.exclude(character=None), using)
 
 
-class PlayEvent(models.Model):
+class PlayEvent(AuthoredRow):
     """One line of the log: a change, a roll, or a roll that cost something."""
 
     character = models.ForeignKey(
@@ -51,7 +50,6 @@ class PlayEvent(models.Model):
     )
     block = models.ForeignKey(StatBlock, on_delete=models.SET_NULL, null=True, related_name="play_events")
     block_number = models.PositiveSmallIntegerField(default=0, help_text="Which copy of the stat block it was.")
-    by = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.SET_NULL, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
     batch = models.CharField(max_length=limits.LINE, blank=True, help_text="Events that are undone together.")
     name = models.CharField(max_length=limits.LINE, blank=True, help_text="The character's, at the time.")

@@ -83,6 +83,9 @@ class Seat(SeatRecord):
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="seats")
     npc = models.BooleanField(default=False)
     gm_notes = models.TextField(blank=True)
+    awaited_player = models.CharField(
+        max_length=limits.LINE, blank=True, help_text="Who played it before an import, until it is handed back."
+    )
 
     review = models.CharField(max_length=10, choices=Review, blank=True)
     comment = models.TextField(blank=True)
@@ -189,6 +192,7 @@ class CampaignRoll(models.Model):
     source = models.CharField(max_length=16, choices=CreationRoll.Source)
     again = models.BooleanField()
     outside = models.BooleanField(help_text="Thrown before the character joined.")
+    has_left = models.BooleanField(default=False, help_text="It was imported without its character, which had left.")
     at = models.DateTimeField()
 
     class Meta:

@@ -63,7 +63,7 @@ def _encode_history(access: Access, room: int) -> tuple[bytes, int]:
     for version in versions[:MOST_HISTORY].iterator(chunk_size=10):
         event = version.event[: limits.STORY] or "Edited"
         entry = ExportedVersion(
-            revision=version.revision, at=version.at, by=str(version.by or ""), event=event, file=version.file
+            revision=version.revision, at=version.at, by=str(version.by or ""), event=event, file=version.read_file()
         )
         text = _encode(entry.model_dump(mode="json", exclude_defaults=True))
         room -= len(text) + 2

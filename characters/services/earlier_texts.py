@@ -1,12 +1,12 @@
 """Keeping every text that a later save shortened or replaced, so that History can give it back."""
 
-from bisect import bisect
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from django.db.models import Max, QuerySet, TextField, Value
 from django.db.models.functions import Concat
 
+from characters.common.changes import PASSAGE, count_same_ends, find_pieces
 from characters.models import Character, EarlierText, User
 from characters.services.access import Access
 from characters.services.history import visible_since
@@ -20,10 +20,6 @@ GM_NOTES = "gm:"
 """The start of a key that ends with the campaign's id."""
 GIVER = "giver:"
 """The start of a key that goes on with the id of the user who gave the character away."""
-PASSAGE = 64
-"""A passage of so many characters is looked for in the newer text."""
-
-Piece = str | list[int]
 
 
 class Replacement(NamedTuple):
@@ -81,7 +77,7 @@ def _keep_texts(character: Character, replacements: Iterable[Replacement], by: U
         if not _find_removed(newer, text):
             del rows[latest.key]
         elif len(text) > PASSAGE:
-            latest.pieces = list(_find_pieces(text, newer))
+            latest.pieces = list(find_pieces(text, newer))
             shortened.append(latest)
     EarlierText.objects.bulk_update(shortened, ["pieces"], batch_size=500)
     EarlierText.objects.bulk_create(rows.values())
@@ -114,40 +110,8 @@ def read_texts(texts: QuerySet[EarlierText]) -> Iterator[tuple[EarlierText, str]
 
 def _find_removed(old: str, new: str) -> str:
     """Return the passage of `old` from the first to the last character that `new` does not have in its place."""
-    start, end = _count_same_ends(old, new)
+    start, end = count_same_ends(old, new)
     return old[start : len(old) - end]
-
-
-def _find_pieces(text: str, newer: str, offset: int = 0) -> Iterator[Piece]:
-    """Yield the pieces that make `text`. `newer` is the part of the newer text that begins at `offset`."""
-    start, end = _count_same_ends(text, newer)
-    text = text[start : len(text) - end]
-    newer = newer[start : len(newer) - end]
-    if start:
-        yield [offset, offset + start]
-    offset += start
-    # Where the middle of what is left is in both, each half is a smaller job of the same kind.
-    middle = len(text) // 2
-    found = newer.find(text[middle : middle + PASSAGE]) if middle >= PASSAGE else -1
-    if found >= 0:
-        yield from _find_pieces(text[:middle], newer[:found], offset)
-        yield from _find_pieces(text[middle:], newer[found:], offset + found)
-    elif text:
-        yield text
-    if end:
-        yield [offset + len(newer), offset + len(newer) + end]
-
-
-def _count_same_ends(first: str, second: str) -> tuple[int, int]:
-    """Count the characters that two texts begin with alike, and those of the rest that they end with alike."""
-    start = _count_same(first, second)
-    return start, _count_same(first[start:][::-1], second[start:][::-1])
-
-
-def _count_same(first: str, second: str) -> int:
-    """Count the characters that two texts begin with alike."""
-    lengths = range(1, min(len(first), len(second)) + 1)
-    return bisect(lengths, False, key=lambda length: first[:length] != second[:length])
 
 
 def _as_text(answer: object) -> str:

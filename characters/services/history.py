@@ -1,16 +1,24 @@
 """Adding to a character's history, and reading it."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import pairwise
+from typing import Any
+from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import F, Max, Q, QuerySet
 from django.utils import timezone
 
+from characters.common.changes import find_changes
 from characters.models import Character, CharacterVersion, User
 from characters.services.access import Access
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
+from rulesets.core.file import from_json
 
 SITTING = timedelta(minutes=30)
+FOLD_EVERY = 8
+"""Older entries are reduced to their changes at every so many revisions, so that most saves need not."""
 GIFT = "given away"
 """The topic of the entry in which a GM gives the character to somebody else."""
 PLAN = "plan"
@@ -35,6 +43,7 @@ def record_edit(character: Character, by: User | None, topic: str, *, extends: b
     if extends:
         latest = CharacterVersion.objects.filter(character=character, revision=character.revision - 1)
         latest.update(file=character.file, revision=character.revision, at=character.changed_at)
+        _fold_now_and_then(character)
     else:
         _add_version(character, by, topic=topic)
 
@@ -68,25 +77,43 @@ def _add_version(character: Character, by: User | None, **what: str) -> None:
         at=now,
         **what,
     )
+    _fold_now_and_then(character)
+
+
+def _fold_now_and_then(character: Character) -> None:
+    """Reduce older entries to their changes. The newest may yet be extended or dropped, so two stay whole."""
+    if character.revision % FOLD_EVERY:
+        return
+    whole = character.versions.filter(changes=None).only("character", "file").order_by("-id")[1:]
+    pairs = list(pairwise(whole))
+    folded = [CharacterVersion(pk=old.pk, changes=list(find_changes(new.file, old.file))) for new, old in pairs]
+    CharacterVersion.objects.bulk_update(folded, ["file", "changes"])
 
 
 def visible_versions(access: Access) -> QuerySet[CharacterVersion]:
-    """Return the versions, newest first.
+    """Return the versions that this user may see, newest first."""
+    versions = access.character.versions.select_related("by").order_by("-id")
+    start = find_history_starts([access]).get(access.character.pk)
+    return versions.none() if start is None else versions.filter(id__gte=start)
+
+
+def find_history_starts(accesses: Sequence[Access]) -> dict[UUID, int]:
+    """Return for each character the lowest id of a version that its user may see. It is left out if they see none.
 
     An owner who was given the character sees them from the gift on, and a GM those since it last joined the campaign.
     """
-    versions = access.character.versions.select_related("by").order_by("-id")
-    ids = versions.values_list("id", flat=True)
-    starts = []
-    if access.is_owner:
-        gift = ids.filter(topic=GIFT).first()
-        if gift is None:
-            return versions
-        starts.append(gift)
-    if access.is_gm and access.seat:
-        last_elsewhere = ids.exclude(campaign=access.seat.campaign_id).first() or 0
-        starts.append(last_elsewhere + 1)
-    return versions.filter(id__gte=min(starts)) if starts else versions.none()
+    is_elsewhere = Q(campaign=None) | ~Q(campaign=F("character__seat__campaign"))
+    versions = CharacterVersion.objects.filter(character__in=[access.character.pk for access in accesses])
+    marks = versions.values_list("character").annotate(
+        gift=Max("id", filter=Q(topic=GIFT), default=0), elsewhere=Max("id", filter=is_elsewhere, default=0)
+    )
+    found = {pk: (gift, elsewhere) for pk, gift, elsewhere in marks}
+    starts = {}
+    for access in accesses:
+        gift, elsewhere = found.get(access.character.pk, (0, 0))
+        if allowed := [gift] * access.is_owner + [elsewhere + 1] * access.is_gm:
+            starts[access.character.pk] = min(allowed)
+    return starts
 
 
 def visible_since(access: Access) -> datetime:
@@ -94,6 +121,8 @@ def visible_since(access: Access) -> datetime:
     return visible_versions(access).values_list("began_at", flat=True).last() or timezone.now()
 
 
-def evaluate_version(version: CharacterVersion) -> Evaluation:
-    """Evaluate a version. A stored file holds its rulings and entries, so it needs no campaign."""
-    return evaluate(CharacterData.model_validate(version.file))
+def evaluate_version(version: CharacterVersion, file: dict[str, Any] | None = None) -> Evaluation:
+    """Evaluate a version, whose `file` may have been read already. That holds its rulings and entries."""
+    file = file or version.read_file()
+    # Imported history is stored as it came, so its word for where an entry is from is checked here.
+    return evaluate(from_json(file, with_campaign=True) if version.imported else CharacterData.model_validate(file))

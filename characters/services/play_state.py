@@ -56,7 +56,7 @@ def money_entries(character: Character, *, last: int | None = None) -> list[Mone
     """
     events = character.play_events.filter(payment__isnull=False, undone=False).select_related("by").order_by("-id")
     payments = ((Payment.model_validate(event.payment), event) for event in reversed(events[:last]))
-    entries = [MoneyEntry(payment.label, payment.amount, event.at, str(event.by or "")) for payment, event in payments]
+    entries = [MoneyEntry(payment.label, payment.amount, event.at, event.author) for payment, event in payments]
     if earlier := Decimal(character.belongings.get("money", 0)) - sum(entry.amount for entry in entries):
         entries.insert(0, MoneyEntry("Brought forward", earlier, character.created_at, ""))
     return entries

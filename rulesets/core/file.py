@@ -105,7 +105,8 @@ def check_document(document: dict[str, Any]) -> None:
         raise UnreadableError(f"format must be {FORMAT}, not {quoted(version)}.")
 
 
-def from_json(document: Any) -> CharacterData:
+def from_json(document: Any, *, with_campaign: bool = False) -> CharacterData:
+    """Read a parsed file. If it comes `with_campaign`, what that campaign gave still counts as the campaign's."""
     if not isinstance(document, dict):
         raise UnreadableError("A character file is one JSON object, in { }.")
     belongings = _read_belongings(document)
@@ -127,8 +128,10 @@ def from_json(document: Any) -> CharacterData:
     for entry in character.content:
         original = game.shipped.get(entry.kind, {}).get(entry.id)
         is_ours = original is not None and original.source == "starter" and entry.is_copy_of(original)
-        content.append(entry.with_source("starter" if is_ours else "custom"))
-    return character.with_content(content).with_belongings(belongings).without_campaign()
+        is_given = with_campaign and entry.source == "campaign"
+        content.append(entry if is_given else entry.with_source("starter" if is_ours else "custom"))
+    character = character.with_content(content).with_belongings(belongings)
+    return character if with_campaign else character.without_campaign()
 
 
 def _read_belongings(document: dict[str, Any]) -> Belongings:

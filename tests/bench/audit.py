@@ -21,7 +21,7 @@ def discrepancies(record):
         "appearance": (document.answer("appearance") or "", record.appearance),
         "adjustments": ([each.label for each in document.adjustments], record.adjustments),
         "revisions": (character.revision - record.character.revision, len(record.edits) + len(record.adjustments)),
-        "latest version": (character.versions.last().file, character.file),
+        "latest version": (character.versions.last().read_file(), character.file),
         "pool": (PlayRecord.objects.get(character=character).state.get("spent", {}).get(POOL, 0), sum(record.spent)),
         "pool's log": (Counter(changes), Counter(record.spent)),
         "rolls": (Counter(result.label for result in rolls), Counter(label for label, _ in record.rolls)),

@@ -79,6 +79,7 @@ PAGES = {
     "file": (["character"], TRUSTED, None),
     "history": (["character"], TRUSTED, None),
     "version": (["character", "version"], TRUSTED, {OWNER}),
+    "history_entry": (["character", "version"], TRUSTED, None),
     "earlier_texts": (["character"], TRUSTED, {OWNER}),
     "ledger": (["character"], TRUSTED, None),
     "advance": (["character"], TRUSTED, None),

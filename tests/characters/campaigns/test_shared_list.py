@@ -127,4 +127,4 @@ def test_withdrawing_a_theme_takes_no_approval_away(make_campaign):
 
 
 def test_the_history_keeps_the_stance_on_a_withdrawn_theme(make_campaign):
-    assert any("Pay it" in str(version.file) for version in withdraw_debt(make_campaign).versions.all())
+    assert any("Pay it" in str(version.read_file()) for version in withdraw_debt(make_campaign).versions.all())

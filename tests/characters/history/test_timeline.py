@@ -49,9 +49,20 @@ def test_a_new_entry_does_not_replay_those_that_were_told_before(player, user, m
         player.post(url("career", pirate), {"do": "grant", "xp": 1})
     player.get(url("history", pirate))
     player.post(url("career", pirate), {"do": "grant", "xp": 1})
-    monkeypatch.setattr(timeline, "evaluate_version", lambda version: replayed.append(version) or replay(version))
+    monkeypatch.setattr(timeline, "evaluate_version", lambda *given: replayed.append(given) or replay(*given))
     text = text_of(player.get(url("history", pirate)))
     assert ("XP left 3 to 4" in text, "XP left 8 to 9" in text, len(replayed)) == (True, True, 2)
+
+
+def test_a_long_career_leaves_its_older_entries_pending_and_tells_them_when_asked(player, user, monkeypatch):
+    monkeypatch.setattr(timeline, "MOST_REPLAYED", 6)
+    pirate = make(user, "cradle", {"name": "Veteran"}, finish=True)
+    for _ in range(3):
+        player.post(url("career", pirate), {"do": "grant", "xp": 1})
+    page = text_of(player.get(url("history", pirate)))
+    assert ("XP left 5 to 6" in page, "XP left 4 to 5" in page, page.count("Show what changed")) == (True, False, 2)
+    assert "XP left 4 to 5" in text_of(player.get(url("history_entry", pirate, pirate.versions.all()[2].pk)))
+    assert "XP left 3 to 4" in text_of(player.get(url("history", pirate), {"whole": 1}))
 
 
 def test_an_entry_that_an_autosave_extends_is_told_afresh(player, user):

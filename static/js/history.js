@@ -1,0 +1,11 @@
+// A long career is slow to replay, so its history comes with some entries pending. They are fetched here, from the top.
+// If that fails, their links stay, and lead to the whole page.
+
+(async () => {
+  for (const link of document.querySelectorAll("[data-entry]")) {
+    const answer = await fetch(link.dataset.entry).catch(() => null);
+    if (!answer?.headers.has("Musterbook-Fragment")) return;
+    link.parentElement.outerHTML = await answer.text();
+    showLocalTimes();
+  }
+})();
