@@ -49,7 +49,7 @@ def prepare_advance(character: Character, by: User, awards: Mapping[str, int], *
             raise Refused(problem.message)
     award = f"{GRANTED}{career.describe_awards(game, given) or step.title}"
     event = f"{award}: {reason}" if reason else award
-    save_grant = prepare_grant(character, after.character, by=by, event=event)
+    save_grant = prepare_grant(character, after, by=by, event=event)
 
     def save() -> None:
         save_grant()

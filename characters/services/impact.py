@@ -51,7 +51,7 @@ def prepare_rules(proposed: Campaign, by: User) -> Save:
         if document.as_json() == character.file:
             return None
         character.seat.campaign = proposed
-        return prepare_grant(character, document, by=by, event="The campaign's rules changed")
+        return prepare_grant(character, evaluate(document), by=by, event="The campaign's rules changed")
 
     save_characters = prepare_for_each(proposed, prepare)
 

@@ -164,14 +164,17 @@ def apply_grant(character: Character, document: CharacterData, *, by: User, even
 
     An approved character stays approved.
     """
-    prepare_grant(character, document, by=by, event=event)()
+    prepare_grant(character, _evaluate_in_place(character, document), by=by, event=event)()
 
 
-def prepare_grant(character: Character, document: CharacterData, *, by: User, event: str) -> Callable[[], None]:
-    """Do the judging of `apply_grant`, which needs no lock, and return the function that saves the grant."""
+def prepare_grant(character: Character, after: Evaluation, *, by: User, event: str) -> Callable[[], None]:
+    """Do the judging of `apply_grant`, which needs no lock, and return the function that saves the grant.
+
+    `after` is the evaluation of the character's own document with the grant in it.
+    """
     approval = get_approval(character)
     was_approved = approval is not None and approval.state == "approved"
-    judged = _judge(character, document)
+    judged = _make_storable(after)
     has_news = approval is not None and approval.has_news_after(judged.evaluation)
     character.evaluation  # noqa: B018  Saving reads it, and would otherwise compute it under the lock.
 
@@ -206,15 +209,21 @@ def require_legal(evaluation: Evaluation) -> None:
 
 
 def _judge(character: Character, document: CharacterData, step: str | None = None) -> _Judged:
+    return _make_storable(_evaluate_in_place(character, document, step))
+
+
+def _evaluate_in_place(character: Character, document: CharacterData, step: str | None = None) -> Evaluation:
     # Undo and a sent file replace the advances whole, which may leave an adjustment after one that is gone.
-    document = document.with_advances(document.advances)
-    evaluation = evaluate(character.put_in_place(document), step)
+    return evaluate(character.put_in_place(document.with_advances(document.advances)), step)
+
+
+def _make_storable(evaluation: Evaluation) -> _Judged:
     document = evaluation.self_contained()
     kept = {(entry.kind, entry.id) for entry in document.content}
     dropped = (copy for copy in evaluation.character.content if (copy.kind, copy.id) not in kept)
     if any(evaluation.library.find_update(copy) or evaluation.library.is_withdrawn(copy) for copy in dropped):
         # An old copy has gone with the choice of it, so the lists must show only what can be chosen now.
-        evaluation = evaluate(document, step)
+        evaluation = evaluate(document, evaluation.opened)
     file = document.as_json()
     if size_of(file) > limits.FILE_BYTES or len(document.content) > limits.ENTRIES:
         raise Refused(f"A character holds at most {limits.FILE_BYTES // 1_000_000} MB and {limits.ENTRIES:,} entries.")

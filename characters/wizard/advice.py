@@ -19,7 +19,7 @@ class PitfallDisplay:
     """The step that it belongs to, if that is not the one shown."""
 
 
-def list_warnings(character: Character, step: Step) -> list[PitfallDisplay]:
+def list_warnings(character: Character, step: Step, *, with_fixes: bool) -> list[PitfallDisplay]:
     """Return all pitfalls for the review, and for another step those that it should show."""
     evaluation = character.evaluation
     displays = []
@@ -29,7 +29,7 @@ def list_warnings(character: Character, step: Step) -> list[PitfallDisplay]:
         is_due = has_been_through or not pitfall.early
         if step.key == REVIEW or (is_due and step.key in (home.key, *pitfall.steps)):
             elsewhere = None if home.key == step.key else home
-            displays.append(PitfallDisplay(pitfall, list_fixes(evaluation, pitfall), elsewhere))
+            displays.append(PitfallDisplay(pitfall, list_fixes(evaluation, pitfall) if with_fixes else [], elsewhere))
     return displays
 
 

@@ -43,6 +43,8 @@ CONTROLS: dict[type[Question], type[Control]] = {
 }
 MOST_REPAIRED = 3
 """A page offers fixes for this many problems, as finding them is slow. The rest move up as these are fixed."""
+LONG_CAREER = 30
+"""With more advances than this, looking for fixes would hold up the page, so a second request fetches them."""
 
 
 @dataclass
@@ -52,10 +54,11 @@ class ProblemDisplay:
     elsewhere: NavItem | None
     remedies: dict[str, str]
     """Fixes that are more than other answers, from the button's verb to its label."""
+    awaits_repairs: bool
 
     @property
     def has_buttons(self) -> bool:
-        return bool(self.repairs or self.elsewhere or self.remedies)
+        return bool(self.repairs or self.awaits_repairs or self.elsewhere or self.remedies)
 
 
 @dataclass
@@ -246,6 +249,10 @@ class WizardPage:
         ]
         return sorted((pair for pair in found if pair[0].broken), key=lambda pair: pair[1] is not None)
 
+    @property
+    def postpones_fixes(self) -> bool:
+        return len(self.evaluation.character.advances) > LONG_CAREER and "fixes" not in self.data
+
     @cached_property
     def broken_rules(self) -> list[ProblemDisplay]:
         found = self.find_errors()
@@ -253,14 +260,16 @@ class WizardPage:
         for place, (problem, item) in enumerate(found[: None if self.is_review else MOST_REPAIRED]):
             # A repair that fixes several problems is offered only with the first.
             offered = {repair.id for display in displays for repair in display.repairs}
-            offers = repairs(self.evaluation, problem) if place < MOST_REPAIRED else []
+            is_due = place < MOST_REPAIRED
+            offers = repairs(self.evaluation, problem) if is_due and not self.postpones_fixes else []
             new = [repair for repair in offers if repair.id not in offered]
-            displays.append(ProblemDisplay(problem, new, item, list_remedies(self.evaluation, problem)))
+            remedies = list_remedies(self.evaluation, problem)
+            displays.append(ProblemDisplay(problem, new, item, remedies, is_due and self.postpones_fixes))
         return displays
 
     @cached_property
     def warnings(self) -> list[PitfallDisplay]:
-        return list_warnings(self.character, self.step)
+        return list_warnings(self.character, self.step, with_fixes=not self.postpones_fixes)
 
     @cached_property
     def odds(self) -> Odds:

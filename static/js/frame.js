@@ -51,6 +51,15 @@ addEventListener("click", (event) => {
   }
 }, { capture: true });
 
+// Says that a form is being worked on, such as an import. frame.css holds it back until the wait can be felt.
+function showWorking() {
+  if (document.querySelector(".wait-note")) return;
+  const note = Object.assign(document.createElement("p"), { className: "wait-note", textContent: "Working…" });
+  note.setAttribute("role", "status");
+  note.append(document.createElement("progress"));
+  document.body.append(note);
+}
+
 // Ask before leaving a page on which a `data-guard` form holds unsaved input. Sending that form does not ask, and
 // neither does a `data-discard` link.
 {
@@ -67,16 +76,20 @@ addEventListener("click", (event) => {
   // A page that answers a POST shows input that was refused, previewed or left over.
   const isUnsaved = (form) =>
     form.closest("[data-posted]") || [...form.querySelectorAll("input, select, textarea")].some(isChanged);
+  const wouldLoseInput = () =>
+    [...document.querySelectorAll("form[data-guard]")].some((form) => form !== leavingWith && isUnsaved(form));
 
   addEventListener("submit", (event) => {
-    if (!event.defaultPrevented) leavingWith = event.target;
+    if (event.defaultPrevented) return;
+    leavingWith = event.target;
+    // The page stays after a download, and may stay after the question.
+    if (leavingWith.matches("[method=post]:not([data-download])") && !wouldLoseInput()) showWorking();
   });
   addEventListener("click", (event) => {
     leavingWith = event.target.closest("[data-discard]")?.closest("form");
   });
   addEventListener("beforeunload", (event) => {
-    const forms = [...document.querySelectorAll("form[data-guard]")];
-    if (forms.some((form) => form !== leavingWith && isUnsaved(form))) event.preventDefault();
+    if (wouldLoseInput()) event.preventDefault();
     leavingWith = null;
   });
 }

@@ -175,6 +175,7 @@
 
   // The footer repeats the first problem while the list of problems is further down than the window.
   function watchProblems() {
+    fetchFixes();
     problemWatcher.disconnect();
     const first = wizard.querySelector("#troubles > *");
     if (first) problemWatcher.observe(first);

@@ -27,6 +27,7 @@ from rulesets.core.words import Amount, counted, figure, join_words
 
 MOST_SPARE = 4_096
 """How much is spent on other things at most, to see whether spending alone leads to the goal."""
+SPARE_BOUNDS = (16, 128)
 MOST_FREE_RAISES = 5
 """How many of the needed raises are tried as a milestone's gift."""
 RETRIES = 4
@@ -172,7 +173,13 @@ class _RouteSearch:
             return None
         if is_enough(0):
             return 0
-        return bisect_left(range(most), True, lo=1, key=is_enough) if is_enough(most) else None
+        if not is_enough(most):
+            return None
+        # The answer is usually small, and so are the trials that are quick to evaluate.
+        bounds = [bound for bound in SPARE_BOUNDS if bound < most]
+        enough = next(filter(is_enough, bounds), most)
+        too_little = max((bound for bound in bounds if bound < enough), default=0)
+        return bisect_left(range(enough), True, lo=too_little + 1, key=is_enough)
 
     def _try(self, needed: Counter[str], spare: int, gifts: list[str]) -> Evaluation:
         """Evaluate the goal with the needed raises, and `spare` spent on others that the rules do not object to."""

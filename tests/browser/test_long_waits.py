@@ -1,0 +1,59 @@
+"""Work that takes long shows that it is under way, and holds up nothing else."""
+
+import json
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from characters.wizard.page import LONG_CAREER
+from rulesets.core.generator import fill, generate
+from tests.browser.driver import PHONE, saved, sign_up
+
+LAST = LONG_CAREER + 1
+
+
+def choose_file(page, file):
+    page.goto("/data/")
+    upload = {"name": "hero.json", "mimeType": "application/json", "buffer": json.dumps(file).encode()}
+    page.get_by_label("A character file or an archive").set_input_files(upload)
+
+
+def open_overspent_advance(page):
+    """Import a hero with a long career, whose last advance buys more than its award pays for."""
+    sign_up(page)
+    chance = Random(1)
+    hero = fill(generate("ail", chance).with_advances([{"cp": 1} for _ in range(LAST)]), chance)
+    choose_file(page, hero.with_answers({f"advances.{LAST - 1}.buy": ["stat:senses"] * 4}).as_json())
+    page.get_by_role("button", name="Import").click()
+    page.wait_for_url("**/characters/**")
+    character = page.url.split("/")[4]
+    page.goto(f"/characters/{character}/advance/{LAST}/")
+    expect(page.locator("#troubles")).to_contain_text("You have spent")
+
+
+def test_a_long_careers_fixes_arrive_by_themselves_and_work(new_page):
+    page = new_page(**PHONE)
+    open_overspent_advance(page)
+    page.locator("#troubles").get_by_role("button", name="Lower Senses").click()
+    saved(page)
+    expect(page.locator("#troubles .error")).to_have_count(0)
+
+
+@pytest.mark.parametrize("has_scripts", [True, False])
+def test_a_link_finds_the_fixes_where_no_script_has(new_page, has_scripts):
+    page = new_page(java_script_enabled=has_scripts)
+    page.route(
+        "**/?fixes", lambda route: route.abort() if route.request.resource_type == "fetch" else route.continue_()
+    )
+    open_overspent_advance(page)
+    page.get_by_role("link", name="Look for fixes").click()
+    expect(page.locator("#troubles").get_by_role("button", name="Lower Senses")).to_be_visible()
+
+
+def test_a_form_that_is_not_answered_at_once_says_so(signed_in):
+    choose_file(signed_in, {})
+    # After a 204 a browser stays on the page, as it does while it waits.
+    signed_in.route("**/data/", lambda route: route.fulfill(status=204))
+    signed_in.get_by_role("button", name="Import").click(no_wait_after=True)
+    expect(signed_in.get_by_role("status").filter(has_text="Working…")).to_be_visible()
