@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 from characters.common.http import get_posted
 from characters.models import User
-from characters.models.accounts import NAME_TAKEN, fold_name
+from characters.models.accounts import NAME_TAKEN, fold_username
 from characters.services.access import get_user
 from rulesets.core import limits
 
@@ -49,7 +49,7 @@ class SignInForm(allauth.LoginForm):
 
     def clean_login(self) -> str:
         # Every spelling of a name has to count against the same limit of wrong passwords.
-        return fold_name(self.cleaned_data["login"])
+        return fold_username(self.cleaned_data["login"])
 
 
 class ChangePasswordForm(allauth.ChangePasswordForm):

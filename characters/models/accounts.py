@@ -26,7 +26,7 @@ def tidy_name(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).split())
 
 
-def fold_name(name: str) -> str:
+def fold_username(name: str) -> str:
     """Return the name as it is compared. SQLite could only ignore case in ASCII."""
     # Phones type a curly apostrophe where keyboards type a straight one.
     return tidy_name(name.translate(str.maketrans("’", "'", JOINERS))).casefold()
@@ -43,7 +43,7 @@ def validate_name(name: str) -> None:
 
 class UserManager(auth.UserManager["User"]):
     def named(self, name: str) -> "models.QuerySet[User]":
-        return self.filter(folded_name=fold_name(name))
+        return self.filter(folded_name=fold_username(name))
 
     def clean_name(self, name: str) -> str:
         """Return the name as it would be stored, or raise ValidationError."""
@@ -65,7 +65,7 @@ class User(auth.AbstractUser):
         app_label = "accounts"
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.folded_name = fold_name(self.username)
+        self.folded_name = fold_username(self.username)
         super().save(*args, **kwargs)
 
 

@@ -50,12 +50,12 @@ class Card:
         return self.character is None or self.character.seat.npc
 
     @property
-    def count_down(self) -> int:
+    def down_count(self) -> int:
         return sum(each.kit.is_down for each in self.combatants)
 
     @property
     def is_down(self) -> bool:
-        return self.count_down == len(self.combatants)
+        return self.down_count == len(self.combatants)
 
 
 def make_block_key(pk: int) -> str:

@@ -10,7 +10,7 @@ from characters.models import Encounter, Fight, Member, StatBlock
 from characters.models.fights import MOST_ENCOUNTER_NPCS, MOST_ENCOUNTERS, MOST_ON_SCREEN
 from characters.services.combatants import change_fight, make_block_key
 from characters.services.seats import campaign_characters
-from characters.services.turn_order import enter_order, leave_order, stop
+from characters.services.turn_order import enter_order, leave_order, reset_fight
 from rulesets.core import limits
 from rulesets.core.play.stat_blocks import BlockStats
 
@@ -48,7 +48,7 @@ def delete_encounter(gm: Member, encounter: int) -> None:
         found.delete()
 
 
-def bring_on(gm: Member, encounter: int, fresh: bool = False) -> None:
+def bring_encounter(gm: Member, encounter: int, fresh: bool = False) -> None:
     """Put an encounter on the screen, and into any fight. `fresh` first restores its stat blocks."""
     with change_fight(gm.campaign) as fight:
         found = _get_encounter(gm, encounter)
@@ -62,7 +62,7 @@ def bring_on(gm: Member, encounter: int, fresh: bool = False) -> None:
         enter_order(gm, fight, _list_keys(found))
 
 
-def clear(gm: Member, encounter: int) -> None:
+def clear_encounter(gm: Member, encounter: int) -> None:
     """Take an encounter off the screen, as it stands. A fight ends with the last of its NPCs."""
     with change_fight(gm.campaign) as fight:
         _clear(gm, fight, _get_encounter(gm, encounter))
@@ -143,7 +143,7 @@ def _clear(gm: Member, fight: Fight, encounter: Encounter) -> None:
     encounter.save(update_fields=["on_screen"])
     party = campaign_characters(gm.campaign).filter(seat__npc=False).values_list("pk", flat=True)
     if set(fight.keys) <= {str(pk) for pk in party}:
-        stop(fight)
+        reset_fight(fight)
 
 
 def _list_keys(encounter: Encounter) -> list[str]:

@@ -17,7 +17,7 @@ from characters.services.advancement import GRANTED, strip_reason
 from characters.services.combatants import change_fight, party_on_screen
 from characters.services.history import GIFT, PLAN
 from characters.services.play_state import build_kit
-from characters.services.turn_order import stop
+from characters.services.turn_order import reset_fight
 from rulesets.core import limits
 from rulesets.core.validation import FrozenModel
 
@@ -58,7 +58,7 @@ def end_session(gm: Member, notes: str = "", gm_notes: str = "") -> None:
         session = _get_latest(gm)
         session.ended_at = session.ended_at or timezone.now()
         _append_notes(session, notes=notes, gm_notes=gm_notes)
-        stop(fight)
+        reset_fight(fight)
 
 
 def resume_session(gm: Member) -> None:

@@ -107,7 +107,7 @@ def save_player_edit(
     rolls = _check_policy(character, judged, dice)
     if label:
         after = undo.build_state(judged.file, character.portrait_tag)
-        character.undo = undo.record(character.undo, undo.get_state(character), after, label, origin)
+        character.undo = undo.record_change(character.undo, undo.get_state(character), after, label, origin)
     character.undo = undo.forget_choices(character.undo, dice.cleared_choices)
     _store(character, judged, by=by, event=event, step=step, rolls=rolls)
 
@@ -142,7 +142,7 @@ def changing_portrait(character: Character, label: str) -> Iterator[None]:
     """Let Undo take back whatever the block does to the portrait."""
     before = undo.get_state(character)
     yield
-    character.undo = undo.record(character.undo, before, undo.get_state(character), label, undo.NO_ORIGIN)
+    character.undo = undo.record_change(character.undo, before, undo.get_state(character), label, undo.NO_ORIGIN)
     character.save(update_fields=["undo"])
 
 

@@ -46,7 +46,7 @@ class NavItem:
     errors: list[Problem]
 
 
-def list_steps(character: Character, evaluation: Evaluation) -> list[NavItem]:
+def list_nav_items(character: Character, evaluation: Evaluation) -> list[NavItem]:
     """List the steps in order, then the review, and last the rulings."""
     steps = [step for step in evaluation.steps.values() if step.advance is None]
     steps[-1:-1] = _merge_advances(character, career.list_steps(evaluation))

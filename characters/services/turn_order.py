@@ -75,10 +75,10 @@ def start_fight(gm: Member) -> None:
 
 def end_fight(gm: Member) -> None:
     with change_fight(gm.campaign) as fight:
-        stop(fight)
+        reset_fight(fight)
 
 
-def stop(fight: Fight) -> None:
+def reset_fight(fight: Fight) -> None:
     fight.token = ""
     fight.round = 0
     fight.order = []
@@ -114,7 +114,7 @@ def leave_order(campaign: Campaign, fight: Fight, keys: Collection[str]) -> None
         _pass_turn(campaign, fight, 1, without=keys)
     fight.order = [place for place in fight.order if place["key"] not in keys]
     if not fight.order:
-        stop(fight)
+        reset_fight(fight)
 
 
 def join_order(gm: Member, who: str) -> None:

@@ -57,7 +57,7 @@ def get_state(character: Character) -> State:
     return build_state(character.file, character.portrait_tag)
 
 
-def record(changes: list[Change], before: State, after: State, label: str, origin: Origin) -> list[Change]:
+def record_change(changes: list[Change], before: State, after: State, label: str, origin: Origin) -> list[Change]:
     """Return the list with a new change at its end, or with its last one extended by the same burst of typing."""
     if origin.burst and changes and changes[-1]["burst"] == origin.burst and can_reverse(changes[-1], before):
         before = build_reversed_state(changes[-1], before)

@@ -28,7 +28,7 @@ class LinkPreview(NamedTuple):
     picture_size: tuple[int, int] = SIZE
 
 
-def build_character_card(character: Character) -> PreviewCard:
+def build_share_card(character: Character) -> PreviewCard:
     game = character.game
     return PreviewCard(str(character), character.evaluation.sheet.tagline, game.name, game.id)
 
@@ -42,7 +42,7 @@ def preview_site(request: HttpRequest, title: str = SITE_CARD.title, summary: st
 
 
 def preview_character(request: HttpRequest, character: Character) -> LinkPreview:
-    card = build_character_card(character)
+    card = build_share_card(character)
     # A chat program keeps a picture by its address, so the address changes with the picture.
     picture = f"{reverse('shared_picture', args=[character.share_token])}?{fingerprint([card, character.portrait_tag])}"
     return _build_preview(request, card.title, " · ".join(filter(None, (card.subtitle, card.heading))), picture)

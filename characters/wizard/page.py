@@ -10,7 +10,7 @@ from characters.models import Character, Seat
 from characters.services import portraits
 from characters.services.approval import fingerprint_answers, get_approval
 from characters.services.dice import DiceLog
-from characters.services.steps import REVIEW, NavItem, get_step, list_steps
+from characters.services.steps import REVIEW, NavItem, get_step, list_nav_items
 from characters.services.undo import Change, find_redo, find_undo
 from characters.ui.markup import describe_balance
 from characters.wizard.advice import PitfallDisplay, list_warnings
@@ -90,7 +90,7 @@ class WizardPage:
 
     @cached_property
     def nav_items(self) -> list[NavItem]:
-        return list_steps(self.character, self.evaluation)
+        return list_nav_items(self.character, self.evaluation)
 
     @cached_property
     def current(self) -> NavItem:

@@ -15,7 +15,7 @@ from characters.models import Character, Member, Seat
 from characters.services.access import get_member
 from characters.services.approval import Approval, get_approval
 from characters.services.seats import UNNAMED_DRAFT, visible_characters
-from characters.services.steps import list_steps
+from characters.services.steps import list_nav_items
 from characters.services.topics import list_campaign_topics
 from characters.ui.decorators import read_only
 from characters.ui.fragments import render_fragment
@@ -35,7 +35,7 @@ class RosterRow:
 
     @property
     def progress(self) -> tuple[int, int]:
-        steps = list_steps(self.character, self.character.evaluation)[:-2]
+        steps = list_nav_items(self.character, self.character.evaluation)[:-2]
         return sum(step.state == "done" for step in steps), len(steps)
 
     @property

@@ -18,7 +18,7 @@ from characters.services.access import get_access, get_shared_character
 from characters.services.export_formats import MOST_ZOOM, Crop
 from characters.services.saving import changing_portrait
 from characters.ui.decorators import form_page, once, read_only
-from characters.ui.link_previews import build_character_card, picture_response
+from characters.ui.link_previews import build_share_card, picture_response
 
 
 @require_safe
@@ -39,7 +39,7 @@ def shared_portrait(request: HttpRequest, token: str) -> HttpResponse:
 def shared_picture(request: HttpRequest, token: str) -> HttpResponse:
     """Serve the picture that a chat program shows beside the share link."""
     character = get_shared_character(token)
-    return picture_response(build_character_card(character), portraits.load_portrait(character))
+    return picture_response(build_share_card(character), portraits.load_portrait(character))
 
 
 @require_safe
