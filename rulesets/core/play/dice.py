@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from rulesets.core.dice import Dice as Dice
+from rulesets.core.dice import Dice as Dice  # Games written for the first release import it from here.
 from rulesets.core.dice import Face
 from rulesets.core.validation import FrozenModel
 from rulesets.core.words import signed
