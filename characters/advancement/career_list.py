@@ -17,6 +17,8 @@ from rulesets.core.words import Amount
 
 
 class CareerLine(NamedTuple):
+    """One line of the ledger, with the balance after it."""
+
     what: str
     amount: Amount
     balance: Amount
@@ -24,6 +26,8 @@ class CareerLine(NamedTuple):
 
 
 class CareerEntry(NamedTuple):
+    """One advance as the Career page lists it."""
+
     step: Step
     number: int
     grant: CharacterVersion | None

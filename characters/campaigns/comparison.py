@@ -14,6 +14,8 @@ MOST_NAMED = 40
 
 @dataclass
 class Comparison:
+    """A table with a row for each character and a column for each value."""
+
     columns: dict[str, str]
     """The name of each column, by its value key."""
     rows: list[tuple[Character, list[Amount | None]]]

@@ -33,6 +33,8 @@ logger = logging.getLogger(__name__)
 
 
 class StorageFault(NamedTuple):
+    """The answer to a write that the disk or the database would not take."""
+
     status: int
     message: str
     headers: dict[str, str]
@@ -121,6 +123,8 @@ def answer_fault(request: HttpRequest, error: Exception) -> HttpResponse | None:
 
 
 class StorageFaultMiddleware(MiddlewareMixin):
+    """Answers a view's storage fault with its reason, where Django would answer 500."""
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return answer_fault(request, error)
 

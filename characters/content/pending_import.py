@@ -14,6 +14,8 @@ from rulesets.core.packs.names import PackLibrary
 
 @dataclass
 class PreviewRow:
+    """One entry of a pack, beside any that it would overwrite."""
+
     before: EntryDisplay | None
     after: EntryDisplay
 

@@ -54,6 +54,8 @@ class UserManager(auth.UserManager["User"]):
 
 
 class User(auth.AbstractUser):
+    """An account. Two names are the same if their `folded_name` is."""
+
     username = models.CharField("name", max_length=LONGEST_NAME, unique=True, validators=[validate_name])
     folded_name = models.TextField(unique=True, editable=False)
 
@@ -83,6 +85,8 @@ class SignUpLink(models.Model):
 
 
 class ApiToken(models.Model):
+    """A program's access to one user's account. Only a digest of its secret is kept."""
+
     user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=limits.LINE)
     digest = models.CharField(max_length=64, unique=True)

@@ -26,6 +26,8 @@ def new_invitation() -> str:
 
 
 class Campaign(models.Model):
+    """One group's game, with the rules that its GM has set."""
+
     class Rerolls(models.TextChoices):
         FREE = "free", "Free"
         REQUEST = "request", "By request"
@@ -112,6 +114,8 @@ class CampaignContent(models.Model):
 
 
 class ParsedContent(NamedTuple):
+    """A campaign's entries as a process caches them, with the `content_tag` that they were read under."""
+
     tag: str
     by_kind: Mapping[str, Mapping[str, Entry]]
     size: int
@@ -142,6 +146,8 @@ def _load_entries(campaign: uuid.UUID, tag: str) -> Mapping[str, Mapping[str, En
 
 
 class Member(models.Model):
+    """A person's place in a campaign. A character's place is a `Seat`."""
+
     class Role(models.TextChoices):
         OWNER = "owner", "GM"
         GM = "gm", "Co-GM"

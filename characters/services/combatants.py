@@ -26,6 +26,8 @@ GONE = "One of those is no longer in play here."
 
 @dataclass
 class Combatant:
+    """A character, or the copy of a stat block that has this `number`."""
+
     key: str
     name: str
     kit: BaseKit
@@ -34,6 +36,8 @@ class Combatant:
 
 @dataclass
 class Card:
+    """A character or a stat block on the GM's screen. It takes one place in the turn order."""
+
     key: str
     name: str
     combatants: list[Combatant]

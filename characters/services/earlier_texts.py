@@ -23,6 +23,8 @@ GIVER = "giver:"
 
 
 class Replacement(NamedTuple):
+    """One text before and after a save."""
+
     key: str
     label: str
     old: str

@@ -26,6 +26,8 @@ HEADINGS = {"award": "Awards", "loot": "Loot", "change": "Changes"}
 
 
 class DigestLine(FrozenModel):
+    """One thing that happened to a character during a session."""
+
     kind: Literal["award", "loot", "change"]
     name: str
     text: str

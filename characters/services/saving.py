@@ -48,6 +48,8 @@ class NewDice:
 
 
 class _Judged(NamedTuple):
+    """A file that has been evaluated and is ready to store."""
+
     evaluation: Evaluation
     document: CharacterData
     """The file with a copy of every entry that it uses."""
@@ -209,6 +211,7 @@ def require_legal(evaluation: Evaluation) -> None:
 
 
 def _judge(character: Character, document: CharacterData, step: str | None = None) -> _Judged:
+    """Evaluate a file as this character's, and refuse one that is too large to store."""
     return _make_storable(_evaluate_in_place(character, document, step))
 
 

@@ -33,6 +33,8 @@ MOST_IN_ORDER = 100
 
 
 class OrderLine(NamedTuple):
+    """One line of the turn order as it is shown."""
+
     card: Card
     initiative: int | None
     has_turn: bool
@@ -79,6 +81,7 @@ def end_fight(gm: Member) -> None:
 
 
 def reset_fight(fight: Fight) -> None:
+    """End a fight that the caller has locked, and empty its order."""
     fight.token = ""
     fight.round = 0
     fight.order = []

@@ -32,6 +32,8 @@ NO_ORIGIN = Origin()
 
 
 class Change(TypedDict):
+    """One edit that can be undone or, once it is `undone`, redone."""
+
     id: int
     """When it was made or last reversed, so a button that names an older state of it finds nothing."""
     label: str

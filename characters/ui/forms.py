@@ -38,6 +38,8 @@ def build_form_part(form_class: Callable[..., Form], subject: Any, request: Http
 
 
 class AdjustmentForm(forms.Form):
+    """Adds an adjustment to a character, or removes one."""
+
     prefix = "adjust"
 
     key = forms.ChoiceField(label="Number")

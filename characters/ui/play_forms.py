@@ -34,10 +34,14 @@ class ActionForm(forms.Form):
 
 
 class KeyForm(ActionForm):
+    """An action on the one thing that `key` names."""
+
     key = forms.CharField(label="Choice", strip=False)
 
 
 class SignedForm(ActionForm):
+    """An amount with a minus and a plus button. Without an amount, they change by 1."""
+
     sign = forms.TypedChoiceField(choices=[(-1, "Less"), (1, "More")], coerce=int)
     amount: forms.Field = forms.IntegerField(required=False, min_value=1)
 
@@ -52,6 +56,8 @@ class CountForm(KeyForm, SignedForm):
 
 
 class DiceForm(ActionForm):
+    """A roll of dice that the player types or picks."""
+
     dice = forms.CharField(required=False)
     die = forms.CharField(required=False, help_text="A button for one die, which overrides the box.")
     label = forms.CharField(required=False)

@@ -173,6 +173,8 @@ def list_gifts(tier: Tier, higher: Tier) -> list[str]:
 
 
 class Raisable(NamedTuple):
+    """A stat or skill that a fix could raise."""
+
     question: Ranks
     option: Option
 

@@ -25,6 +25,8 @@ LABELS = (
 
 
 class Tier(NamedTuple):
+    """A rank of importance, the least CP that it takes, and all that it gives."""
+
     cp: int
     name: str
     hero_level: int

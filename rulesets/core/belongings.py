@@ -32,6 +32,8 @@ Money = Annotated[Decimal, Field(ge=-MOST_MONEY, le=MOST_MONEY, decimal_places=4
 
 
 class Item(FrozenModel):
+    """What play has changed of one line of the inventory."""
+
     name: Label
     detail: Remark = ""
     count: Delta = 0
@@ -43,6 +45,8 @@ class Item(FrozenModel):
 
 
 class Belongings(FrozenModel):
+    """All that play has changed of the purse and the inventory."""
+
     money: Money = Decimal(0)
     """The money gained in play, less the money spent."""
     items: Annotated[dict[Key, Item], Field(max_length=MOST_ITEMS)] = {}

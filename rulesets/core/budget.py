@@ -1,3 +1,5 @@
+"""The points or money that questions draw on."""
+
 from dataclasses import dataclass, field
 
 from rulesets.core.words import Amount, counted, figure, plural

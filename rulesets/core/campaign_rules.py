@@ -16,6 +16,8 @@ COMMON_RULES = {
 
 @dataclass(frozen=True, eq=False)
 class CampaignRules:
+    """A campaign's rules for one character. The defaults are those outside a campaign."""
+
     rulings: Mapping[str, Any] | None = None
     """They replace the file's own. None where the player sets them."""
     entries: Mapping[str, Mapping[str, Entry]] = field(default_factory=dict)

@@ -61,6 +61,8 @@ class DiceGroup(NamedTuple):
 
 
 class Face(NamedTuple):
+    """One face that a die showed, and whether the total counts it."""
+
     shown: int
     counts: bool
     sign: int

@@ -26,6 +26,8 @@ EXCERPT = 80
 
 
 class Difference(NamedTuple):
+    """One thing that differs, with both sides in words. A side that has nothing is `NOTHING`."""
+
     kind: Literal["choice", "words", "rule", "number"]
     """"words" is writing that no rule reads, and "number" follows from the others."""
     label: str

@@ -1,3 +1,5 @@
+"""What the rules report about a character."""
+
 from dataclasses import dataclass, field
 from typing import Literal
 

@@ -22,6 +22,8 @@ ADVANCE_STEP = "advance-"
 
 @dataclass(slots=True)
 class Option:
+    """One thing on offer in a question, as the wizard shows it."""
+
     id: str
     name: str
     text: str = ""
@@ -84,6 +86,8 @@ class Display(TypedDict, total=False):
 
 @dataclass(slots=True)
 class Question:
+    """One thing that the rules ask. Its key addresses the answer in the file."""
+
     key: str
     label: str
     _: KW_ONLY
@@ -99,6 +103,8 @@ class Question:
 
 @dataclass(slots=True, kw_only=True)
 class Text(Question):
+    """A line of text, or with `long` several paragraphs."""
+
     long: bool = False
     required: bool = False
     private: bool = False
@@ -287,6 +293,8 @@ class DiceQuestion(Question):
 
 
 class Meter(NamedTuple):
+    """A bar that shows progress, such as the way to the next tier."""
+
     label: str
     value: int
     total: int
@@ -295,6 +303,8 @@ class Meter(NamedTuple):
 
 @dataclass(slots=True)
 class Step:
+    """One page of the wizard, or one advance."""
+
     key: str
     title: str
     help: str = ""

@@ -11,6 +11,8 @@ Decision = str | int | bool
 
 @dataclass(frozen=True)
 class Ruling:
+    """A point on which the book is unclear. `why` says so to the table, and `build.rulings[key]` is its decision."""
+
     key: str
     label: str
     why: str

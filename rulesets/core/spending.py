@@ -14,6 +14,8 @@ from rulesets.core.words import Amount
 
 
 class BuildChange(Enum):
+    """What a player has done to a build, which decides whether its approval holds."""
+
     NONE = auto()
     """Only words have changed, or what the GM decides: awards, adjustments, rulings and the campaign's entries."""
     SPENDING = auto()

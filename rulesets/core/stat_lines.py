@@ -27,6 +27,8 @@ LOOSE_TERM = re.compile(r"[-+x×*]\s*[0-9]+", re.IGNORECASE)
 
 
 class StatedDice(NamedTuple):
+    """One part of a stat line that mentions dice."""
+
     text: str
     dice: Dice | None
     """It is None if they cannot be read whole, such as "2d6+STR" or "1d4 per level"."""

@@ -40,6 +40,8 @@ EXPECTED = {
 
 
 class FrozenModel(BaseModel):
+    """An immutable model that refuses unknown keys, and leaves its defaults out of its JSON."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     def as_json(self) -> dict[str, Any]:

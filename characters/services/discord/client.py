@@ -23,6 +23,8 @@ LONGEST_WAIT_SECONDS = 3600.0
 
 
 class Verdict(Enum):
+    """How one request to Discord ended."""
+
     POSTED = auto()
     LIMITED = auto()
     """It came too soon, and was not posted."""

@@ -28,6 +28,8 @@ logger = logging.getLogger(__name__)
 
 
 class Waiting(NamedTuple):
+    """A message in the queue, with the time at which it joined."""
+
     message: Message
     since: float
 
