@@ -1,6 +1,8 @@
 """Settings that environment variables decide. A wrong value stops the program with the reason."""
 
 import os
+from ipaddress import ip_address
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import environ
@@ -8,6 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 
 DEFAULT_PORTS = {"http": "80", "https": "443"}
+LOCAL_DOMAINS = (".localhost", ".local", ".lan", ".internal", ".home.arpa")
 
 
 class PublicAddress(NamedTuple):
@@ -16,6 +19,16 @@ class PublicAddress(NamedTuple):
     url: str = ""
     host: str = ""
     secure: bool = False
+
+    @property
+    def is_on_the_internet(self) -> bool:
+        """Whether strangers may reach it. Only plain HTTP on a local network, as `--lan` gives, is taken to be safe."""
+        if self.secure:
+            return True
+        try:
+            return ip_address(self.host.strip("[]")).is_global
+        except ValueError:
+            return "." in self.host and not self.host.endswith(LOCAL_DOMAINS)
 
 
 def read_public_address() -> PublicAddress:
@@ -46,6 +59,11 @@ def read_number(name: str, *, default: int, least: int = 0) -> int:
     return int(given)
 
 
+def read_folder(name: str) -> Path | None:
+    given = os.environ.get(name)
+    return Path(given).expanduser().absolute() if given else None
+
+
 def read_mail_settings() -> dict[str, Any]:
     url = os.environ.get("EMAIL_URL")
     if not url:
@@ -54,4 +72,7 @@ def read_mail_settings() -> dict[str, Any]:
         found: dict[str, Any] = environ.Env.email_url_config(url)
     except (ImproperlyConfigured, ValueError):
         raise SystemExit("EMAIL_URL must look like smtp+tls://USER:PASSWORD@HOST:587.") from None
+    # Django would use port 25 whatever the scheme.
+    if found.get("EMAIL_USE_SSL") or found.get("EMAIL_USE_TLS"):
+        found["EMAIL_PORT"] = found["EMAIL_PORT"] or (465 if found.get("EMAIL_USE_SSL") else 587)
     return {name: value for name, value in found.items() if name.startswith("EMAIL_") and value}

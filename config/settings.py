@@ -95,7 +95,8 @@ DATABASES: dict[str, dict[str, Any]] = {
             # Taking the write lock at BEGIN makes writers queue; taking it halfway through makes one of them fail.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL",
+            # Without fullfsync, macOS leaves a synced write in the drive's cache. Other systems ignore it.
+            "init_command": "PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL",
         },
     }
 }
@@ -105,6 +106,10 @@ if _database_url:
     DATABASES["default"] = postgresql.parse_database_url(_database_url)
     SECRET_KEY = postgresql.load_secret_key(DATABASES["default"])
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+BACKUPS_DIR = environment.read_folder("MUSTERBOOK_BACKUPS") or DATA_DIR / "backups"
+SECOND_BACKUPS_DIR = environment.read_folder("MUSTERBOOK_SECOND_BACKUPS")
+BACKS_UP_DAILY = environment.read_choice("MUSTERBOOK_DAILY_BACKUPS", "on", "off") == "on"
 
 # allauth counts sign-ins in the cache, so every worker has to see the same one.
 CACHES = {
@@ -217,7 +222,8 @@ ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "email_address"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
-SIGN_UP_IS_OPEN = environment.read_choice("MUSTERBOOK_SIGN_UP", "open", "invitation") == "open"
+_sign_up_choices = ("invitation", "open") if _public.is_on_the_internet else ("open", "invitation")
+SIGN_UP_IS_OPEN = environment.read_choice("MUSTERBOOK_SIGN_UP", *_sign_up_choices) == "open"
 
 RATES_APPLY = environment.read_choice("MUSTERBOOK_RATES", "on", "off") == "on"
 # A whole table of players may share one address, and each of them may mistype.

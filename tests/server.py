@@ -42,10 +42,11 @@ def environment(data, env=None):
     return os.environ | env
 
 
-def musterbook(data, *arguments, env=None):
+def musterbook(data, *arguments, env=None, typed=""):
     """Run a command to its end."""
     command = [MUSTERBOOK, *map(str, arguments)]
-    return subprocess.run(command, env=environment(data, env), capture_output=True, text=True, timeout=PATIENCE)
+    env = environment(data, env)
+    return subprocess.run(command, env=env, input=typed, capture_output=True, text=True, timeout=PATIENCE)
 
 
 def run_command(arguments):

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -17,6 +19,16 @@ Handler = Callable[[HttpRequest], HttpResponse]
 def build_public_url(request: HttpRequest, path: str) -> str:
     """Return an address to give to somebody else. The one that this visitor used may work only on their machine."""
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def is_loopback_url(url: str) -> bool:
+    """Tell whether an address leads whoever follows it to their own device, and so is of no use to anybody else."""
+    host = urlsplit(url).hostname or ""
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return f".{host}".rstrip(".").endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
 
 
 def make_file_stem(name: str) -> str:

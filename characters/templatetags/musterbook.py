@@ -12,6 +12,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
 
+from characters.common.http import is_loopback_url
 from characters.content.updates import EntryUpdate, find_updates
 from characters.models import Character, Member
 from characters.services.advancement import describe_waiting
@@ -33,6 +34,7 @@ register.filter("counted", words.counted)
 register.filter("plural", words.plural)
 register.filter("source_tag", source_tag)
 register.filter("to_spend", describe_waiting)
+register.filter("is_loopback", is_loopback_url)
 register.filter("with_terms", with_terms)
 register.simple_tag(term_definitions, name="term_definitions")
 register.simple_tag(render_example_sheet, name="example_sheet")

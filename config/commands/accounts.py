@@ -1,8 +1,9 @@
 """The commands that make accounts and the links that let people in."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option, Typer
+from typer import Abort, Option, Typer, confirm
 
 from config.startup import start_with_database
 
@@ -16,7 +17,9 @@ app = Typer()
 
 @app.command()
 def admin(
-    name: str, remove: Annotated[bool, Option("--remove", description="Make it an ordinary account again.")] = False
+    name: str,
+    remove: Annotated[bool, Option("--remove", description="Make it an ordinary account again.")] = False,
+    yes: Annotated[bool, Option("--yes", description="Promote an existing account without asking.")] = False,
 ) -> None:
     """Make an account an administrator. The account is created if there is none."""
     start_with_database()
@@ -26,9 +29,11 @@ def admin(
 
     if remove or User.objects.named(name).exists():
         user = _find_account(name)
+        if not (remove or yes or (user.is_superuser and user.is_active)):
+            _confirm_promotion(user)
         user.is_superuser = not remove
         user.is_active |= user.is_superuser
-        user.save()
+        user.save(update_fields=["is_superuser", "is_active"])
         role = "an administrator" if user.is_superuser else "an ordinary account"
         print(f"{user}, who signed up on {user.date_joined:%Y-%m-%d}, is now {role}.")
         return
@@ -76,6 +81,19 @@ def demo() -> None:
     print(f"  Name: {DEMO_ACCOUNT}\n  Password: {password}")
 
 
+def _confirm_promotion(user: "User") -> None:
+    """Stop unless the host knows the account, as a stranger may have signed up under the host's name."""
+    print(f"There is already an account named {user}{'' if user.is_active else ', which is deactivated'}.")
+    print(f"  Signed up: {user.date_joined:%Y-%m-%d %H:%M} UTC")
+    print(f"  Last signed in: {f'{user.last_login:%Y-%m-%d %H:%M} UTC' if user.last_login else 'never'}")
+    print(f"  Characters: {user.characters.count()}")
+    print("Whoever made it knows its password, and an administrator can get into every ordinary account.")
+    with suppress(Abort):
+        if confirm(f"Make {user} an administrator?"):
+            return
+    raise SystemExit("Nothing was changed. If the account is not yours, choose another name. --yes skips the question.")
+
+
 def _find_account(name: str) -> "User":
     from characters.models import User
 
@@ -92,8 +110,12 @@ def _print_reset_link(user: "User") -> None:
 
 
 def _print_link(heading: str, path: str) -> None:
-    from django.conf import settings
+    from characters.common.http import is_loopback_url
+    from config.server.address import find_address
 
-    print(f"{heading}\n{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{path}")
-    if not settings.PUBLIC_URL:
-        print("If the server is at another address, change the start of the link, or set MUSTERBOOK_URL.")
+    address = find_address()
+    print(f"{heading}\n{address or 'http://127.0.0.1:8000'}{path}")
+    if not address:
+        print("Start `musterbook serve` first. If you give it another port, change the link to match.")
+    elif is_loopback_url(address):
+        print("It works only on this computer. For other people, serve with --lan or set MUSTERBOOK_URL.")

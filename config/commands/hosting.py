@@ -22,6 +22,7 @@ def serve(
     no_browser: Annotated[bool, Option("--no-browser", description="Do not open the site in a browser.")] = False,
 ) -> None:
     """Start the web server."""
+    from config.server.address import remember_address
     from config.server.desktop import is_on_a_desktop
     from config.server.lan import adopt_lan_address
     from config.server.prepare import prepare_installation
@@ -40,6 +41,7 @@ def serve(
         adopt_lan_address(port, lan_address)
     require_free_port(host, port)
     prepare_installation()
+    remember_address(host, port)
     run_server(host, port, workers=workers, lan=lan, open_browser=open_browser)
 
 

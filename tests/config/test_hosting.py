@@ -48,7 +48,7 @@ print(json.dumps({
 
 @pytest.mark.slow
 def test_the_public_address_alone_secures_the_site(tmp_path):
-    assert json.loads(python(tmp_path, BEHIND_A_PROXY, PUBLIC)) == {
+    assert json.loads(python(tmp_path, BEHIND_A_PROXY, PUBLIC | {"MUSTERBOOK_SIGN_UP": "open"})) == {
         "hsts": "max-age=31536000",
         "client": "203.0.113.9",
         "posts": [403, 302],
@@ -87,6 +87,35 @@ def test_an_address_that_cannot_work_is_refused(monkeypatch, given):
 )
 def test_a_mistyped_setting_stops_the_program(tmp_path, name):
     assert name in refused(musterbook(tmp_path, "invite", env={name: "mysql://invite"}))
+
+
+@pytest.mark.parametrize(
+    ("given", "on_the_internet"),
+    [
+        *((url, True) for url in ["https://a.example", "http://a.example:81", "https://10.0.0.2", "http://9.8.7.6"]),
+        *((url, False) for url in ["", "http://192.168.1.5:8000", "http://[fd00::1]", "http://pi.local", "http://pi"]),
+    ],
+)
+def test_only_plain_http_on_a_local_network_is_off_the_internet(monkeypatch, given, on_the_internet):
+    monkeypatch.setenv("MUSTERBOOK_URL", given)
+    assert from_environment.read_public_address().is_on_the_internet is on_the_internet
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("url", "is_open"), [("https://muster.example", False), ("http://192.168.1.5:8000", True)])
+def test_sign_up_is_by_invitation_by_default_on_the_internet(tmp_path, url, is_open):
+    command = [sys.executable, "-c", "from config import settings; print(settings.SIGN_UP_IS_OPEN)"]
+    printed = subprocess.check_output(command, env=environment(tmp_path, {"MUSTERBOOK_URL": url}), text=True)
+    assert printed.strip() == str(is_open)
+
+
+@pytest.mark.parametrize(
+    ("url", "port"),
+    [("smtp+ssl://m", 465), ("smtp+tls://m", 587), ("smtps://m", 587), ("smtp+ssl://m:2465", 2465), ("smtp://m", None)],
+)
+def test_a_mail_server_without_a_port_has_its_schemes(monkeypatch, url, port):
+    monkeypatch.setenv("EMAIL_URL", url)
+    assert from_environment.read_mail_settings().get("EMAIL_PORT") == port
 
 
 def test_the_database_address_is_read_as_postgresql_reads_it():

@@ -47,6 +47,7 @@ def test_writes_queue_and_are_durable():
             assert cursor.execute("SHOW synchronous_commit").fetchone() == ("on",)
         else:
             assert cursor.execute("PRAGMA synchronous").fetchone() == (2,)  # FULL
+            assert cursor.execute("PRAGMA fullfsync").fetchone() == (1,)
             assert cursor.execute("PRAGMA busy_timeout").fetchone() == (20_000,)
             assert connection.transaction_mode == "IMMEDIATE"
 

@@ -11,6 +11,7 @@ from django.shortcuts import redirect, render
 
 from characters.accounts import sign_up_links
 from characters.accounts.forms import SignUpForm
+from characters.models import User
 from characters.models.accounts import NAME_TAKEN
 from characters.ui.decorators import read_only
 
@@ -20,7 +21,7 @@ class SignUpView(SignupView):
         return sign_up_links.needs_no_link(self.request) or sign_up_links.find_remembered_link(self.request).exists()
 
     def closed(self) -> HttpResponse:
-        return render(self.request, "account/signup_closed.html", status=403)
+        return render(self.request, "account/signup_closed.html", {"is_empty": not User.objects.exists()}, status=403)
 
     def form_valid(self, form: SignUpForm) -> Any:
         try:

@@ -8,6 +8,7 @@ from typing import Any
 import segno
 from weasyprint import Document
 
+from characters.common.http import is_loopback_url
 from characters.sheets.paper.engine import lay_out
 from characters.sheets.paper.layout import TIGHT, make_band, plan_front_page
 from characters.sheets.paper.notes_area import measure_spare_room, stretch_notes_field
@@ -45,6 +46,7 @@ def lay_out_sheet(printed: Printed, paper: Paper, place: int = 1) -> list[Docume
         "portrait": make_portrait_url(printed),
         # As a picture the code is drawn at once. As an SVG it would be hundreds of strokes.
         "qr": segno.make_qr(printed.share_url).png_data_uri(scale=8, border=0) if printed.share_url else "",
+        "qr_is_loopback": is_loopback_url(printed.share_url),
         "stamp": _format_stamp(printed),
         "key_numbers": {line.name for line in evaluation.sheet.key_numbers},
         "unofficial": any(source_label(line.source) for section in sections for line in section.lines),

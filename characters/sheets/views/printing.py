@@ -71,16 +71,19 @@ def _save_options(request: HttpRequest, pk: UUID) -> HttpResponse:
 def options(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "see")
     offered = ALL_OPTIONS if access.is_owner_or_gm else PUBLIC_OPTIONS
-    return _render_options(request, sheet_context(access.character, access), offered)
+    return _render_options(request, access.character, access, offered)
 
 
 @login_not_required
 @read_only
 def shared_options(request: HttpRequest, token: str) -> HttpResponse:
-    return _render_options(request, sheet_context(get_shared_character(token), None), PUBLIC_OPTIONS)
+    return _render_options(request, get_shared_character(token), None, PUBLIC_OPTIONS)
 
 
-def _render_options(request: HttpRequest, context: dict[str, Any], offered: tuple[str, ...]) -> HttpResponse:
+def _render_options(
+    request: HttpRequest, character: Character, access: Access | None, offered: tuple[str, ...]
+) -> HttpResponse:
+    context = sheet_context(character, access) | {"share_url": get_share_url(request, character, access)}
     return render(request, "printing/options.html", context | {"form": PaperForm(offered, load_preference(request))})
 
 
@@ -122,4 +125,5 @@ def _render_text(request: HttpRequest, character: Character, access: Access | No
     paper = form.get_paper()
     printed = Printed(character.evaluation, share_url=get_share_url(request, character, access))
     texts = {"Plain text": blocks.plain_text(printed, paper), "Markdown": blocks.markdown(printed, paper)}
-    return render(request, "printing/text.html", sheet_context(character, access) | {"form": form, "texts": texts})
+    context = {"form": form, "texts": texts, "share_url": printed.share_url}
+    return render(request, "printing/text.html", sheet_context(character, access) | context)

@@ -26,6 +26,14 @@ def test_a_stranger_is_told_to_ask_for_an_invitation(client):
     assert not sign_up(client)
 
 
+def test_an_empty_server_tells_its_host_how_to_get_in(client):
+    assertContains(client.get(reverse("account_signup")), "musterbook admin YOURNAME", status_code=403)
+
+
+def test_a_server_with_accounts_points_to_the_gm(client, user):
+    assertContains(client.get(reverse("account_signup")), "Ask your GM", status_code=403)
+
+
 def test_a_link_admits_one_of_those_who_follow_it_and_gives_no_rights():
     link, first, second = sign_up_links.create_link(), Client(), Client()
     assert first.get(link).url == second.get(link).url == reverse("account_signup")

@@ -1,0 +1,25 @@
+"""How the automatic backups stand."""
+
+from django.db import models
+
+
+class BackupStatus(models.Model):
+    """The last automatic backup. There is one row, which all servers share, and only `config.backups` writes it."""
+
+    checked_at = models.DateTimeField(null=True, help_text="When a server last looked whether a backup was due.")
+    saved_at = models.DateTimeField(null=True)
+    name = models.TextField(blank=True, help_text="The file's name, which is the same in both folders.")
+    size = models.PositiveBigIntegerField(default=0)
+    fingerprint = models.CharField(max_length=64, blank=True, help_text="Of the data that the file holds.")
+    machine = models.TextField(blank=True, help_text="The host name of the machine that has the folders.")
+    folder = models.TextField(blank=True)
+    fault = models.TextField(blank=True, help_text="Why the last try to write to the folder failed, if it did.")
+    second_folder = models.TextField(blank=True)
+    second_fault = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.name or "No backup"
+
+    @classmethod
+    def load(cls) -> "BackupStatus":
+        return cls.objects.first() or cls(pk=1)
