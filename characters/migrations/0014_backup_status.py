@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("characters", "0012_fights"),
+        ("characters", "0013_imported_marks"),
     ]
 
     operations = [
