@@ -11,7 +11,7 @@ from django.forms.utils import ErrorDict
 
 from characters.ui.forms import MultilineField
 from rulesets.core import limits
-from rulesets.core.entries import ALL, Entry, Kind, Source
+from rulesets.core.entries import ALL, POOL_FIELDS, Entry, Kind, Source
 from rulesets.core.library import Library
 from rulesets.core.packs.cells import fold_name, parse_amount, parse_list
 from rulesets.core.packs.names import make_id
@@ -145,7 +145,7 @@ class EntryForm(forms.Form):
     def _add_pair_rows(self, name: str) -> list[Div]:
         key_label, amount_label, offered = PAIRS[name]
         saved = list(getattr(self.editing, name, {}).items())
-        is_unused = name in ("spends", "restores") and name not in self.kind.extras
+        is_unused = name in POOL_FIELDS and name not in self.kind.extras
         allowed = () if is_unused else self.library.allowed_keys(self.kind, name)
         keys = dict.fromkeys([*self.library.expand(allowed), *(key for key, _ in saved)])
         choices = [("", "Nothing"), *((key, self.library.label(key)) for key in keys)]
@@ -235,7 +235,7 @@ class EntryForm(forms.Form):
 
 
 def _build_amount_field(name: str, label: str, initial: int | str | None) -> forms.Field:
-    if name in ("spends", "restores"):
+    if name in POOL_FIELDS:
         text = None if initial is None else str(initial)
         return PoolAmountField(dice=name == "restores", label=label, required=False, initial=text)
     most = limits.AMOUNT if name == "requires" else limits.COUNT

@@ -40,6 +40,8 @@ REPLACEMENT = "-replacement"
 """In a file, this ends the id of an entry that replaces a Book entry."""
 KEYED_FIELDS = ("bonuses", "requires", "roll_bonuses")
 """These fields map value keys to numbers. With `attack`, they are all that can name an entry of another kind."""
+POOL_FIELDS = ("spends", "restores")
+"""These fields map pools to amounts, which need not be numbers."""
 USE_FIELDS = ("spends", "restores", "uses", "roll_bonuses", "attack", "carries")
 """The fields that say how an entry is used in play. They change no value, and older copies of an entry lack them."""
 

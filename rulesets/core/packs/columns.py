@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from rulesets.core import limits
-from rulesets.core.entries import Entry, Kind
+from rulesets.core.entries import KEYED_FIELDS, Entry, Kind
 from rulesets.core.game import Game
 from rulesets.core.words import list_choices, plural
 
 FIELDS = tuple(name for name in Entry.model_fields if name != "source")
-PAIR_FIELDS = ("bonuses", "requires", "choose", "roll_bonuses")
+PAIR_FIELDS = (*KEYED_FIELDS, "choose")
 """These fields map names to numbers."""
-POOL_FIELDS = ("spends", "restores")
-"""These fields map pools to amounts, which need not be numbers."""
 
 
 @dataclass(frozen=True)

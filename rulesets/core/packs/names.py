@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from rulesets.core import limits
-from rulesets.core.entries import ANY_POOL, Entry, Kind
+from rulesets.core.entries import ANY_POOL, POOL_FIELDS, Entry, Kind
 from rulesets.core.game import Game
 from rulesets.core.library import Library
 from rulesets.core.packs.cells import CellError, KeyLookup, fold_name
@@ -88,7 +88,7 @@ class PackLibrary(Library):
             return _index_labels([{key: entry.name for key, entry in self[kind_id].items()}], self.renamed[kind_id])
         if field in kind.options:
             return _index_labels([kind.options[field]], {})
-        if field in ("spends", "restores"):
+        if field in POOL_FIELDS:
             return self._find_pool
         families = self.game.families
         groups = (getattr(kind, field), self.game.labels, [f"{family}:" for family in families])

@@ -6,11 +6,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from rulesets.core import limits
-from rulesets.core.entries import Entry, Kind
+from rulesets.core.entries import POOL_FIELDS, Entry, Kind
 from rulesets.core.game import Game
 from rulesets.core.packs import cells
 from rulesets.core.packs.cells import CellError, CostParser, fold_name
-from rulesets.core.packs.columns import PAIR_FIELDS, POOL_FIELDS, list_columns
+from rulesets.core.packs.columns import PAIR_FIELDS, list_columns
 from rulesets.core.packs.files import read_raw_entries
 from rulesets.core.packs.kinds import find_likely_kinds
 from rulesets.core.packs.names import EntryIndex, PackLibrary, expand_abbreviation, find_kind, make_id

@@ -10,10 +10,10 @@ from typing import Any, Literal
 
 from rulesets.core import limits
 from rulesets.core.character import FORMAT
-from rulesets.core.entries import Entry, Kind
+from rulesets.core.entries import POOL_FIELDS, Entry, Kind
 from rulesets.core.game import Game
 from rulesets.core.packs.cells import CellError, escape_formulas, parse_number, parse_pairs
-from rulesets.core.packs.columns import FIELDS, PAIR_FIELDS, POOL_FIELDS, list_columns
+from rulesets.core.packs.columns import FIELDS, PAIR_FIELDS, list_columns
 from rulesets.core.packs.names import PackLibrary
 
 TableFormat = Literal["csv", "xlsx"]
