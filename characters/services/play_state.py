@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from characters.models import Character, Member, PlayEvent, PlayRecord
+from characters.models import Character, Fight, Member, PlayEvent, PlayRecord
 from characters.services.access import Access
 from rulesets.core.play.kit import Kit
 from rulesets.core.play.outcomes import chances_for
@@ -95,6 +95,17 @@ def may_undo(access: Access, event: PlayEvent) -> bool:
     return access.can_grant or not event.reset
 
 
+def find_roll_use(event: PlayEvent) -> str:
+    """Say what has been built on a roll and so bars its undo: a hit, a refund or the turn order. Return "" if none."""
+    if event.result is None or event.campaign_id is None:
+        return ""
+    fight = Fight.objects.filter(campaign=event.campaign_id).first()
+    if fight and fight.is_ordered_by(str(event.character_id), event.result):
+        return "the turn order has been set by it"
+    later = PlayEvent.objects.filter(campaign=event.campaign_id, pk__gt=event.pk)
+    return "the GM has already applied the roll" if later.filter(answers=event.pk, undone=False).exists() else ""
+
+
 class RecentActivity:
     """The end of the log on a character's sheet, with the second chances and the undo that it leaves open.
 
@@ -111,13 +122,13 @@ class RecentActivity:
         self.typed_dice = next((str(each.result.dice) for each in own if each.result and each.result.typed), "")
 
     def _find_undo(self, access: Access, own: list[PlayEvent]) -> PlayEvent | None:
-        """Return the user's latest change, unless one of the events shown has built on it."""
+        """Return the user's latest change, unless one of the events shown, or the GM, has built on it."""
         event = next((each for each in own if each.touched and each.by_id == access.user.pk), None)
         if event is None and len(self.events) == RECENT_EVENTS:
             event = filter_undoable(character_events(access)).filter(by=access.user).first()
         if event is None or any(each.pk > event.pk and each.touched & event.touched for each in own):
             return None
-        return event if may_undo(access, event) else None
+        return event if may_undo(access, event) and not find_roll_use(event) else None
 
     @staticmethod
     def _find_open_roll(access: Access, own: list[PlayEvent]) -> PlayEvent | None:

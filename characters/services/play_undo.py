@@ -6,9 +6,9 @@ from itertools import takewhile
 from django.db.models import QuerySet
 
 from characters.common.errors import Refused, Stale
-from characters.models import Fight, PlayEvent
+from characters.models import PlayEvent
 from characters.services.access import WITH_SEATS, Access
-from characters.services.play_state import character_events, filter_undoable, may_undo
+from characters.services.play_state import character_events, filter_undoable, find_roll_use, may_undo
 from characters.services.play_store import Turn, lock_for_trade, play_transaction
 from rulesets.core.play.outcomes import Outcome
 from rulesets.core.play.state import Effect
@@ -55,25 +55,14 @@ def _reverse(turn: Turn, event: PlayEvent) -> PlayEvent:
             # What a fellow's character has done is not this user's to read.
             since = f": {each.text}" if turn.access.is_owner_or_gm else ""
             raise Stale(f"That cannot be undone, because {character} has changed since{since}.")
-    _require_unused(event)
+    if use := find_roll_use(event):
+        raise Stale(f"That cannot be undone, because {use}.")
     if not PlayEvent.objects.filter(pk=event.pk, undone=False).update(undone=True):
         raise Stale("That has been undone already.")
     PlayEvent.objects.filter(pk__in=[each.pk for each in chances]).update(undone=True)
     effect = Effect.model_validate(event.effect).reverse()
     check_reversal(turn.kit, effect)
     return turn.save(Outcome(f"Undone: {event}", effect), secret=event.secret, effect=None)
-
-
-def _require_unused(event: PlayEvent) -> None:
-    """Refuse to undo a roll that a hit, a refund or the turn order has been built on."""
-    if event.result is None or event.campaign_id is None:
-        return
-    fight = Fight.objects.filter(campaign=event.campaign_id).first()
-    if fight and fight.is_ordered_by(str(event.character_id), event.result):
-        raise Stale("That cannot be undone, because the turn order has been set by it.")
-    later = PlayEvent.objects.filter(campaign=event.campaign_id, pk__gt=event.pk)
-    if later.filter(answers=event.pk, undone=False).exists():
-        raise Stale("That cannot be undone, because the GM has already applied the roll.")
 
 
 def _find_second_chances(later: QuerySet[PlayEvent]) -> list[PlayEvent]:

@@ -473,6 +473,15 @@ def test_a_surge_cannot_be_undone_once_a_refund_is_built_on_it(duel):
     assert "already applied" in refusal(act(duel.ann, duel.hero, "undo", event_id=rolled))
 
 
+def test_the_sheet_offers_to_undo_a_roll_only_until_the_gm_has_applied_it(duel):
+    order(duel, "pools", characters=[duel.vex.pk], sign=-1, amount=20)
+    rolled = surge(duel)
+    offer = f'id="undo" name="event_id" value="{rolled}"'
+    before = duel.ann.get(url("sheet", duel.hero)).text
+    order(duel, "refund", key=f"{duel.vex.pk} stress", event_id=rolled)
+    assert (offer in before, offer in duel.ann.get(url("sheet", duel.hero)).text) == (True, False)
+
+
 # NPCs belong to the campaign
 
 
