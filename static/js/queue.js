@@ -127,7 +127,7 @@ class RequestQueue {
       const response = await fetch(job.url, {
         method: job.body ? "POST" : "GET",
         body: job.body && !isUpload ? new URLSearchParams(job.body) : job.body,
-        headers: { "HX-Request": "true", "X-CSRFToken": this.#readCsrfCookie() },
+        headers: { "HX-Request": "true", "X-CSRFToken": this.#readCsrfCookie(), "Musterbook-Shown": listShown() },
         signal: request.signal,
       });
       const { status, headers, redirected } = response;
@@ -309,6 +309,11 @@ class RequestQueue {
     const labels = new Set(this.setAside.map((job) => job.label));
     return `Not saved: ${[...labels].join(", ")}. ${reason}`;
   }
+}
+
+// Names the elements that the server may leave out of its answer if they have not changed.
+function listShown() {
+  return Array.from(document.querySelectorAll("[data-fingerprint]"), (each) => each.dataset.fingerprint).join(" ");
 }
 
 // Makes a number glow if a morph is about to change it.

@@ -6,6 +6,7 @@ from itertools import cycle
 
 from characters.services.play_state import build_kit
 from characters.services.steps import REVIEW
+from characters.ui.fragments import SHOWN_HEADER
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.generator import generate
@@ -29,9 +30,31 @@ def poll(label, visitor, address):
     return Case(label, partial(visitor.get, f"{address}?tag={tag}", LIVE, expect=204))
 
 
+class OpenSheet:
+    """A sheet in a browser, whose script tells the server which elements it has."""
+
+    def __init__(self, visitor, character):
+        self.visitor = visitor
+        self.character = character
+        self.shown = {}
+        self.show(visitor.get(url("sheet", character)))
+
+    def show(self, reply):
+        self.shown |= re.findall(r' id="([^"]+)"[^>]* data-fingerprint="(\w+)"', reply.text)
+
+    def tap(self, label, *presses):
+        """Return a case that makes the presses in turn. Each is an action and its fields."""
+        turns = cycle([(url("play_action", self.character, action), fields) for action, fields in presses])
+
+        def press():
+            return self.visitor.post(*next(turns), LIVE | {SHOWN_HEADER: " ".join(self.shown.values())})
+
+        return Case(label, press, after=self.show)
+
+
 def pool_tap(label, visitor, character):
-    address, key, signs = url("play_action", character, "pool"), _pool(character), cycle((-1, 1))
-    return Case(label, lambda: visitor.post(address, {"key": key, "sign": next(signs)}, LIVE))
+    presses = (("pool", {"key": _pool(character), "sign": sign}) for sign in (-1, 1))
+    return OpenSheet(visitor, character).tap(label, *presses)
 
 
 def _pool(character):
@@ -79,7 +102,7 @@ def pool(run):
 @timed("A roll", EVERYDAY)
 def roll(run):
     for label, visitor, character in starting_characters(run.chance):
-        yield Case(label, partial(visitor.post, url("play_action", character, "roll"), _roll(character, "key"), LIVE))
+        yield OpenSheet(visitor, character).tap(label, ("roll", _roll(character, "key")))
 
 
 @timed("An API read", EVERYDAY)
@@ -132,13 +155,8 @@ def roster(run):
 @timed("Finding an item, or dropping it", EVERYDAY)
 def trade(run):
     for label, visitor, character in starting_characters(run.chance):
-        yield Case(label, partial(_find_or_drop, visitor, character, cycle((True, False))))
-
-
-def _find_or_drop(visitor, character, finds):
-    if next(finds):
-        return visitor.post(url("play_action", character, "add_item"), {"name": "Harpoon"}, LIVE)
-    return visitor.post(url("play_action", character, "drop"), {"key": _harpoon_key(character.game_id)}, LIVE)
+        drop = {"key": _harpoon_key(character.game_id)}
+        yield OpenSheet(visitor, character).tap(label, ("add_item", {"name": "Harpoon"}), ("drop", drop))
 
 
 @cache

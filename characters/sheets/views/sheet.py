@@ -33,7 +33,7 @@ from characters.sheets.play_forms import SHEET_ACTIONS
 from characters.sheets.printing.contents import restrict_paper
 from characters.sheets.views.notes import NotesDisplay
 from characters.ui.decorators import form_action, on_refusal, read_only
-from characters.ui.fragments import render_fragment
+from characters.ui.fragments import ShownElements, render_fragment
 from characters.ui.link_previews import preview_character
 from characters.ui.play_forms import PlayForms, run_action
 
@@ -100,11 +100,13 @@ def _render_sheet(
     display = SheetDisplay(character, access, record)
     action_url = f"{character.get_absolute_url()}play/" if can_play else ""
     secret_rolls = access is not None and access.is_gm and not access.is_npc
+    forms = PlayForms(request, action_url, action, secret_rolls=secret_rolls)
     context = sheet_context(character, access)
     kept: dict[str, str] = {}
     live = {
         "page": display,
-        "forms": PlayForms(request, action_url, action, secret_rolls=secret_rolls),
+        "forms": forms,
+        "shown": ShownElements(request, forms.tokens),
         "tag": tag,
         "party_tag": party_tag,
         "fight": fight,
