@@ -2,6 +2,7 @@
 // Browsers allow that only over HTTPS and on localhost.
 (() => {
   const PAUSE = 50;
+  const FILES = ["link", "script", "css", "img"];
   const POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'";
   const address = document.getElementById("table").dataset.live;
   if (!navigator.serviceWorker || location.pathname !== address) return;
@@ -21,7 +22,8 @@
     const cache = await caches.open("sheets");
     await cache.put(address, new Response(`<!DOCTYPE html>${page.outerHTML}`, { headers }));
 
-    const loaded = performance.getEntriesByType("resource").filter((each) => each.initiatorType !== "fetch");
+    // The event stream is among the resources too, and fetching that would hold a connection for good.
+    const loaded = performance.getEntriesByType("resource").filter((each) => FILES.includes(each.initiatorType));
     const files = loaded.map((each) => each.name).filter((name) => !stored.has(name));
     await Promise.allSettled(files.map((name) => cache.add(name).then(() => stored.add(name))));
     document.documentElement.dataset.offline = "ready";
