@@ -1,14 +1,15 @@
 """Sorts the party, the encounters and the log into what the GM's screen shows."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
-from characters.models import Character, Encounter, Fight, Member, PlayEvent, StatBlock
-from characters.services.combatants import Card, Combatant, blocks_on_screen, build_block_card, build_character_card
+from characters.models import Encounter, Fight, Member, PlayEvent, StatBlock
+from characters.services.combatants import Card, Combatant, blocks_on_screen, build_block_card, load_character_cards
 from characters.services.game_sessions import divide_log, list_sessions
+from characters.services.snapshots import CharacterStamp
 from characters.services.turn_order import list_places
 from rulesets.core.inventory import list_gear
 from rulesets.core.play.fight import list_refunds
@@ -23,13 +24,13 @@ LISTED_GEAR = 300
 class ScreenDisplay:
     """One GM's view of the table. `events` is the end of the log, newest first."""
 
-    def __init__(self, gm: Member, fight: Fight, characters: Iterable[Character], events: Sequence[PlayEvent]) -> None:
+    def __init__(self, gm: Member, fight: Fight, stamps: Sequence[CharacterStamp], events: Sequence[PlayEvent]) -> None:
         campaign = gm.campaign
         self.campaign = campaign
         self.rules = get_fight_rules(campaign.game)
         self.fight = fight
         self.events = events
-        self.cards = {card.key: card for card in map(build_character_card, characters)}
+        self.cards = {card.key: card for card in load_character_cards(campaign, stamps)}
         self.party = [card for card in self.cards.values() if not card.is_npc]
         self.encounters = list(campaign.encounters.all())
         self.groups = self._group_npcs()

@@ -5,7 +5,7 @@ a character's id, "block-7" and "block-7-2".
 """
 
 import secrets
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -13,11 +13,11 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from characters.common.errors import Stale, naming_refusal
-from characters.models import Campaign, Character, Fight, Member, PlayEvent, PlayRecord, StatBlock
+from characters.models import Campaign, Character, Fight, Member, PlayEvent, StatBlock
 from characters.services.access import Access
-from characters.services.play_state import build_kit
 from characters.services.play_store import Turn, play_transaction, refusing_play_errors
 from characters.services.seats import active_characters
+from characters.services.snapshots import CharacterStamp, load_snapshots, read_stamps
 from rulesets.core.play.kit import BaseKit
 from rulesets.core.play.outcomes import NOTHING, Outcome
 
@@ -43,6 +43,8 @@ class Card:
     combatants: list[Combatant]
     character: Character | None = None
     block: StatBlock | None = None
+    version: object = None
+    """Changes with all that the card holds."""
 
     @property
     def kit(self) -> BaseKit:
@@ -70,9 +72,17 @@ def list_character_ids(keys: Collection[str]) -> list[str]:
     return [key for key in keys if not key.startswith("block-")]
 
 
-def build_character_card(character: Character, kit: BaseKit | None = None) -> Card:
-    kit = kit or build_kit(character, getattr(character, "play", None) or PlayRecord())
-    return Card(str(character.pk), str(character), [Combatant(str(character.pk), str(character), kit)], character)
+def build_character_card(character: Character, kit: BaseKit, version: object = None) -> Card:
+    key = str(character.pk)
+    return Card(key, str(character), [Combatant(key, str(character), kit)], character, version=version)
+
+
+def load_character_cards(campaign: Campaign, stamps: Sequence[CharacterStamp]) -> list[Card]:
+    """Return the cards of some of a campaign's characters. Only those that have changed are evaluated."""
+    return [
+        build_character_card(snapshot.character, snapshot.build_kit(stamp.play_state), (snapshot.tag, stamp.play_state))
+        for snapshot, stamp in load_snapshots(campaign, stamps)
+    ]
 
 
 def build_block_card(block: StatBlock, campaign: Campaign) -> Card:
@@ -81,7 +91,8 @@ def build_block_card(block: StatBlock, campaign: Campaign) -> Card:
         Combatant(f"{key}-{number}", block.stats.name_copy(number), block.build_kit(campaign, number), number)
         for number in range(1, block.stats.count + 1)
     ]
-    return Card(key, block.stats.title, copies, block=block)
+    version = (block.data, block.states, block.encounter_id, campaign.rulings)
+    return Card(key, block.stats.title, copies, block=block, version=version)
 
 
 def characters_on_screen(campaign: Campaign) -> QuerySet[Character]:
@@ -103,8 +114,7 @@ def load_cards(campaign: Campaign, keys: Collection[str]) -> dict[str, Card]:
     """Return the cards on the screen that have these keys."""
     cards: list[Card] = []
     if ids := list_character_ids(keys):
-        characters = characters_on_screen(campaign).filter(pk__in=ids).select_related("play").defer("play__notes")
-        cards += map(build_character_card, characters)
+        cards += load_character_cards(campaign, read_stamps(characters_on_screen(campaign).filter(pk__in=ids)))
     if len(ids) < len(keys):
         blocks = (each for each in blocks_on_screen(campaign) if make_block_key(each.pk) in keys)
         cards += (build_block_card(block, campaign) for block in blocks)
@@ -189,7 +199,9 @@ def _lock_turns(gm: Member, keys: set[str]) -> list[tuple[str, Turn | BlockTurn]
                 chosen = (number for each, number in numbers.items() if each in keys)
                 turns += ((block.stats.name_copy(number), BlockTurn(gm, block, number)) for number in chosen)
     # Always in one order, so that two GMs changing the whole party cannot deadlock.
-    for character in active_characters(gm.campaign).filter(pk__in=ids).defer("undo").order_by("pk"):
+    stamps = read_stamps(active_characters(gm.campaign).filter(pk__in=ids).order_by("pk"))
+    for snapshot, _ in load_snapshots(gm.campaign, stamps):
+        character = snapshot.copy_character()
         turns.append((str(character), Turn(Access(character, gm.user, gm.role))))
     if len(turns) < len(keys):
         raise Stale(GONE)

@@ -16,12 +16,10 @@ from characters.services.combatants import (
     blocks_on_screen,
     change_fight,
     characters_on_screen,
-    list_character_ids,
     load_cards,
     make_block_key,
 )
 from characters.services.dice import RANDOM
-from characters.services.seats import active_characters
 from rulesets.core.play.dice import Result
 from rulesets.core.play.kit import INITIATIVE
 from rulesets.core.play.outcomes import roll_initiative
@@ -52,10 +50,10 @@ def list_places(fight: Fight, cards: Mapping[str, Card]) -> list[OrderLine]:
     ]
 
 
-def list_npc_versions(fight: Fight) -> list[tuple[object, ...]]:
-    """Return what changes whenever a generated NPC in the order does."""
-    npcs = active_characters(fight.campaign).filter(seat__npc=True, pk__in=list_character_ids(fight.keys))
-    return list(npcs.values_list("pk", "revision", "play__version"))
+def describe_order(fight: Fight) -> list[object]:
+    """Return all that players see of a fight, which a secret roll or an NPC's wound does not change."""
+    places = list_places(fight, load_cards(fight.campaign, fight.keys))
+    return [fight.round_id, *((card.key, card.name, card.count_down, has_turn) for card, _, has_turn in places)]
 
 
 def start_fight(gm: Member) -> None:

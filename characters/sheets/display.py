@@ -8,8 +8,9 @@ from typing import NamedTuple
 from characters.models import Character, Fight, PlayRecord
 from characters.services import play, trade
 from characters.services.access import Access
-from characters.services.combatants import build_character_card, load_cards
+from characters.services.combatants import build_character_card, load_cards, load_character_cards
 from characters.services.play_state import MoneyEntry, RecentActivity, build_kit, money_entries
+from characters.services.snapshots import read_stamps
 from characters.services.table_dice import may_name_table_dice
 from characters.services.turn_order import OrderLine, list_places
 from rulesets.core.belongings import Holding
@@ -172,9 +173,9 @@ class SheetDisplay:
 
     def list_party(self, fight: Fight) -> list[OrderLine]:
         """Return the turn order and then the fellows who are not in it. Its own conditions put the character there."""
-        fellows = trade.list_fellows(self.access).select_related("play").defer("play__notes") if self.access else ()
+        fellows = read_stamps(trade.list_fellows(self.access)) if self.access else ()
         own = build_character_card(self.character, self.kit)
-        party = {card.key: card for card in (own, *map(build_character_card, fellows))}
+        party = {card.key: card for card in (own, *load_character_cards(fight.campaign, fellows))}
         npcs = load_cards(fight.campaign, [key for key in fight.keys if key not in party])
         others = [
             card for key, card in party.items() if key not in fight.keys and (card is not own or self.kit.conditions)

@@ -35,7 +35,8 @@ def _save_review(request: HttpRequest, pk: UUID) -> HttpResponse:
         case Merge.ONLY_MINE:
             decisions.change_notes(access, form.cleaned_data["gm_notes"])
     event = _decide(access, request.POST, comment)
-    seat.save()
+    # Notes alone leave `changed_at` as it is, or the player's open pages would hear of them.
+    seat.save(update_fields=["gm_notes"] if request.POST.get("do") == "note" and not event else None)
     if event:
         was_given_away = access.is_owner and access.character.owner_id != access.user.pk
         record_event(access.character, access.user, event, topic=GIFT if was_given_away else "")

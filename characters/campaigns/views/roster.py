@@ -15,6 +15,7 @@ from characters.models import Character, Member, Seat
 from characters.services.access import get_member
 from characters.services.approval import Approval, get_approval
 from characters.services.seats import UNNAMED_DRAFT, visible_characters
+from characters.services.snapshots import load_snapshots, read_stamps
 from characters.services.steps import list_nav_items
 from characters.services.topics import list_campaign_topics
 from characters.ui.decorators import read_only
@@ -30,6 +31,7 @@ class RosterRow:
 
     character: Character
     approval: Approval | None
+    version: str
     is_owner_or_gm: bool
     """Whether the viewer may read its problems, whose messages may quote anything that the player wrote."""
 
@@ -48,27 +50,28 @@ class RosterRow:
 @read_only
 def roster(request: HttpRequest, pk: UUID) -> HttpResponse:
     member = get_member(request, pk)
-    tag = _fingerprint_roster(member)
+    stamps = read_stamps(visible_characters(member))
+    players = list(member.campaign.members.filter(role=Member.Role.PLAYER).values_list("user", "user__username"))
+    # The roster shows nothing of play, so a stamp's last column is left out.
+    tag = fingerprint(str([member.role, member.campaign.changed_at, sorted(players), [each[:-1] for each in stamps]]))
     if wants_stream(request):
         return EventStream(request, tag, list_campaign_topics(pk))
     if is_up_to_date(request, tag):
         return fragment_response(status=204)
 
     groups: dict[str, list[RosterRow]] = {"party": [], "unnamed": [], "past": [], "npcs": []}
-    # They all have the one campaign, which need not be read again with each.
-    for character in visible_characters(member).select_related(None).select_related("seat", "owner").defer("undo"):
+    for snapshot, _ in load_snapshots(member.campaign, stamps):
+        character = snapshot.character
         seat = character.seat
-        seat.campaign = member.campaign
         group = "npcs" if seat.npc else "party" if seat.standing == Seat.Standing.ACTIVE else "past"
         if not (seat.npc or character.name or character.finished_at):
             if character.is_blank:
                 continue
             group = "unnamed"
         is_owner_or_gm = member.is_gm or character.owner_id == member.user_id
-        groups[group].append(RosterRow(character, get_approval(character), is_owner_or_gm))
+        groups[group].append(RosterRow(character, snapshot.approval, snapshot.tag, is_owner_or_gm))
     party = [row.character for row in groups["party"]]
     playing = {row.character.owner_id for row in groups["party"] + groups["unnamed"]}
-    players = member.campaign.members.filter(role=Member.Role.PLAYER).values_list("user", "user__username")
     absent = sorted((name for user, name in players if user not in playing), key=name_sort_key)
     sort = request.GET.get("sort", "")
     comparison = compare_characters(member.campaign, party, sort) if party else None
@@ -81,14 +84,6 @@ def roster(request: HttpRequest, pk: UUID) -> HttpResponse:
     url = build_invitation_url(request, member.campaign) if inviting else ""
     context = {"roster": fragment, "tag": tag, "comparison": comparison, "invitation_url": url}
     return render_campaign_page(request, member, "campaigns/roster.html", **context)
-
-
-def _fingerprint_roster(member: Member) -> str:
-    """Return a fingerprint that changes with anything that the roster shows this member."""
-    versions = visible_characters(member).values_list(
-        "pk", "revision", "changed_at", "visited", "portrait_tag", "seat__changed_at"
-    )
-    return fingerprint(str([member.role, member.campaign.changed_at, list(versions)]))
 
 
 @read_only

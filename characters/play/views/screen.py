@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from characters.common.hashing import fingerprint
 from characters.common.http import fragment_response, is_htmx, is_up_to_date
 from characters.common.streams import EventStream, make_topic, wants_stream
+from characters.models import Member
 from characters.play.display import ScreenDisplay
 from characters.play.forms import LOOT_ROWS, SCREEN_ACTIONS, describe_block_form
 from characters.services import party_play
@@ -21,6 +22,7 @@ from characters.services.access import get_member
 from characters.services.combatants import characters_on_screen, get_fight
 from characters.services.game_sessions import divide_log, group_digest, list_sessions
 from characters.services.play_state import campaign_log, screen_log
+from characters.services.snapshots import read_stamps
 from characters.services.topics import list_campaign_topics
 from characters.ui.decorators import on_refusal, read_only
 from characters.ui.fragments import render_fragment
@@ -33,26 +35,29 @@ SCREEN_NPCS = 24
 ROLLS_PER_PAGE = 50
 
 
-def _show_screen(request: HttpRequest, pk: UUID, name: str = "", done: str = "") -> HttpResponse:
-    member = get_member(request, pk, "gm")
+def _show_screen(request: HttpRequest, pk: UUID, name: str = "") -> HttpResponse:
+    return _render_screen(request, get_member(request, pk, "gm"), refused=name)
+
+
+def _render_screen(request: HttpRequest, member: Member, *, refused: str = "", done: str = "") -> HttpResponse:
+    """Render the screen, or for a script its live part. `done` is what Undo would post to take an action back."""
     campaign = member.campaign
     fight = get_fight(campaign)
     events = list(screen_log(member).select_related("by")[:SCREEN_EVENTS])
-    in_play = characters_on_screen(campaign)
-    versions = list(in_play.values_list("pk", "seat__npc", "revision", "portrait_tag", "play__version"))
-    tag = fingerprint(str([campaign.changed_at, fight.version, versions, [(each.pk, each.undone) for each in events]]))
+    stamps = read_stamps(characters_on_screen(campaign))
+    tag = fingerprint(str([campaign.changed_at, fight.version, stamps, [(each.pk, each.undone) for each in events]]))
     if wants_stream(request):
-        return EventStream(request, tag, list_campaign_topics(pk))
+        return EventStream(request, tag, list_campaign_topics(campaign.pk))
     if is_up_to_date(request, tag):
         return fragment_response(status=204)
-    left_out = [each for each, npc, *_ in versions if npc and str(each) not in fight.keys][:-SCREEN_NPCS]
-    characters = in_play.exclude(pk__in=left_out).select_related("play").defer("play__notes")
-    display = ScreenDisplay(member, fight, characters, events)
+    ordered = set(fight.keys)
+    left_out = set([each.pk for each in stamps if each.is_npc and str(each.pk) not in ordered][:-SCREEN_NPCS])
+    display = ScreenDisplay(member, fight, [each for each in stamps if each.pk not in left_out], events)
     ended = display.session if display.session and display.session.ended_at and not fight.token else None
-    page_url = reverse("screen", args=[pk])
+    page_url = reverse("screen", args=[campaign.pk])
     fragment = render_fragment(
         "play/screen.jinja",
-        forms=PlayForms(request, page_url, name, secret_rolls=True),
+        forms=PlayForms(request, page_url, refused, secret_rolls=True),
         tag=tag,
         done=done,
         screen=display,
@@ -79,8 +84,9 @@ def _get_batch(result: object) -> str:
 @require_POST
 @on_refusal(_show_screen)
 def screen_action(request: HttpRequest, pk: UUID, name: str) -> HttpResponse:
-    done = run_action(request, SCREEN_ACTIONS, name, get_member(request, pk, "gm"), _get_batch)
-    return _show_screen(request, pk, done=done) if is_htmx(request) else redirect("screen", pk)
+    member = get_member(request, pk, "gm")
+    done = run_action(request, SCREEN_ACTIONS, name, member, _get_batch)
+    return _render_screen(request, member, done=done) if is_htmx(request) else redirect("screen", pk)
 
 
 @read_only

@@ -25,7 +25,7 @@ from characters.services.dice import DiceLog
 from characters.services.play_state import get_play_record
 from characters.services.topics import list_sheet_topics
 from characters.services.trade import list_fellows
-from characters.services.turn_order import list_npc_versions
+from characters.services.turn_order import describe_order
 from characters.sheets.context import build_share_url, sheet_context
 from characters.sheets.display import SheetDisplay, search_gear
 from characters.sheets.forms import describe_paper, load_preference
@@ -151,7 +151,7 @@ def _fingerprint_party(access: Access | None, fellows: Sequence[object], fight: 
     rolls = (rolls if access.is_gm else rolls.filter(secret=False)).exclude(character=access.character)
     standing = (access.character.revision, access.seat.changed_at, access.seat.campaign.changed_at)
     # Between fights, nothing that the GM prepares may so much as refresh a player's page.
-    order = fight.token and [fight.version, list_npc_versions(fight)]
+    order = fight.token and describe_order(fight)
     return fingerprint(str([standing, fellows, order, rolls.order_by("-id").values_list("pk", flat=True).first()]))
 
 
