@@ -29,6 +29,7 @@ class ScreenDisplay:
         self.campaign = campaign
         self.rules = get_fight_rules(campaign.game)
         self.fight = fight
+        self._ordered = set(fight.keys)
         self.events = events
         self.cards = {card.key: card for card in load_character_cards(campaign, stamps)}
         self.party = [card for card in self.cards.values() if not card.is_npc]
@@ -87,7 +88,7 @@ class ScreenDisplay:
             {name for card in self.cards.values() for each in card.combatants for name in each.kit.conditions}
         )
 
-    @property
+    @cached_property
     def gear_names(self) -> list[str]:
         gear = list_gear(self._kits[0].evaluation.library) if self._kits else ()
         return [entry.name for entry in islice(gear, LISTED_GEAR)]
@@ -131,6 +132,29 @@ class ScreenDisplay:
         taken = Counter(str(each.character_id) for each in self.events if each.answers == event.pk and not each.undone)
         left = event.result.refunds - taken[card.key]
         return left, list_refunds(card.kit, event.result) if left > 0 else []
+
+    def list_card_inputs(self, card: Card) -> list[object]:
+        """Return all that a card is drawn from."""
+        left, refunds = self.list_refunds(card)
+        return [
+            card.version,
+            card is self.turn,
+            self.fight.token and card.key in self._ordered,
+            card.kit.list_used(self.fight.round_id),
+            self.damage and self.damage.result and self.damage.result.total,
+            self.needs_dice,
+            self.surge and refunds and (self.surge.pk, left),
+        ]
+
+    def list_dialog_inputs(self) -> list[object]:
+        """Return all that the dialogs are drawn from."""
+        return [
+            self.campaign.changed_at,
+            [(each.pk, each.name, each.on_screen, each.pk in self.used_encounters) for each in self.encounters],
+            [(card.key, card.name) for card in self.party],
+            self.session and (self.session.number, self.session.ended_at),
+            self.gear_names,
+        ]
 
     @staticmethod
     def list_pools(combatant: Combatant) -> list[tuple[Pool, Pool]]:

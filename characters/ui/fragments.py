@@ -4,6 +4,7 @@ They are Jinja templates, which render a long list several times as fast as Djan
 """
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from crispy_forms.templatetags.crispy_forms_filters import as_crispy_field
@@ -36,7 +37,7 @@ class ShownElements:
     `tokens` is the markup that is new in each answer, and that the page's script never posts.
     """
 
-    def __init__(self, request: HttpRequest, tokens: str) -> None:
+    def __init__(self, request: HttpRequest, tokens: str = "") -> None:
         self._fingerprints = set(request.headers.get(SHOWN_HEADER, "").split())
         self._tokens = str(tokens)
 
@@ -49,10 +50,19 @@ class ShownElements:
         start = START_TAG.match(html)
         if start is None:
             return mark_safe(html)
-        mark = fingerprint(html.replace(self._tokens, ""))
+        return self._keep_or_draw(start["name"], start["id"], fingerprint(html.replace(self._tokens, "")), lambda: html)
+
+    def draw_changed(self, name: str, element_id: str, *inputs: object, caller: Callable[[], str]) -> SafeString:
+        """Do as `omit` for the element in a `call` block, which is not even drawn if it is shown.
+
+        `inputs` must change with all that the element shows, and have the same `repr` in every process.
+        """
+        return self._keep_or_draw(name, element_id, fingerprint(repr((element_id, inputs))), caller)
+
+    def _keep_or_draw(self, name: str, element_id: str, mark: str, draw: Callable[[], str]) -> SafeString:
         if mark in self._fingerprints:
-            return mark_safe(f'<{start["name"]} id="{start["id"]}" data-kept></{start["name"]}>')
-        return mark_safe(html.replace(">", f' data-fingerprint="{mark}">', 1))
+            return mark_safe(f'<{name} id="{element_id}" data-kept></{name}>')
+        return mark_safe(str(draw()).replace(">", f' data-fingerprint="{mark}">', 1))
 
 
 def make_environment(**options: Any) -> Environment:

@@ -84,6 +84,11 @@ class PlayForms:
         self._posted = request.POST
         self.tokens = form_tokens(request) + once_token()
 
+    @property
+    def refused_input(self) -> object:
+        """All that `typed` and `posted` can tell, for an element that is drawn only when it has changed."""
+        return self.refused and (self.refused, list(self._posted.lists()))
+
     def typed(self, action: str, field: str) -> str:
         return self._posted.get(field, "") if action == self.refused else ""
 

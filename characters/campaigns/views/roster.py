@@ -19,7 +19,7 @@ from characters.services.snapshots import load_snapshots, read_stamps
 from characters.services.steps import list_nav_items
 from characters.services.topics import list_campaign_topics
 from characters.ui.decorators import read_only
-from characters.ui.fragments import render_fragment
+from characters.ui.fragments import ShownElements, render_fragment
 from characters.ui.pages import render_campaign_page
 from rulesets.core.packs import write_csv
 from rulesets.core.search import name_sort_key
@@ -76,7 +76,14 @@ def roster(request: HttpRequest, pk: UUID) -> HttpResponse:
     sort = request.GET.get("sort", "")
     comparison = compare_characters(member.campaign, party, sort) if party else None
     fragment = render_fragment(
-        "campaigns/roster.jinja", member=member, tag=tag, sort=sort, groups=groups, absent=absent, comparison=comparison
+        "campaigns/roster.jinja",
+        shown=ShownElements(request),
+        member=member,
+        tag=tag,
+        sort=sort,
+        groups=groups,
+        absent=absent,
+        comparison=comparison,
     )
     if is_htmx(request):
         return fragment_response(fragment)

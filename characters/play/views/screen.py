@@ -25,7 +25,7 @@ from characters.services.play_state import campaign_log, screen_log
 from characters.services.snapshots import read_stamps
 from characters.services.topics import list_campaign_topics
 from characters.ui.decorators import on_refusal, read_only
-from characters.ui.fragments import render_fragment
+from characters.ui.fragments import ShownElements, render_fragment
 from characters.ui.pages import render_campaign_page
 from characters.ui.play_forms import PlayForms, run_action
 
@@ -55,9 +55,11 @@ def _render_screen(request: HttpRequest, member: Member, *, refused: str = "", d
     display = ScreenDisplay(member, fight, [each for each in stamps if each.pk not in left_out], events)
     ended = display.session if display.session and display.session.ended_at and not fight.token else None
     page_url = reverse("screen", args=[campaign.pk])
+    forms = PlayForms(request, page_url, refused, secret_rolls=True)
     fragment = render_fragment(
         "play/screen.jinja",
-        forms=PlayForms(request, page_url, refused, secret_rolls=True),
+        forms=forms,
+        shown=ShownElements(request, forms.tokens),
         tag=tag,
         done=done,
         screen=display,
