@@ -66,6 +66,8 @@ class Fight(models.Model):
     round = models.PositiveIntegerField(default=0)
     order = models.JSONField(default=list, help_text='Each {"key", "score"}. A score is a total and a bonus, or null.')
     turn = models.CharField(max_length=limits.LINE, blank=True, help_text="The key of the one whose turn it is.")
+    turned_by = models.BigIntegerField(null=True, blank=True, help_text="The id of the user who last passed the turn.")
+    turned_at = models.DateTimeField(null=True, blank=True)
     version = models.PositiveBigIntegerField(default=0, help_text="Counts the changes made under this row's lock.")
 
     def __str__(self) -> str:
@@ -79,6 +81,11 @@ class Fight(models.Model):
     def round_id(self) -> str:
         """What tells this round from every other. It is empty between fights."""
         return self.token and f"{self.token}.{self.round}"
+
+    @property
+    def turn_id(self) -> str:
+        """What tells this turn from every other."""
+        return f"{self.round_id}.{self.turn}"
 
     def is_ordered_by(self, key: str, result: Result) -> bool:
         """Tell whether a roll is the initiative by which somebody stands in the order."""

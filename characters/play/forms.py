@@ -49,6 +49,10 @@ class WhoForm(ActionForm):
         return check_combatant(self.cleaned_data["who"])
 
 
+class TurnForm(ActionForm):
+    seen = forms.CharField(required=False)
+
+
 class OwnedKeyForm(KeyForm):
     """A button that posts a combatant's key and, after a space, that of its pool, roll or condition."""
 
@@ -296,8 +300,8 @@ SCREEN_ACTIONS: Actions = {
     "undo": (BatchForm, party_play.undo),
     "start_fight": (ActionForm, turn_order.start_fight),
     "end_fight": (ActionForm, turn_order.end_fight),
-    "next_turn": (ActionForm, partial(turn_order.pass_turn, step=1)),
-    "previous_turn": (ActionForm, partial(turn_order.pass_turn, step=-1)),
+    "next_turn": (TurnForm, partial(turn_order.pass_turn, step=1)),
+    "previous_turn": (TurnForm, partial(turn_order.pass_turn, step=-1)),
     "give_turn": (WhoForm, turn_order.give_turn),
     "earlier": (WhoForm, partial(turn_order.move_in_order, step=-1)),
     "later": (WhoForm, partial(turn_order.move_in_order, step=1)),

@@ -106,6 +106,7 @@ def get_member(
         lock_rows(Campaign.objects.filter(pk=pk))
     members = Member.objects.select_related("campaign")
     member = get_object_or_404(members, campaign=pk, user=get_user(request))
+    member.user = get_user(request)
     if member.role == Member.Role.REMOVED:
         vars(request)["was_removed"] = True  # 404.html says so.
     if member.role not in ROLES[need]:

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from characters.common.errors import Stale, naming_refusal
 from characters.models import Campaign, Character, Fight, Member, PlayEvent, StatBlock
@@ -95,11 +95,14 @@ def build_block_card(block: StatBlock, campaign: Campaign) -> Card:
     return Card(key, block.stats.title, copies, block=block, version=version)
 
 
-def characters_on_screen(campaign: Campaign) -> QuerySet[Character]:
-    """Return the active characters, but for the NPCs that wait in an encounter."""
-    waiting = campaign.encounters.values("npcs").exclude(npcs=None)
-    shown = campaign.encounters.filter(on_screen=True).values("npcs")
-    return active_characters(campaign).filter(Q(seat__npc=False) | ~Q(pk__in=waiting) | Q(pk__in=shown)).defer("undo")
+def read_stamps_on_screen(campaign: Campaign, ids: Collection[str] | None = None) -> list[CharacterStamp]:
+    """Return the stamps of the active characters, or of those with `ids`, but for NPCs that wait in an encounter."""
+    characters = active_characters(campaign)
+    stamps = read_stamps(characters if ids is None else characters.filter(pk__in=ids))
+    if not any(stamp.is_npc for stamp in stamps):
+        return stamps
+    places = set(campaign.encounters.values_list("npcs", "on_screen"))
+    return [each for each in stamps if not each.is_npc or (each.pk, True) in places or (each.pk, False) not in places]
 
 
 def party_on_screen(campaign: Campaign) -> QuerySet[Character]:
@@ -114,7 +117,7 @@ def load_cards(campaign: Campaign, keys: Collection[str]) -> dict[str, Card]:
     """Return the cards on the screen that have these keys."""
     cards: list[Card] = []
     if ids := list_character_ids(keys):
-        cards += load_character_cards(campaign, read_stamps(characters_on_screen(campaign).filter(pk__in=ids)))
+        cards += load_character_cards(campaign, read_stamps_on_screen(campaign, ids))
     if len(ids) < len(keys):
         blocks = (each for each in blocks_on_screen(campaign) if make_block_key(each.pk) in keys)
         cards += (build_block_card(block, campaign) for block in blocks)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from datetime import timedelta
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.utils import timezone
 
 from characters.common.errors import Refused, Stale
@@ -15,11 +16,11 @@ from characters.services.combatants import (
     apply_to,
     blocks_on_screen,
     change_fight,
-    characters_on_screen,
     load_cards,
     make_block_key,
 )
 from characters.services.dice import RANDOM
+from characters.services.seats import active_characters
 from rulesets.core.play.dice import Result
 from rulesets.core.play.kit import INITIATIVE
 from rulesets.core.play.outcomes import roll_initiative
@@ -27,6 +28,8 @@ from rulesets.core.play.stat_blocks import get_fight_rules
 
 OWN_ROLL_LASTS = timedelta(minutes=5)
 """A player who has just rolled initiative on the sheet keeps that roll."""
+AT_ONCE = timedelta(seconds=1)
+"""Two GMs who press within this time mean one turn, though the second one's page may show the next already."""
 MOST_IN_ORDER = 100
 
 
@@ -62,7 +65,8 @@ def start_fight(gm: Member) -> None:
     with change_fight(campaign) as fight:
         if fight.token:
             raise Stale("A fight is under way already.")
-        characters = characters_on_screen(campaign).exclude(seat__npc=True, encounters=None)
+        brought_on = campaign.encounters.filter(on_screen=True).values("npcs")
+        characters = active_characters(campaign).filter(Q(seat__npc=False) | Q(pk__in=brought_on))
         keys = [str(pk) for pk in characters.values_list("pk", flat=True)]
         keys += map(make_block_key, blocks_on_screen(campaign).values_list("pk", flat=True))
         fight.token = secrets.token_hex(4)
@@ -84,6 +88,7 @@ def reset_fight(fight: Fight) -> None:
     fight.round = 0
     fight.order = []
     fight.turn = ""
+    fight.turned_by = None
 
 
 def enter_order(gm: Member, fight: Fight, keys: Collection[str]) -> None:
@@ -131,17 +136,25 @@ def drop_from_order(gm: Member, who: str) -> None:
         leave_order(gm.campaign, fight, [who])
 
 
-def pass_turn(gm: Member, step: int) -> None:
-    """Go on to the next turn, or with a step of -1 back to the one before."""
+def pass_turn(gm: Member, step: int, seen: str = "") -> None:
+    """Go on to the next turn, or with a step of -1 back to the one before.
+
+    `seen` is the `turn_id` that the GM's page showed. One GM's presses may run ahead of it, and each of them counts.
+    """
     with change_fight(gm.campaign) as fight:
         _require_fight(fight)
+        is_fresh = fight.turned_at is not None and timezone.now() - fight.turned_at < AT_ONCE
+        if fight.turned_by not in (None, gm.user_id) and (is_fresh or seen not in ("", fight.turn_id)):
+            raise Stale("Another GM has just passed the turn, so it was not passed again.")
         _pass_turn(gm.campaign, fight, step)
+        _note_turn(gm, fight)
 
 
 def give_turn(gm: Member, who: str) -> None:
     with change_fight(gm.campaign) as fight:
         _find_index(fight, who)
         fight.turn = who
+        _note_turn(gm, fight)
 
 
 def move_in_order(gm: Member, who: str, step: int) -> None:
@@ -153,6 +166,11 @@ def move_in_order(gm: Member, who: str, step: int) -> None:
         fight.order.insert(max(index + step, 0), fight.order.pop(index))
         if is_opening:
             fight.turn = fight.keys[0]
+
+
+def _note_turn(gm: Member, fight: Fight) -> None:
+    fight.turned_by = gm.user_id
+    fight.turned_at = timezone.now()
 
 
 def _is_opening(fight: Fight) -> bool:

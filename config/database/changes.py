@@ -115,7 +115,7 @@ def watch_changes() -> Changes:
 
 
 def _watch_sqlite(database: dict[str, Any]) -> Changes:
-    with closing(sqlite3.connect(database["NAME"])) as own:
+    with closing(sqlite3.connect(database["NAME"], uri=True)) as own:
         [(latest,)] = own.execute(f"SELECT coalesce(max(number), 0) FROM {CHANNEL}")
         yield None
         while True:

@@ -3,6 +3,7 @@
 Each is a frame around a fragment, which a script fetches when it has changed and gets back after each action.
 """
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -14,15 +15,14 @@ from django.views.decorators.http import require_POST
 from characters.common.hashing import fingerprint
 from characters.common.http import fragment_response, is_htmx, is_up_to_date
 from characters.common.streams import EventStream, make_topic, wants_stream
-from characters.models import Member
+from characters.models import Member, PlayEvent
 from characters.play.display import ScreenDisplay
 from characters.play.forms import LOOT_ROWS, SCREEN_ACTIONS, describe_block_form
 from characters.services import party_play
 from characters.services.access import get_member
-from characters.services.combatants import characters_on_screen, get_fight
+from characters.services.combatants import get_fight, read_stamps_on_screen
 from characters.services.game_sessions import divide_log, group_digest, list_sessions
 from characters.services.play_state import campaign_log, screen_log
-from characters.services.snapshots import read_stamps
 from characters.services.topics import list_campaign_topics
 from characters.ui.decorators import on_refusal, read_only
 from characters.ui.fragments import ShownElements, render_fragment
@@ -44,7 +44,7 @@ def _render_screen(request: HttpRequest, member: Member, *, refused: str = "", d
     campaign = member.campaign
     fight = get_fight(campaign)
     events = list(screen_log(member).select_related("by")[:SCREEN_EVENTS])
-    stamps = read_stamps(characters_on_screen(campaign))
+    stamps = read_stamps_on_screen(campaign)
     tag = fingerprint(str([campaign.changed_at, fight.version, stamps, [(each.pk, each.undone) for each in events]]))
     if wants_stream(request):
         return EventStream(request, tag, list_campaign_topics(campaign.pk))
@@ -65,7 +65,7 @@ def _render_screen(request: HttpRequest, member: Member, *, refused: str = "", d
         screen=display,
         left_out=len(left_out),
         latest=next((event for event in events if event.by_id == member.user_id or event.result), None),
-        batch=party_play.find_latest_batch(member),
+        batch=_find_batch(events, done) or party_play.find_latest_batch(member),
         digest=group_digest(ended, member) if ended else None,
         block_form=describe_block_form(campaign),
         loot_rows=LOOT_ROWS,
@@ -76,6 +76,13 @@ def _render_screen(request: HttpRequest, member: Member, *, refused: str = "", d
 
 
 screen = read_only(_show_screen)
+
+
+def _find_batch(events: Sequence[PlayEvent], batch: str) -> list[PlayEvent]:
+    """Return what Undo would take back of a batch that has just been made, if the end of the log has all of it."""
+    if not batch or not events or events[-1].batch == batch:
+        return []
+    return [event for event in reversed(events) if event.batch == batch and event.touched]
 
 
 def _get_batch(result: object) -> str:

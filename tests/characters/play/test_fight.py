@@ -1,9 +1,11 @@
 """Stat blocks, encounters and the turn order, as a GM uses them from the screen."""
 
 import re
+from datetime import timedelta
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from characters.models import Character, Fight, PlayEvent, StatBlock
 from characters.models.fights import MOST_ON_SCREEN
@@ -331,6 +333,45 @@ def test_the_round_is_counted_forward_and_back(table, guards):
         order(table, button)
         seen.append(turn())
     assert seen == [(1, guards), (1, str(table.tamsin.pk)), (2, guards), (1, str(table.tamsin.pk))]
+
+
+def pass_turn(table, gm, seen):
+    return press(gm, table.url("screen_action", "next_turn"), seen=seen)
+
+
+def read_turn_id(table):
+    return re.search(r'id="next-turn" name="seen" value="([^"]+)"', table.gm.get(table.url("screen")).text)[1]
+
+
+def let_a_minute_pass():
+    Fight.objects.update(turned_at=timezone.now() - timedelta(minutes=1))
+
+
+def test_two_gms_who_press_next_turn_at_once_pass_one_turn(table, guards):
+    pass_turn(table, table.gm, read_turn_id(table))
+    answer = pass_turn(table, table.add_member("Cy", "gm"), read_turn_id(table))
+    assert (answer.status_code, turn()) == (409, (1, str(table.tamsin.pk)))
+
+
+def test_next_turn_from_a_page_that_has_missed_another_gms_press_passes_none(table, guards):
+    seen = read_turn_id(table)
+    pass_turn(table, table.gm, seen)
+    let_a_minute_pass()
+    assert "Another GM has just passed the turn" in refusal(pass_turn(table, table.add_member("Cy", "gm"), seen))
+
+
+def test_two_gms_may_take_turns_at_next_turn(table, guards):
+    pass_turn(table, table.gm, read_turn_id(table))
+    let_a_minute_pass()
+    pass_turn(table, table.add_member("Cy", "gm"), read_turn_id(table))
+    assert turn() == (2, guards)
+
+
+def test_one_gms_quick_presses_each_pass_a_turn(table, guards):
+    seen = read_turn_id(table)
+    for _ in range(2):
+        pass_turn(table, table.gm, seen)
+    assert turn() == (2, guards)
 
 
 def test_npcs_that_are_all_down_lose_their_turn(table, guards):
