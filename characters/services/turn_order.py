@@ -56,7 +56,7 @@ def list_places(fight: Fight, cards: Mapping[str, Card]) -> list[OrderLine]:
 def describe_order(fight: Fight) -> list[object]:
     """Return all that players see of a fight, which a secret roll or an NPC's wound does not change."""
     places = list_places(fight, load_cards(fight.campaign, fight.keys))
-    return [fight.round_id, *((card.key, card.name, card.count_down, has_turn) for card, _, has_turn in places)]
+    return [fight.round_id, *((card.key, card.name, card.down_count, has_turn) for card, _, has_turn in places)]
 
 
 def start_fight(gm: Member) -> None:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -87,12 +88,12 @@ def _render_sheet(
     can_play = access is not None and access.is_owner_or_gm
     is_whole = not is_htmx(request)
     record = get_play_record(character, notes=is_whole and can_play)
-    fellows = list(list_fellows(access).values_list("pk", "name", "changed_at", "play__version")) if access else []
+    fellows = list(list_fellows(access).values_list("pk", "name", "changed_at", "play__state")) if access else []
     tag = _fingerprint_sheet(character, access, record)
     # A tap is answered without the party and the approval, which take further evaluations. A refresh brings them.
     has_party = is_whole or request.method == "GET"
     fight = get_fight(access.seat.campaign) if has_party and access and access.seat else None
-    party_tag = _fingerprint_party(access, fellows, fight) if has_party else ""
+    party_tag = _fingerprint_party(access, fellows, fight, record) if has_party else ""
     if access and wants_stream(request):
         return EventStream(request, tag + party_tag, list_sheet_topics(character))
     if is_up_to_date(request, tag + party_tag):
@@ -141,18 +142,25 @@ def _fingerprint_sheet(character: Character, access: Access | None, record: Play
     seat = character.current_seat
     table = seat and (seat.campaign_id, seat.changed_at, seat.campaign.changed_at)
     reader = access and (access.role, access.is_gm and record.secrets)
-    return fingerprint(str([character.revision, character.portrait_tag, record.version, reader, table]))
+    # The version also counts changes to the notes, of which a fellow player must not hear.
+    play = record.version if access and access.is_owner_or_gm else (record.state, character.belongings)
+    return fingerprint(str([character.revision, character.portrait_tag, play, reader, table]))
 
 
-def _fingerprint_party(access: Access | None, fellows: Sequence[object], fight: Fight | None) -> str:
+def _fingerprint_party(
+    access: Access | None, fellows: Sequence[tuple[Any, ...]], fight: Fight | None, record: PlayRecord
+) -> str:
     if access is None or access.seat is None or fight is None:
         return "alone"
     rolls = PlayEvent.objects.filter(campaign=access.seat.campaign_id, roll__isnull=False)
-    rolls = (rolls if access.is_gm else rolls.filter(secret=False)).exclude(character=access.character)
+    rolls = rolls if access.is_gm else rolls.filter(secret=False)
+    rolls = rolls.exclude(character=access.character) if access.is_owner_or_gm else rolls
+    # A secret roll may give a fellow its first record, which is empty.
+    party = [(*fellow, state or None) for *fellow, state in fellows]
     standing = (access.character.revision, access.seat.changed_at, access.seat.campaign.changed_at)
     # Between fights, nothing that the GM prepares may so much as refresh a player's page.
-    order = fight.token and describe_order(fight)
-    return fingerprint(str([standing, fellows, order, rolls.order_by("-id").values_list("pk", flat=True).first()]))
+    order = fight.token and [describe_order(fight), record.state or None]
+    return fingerprint(str([standing, party, order, rolls.order_by("-id").values_list("pk", flat=True).first()]))
 
 
 @form_action("sheet", "pk")

@@ -53,7 +53,7 @@ SECRETS = {
     "the GM's own roll": lambda table: order(table, "roll", dice="d20", secret="on"),
     "a roll for the character": lambda table: act(table.gm, table.tamsin, "roll", dice="d20", secret="on"),
     "a roll for a fellow": lambda table: act(table.gm, table.zed, "roll", dice="d20", secret="on"),
-    "a stat block's roll": lambda table: order(table, "card_roll", key=f"{table.guards} roll-0"),
+    "a stat block's roll": lambda table: order(table, "card_roll", key=f"{table.guards} roll:0"),
     "a stat block's wound": lambda table: order(table, "pools", characters=f"{table.guards}-1", sign=-1),
     "an NPC's roll": lambda table: act(table.gm, table.npc, "roll", dice="d20"),
     "an NPC's wound": lambda table: change(table.gm, table.npc, "hp", -1),
@@ -75,6 +75,13 @@ def test_no_stream_of_a_player_tells_of_a_fellows_notes(table):
     table.bo.post(url("play_notes", table.zed), {"notes": "Ann is a spy", "seen": seen, "token": "one"})
     assert fresh(table.zed).play.notes == "Ann is a spy"
     assert [hear(table.ann, path) for path in list_players_pages(table)] == before
+
+
+def test_a_sheet_in_a_fight_hears_of_its_own_tap_for_its_line_in_the_order(fight):
+    sheet = url("sheet", fight.tamsin)
+    party_tag = re.search(r'id="party-tag" value="(\w+)"', fight.ann.get(sheet).text)[1]
+    change(fight.ann, fight.tamsin, "hp", -1)
+    assert party_tag not in hear(fight.ann, sheet)
 
 
 def test_a_player_gets_no_stream_of_the_screen(table):
@@ -141,7 +148,7 @@ def test_what_the_screen_leaves_out_would_have_been_drawn_the_same(table):
         lambda: order(table, "start_session"),
         lambda: order(table, "start_fight"),
         lambda: order(table, "next_turn"),
-        lambda: order(table, "card_roll", key=f"{guards} damage-0"),
+        lambda: order(table, "card_roll", key=f"{guards} damage:0"),
         lambda: order(table, "hit", characters=table.zed.pk, event_id=PlayEvent.objects.latest("id").pk),
         lambda: order(table, "pools", characters=table.zed.pk, sign=1, amount=0),
         lambda: order(table, "condition", characters=f"{guards}-2", name="Prone"),

@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from characters.models import ApiToken, Character, PlayEvent, PrintJob, User
+from characters.models import Character, PlayEvent, PrintJob, User
 from config.database import changes
 from tests.characters.api.support import ApiClient
 from tests.characters.campaign_support import SampleCampaign
@@ -46,11 +46,11 @@ def list_writes(table):
     screen = (table.gm, table.url("screen"))
     roster = (table.ann, table.url("roster"))
     job = (table.gm, table.url("print_job", "party"))
-    program = ApiClient(ApiToken.issue(table.ann.user, "Hers"))
+    program = ApiClient(table.ann.user)
     damage = {"pool": "hp", "amount": -1}
     yield "a tap", screen, lambda: change(table.ann, table.tamsin, "hp", -1)
     yield "undo", screen, lambda: act(table.ann, table.tamsin, "undo", event_id=PlayEvent.objects.latest("id").pk)
-    yield "the API", sheet, lambda: program.post(f"/characters/{table.tamsin.pk}/pools", damage)
+    yield "the API", sheet, lambda: program("POST", f"/characters/{table.tamsin.pk}/pools", damage)
     yield "a fellow's tap", sheet, lambda: change(table.bo, table.zed, "hp", -1)
     yield "the GM's roll", (table.ann, table.url("rolls")), lambda: order(table, "roll", dice="d6")
     yield "an encounter", screen, lambda: prepare(table, "create", name="Ambush")
