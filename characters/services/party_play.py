@@ -18,13 +18,12 @@ from characters.services.combatants import BlockTurn, apply_to, change_fight, ge
 from characters.services.dice import RANDOM
 from characters.services.play_state import filter_undoable
 from characters.services.play_store import lock_for_trade, play_transaction, refusing_play_errors
-from characters.services.play_undo import undo_together
+from characters.services.play_undo import strike_out, undo_together
 from characters.services.seats import active_characters, campaign_characters
 from rulesets.core.play import fight, outcomes, trade
 from rulesets.core.play.dice import Result
 from rulesets.core.play.kit import BaseKit
 from rulesets.core.play.outcomes import Outcome
-from rulesets.core.play.state import Effect
 
 
 def change_pools(gm: Member, targets: Collection[str], key: str, amount: int) -> list[PlayEvent]:
@@ -171,13 +170,7 @@ def _filter_screen_changes(gm: Member) -> QuerySet[PlayEvent]:
 
 def _undo_for_block(gm: Member, event: PlayEvent) -> PlayEvent:
     assert event.block is not None
-    later = event.block.play_events.filter(pk__gt=event.pk, block_number=event.block_number)
-    for each in filter_undoable(later).order_by("id").iterator():
-        if each.touched & event.touched:
-            raise Stale(f"That cannot be undone, because {event.name} has changed since: {each.text}.")
-    event.undone = True
-    event.save(update_fields=["undone"])
-    reverse = Outcome(f"Undone: {event}", Effect.model_validate(event.effect).reverse())
+    reverse = strike_out(event, event.block.play_events.filter(block_number=event.block_number), event.name)
     return BlockTurn(gm, event.block, event.block_number).save(reverse, effect=None)
 
 

@@ -48,21 +48,29 @@ def _reverse(turn: Turn, event: PlayEvent) -> PlayEvent:
     seat = turn.access.seat
     if event.character_id != character.pk or event.campaign_id != (seat.campaign_id if seat else None):
         raise Stale(f"{event.name} has left the campaign, so that cannot be undone.")
-    later = character.play_events.filter(pk__gt=event.pk).order_by("id")
+    # What a fellow's character has done is not this user's to read.
+    reverse = strike_out(event, character.play_events.all(), str(character), may_read=turn.access.is_owner_or_gm)
+    check_reversal(turn.kit, reverse.effect)
+    return turn.save(reverse, secret=event.secret, effect=None)
+
+
+def strike_out(event: PlayEvent, log: QuerySet[PlayEvent], name: str, *, may_read: bool = True) -> Outcome:
+    """Mark an event as undone and return its opposite, unless something has been built on it.
+
+    `log` holds the events of the character, or of the copy of a stat block, that is called `name`.
+    """
+    later = log.filter(pk__gt=event.pk).order_by("id")
     chances = _find_second_chances(later) if event.result else []
     for each in filter_undoable(later).iterator():
         if each.touched & event.touched or each in chances:
-            # What a fellow's character has done is not this user's to read.
-            since = f": {each.text}" if turn.access.is_owner_or_gm else ""
-            raise Stale(f"That cannot be undone, because {character} has changed since{since}.")
+            since = f": {each.text}" if may_read else ""
+            raise Stale(f"That cannot be undone, because {name} has changed since{since}.")
     if use := find_roll_use(event):
         raise Stale(f"That cannot be undone, because {use}.")
     if not PlayEvent.objects.filter(pk=event.pk, undone=False).update(undone=True):
         raise Stale("That has been undone already.")
     PlayEvent.objects.filter(pk__in=[each.pk for each in chances]).update(undone=True)
-    effect = Effect.model_validate(event.effect).reverse()
-    check_reversal(turn.kit, effect)
-    return turn.save(Outcome(f"Undone: {event}", effect), secret=event.secret, effect=None)
+    return Outcome(f"Undone: {event}", Effect.model_validate(event.effect).reverse())
 
 
 def _find_second_chances(later: QuerySet[PlayEvent]) -> list[PlayEvent]:

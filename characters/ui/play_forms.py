@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from django import forms
-from django.http import Http404, HttpRequest
+from django.http import Http404, HttpRequest, QueryDict
 
 from characters.common.errors import require_valid
 from characters.common.hashing import fingerprint
@@ -81,13 +81,13 @@ class PlayForms:
         self.secret_rolls = secret_rolls
         self.refusal = get_refusal(request) if action else ""
         self.refused = action if self.refusal else ""
-        self._posted = request.POST
+        self._posted = request.POST if self.refused else QueryDict()
         self.tokens = form_tokens(request) + once_token()
 
     @property
     def refused_input(self) -> object:
         """All that `typed` and `posted` can tell, for an element that is drawn only when it has changed."""
-        return self.refused and (self.refused, list(self._posted.lists()))
+        return self.refused, list(self._posted.lists())
 
     def typed(self, action: str, field: str) -> str:
         return self._posted.get(field, "") if action == self.refused else ""

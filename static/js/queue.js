@@ -311,11 +311,6 @@ class RequestQueue {
   }
 }
 
-// Names the elements that the server may leave out of its answer if they have not changed.
-function listShown() {
-  return Array.from(document.querySelectorAll("[data-fingerprint]"), (each) => each.dataset.fingerprint).join(" ");
-}
-
 // Makes a number glow if a morph is about to change it.
 function glowIfChanged(element, replacement) {
   if (!element.matches("[data-number]") || element.textContent === replacement.textContent) return;

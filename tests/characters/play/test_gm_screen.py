@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from characters.models import Campaign, PlayEvent, StatBlock
-from characters.play.forms import SCREEN_ACTIONS, NotesForm
+from characters.play.forms import SCREEN_ACTIONS, NotesForm, TurnForm
 from characters.play.views.screen import ROLLS_PER_PAGE
 from characters.services.play_state import money_entries
 from characters.services.seats import join_campaign, leave_campaign
@@ -238,7 +238,7 @@ def test_every_button_of_the_screen_works_without_javascript(make_campaign, game
 @pytest.mark.parametrize(
     ("what", "fields"),
     [
-        *((what, {}) for what in SCREEN_ACTIONS if SCREEN_ACTIONS[what][0] not in (ActionForm, NotesForm)),
+        *((what, {}) for what in SCREEN_ACTIONS if SCREEN_ACTIONS[what][0] not in (ActionForm, NotesForm, TurnForm)),
         ("pools", {"key": "hp", "sign": -1, "characters": []}),
         ("pools", {"key": "hp", "sign": -1, "characters": ["x"]}),
         ("pools", {"key": "hp", "sign": -1, "characters": [""]}),

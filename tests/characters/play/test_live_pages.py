@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from characters.common.hashing import fingerprint
 from characters.common.streams import EventStream
 from characters.models import Character, PlayEvent
 from characters.models import characters as character_models
@@ -58,7 +59,7 @@ SECRETS = {
     "an NPC's roll": lambda table: act(table.gm, table.npc, "roll", dice="d20"),
     "an NPC's wound": lambda table: change(table.gm, table.npc, "hp", -1),
     "a new encounter": lambda table: prepare(table, "create", name="Ambush"),
-    "the GM's notes": lambda table: table.post_review(table.tamsin, "note", gm_notes="A spy"),
+    "the GM's notes": lambda table: table.post_review(table.tamsin, "note", gm_notes="A spy", seen=fingerprint("")),
 }
 
 
