@@ -9,7 +9,7 @@ from typing import Literal
 
 from django.http import HttpRequest, HttpResponse
 
-RECHECK_SECONDS = 300
+RECHECK_SECONDS = 900
 """A stream's view is run again so often in any case, since a sign-in expires without a write."""
 
 TopicKind = Literal["campaign", "character", "printing", "session", "user"]

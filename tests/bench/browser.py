@@ -65,7 +65,7 @@ PAINTED = """() => {
 
 
 @contextmanager
-def _chromium(line=lambda server: nullcontext(server.url), **options):
+def open_chromium(line=lambda server: nullcontext(server.url), **options):
     """Gives a function that opens a page with an empty cache. Django refuses queries meanwhile."""
     with serving(settings.DATA_DIR) as server, line(server) as address, sync_playwright() as playwright:
         path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])))
@@ -97,7 +97,7 @@ def _priced_step(character):
 @row("First visit")
 def first_visit(run):
     visits = {"the front page, signed out": [("front", None, "/")], **_places(run)}
-    with _chromium() as new_page:
+    with open_chromium() as new_page:
         for title, pages in visits.items():
             sizes, shifts = {}, {}
             for label, visitor, address in pages:
@@ -134,7 +134,7 @@ def phone(run):
         ("The sheet painted, first visit", 5, sheets, _time_first_visit),
         ("The sheet painted, again", 2, sheets, _time_later_visit),
     ]
-    with _chromium(slow_line, **PHONE) as new_page:
+    with open_chromium(slow_line, **PHONE) as new_page:
         for title, most, pages, measure in rows:
             samples = Samples()
             for label, visitor, address in pages:

@@ -25,7 +25,7 @@ def page(label, visitor, address):
     return Case(label, partial(visitor.get, address))
 
 
-def poll(label, visitor, address):
+def check(label, visitor, address):
     tag = "".join(re.findall(r'tag" value="(\w+)"', visitor.get(address).text))
     return Case(label, partial(visitor.get, f"{address}?tag={tag}", LIVE, expect=204))
 
@@ -33,23 +33,38 @@ def poll(label, visitor, address):
 class OpenSheet:
     """A sheet in a browser, whose script tells the server which elements it has."""
 
-    def __init__(self, visitor, character):
+    page = "sheet"
+    action = "play_action"
+
+    def __init__(self, visitor, subject):
         self.visitor = visitor
-        self.character = character
+        self.subject = subject
         self.shown = {}
-        self.show(visitor.get(url("sheet", character)))
+        self.show(visitor.get(url(self.page, subject)))
 
     def show(self, reply):
         self.shown |= re.findall(r' id="([^"]+)"[^>]* data-fingerprint="(\w+)"', reply.text)
 
     def tap(self, label, *presses):
         """Return a case that makes the presses in turn. Each is an action and its fields."""
-        turns = cycle([(url("play_action", self.character, action), fields) for action, fields in presses])
+        turns = cycle([(url(self.action, self.subject, action), fields) for action, fields in presses])
 
         def press():
             return self.visitor.post(*next(turns), LIVE | {SHOWN_HEADER: " ".join(self.shown.values())})
 
         return Case(label, press, after=self.show)
+
+
+class OpenScreen(OpenSheet):
+    """A GM's screen, likewise."""
+
+    page = "screen"
+    action = "screen_action"
+
+
+def party_tap(label, party):
+    presses = (("pools", {"characters": party.players[0][1].pk, "sign": sign}) for sign in (-1, 1))
+    return OpenScreen(party.gm, party.campaign).tap(label, *presses)
 
 
 def pool_tap(label, visitor, character):
@@ -132,17 +147,17 @@ def _api_writes(label, visitor, character):
     yield Case(f"{label}/roll", partial(visitor.api, "POST", f"{here}/rolls", _roll(character, "roll")))
 
 
-@timed("A roster poll with nothing new", EVERYDAY)
-def roster_poll(run):
+@timed("A check of a roster with nothing new", EVERYDAY)
+def roster_check(run):
     for game in GAMES:
         party = Party(game, run.chance, 8)
-        yield poll(game, party.gm, url("roster", party.campaign))
+        yield check(game, party.gm, url("roster", party.campaign))
 
 
-@timed("A sheet's poll with nothing new", EVERYDAY)
-def play_poll(run):
+@timed("A check of a sheet with nothing new", EVERYDAY)
+def play_check(run):
     for label, visitor, character in starting_characters(run.chance):
-        yield poll(label, visitor, url("sheet", character))
+        yield check(label, visitor, url("sheet", character))
 
 
 @timed("A roster of 8", EVERYDAY)
@@ -167,10 +182,4 @@ def _harpoon_key(game):
 @timed("Damage from the GM's screen, with a party of 5", EVERYDAY)
 def screen_tap(run):
     for game in GAMES:
-        party = Party(game, run.chance, 5)
-        yield Case(game, partial(_hit_or_heal, party, cycle((-1, 1))))
-
-
-def _hit_or_heal(party, signs):
-    fields = {"characters": party.players[0][1].pk, "sign": next(signs)}
-    return party.gm.post(url("screen_action", party.campaign, "pools"), fields, LIVE)
+        yield party_tap(game, Party(game, run.chance, 5))

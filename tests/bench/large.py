@@ -18,7 +18,7 @@ from rulesets.core.planning.goals import list_goals
 from tests.bench.cast import Party, multiply_characters, play_sessions, save
 from tests.bench.changes import changes_in
 from tests.bench.chores import importing, pack_import, ruling_preview
-from tests.bench.everyday import page, poll, pool_tap
+from tests.bench.everyday import check, page, party_tap, pool_tap
 from tests.bench.printing import is_pdf, new_pdf
 from tests.bench.rows import compared, grown, row
 from tests.bench.timing import Case
@@ -63,13 +63,14 @@ def archive(run, size):
 def roster_80(run, size):
     party = Party("ail", run.chance, size)
     yield page("page", party.gm, url("roster", party.campaign))
-    yield poll("poll", party.gm, url("roster", party.campaign))
+    yield check("check", party.gm, url("roster", party.campaign))
 
 
 @grown("A campaign of 80", 80, with_progress=("ruling preview", "grant to all"))
 def campaign_80(run, size):
     party = Party(GAME_WITH_GEAR, run.chance, size)
     yield page("GM's screen", party.gm, url("screen", party.campaign))
+    yield party_tap("a tap on the screen", party)
     yield page("digest", party.gm, url("digest", party.campaign))
     yield page("grants page", party.gm, url("grants", party.campaign))
     yield Case("API roster", partial(party.gm.api, "GET", f"campaigns/{party.campaign.pk}/roster"))
