@@ -18,7 +18,10 @@ from rulesets.core.questions import Step
 from rulesets.core.words import join_words, plural, quoted
 
 GRANTED = "Granted "
-"""The history's entry for a grant begins with this, by which the career finds its reason."""
+"""A grant's entry in the history begins with this, and has its reason after the first colon.
+
+Released databases and exports tell a grant in no other way, so this is a stored format and must not be reworded.
+"""
 
 
 def describe_waiting(character: Character) -> str:

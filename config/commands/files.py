@@ -146,7 +146,7 @@ def pack(
     except OSError as error:
         _refuse(f"musterbook pack: {file} cannot be opened: {error.strerror}.")
 
-    reading = read_pack(game, None if kind == "any" else kind, data)
+    reading = read_pack(game, None if kind == "any" else kind, data, file_name=file.name)
     _warn(*(f"note: {note}" for note in reading.notes))
     _warn(*(f"error: {fault}" for fault in reading.faults))
     if unlisted := reading.fault_count - len(reading.faults):

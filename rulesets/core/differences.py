@@ -19,7 +19,7 @@ from rulesets.core.questions import (
     Text,
 )
 from rulesets.core.search import name_sort_key
-from rulesets.core.words import figure, join_words, quoted, signed
+from rulesets.core.words import figure, join_words, quoted
 
 NOTHING = "none"
 EXCERPT = 80
@@ -159,7 +159,7 @@ def _rule_differences(before: Evaluation, after: Evaluation) -> Iterator[Differe
         others = {(each.key, each.amount, each.label) for each in other}
         for each in side:
             if (each.key, each.amount, each.label) not in others:
-                effect = f"{signed(each.amount)} {evaluation.library.label(each.key)}"
+                effect = evaluation.library.describe_bonus(each.key, each.amount)
                 yield Difference("rule", each.label, *((NOTHING, effect) if side is new else (effect, NOTHING)))
 
 

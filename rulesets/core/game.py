@@ -107,7 +107,7 @@ class Game(Generic[State]):
     pitfalls: Callable[["Evaluation", State], Iterable["Pitfall"]] | None = None
     """Choices that are legal but regrettable, which the wizard warns of."""
     gear_kinds: tuple[str, ...] = ()
-    """The kinds of entry that can be bought and carried in play. A custom item is of the first."""
+    """The kinds of entry that can be bought and carried in play. Custom armor is of the last, other items the first."""
     is_armor: Callable[[Entry], bool] = lambda entry: False
     """Tells the items of which only one is worn at a time."""
     pools: tuple[str, ...] = ()

@@ -10,7 +10,6 @@ from rulesets.core.game import Game
 from rulesets.core.library import Library
 from rulesets.core.search import name_sort_key
 from rulesets.core.values import Term
-from rulesets.core.words import signed
 
 OWN_ID = "own"
 """The id of an item that is on no list begins with this."""
@@ -70,7 +69,7 @@ def get_own_kind(game: Game[Any]) -> str:
 
 def describe_bonuses(library: Library, entry: Entry) -> str:
     """Say what an item adds while it is in use."""
-    values = (f"{signed(amount)} {library.label(key)}" for key, amount in entry.bonuses.items())
+    values = (library.describe_bonus(key, amount) for key, amount in entry.bonuses.items())
     return ", ".join(filter(None, (*values, library.describe_use(entry).get("roll_bonuses"))))
 
 

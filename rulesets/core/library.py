@@ -7,11 +7,11 @@ from typing import Any
 
 from rulesets.core.campaign_rules import NO_CAMPAIGN, CampaignRules
 from rulesets.core.dice import Dice, DiceError
-from rulesets.core.entries import ALL, ANY_POOL, Entry, Kind
+from rulesets.core.entries import ALL, ANY_POOL, POOL_FIELDS, Entry, Kind
 from rulesets.core.game import Game
 from rulesets.core.meanings import Meaning
 from rulesets.core.questions import Menu, Option, menu_of
-from rulesets.core.words import counted, join_words, quoted, signed
+from rulesets.core.words import Amount, counted, join_words, quoted, signed
 
 NO_MEANING = Meaning()
 SHORT_LENGTH = 32
@@ -70,7 +70,7 @@ class Library:
             return "Starter content is switched off"
         if entry.source == "custom" and not campaign_rules.custom_entries:
             return "Your table takes no custom entries"
-        return "Your table does not use it" if f"{entry.kind}:{entry.id}" in campaign_rules.barred else ""
+        return "Your table does not use it" if entry.key in campaign_rules.barred else ""
 
     def find_update(self, copy: Entry) -> Entry | None:
         """Return what the campaign offers in place of a character's copy, if that differs from it."""
@@ -124,6 +124,10 @@ class Library:
         entry = self.entry_of(key)
         return entry.name if entry else key
 
+    def describe_bonus(self, key: str, amount: Amount) -> str:
+        """Write a bonus to a value, as in "+2 Stealth"."""
+        return f"{signed(amount)} {self.label(key)}"
+
     def meaning(self, key: str) -> Meaning:
         """Return what a value means. Its `short` and `line` are empty where the game does not say."""
         values = self.game.meanings.values
@@ -138,7 +142,7 @@ class Library:
 
     def allowed_keys(self, kind: Kind, field: str) -> tuple[str, ...]:
         """Return the value keys that one field of this kind's entries may name."""
-        if field in ("spends", "restores"):
+        if field in POOL_FIELDS:
             return (*self.game.pools, ANY_POOL) if self.game.pools else ()
         keys: tuple[str, ...] = getattr(kind, field)
         return keys
@@ -192,7 +196,7 @@ class Library:
     def option(self, entry: Entry, prefix: str = "") -> Option:
         kind = self.game.kind[entry.kind]
         facts = [entry.detail] if entry.detail else []
-        facts += [f"{signed(amount)} {self.label(key)}" for key, amount in entry.bonuses.items()]
+        facts += [self.describe_bonus(key, amount) for key, amount in entry.bonuses.items()]
         facts += [f"+1 to {n} {family}{'s' * (n > 1)} of your choice" for family, n in entry.choose.items()]
         if entry.keyterm:
             facts.append("Takes a keyterm")
@@ -237,7 +241,7 @@ class Library:
         yield from self._find_faults_of_use(entry, kind)
 
     def _find_faults_of_use(self, entry: Entry, kind: Kind) -> Iterator[tuple[str, str]]:
-        for name in ("spends", "restores"):
+        for name in POOL_FIELDS:
             for key in getattr(entry, name):
                 if key not in self.allowed_keys(kind, name):
                     yield name, f"it {name} {quoted(key)}, which is not a pool in {self.game.name}."

@@ -110,7 +110,7 @@ class Sheet:
     def entry(self, entry: Entry, *notes: str, count: int = 1, text: str = "") -> Line:
         keyterm = self.build.keyterms.get(entry.id) if entry.keyterm else ""
         name = f"{entry.name} ({keyterm})" if keyterm else entry.name
-        bonuses = [f"{signed(amount)} {self.build.library.label(key)}" for key, amount in entry.bonuses.items()]
+        bonuses = [self.build.library.describe_bonus(key, amount) for key, amount in entry.bonuses.items()]
         return Line(
             name,
             f"× {count}" if count > 1 else "",
@@ -140,7 +140,7 @@ class Sheet:
         if not any(line.carried for section in self.sections for line in section.lines):
             self.section("Gear", "list", self.gear())
         adjusted = [
-            Line(each.label, note=f"{signed(each.amount)} {build.library.label(each.key)}")
+            Line(each.label, note=build.library.describe_bonus(each.key, each.amount))
             for each in build.character.adjustments
         ]
         waived = [Line(name, note="Waived by the GM") for key, name in build.game.rules.items() if not build.holds(key)]

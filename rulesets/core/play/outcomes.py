@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rulesets.core import limits
 from rulesets.core.belongings import Remark
-from rulesets.core.dice import Dice, DiceError, Thrower
+from rulesets.core.dice import Dice, DiceError, KnownFaces, Thrower
 from rulesets.core.entries import ALL, ANY_POOL, Entry
 from rulesets.core.play.dice import Result, Roll
 from rulesets.core.play.kit import ROUND, BaseKit, Chance, Kit, Pool
@@ -76,14 +76,14 @@ def remove_pool(kit: Kit, key: str) -> Outcome:
     return Outcome(f"Removed {pool.label}", Effect(spent={key: -pool.spent}, removed={key: kit.state.pools[key]}))
 
 
-def plain_roll(chance: Thrower, dice: str, label: str = "", faces: str = "") -> Outcome:
+def plain_roll(thrower: Thrower, dice: str, label: str = "", faces: str = "") -> Outcome:
     label = validate_fields(RollLabel, label=label).label
-    return Outcome(result=_throw(Roll("", label or "Roll", None), chance, dice, faces))
+    return Outcome(result=_throw(Roll("", label or "Roll", None), thrower, dice, faces))
 
 
 def roll(
     kit: BaseKit,
-    chance: Thrower,
+    thrower: Thrower,
     key: str,
     extras: Collection[str] = (),
     dice: str = "",
@@ -111,15 +111,15 @@ def roll(
         steps.append(_use_for_round(kit, round_id, chosen.once_a_round))
     if chosen.heals and kit.pools[chosen.heals].full:
         raise PlayError(f"{kit.pools[chosen.heals].label}: there is nothing to heal.")
-    result = _throw(chosen, chance, dice, faces)
+    result = _throw(chosen, thrower, dice, faces)
     if chosen.heals and result.total > 0:
         steps.append(change_pool(kit, chosen.heals, result.total, direct=True))
     return _join(steps)._replace(result=result)
 
 
-def roll_initiative(kit: BaseKit, chance: Thrower) -> Outcome:
+def roll_initiative(kit: BaseKit, thrower: Thrower) -> Outcome:
     return (
-        Outcome(result=_throw(kit.initiative, chance, "", "")) if kit.initiative and kit.initiative.dice else Outcome()
+        Outcome(result=_throw(kit.initiative, thrower, "", "")) if kit.initiative and kit.initiative.dice else Outcome()
     )
 
 
@@ -131,7 +131,7 @@ def _use_for_round(kit: BaseKit, round_id: str, name: str) -> Outcome:
     return Outcome(effect=Effect(marks=earlier | {f"{ROUND}{round_id} {name}": True}))
 
 
-def use(kit: Kit, chance: Thrower, key: str, pool: str = "", faces: str = "") -> Outcome:
+def use(kit: Kit, thrower: Thrower, key: str, pool: str = "", faces: str = "") -> Outcome:
     """Use an ability, by "<kind>:<id>", or an item. `pool` is the player's choice, where the entry leaves one."""
     holding = kit.holdings.get(key)
     entry = holding.entry if holding and holding.number else kit.abilities.get(key)
@@ -153,11 +153,14 @@ def use(kit: Kit, chance: Thrower, key: str, pool: str = "", faces: str = "") ->
         raise PlayError(
             f"{entry.name} has nothing to restore: {join_words(each.label for each, _ in targets)} is full."
         )
-    result = None
+    # All the dice are one roll in the log, and each pool then takes its own faces from that roll.
+    all_dice = "+".join(str(Dice.read(each)) for _, each in targets if isinstance(each, str) and each != ALL)
+    roll = Roll("", entry.name, None)
+    result = _throw(roll, thrower, all_dice, faces).model_copy(update={"typed": False}) if all_dice else None
+    thrown = KnownFaces(result.faces if result else ())
     for target, amount in targets:
         if isinstance(amount, str) and amount != ALL:
-            result = _throw(Roll("", entry.name, None), chance, amount, faces).model_copy(update={"typed": False})
-            gain = result.total
+            gain = _throw(roll, thrown, amount, "").total
         else:
             gain = amount if isinstance(amount, int) else limits.AMOUNT
         if gain > 0:
@@ -178,7 +181,7 @@ def chances_for(kit: Kit, result: Result) -> list[Chance]:
     ]
 
 
-def take_chance(kit: Kit, chance: Thrower, result: Result, key: str, faces: str = "") -> Outcome:
+def take_chance(kit: Kit, thrower: Thrower, result: Result, key: str, faces: str = "") -> Outcome:
     if not (taken := next((each for each in chances_for(kit, result) if each.key == key), None)):
         raise PlayError(f"That is not open to {result.label}, or is used up.")
     text, effect, *_ = _pay(kit, taken.cost)
@@ -186,7 +189,7 @@ def take_chance(kit: Kit, chance: Thrower, result: Result, key: str, faces: str 
     if taken.adds:
         changed["terms"] = (*result.terms, *taken.adds)
     else:
-        changed |= {"faces": _find_faces(result.dice, chance, faces), "real": bool(faces)}
+        changed |= {"faces": _find_faces(result.dice, thrower, faces), "real": bool(faces)}
     return Outcome(text or taken.label, effect, Result.model_validate(result.model_dump() | changed))
 
 
@@ -203,18 +206,18 @@ def _reading_dice() -> Iterator[None]:
         raise PlayError(str(error)) from None
 
 
-def _find_faces(dice: Dice, chance: Thrower, typed_faces: str) -> list[int]:
+def _find_faces(dice: Dice, thrower: Thrower, typed_faces: str) -> list[int]:
     with _reading_dice():
-        return dice.read_faces(typed_faces) if typed_faces else dice.thrown(chance)
+        return dice.read_faces(typed_faces) if typed_faces else dice.thrown(thrower)
 
 
-def _throw(chosen: Roll, chance: Thrower, typed_dice: str, typed_faces: str) -> Result:
+def _throw(chosen: Roll, thrower: Thrower, typed_dice: str, typed_faces: str) -> Result:
     with _reading_dice():
         dice = chosen.dice or Dice.read(typed_dice)
     return Result(
         label=chosen.label,
         dice=dice,
-        faces=_find_faces(dice, chance, typed_faces),
+        faces=_find_faces(dice, thrower, typed_faces),
         terms=chosen.terms,
         tags=chosen.tags,
         target=chosen.target,

@@ -30,6 +30,12 @@ def test_any_takes_the_kinds_from_the_file(capsys):
     assert {entry["kind"] for entry in json.loads(capsys.readouterr().out)["content"]} == {"ancestry", "trait", "quirk"}
 
 
+def test_the_files_name_tells_the_kind(tmp_path, capsys):
+    (tmp_path / "Long Haul quirks.csv").write_text("name,cost\nRestless,1\n")
+    assert run_command(["pack", "ail", "any", str(tmp_path / "Long Haul quirks.csv")]) == 0
+    assert [entry["kind"] for entry in json.loads(capsys.readouterr().out)["content"]] == ["quirk"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from characters.services.export_formats import ExportedState
+from rulesets.core.entries import Entry
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
 from rulesets.core.play import outcomes, trade
@@ -315,6 +316,18 @@ def test_stress_counts_up_from_nothing_and_outlasts_a_scene(hero):
 def test_using_a_trait_pays_its_cost():
     hero = Sitting("ail", answers={"traits": ["hair-trigger"]})
     assert hero.do(outcomes.use, Loaded(), "trait:hair-trigger").text == "Hair Trigger: Focus -1, to 4"
+
+
+@pytest.mark.parametrize(("thrower", "faces"), [(Loaded(1, 2, 1), ""), (Loaded(), "1 2 1")], ids=["rolled", "real"])
+def test_dice_for_two_pools_are_one_roll_of_which_each_takes_its_own(hero, thrower, faces):
+    hero.change("focus", -5)
+    hero.change("willpower", -4)
+    kit = hero.kit
+    kit.abilities["trait:rest"] = Entry(
+        kind="trait", id="rest", name="Rest", restores={"focus": "2d4", "willpower": "d2+1"}
+    )
+    outcome = outcomes.use(kit, thrower, "trait:rest", faces=faces)
+    assert (outcome.result.faces, outcome.effect.spent) == ([1, 2, 1], {"focus": -3, "willpower": -2})
 
 
 def test_a_quirk_restores_the_pool_that_the_player_chooses():
