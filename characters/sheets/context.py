@@ -30,6 +30,7 @@ def sheet_context(character: Character, access: Access | None) -> dict[str, Any]
         "portrait_url": character.portrait_url if access else visitors_portrait,
         "sheet_url": address("sheet", "shared"),
         "pdf_url": address("pdf", "shared_pdf"),
+        "paper_url": address("paper", "shared_paper"),
         "print_url": address("print", "shared_print"),
         "text_url": address("text", "shared_text"),
     }

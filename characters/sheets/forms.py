@@ -15,6 +15,7 @@ from characters.sheets.paper import Paper
 SIZES = {"a4": "A4", "letter": "Letter"}
 ALL_OPTIONS = tuple(asdict(Paper()))
 PUBLIC_OPTIONS = tuple(name for name in ALL_OPTIONS if name != "secrets")
+BLANK_OPTIONS = ("size", "ink_saving", "fillable", "story")
 
 
 class RawCheckboxInput(forms.CheckboxInput):

@@ -152,6 +152,13 @@ def pdf_text(page):
     return files.pdf_text(download.value.path().read_bytes())
 
 
+def print_text(page):
+    """Print the page as the browser's "Save as PDF" does, and read it back."""
+    page.wait_for_load_state()
+    page.evaluate("document.fonts.ready")
+    return files.pdf_text(page.pdf(prefer_css_page_size=True))
+
+
 def assert_accessible(page):
     """axe-core finds nothing in light, nor in dark, where only the colours differ."""
     for scheme, options in (("light", {}), ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]})):

@@ -37,6 +37,8 @@ PAGES = {
     "guide": (["players/player-guide"], ALL, None),
     "blank_sheets": ([], ALL, None),
     "blank_pdf": (["ail"], ALL, None),
+    "blank_paper": (["ail"], ALL, None),
+    "paper_styles": (["ail"], ALL, None),
     "schema": (["archive"], ALL, None),
     "invitation": (["invitation"], ALL, ALL),
     "invitation_picture": (["invitation"], ALL, None),
@@ -71,6 +73,7 @@ PAGES = {
     # One character
     "sheet": (["character"], PARTY, None),
     "pdf": (["character"], PARTY, None),
+    "paper": (["character"], PARTY, None),
     "print": (["character"], PARTY, TRUSTED),
     "text": (["character"], PARTY, None),
     "portrait": (["character"], PARTY, None),
@@ -102,7 +105,8 @@ PAGES = {
     "erase": (["binned"], None, {OWNER}),
     "review": (["character"], {GM}, {GM}),
     **dict.fromkeys(
-        ("shared", "shared_pdf", "shared_print", "shared_text", "shared_portrait"), (["link"], {VISITOR}, None)
+        ("shared", "shared_pdf", "shared_paper", "shared_print", "shared_text", "shared_portrait"),
+        (["link"], {VISITOR}, None),
     ),
     "shared_picture": (["link"], {VISITOR}, None),
     # One campaign
@@ -140,6 +144,7 @@ PAGES = {
     "adopt_entry": (["campaign", "character", "trait", "test-deadeye"], {GM}, {GM}),
     "print_job": (["campaign", "cards"], {GM}, {GM}),
     "print_job_pdf": (["campaign", "cards"], {GM}, None),
+    "campaign_paper": (["campaign", "cards"], {GM}, None),
 }
 
 CALLS = {

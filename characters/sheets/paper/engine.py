@@ -7,7 +7,7 @@ import threading
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import DataHandler, Request, url2pathname
 
@@ -15,14 +15,17 @@ from weasyprint import CSS, HTML, Document
 from weasyprint.text.fonts import FontConfiguration
 from weasyprint.urls import URLFetcher, URLFetcherResponse
 
-from characters.sheets.paper.notes_area import add_writing_lines
+from characters.sheets.paper.notes_area import add_writing_lines, measure_spare_room, stretch_notes_field
 from characters.sheets.paper.stylesheets import STATIC, build_font_rules, build_stylesheet
 from characters.sheets.paper.templating import render_html, strip_controls
-from characters.sheets.paper.types import Paper, Pdf
+from characters.sheets.paper.types import Paper, Pdf, Typesetter
 from rulesets.core.game import Game, games
 
 # `Pdf.undrawable` reports these once. WeasyPrint would log a line for every letter of a story.
 logging.getLogger("weasyprint").addFilter(lambda record: not str(record.msg).startswith(".notdef"))
+
+MEDIA_TYPES = mimetypes.MimeTypes()
+"""These are Python's own. The module's would take in the Windows registry, which any program can change."""
 
 _pango_lock = threading.Lock()
 """Pango's font map serves one thread at a time. It is held for one layout, so a long job lets others in between."""
@@ -44,36 +47,56 @@ class StaticFileFetcher(URLFetcher):  # type: ignore[misc]
             path = Path(url2pathname(parts.path)).resolve()
             folders = (STATIC, *(game.folder / "static" for game in games().values()))
             if any(path.is_relative_to(folder.resolve()) for folder in folders):
-                kind = mimetypes.guess_type(path)[0] or "application/octet-stream"
+                kind = MEDIA_TYPES.guess_type(path.name)[0] or "application/octet-stream"
                 return URLFetcherResponse(url, path.read_bytes(), {"Content-Type": kind})
         raise ValueError(f"A sheet may load only Musterbook's own static files, not {url[:200]}")
 
 
+class Fonts(NamedTuple):
+    configuration: FontConfiguration
+    files: list[Path]
+    """WeasyPrint unpacks the fonts into a temporary folder, and Pango opens each one when it is first needed."""
+
+
+def _get_fonts() -> FontConfiguration:
+    """Return the fonts, unpacked again if the system has cleaned up its temporary folder since."""
+    if not all(path.exists() for path in _load_fonts().files):
+        _load_fonts.cache_clear()
+        _load_stylesheet.cache_clear()
+    return _load_fonts().configuration
+
+
 @cache
-def _load_fonts() -> FontConfiguration:
+def _load_fonts() -> Fonts:
     configuration = FontConfiguration()
     CSS(string=build_font_rules(), font_config=configuration, url_fetcher=StaticFileFetcher())
-    # It unpacks the fonts into a temporary folder, and Python does not finalise it on the way out.
+    # Python does not finalise it on the way out, which would leave the folder behind.
     atexit.register(configuration.__del__)
-    return configuration
+    return Fonts(configuration, list(configuration._folder.iterdir()))  # It has no public name for the folder.
 
 
 @lru_cache(maxsize=32)
 def _load_stylesheet(game: Game[Any], paper: Paper) -> CSS:
     base = f"{(game.folder / 'static').resolve().as_uri()}/"
     css = build_stylesheet(game, paper)
-    return CSS(string=css, base_url=base, font_config=_load_fonts(), url_fetcher=StaticFileFetcher())
+    return CSS(string=css, base_url=base, font_config=_load_fonts().configuration, url_fetcher=StaticFileFetcher())
 
 
-def lay_out(template: str, game: Game[Any], paper: Paper, **context: Any) -> Document:
-    source = render_html(template, {"game": game, "paper": paper, **context})
+def _lay_out(template: str, game: Game[Any], paper: Paper, **context: Any) -> Document:
+    source = render_html(template, {"base": "paper/base.html", "game": game, "paper": paper, **context})
     with _pango_lock:
+        fonts = _get_fonts()
         stylesheet = _load_stylesheet(game, Paper(paper.size, paper.ink_saving))
-        return HTML(string=source, url_fetcher=StaticFileFetcher()).render(_load_fonts(), stylesheets=[stylesheet])
+        return HTML(string=source, url_fetcher=StaticFileFetcher()).render(fonts, stylesheets=[stylesheet])
+
+
+WEASYPRINT = Typesetter(_lay_out, measure_spare_room)
 
 
 def write_pdf(parts: Sequence[Document], title: str) -> Pdf:
     document = parts[0].copy([page for part in parts for page in part.pages])
+    for page in document.pages:
+        stretch_notes_field(page)
     document.metadata.title = strip_controls(title)
     with _pango_lock:
         data = document.write_pdf(pdf_variant="pdf/ua-1", finisher=add_writing_lines)

@@ -4,11 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from weasyprint import Document
-
-from characters.sheets.paper.engine import lay_out
 from characters.sheets.paper.sheet_pages import make_portrait_url
-from characters.sheets.paper.types import Paper, Printed
+from characters.sheets.paper.types import Paper, Part, Printed, Typesetter
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.sheet import Line, Section, Sheet
 
@@ -39,11 +36,11 @@ class NpcCard(NamedTuple):
         return sum(map(len, texts))
 
 
-def lay_out_roster(party: Sequence[Printed], paper: Paper, title: str) -> Document:
+def lay_out_roster(typesetter: Typesetter[Part], party: Sequence[Printed], paper: Paper, title: str) -> Part:
     """Lay out a table for each game, in the first game's theme."""
     games = list(dict.fromkeys(each.evaluation.game for each in party))
     tables = [_build_table([each for each in party if each.evaluation.game is game]) for game in games]
-    return lay_out(
+    return typesetter.lay_out(
         "roster",
         games[0],
         paper,
@@ -66,7 +63,7 @@ def _pick_roster_numbers(sheet: Sheet) -> dict[str, Line]:
     return {line.short or line.name: line for line in (*scores, *sheet.key_numbers)}
 
 
-def lay_out_cards(npcs: Sequence[Printed], paper: Paper) -> Iterator[tuple[int, Document]]:
+def lay_out_cards(typesetter: Typesetter[Part], npcs: Sequence[Printed], paper: Paper) -> Iterator[tuple[int, Part]]:
     """Lay out the cards of one game in batches, and yield each batch's number of cards with its pages."""
     for start in range(0, len(npcs), CARDS_AT_ONCE):
         batch = [
@@ -81,7 +78,7 @@ def lay_out_cards(npcs: Sequence[Printed], paper: Paper) -> Iterator[tuple[int, 
                 rows[-1][1].append(card)
             else:
                 rows.append(("pair", [card]))
-        yield len(batch), lay_out("cards", npcs[0].evaluation.game, paper, rows=rows)
+        yield len(batch), typesetter.lay_out("cards", npcs[0].evaluation.game, paper, rows=rows)
 
 
 def _has_pools(section: Section) -> bool:

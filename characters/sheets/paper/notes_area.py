@@ -13,8 +13,9 @@ FOOT = 18 * MM
 """On a page that has no footer, the lines end this far above the edge."""
 
 
-def measure_spare_room(page: Page) -> float:
+def measure_spare_room(front: Document) -> float:
     """Return the mm between the smallest notes area and the footer. It is negative if they overlap."""
+    page = front.pages[0]
     if not {"foot", "notes"} <= page.anchors.keys():
         return -30.0  # They were pushed off the page, by how much is not known.
     return float(page.anchors["foot"][1] - page.anchors["notes"][3]) / MM

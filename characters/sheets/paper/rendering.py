@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Any
 
+from characters.sheets.paper import gm_pages, sheet_pages
 from characters.sheets.paper.types import Paper, Pdf, Printed
 from rulesets.core.game import Game
 from rulesets.core.search import name_sort_key
@@ -24,24 +25,24 @@ def render(printed: Sequence[Printed], paper: Paper) -> Pdf:
 
 def render_party(printed: Sequence[Printed], paper: Paper, title: str, progress: Progress | None = None) -> Pdf:
     """Render a roster, followed by each character's sheet."""
-    from characters.sheets.paper import engine, gm_pages
+    from characters.sheets.paper import engine
 
     parts = _lay_out_sheets(printed, paper, progress)
-    return engine.write_pdf([gm_pages.lay_out_roster(printed, paper, title), *parts], title)
+    return engine.write_pdf([gm_pages.lay_out_roster(engine.WEASYPRINT, printed, paper, title), *parts], title)
 
 
 def render_cards(
     printed: Sequence[Printed], paper: Paper, title: str = "NPC cards", progress: Progress | None = None
 ) -> Pdf:
     """Render cards to cut out, several a page. Each game starts a new page."""
-    from characters.sheets.paper import engine, gm_pages
+    from characters.sheets.paper import engine
 
     _require_characters(printed)
     parts = []
     done = 0
     ordered = sorted(printed, key=lambda each: name_sort_key(each.evaluation.game.name))
     for _, same_game in groupby(ordered, key=lambda each: each.evaluation.game):
-        for count, part in gm_pages.lay_out_cards(list(same_game), paper):
+        for count, part in gm_pages.lay_out_cards(engine.WEASYPRINT, list(same_game), paper):
             parts.append(part)
             done += count
             if progress:
@@ -51,18 +52,19 @@ def render_cards(
 
 def render_blank(game: Game[Any], paper: Paper) -> Pdf:
     """Render a sheet to fill in by hand."""
-    from characters.sheets.paper import engine, sheet_pages
+    from characters.sheets.paper import engine
 
-    return engine.write_pdf(sheet_pages.lay_out_blank_sheet(game, paper), f"{game.name} character sheet")
+    parts = sheet_pages.lay_out_blank_sheet(engine.WEASYPRINT, game, paper)
+    return engine.write_pdf(parts, f"{game.name} character sheet")
 
 
 def _lay_out_sheets(printed: Sequence[Printed], paper: Paper, progress: Progress | None = None) -> list[Any]:
-    from characters.sheets.paper.sheet_pages import lay_out_sheet
+    from characters.sheets.paper import engine
 
     _require_characters(printed)
     parts = []
     for place, each in enumerate(printed, 1):
-        parts += lay_out_sheet(each, paper, place)
+        parts += sheet_pages.lay_out_sheet(engine.WEASYPRINT, each, paper, place)
         if progress:
             progress(place, len(printed))
     return parts

@@ -6,14 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 import segno
-from weasyprint import Document
 
 from characters.common.http import is_loopback_url
-from characters.sheets.paper.engine import lay_out
 from characters.sheets.paper.layout import TIGHT, make_band, plan_front_page
-from characters.sheets.paper.notes_area import measure_spare_room, stretch_notes_field
 from characters.sheets.paper.outline import build_outline
-from characters.sheets.paper.types import Paper, Printed, source_label
+from characters.sheets.paper.types import Paper, Part, Printed, Typesetter, source_label
 from rulesets.core.game import Game
 from rulesets.core.questions import Text
 from rulesets.core.sheet import Line, Section
@@ -30,7 +27,7 @@ FIELD_LINES = 2
 """The notes field is sure to show this much without scrolling."""
 
 
-def lay_out_sheet(printed: Printed, paper: Paper, place: int = 1) -> list[Document]:
+def lay_out_sheet(typesetter: Typesetter[Part], printed: Printed, paper: Paper, place: int = 1) -> list[Part]:
     """Lay out a character's sheet. Its `place` in the file keeps its form fields apart from the others'."""
     evaluation = printed.evaluation
     sections = printed.chosen_sections(paper)
@@ -51,28 +48,28 @@ def lay_out_sheet(printed: Printed, paper: Paper, place: int = 1) -> list[Docume
         "key_numbers": {line.name for line in evaluation.sheet.key_numbers},
         "unofficial": any(source_label(line.source) for section in sections for line in section.lines),
     }
-    front, behind = _fit_front_page(evaluation.game, paper, sections, context)
+    front, behind = _fit_front_page(typesetter, evaluation.game, paper, sections, context)
     working = _list_values(sections) if paper.working else []
     if not (behind or working):
         return [front]
-    return [front, lay_out("behind", evaluation.game, paper, sections=behind, working=working, **context)]
+    return [front, typesetter.lay_out("behind", evaluation.game, paper, sections=behind, working=working, **context)]
 
 
-def lay_out_blank_sheet(game: Game[Any], paper: Paper) -> list[Document]:
+def lay_out_blank_sheet(typesetter: Typesetter[Part], game: Game[Any], paper: Paper) -> list[Part]:
     """Lay out a sheet to fill in by hand."""
     outline = build_outline(game)
     context = {"blank": True, "sheet": {"name": "Name:", "reminders": outline.reminders}, "place": 1, "pools": {}}
     long = [each for each in outline.build.questions.values() if isinstance(each, Text) and each.long]
     in_play = [Section(each.label, "prose", [Line("")]) for each in long if not (each.private or each.story)]
-    front, behind = _fit_front_page(game, paper, outline.sections + in_play, context)
+    front, behind = _fit_front_page(typesetter, game, paper, outline.sections + in_play, context)
     asked = [each for each in long if (paper.secrets if each.private else paper.story and each.story)]
     behind += [Section(each.label, "prose", [Line("")] * (STORY_ROWS // len(asked)), each.private) for each in asked]
-    return [front, lay_out("behind", game, paper, sections=behind, **context)] if behind else [front]
+    return [front, typesetter.lay_out("behind", game, paper, sections=behind, **context)] if behind else [front]
 
 
 def _fit_front_page(
-    game: Game[Any], paper: Paper, sections: Sequence[Section], context: Mapping[str, Any]
-) -> tuple[Document, list[Section]]:
+    typesetter: Typesetter[Part], game: Game[Any], paper: Paper, sections: Sequence[Section], context: Mapping[str, Any]
+) -> tuple[Part, list[Section]]:
     """Return the front page, and the sections that are left for the pages behind it.
 
     The page is planned from guessed heights, laid out and measured, and then planned again if the guess was poor.
@@ -84,8 +81,10 @@ def _fit_front_page(
     plan = plan_front_page(sections, room, unused)
     first = True
     while True:
-        page = lay_out("front", game, paper, plan=plan, **context)
-        spare = measure_spare_room(page.pages[0])
+        page = typesetter.lay_out("front", game, paper, plan=plan, **context)
+        if typesetter.measure_spare_room is None:
+            return page, plan.behind
+        spare = typesetter.measure_spare_room(page)
         measured = plan.height + spare - plan.spacing.gain
         if spare < 0 and room != NO_ROOM:
             # Each round takes something off the page: the columns' lines first, and last of all the bands.
@@ -95,7 +94,6 @@ def _fit_front_page(
             room = measured
             plan = fuller
         else:
-            stretch_notes_field(page.pages[0])
             return page, plan.behind
         first = False
 

@@ -1,4 +1,4 @@
-"""Builds the CSS for WeasyPrint: the shared stylesheet with a game's theme, and the bundled fonts."""
+"""Builds the paper's CSS: the shared stylesheet with a game's theme, and the bundled fonts."""
 
 import re
 from functools import cache
@@ -24,20 +24,22 @@ This is set on the font, because WeasyPrint leaks memory for each line of an ele
 """
 
 
-def build_stylesheet(game: Game[Any], paper: Paper) -> str:
+def build_stylesheet(game: Game[Any], paper: Paper, *, for_browser: bool = False) -> str:
     """Join the CSS files and fill in their variables, which WeasyPrint would work out again for every element."""
     base = STATIC / "paper"
     theme = game.folder / "static"
     files = [base / "sheet.css", base / "gm.css", theme / "theme.css", theme / "paper.css", base / f"{paper.size}.css"]
     if paper.ink_saving:
         files.append(base / "ink-saving.css")
+    if for_browser:
+        files.append(base / "browser.css")
     css = COMMENT.sub("", "".join(map(_read_if_present, files)))
     css = DRAWING_FILE.sub(lambda name: _inline_drawing(theme / name[1]), css)
     variables = dict(DECLARATION.findall(css))
 
     def resolve_variable(use: re.Match[str]) -> str:
         value = USE.sub(resolve_variable, variables[use[1]].strip())
-        return _expand_font_list(value) if use[1].endswith("-font") else value
+        return _expand_font_list(value) if use[1].endswith("-font") and not for_browser else value
 
     css = USE.sub(resolve_variable, DECLARATION.sub("", css))
     emblem = _read_if_present(theme / "emblem.svg") or (base / "emblem.svg").read_text("utf-8")

@@ -1,4 +1,4 @@
-"""Renders the HTML for WeasyPrint. The template engine is a separate one, so that it needs no Django settings."""
+"""Renders the paper's HTML. The template engine is a separate one, so that it needs no Django settings."""
 
 import re
 from collections.abc import Iterable, Mapping

@@ -1,14 +1,15 @@
 """The types that a caller passes to be printed, and the PDF that comes back."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Generic, Literal, TypeVar
 
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.sheet import Section
 
 Size = Literal["a4", "letter"]
+Part = TypeVar("Part")
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,16 @@ class Pdf:
     data: bytes
     undrawable: str = ""
     """No font has these letters, so each is printed as an empty box."""
+
+
+@dataclass(frozen=True)
+class Typesetter(Generic[Part]):
+    """What turns the templates into the parts of a file: WeasyPrint, or HTML for a browser."""
+
+    lay_out: Callable[..., Part]
+    """This takes a template's name, the game, the paper, and the template's context as keywords."""
+    measure_spare_room: Callable[[Part], float] | None
+    """This gives the mm that a front page has left, where that can be known."""
 
 
 def source_label(source: str) -> str:

@@ -7,13 +7,14 @@ from datetime import timedelta
 from functools import partial
 
 from django.db import IntegrityError, connection, transaction
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from django.utils import timezone
 
 from characters.common.errors import Refused
 from characters.common.locks import lock_rows
 from characters.models import Character, Member, PrintJob
 from characters.services.access import Access, get_user
+from characters.services.seats import campaign_characters
 from characters.sheets.paper import Paper, Printed, render_cards, render_party
 from characters.sheets.paper.worker import Renderer, render_in_worker
 from characters.sheets.printing.contents import build_printed
@@ -27,11 +28,35 @@ TIME_LIMIT = timedelta(minutes=5)
 CHARACTER_GONE = "One of those characters is no longer in the campaign. Check the list, and try again."
 
 
+def get_ticked_characters(member: Member, kind: str, form: QueryDict) -> list[Character]:
+    if kind not in PrintJob.FileKind.values:
+        raise Refused("Choose the party's sheets or the NPC cards.")
+    ticked = set(form.getlist(kind))
+    if len(ticked) > MOST_CHARACTERS:
+        raise Refused(f"One file holds at most {MOST_CHARACTERS} characters. Print the rest in another.")
+    here = campaign_characters(member.campaign).filter(seat__npc=kind == PrintJob.FileKind.CARDS)
+    wanted = [pk for pk in here.values_list("pk", flat=True) if str(pk) in ticked]
+    if len(wanted) < len(ticked):
+        raise Refused(CHARACTER_GONE)
+    if not wanted:
+        raise Refused("Tick at least one character.")
+    return list(here.filter(pk__in=wanted).defer("undo").prefetch_related("creation_rolls"))
+
+
+def build_copies(request: HttpRequest, member: Member, characters: Sequence[Character], paper: Paper) -> list[Printed]:
+    """Gather what goes on the GM's copy of each character."""
+    return [build_printed(request, each, Access(each, get_user(request), member.role), paper) for each in characters]
+
+
+def make_title(member: Member, kind: str) -> str:
+    return member.campaign.name if kind == PrintJob.FileKind.PARTY else f"NPC cards · {member.campaign.name}"
+
+
 def start_job(request: HttpRequest, member: Member, kind: str, characters: Sequence[Character], paper: Paper) -> None:
     """Start a job in place of this GM's earlier one of the same kind, which then stops."""
     require_printing(request)
-    printed = [build_printed(request, each, Access(each, get_user(request), member.role), paper) for each in characters]
-    title = member.campaign.name if kind == PrintJob.FileKind.PARTY else f"NPC cards · {member.campaign.name}"
+    printed = build_copies(request, member, characters, paper)
+    title = make_title(member, kind)
     job = PrintJob(member=member, kind=kind, total=len(printed))
     PrintJob.objects.expired().delete()
     try:

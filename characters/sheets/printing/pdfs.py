@@ -1,5 +1,7 @@
 """Renders one character's PDF, which is quick enough to do within a request."""
 
+from typing import Any
+
 from django.http import HttpRequest
 
 from characters.common.errors import Refused
@@ -8,12 +10,13 @@ from characters.models import Character
 from characters.services import rates
 from characters.services.access import Access
 from characters.sheets import pango
-from characters.sheets.paper import Paper, Pdf, render
+from characters.sheets.paper import Paper, Pdf, render, render_blank
 from characters.sheets.printing.contents import build_printed, restrict_paper
+from rulesets.core.game import Game
 
 
 class NoPango(Refused):
-    """The server lacks Pango. The message says how to install it."""
+    """The server cannot load Pango, and so makes no PDF. Pages have the browser print instead."""
 
     status = 503
 
@@ -30,8 +33,16 @@ def render_sheet(request: HttpRequest, character: Character, access: Access | No
     return render([build_printed(request, character, access, paper)], paper)
 
 
+def blank_sheet_pdf(request: HttpRequest, game: Game[Any], paper: Paper) -> Pdf:
+    require_printing(request)
+    return render_blank(game, paper)
+
+
 def require_printing(request: HttpRequest) -> None:
     """Count one PDF against the rate, or raise `NoPango` or `TooMany`."""
-    if fault := pango.find_fault():
-        raise NoPango(pango.explain_fault(fault))
+    if pango.find_fault():
+        raise NoPango(
+            "This server makes no PDFs, because it cannot load Pango. Its start-up message says why. "
+            "Print the sheet from a browser instead."
+        )
     rates.require(request, "pdf")

@@ -5,16 +5,17 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 
-from characters.common.errors import Refused
 from characters.common.hashing import fingerprint
 from characters.common.http import download_response, fragment_response, get_posted, is_htmx
 from characters.common.streams import EventStream, make_topic, wants_stream
 from characters.models import Character, Member, PrintJob, Seat
 from characters.services.access import get_member
 from characters.services.seats import UNNAMED_DRAFT, campaign_characters
+from characters.sheets import pango
 from characters.sheets.context import missing_letters_context
-from characters.sheets.forms import ALL_OPTIONS, PaperForm, load_preference, save_preference
+from characters.sheets.forms import ALL_OPTIONS, PaperForm, load_preference, make_query, save_preference
 from characters.sheets.printing import jobs
 from characters.ui.decorators import form_page, read_only
 from characters.ui.pages import render_campaign_page
@@ -24,9 +25,15 @@ def _start_job(request: HttpRequest, pk: UUID) -> HttpResponse:
     member = get_member(request, pk, "gm")
     kind = request.POST.get("kind", "")
     paper = PaperForm(ALL_OPTIONS, load_preference(request), request.POST).get_paper()
-    jobs.start_job(request, member, kind, _get_ticked_characters(request, member, kind), paper)
+    characters = jobs.get_ticked_characters(member, kind, request.POST)
+    if pango.find_fault():
+        query = {**make_query(paper), kind: [str(each.pk) for each in characters]}
+        address = reverse("campaign_paper", args=[pk, kind], query=query)
+    else:
+        jobs.start_job(request, member, kind, characters, paper)
+        address = reverse("print_job", args=[pk, kind])
     save_preference(request, paper)
-    return redirect("print_job", pk, kind)
+    return redirect(address)
 
 
 @form_page(_start_job)
@@ -41,21 +48,6 @@ def campaign_print(request: HttpRequest, pk: UUID) -> HttpResponse:
         rows[kind].append((character, str(character.pk) in posted.getlist(kind) if posted else by_default))
     form = PaperForm(ALL_OPTIONS, load_preference(request), posted)
     return render_campaign_page(request, member, "printing/campaign.html", form=form, rows=rows)
-
-
-def _get_ticked_characters(request: HttpRequest, member: Member, kind: str) -> list[Character]:
-    if kind not in PrintJob.FileKind.values:
-        raise Refused("Choose the party's sheets or the NPC cards.")
-    ticked = set(request.POST.getlist(kind))
-    if len(ticked) > jobs.MOST_CHARACTERS:
-        raise Refused(f"One file holds at most {jobs.MOST_CHARACTERS} characters. Print the rest in another.")
-    here = campaign_characters(member.campaign).filter(seat__npc=kind == PrintJob.FileKind.CARDS)
-    wanted = [pk for pk in here.values_list("pk", flat=True) if str(pk) in ticked]
-    if len(wanted) < len(ticked):
-        raise Refused(jobs.CHARACTER_GONE)
-    if not wanted:
-        raise Refused("Tick at least one character.")
-    return list(here.filter(pk__in=wanted).defer("undo").prefetch_related("creation_rolls"))
 
 
 def _find_job(member: Member, kind: str) -> QuerySet[PrintJob]:

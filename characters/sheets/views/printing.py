@@ -1,5 +1,6 @@
 """One character's PDF, its print options and its stat blocks, and blank sheets."""
 
+from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
@@ -12,9 +13,11 @@ from django.views.decorators.http import require_safe
 from characters.common.http import download_response
 from characters.models import Character
 from characters.services.access import Access, get_access, get_shared_character
+from characters.sheets import pango
 from characters.sheets.context import missing_letters_context, sheet_context
 from characters.sheets.forms import (
     ALL_OPTIONS,
+    BLANK_OPTIONS,
     PUBLIC_OPTIONS,
     PaperForm,
     get_requested_paper,
@@ -22,41 +25,54 @@ from characters.sheets.forms import (
     make_query,
     save_preference,
 )
-from characters.sheets.paper import Pdf, Printed, blocks, render_blank
+from characters.sheets.paper import Pdf, Printed, blocks
 from characters.sheets.printing.contents import get_share_url
-from characters.sheets.printing.pdfs import character_pdf, render_sheet, require_printing
+from characters.sheets.printing.pdfs import blank_sheet_pdf, character_pdf, render_sheet
 from characters.ui.decorators import form_page, on_refusal, read_only
-from rulesets.core.game import games
-
-BLANK_OPTIONS = ("size", "ink_saving", "fillable", "story")
+from rulesets.core.game import Game, games
 
 
-def _cannot_print(request: HttpRequest, **arguments: Any) -> HttpResponse:
+def cannot_print(request: HttpRequest, **arguments: Any) -> HttpResponse:
     return render(request, "printing/refused.html")
 
 
-def _pdf_response(request: HttpRequest, pdf: Pdf, name: str) -> HttpResponse:
-    """Answer with the file, or first with a warning if it has letters that no font can draw."""
+def get_game(game_id: str) -> Game[Any]:
+    if (game := games().get(game_id)) is None:
+        raise Http404
+    return game
+
+
+def _pdf_response(request: HttpRequest, make_pdf: Callable[[], Pdf], name: str, paper_url: str) -> HttpResponse:
+    """Answer with the file, or first with a warning if it has letters that no font can draw.
+
+    Without Pango, go to `paper_url`, where the browser prints the same layout.
+    """
+    if pango.find_fault():
+        return redirect(paper_url)
+    pdf = make_pdf()
     if pdf.undrawable and "anyway" not in request.GET:
-        return render(request, "printing/undrawable.html", {"name": name, **missing_letters_context(pdf.undrawable)})
+        context = {"name": name, "paper_url": paper_url, **missing_letters_context(pdf.undrawable)}
+        return render(request, "printing/undrawable.html", context)
     return download_response(pdf.data, "application/pdf", name, "pdf")
 
 
 @read_only
-@on_refusal(_cannot_print)
+@on_refusal(cannot_print)
 def pdf(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "see")
     paper = get_requested_paper(request, ALL_OPTIONS)
-    return _pdf_response(request, character_pdf(request, access, paper), str(access.character))
+    paper_url = reverse("paper", args=[pk], query=make_query(paper))
+    return _pdf_response(request, lambda: character_pdf(request, access, paper), str(access.character), paper_url)
 
 
 @login_not_required
 @read_only
-@on_refusal(_cannot_print)
+@on_refusal(cannot_print)
 def shared_pdf(request: HttpRequest, token: str) -> HttpResponse:
     character = get_shared_character(token)
     paper = get_requested_paper(request, PUBLIC_OPTIONS)
-    return _pdf_response(request, render_sheet(request, character, None, paper), str(character))
+    paper_url = reverse("shared_paper", args=[token], query=make_query(paper))
+    return _pdf_response(request, lambda: render_sheet(request, character, None, paper), str(character), paper_url)
 
 
 def _save_options(request: HttpRequest, pk: UUID) -> HttpResponse:
@@ -96,17 +112,16 @@ def blank_sheets(request: HttpRequest) -> HttpResponse:
 
 @login_not_required
 @read_only
-@on_refusal(_cannot_print)
+@on_refusal(cannot_print)
 def blank_pdf(request: HttpRequest, game_id: str) -> HttpResponse:
-    if (game := games().get(game_id)) is None:
-        raise Http404
+    game = get_game(game_id)
     paper = get_requested_paper(request, BLANK_OPTIONS)
-    require_printing(request)
-    return _pdf_response(request, render_blank(game, paper), f"{game.name} blank sheet")
+    paper_url = reverse("blank_paper", args=[game_id], query=make_query(paper))
+    return _pdf_response(request, lambda: blank_sheet_pdf(request, game, paper), f"{game.name} blank sheet", paper_url)
 
 
 @read_only
-@on_refusal(_cannot_print)
+@on_refusal(cannot_print)
 def text(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "see")
     return _render_text(request, access.character, access)
@@ -114,7 +129,7 @@ def text(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 @login_not_required
 @read_only
-@on_refusal(_cannot_print)
+@on_refusal(cannot_print)
 def shared_text(request: HttpRequest, token: str) -> HttpResponse:
     return _render_text(request, get_shared_character(token), None)
 
