@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
 
-.PHONY: run quick test bench stress lint system-packages
+.PHONY: run quick test bench stress wine lint system-packages
 
 run: .venv/installed
 	$(BIN)/musterbook serve $(if $(PORT),--port $(PORT))
@@ -19,6 +19,9 @@ bench: system-packages .venv/installed-dev
 
 stress: system-packages .venv/installed-dev
 	$(BIN)/python -m tests.bench.stress $(ARGS)
+
+wine: system-packages .venv/installed-dev
+	$(BIN)/pytest --verbose tests/wine/main_job.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

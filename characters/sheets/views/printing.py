@@ -80,7 +80,7 @@ def _save_options(request: HttpRequest, pk: UUID) -> HttpResponse:
     get_access(request, pk, "owner_or_gm")
     paper = PaperForm(ALL_OPTIONS, load_preference(request), request.POST).get_paper()
     save_preference(request, paper)
-    return redirect(reverse("pdf", args=[pk], query=make_query(paper)))
+    return redirect(reverse("paper" if "in_browser" in request.POST else "pdf", args=[pk], query=make_query(paper)))
 
 
 @form_page(_save_options)

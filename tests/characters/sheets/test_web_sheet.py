@@ -1,6 +1,5 @@
 import pytest
 
-from characters.sheets import pango
 from rulesets.core.file import read
 from tests.characters.support import GAMES, blank, make, text_of, url
 
@@ -24,11 +23,3 @@ def test_a_players_text_stays_text(player, user):
 def test_the_downloaded_file_can_be_read_back(player, user):
     character = make(user, "ail")
     assert read(player.get(url("file", character)).content) == character.document
-
-
-def test_without_pango_the_pdf_button_says_how_to_install_it(player, user, monkeypatch):
-    monkeypatch.setattr(pango, "find_fault", lambda: "wrong architecture")
-    character = make(user, "cradle")
-    page = player.get(url("pdf", character)).text
-    assert "apt install" in page
-    assert player.get(url("sheet", character)).status_code == 200

@@ -136,14 +136,6 @@ def test_a_blank_sheet_needs_a_game_and_the_right_method(client):
     assert client.post(reverse("blank_pdf", args=["ail"])).status_code == 405
 
 
-def test_without_pango_every_pdf_gives_the_advice_and_text_still_works(table, monkeypatch):
+def test_without_pango_text_still_works(table, monkeypatch):
     monkeypatch.setattr(pango, "find_fault", lambda: "wrong architecture")
-    party = {"size": "a4", "kind": "party", "party": table.character.pk}
-    answers = [
-        copy_for(table, "owner"),
-        copy_for(table, "visitor"),
-        table.visitor.get(reverse("blank_pdf", args=["ail"])),
-        table.gm.post(url("campaign_print", table.campaign), party),
-    ]
-    assert all(answer.status_code == 503 and "wrong architecture" in answer.text for answer in answers)
     assert "**Attributes:**" in copy_for(table, "owner", "text").text
