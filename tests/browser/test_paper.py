@@ -46,9 +46,7 @@ def test_the_web_sheet_is_as_it_was_after_printing(new_page):
     sign_up(page)
     take(page, "cradle", "Ilse Kade")
     page.evaluate("scrollTo({ top: 200, behavior: 'instant' })")
-    describe = (
-        "[scrollY, getComputedStyle(document.body).font, document.body.innerText]"
-    )
+    describe = "[scrollY, getComputedStyle(document.body).font, document.body.innerText]"
     page.evaluate("document.fonts.ready")
     before = page.evaluate(describe)
     page.pdf()
