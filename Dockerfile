@@ -7,10 +7,10 @@ RUN apt-get update \
 
 RUN --mount=target=/source pip install --no-cache-dir /source
 
-RUN useradd --system --create-home musterbook && install -d -o musterbook -m 700 /data
+RUN useradd --system --create-home musterbook && install -d -o musterbook -m 700 /data /backups
 USER musterbook
-ENV MUSTERBOOK_DATA=/data
-VOLUME /data
+ENV MUSTERBOOK_DATA=/data MUSTERBOOK_BACKUPS=/backups
+VOLUME /data /backups
 
 EXPOSE 8000
 HEALTHCHECK --start-period=60s \

@@ -15,9 +15,9 @@ def start_django(settings: str = "config.settings") -> None:
 def start_with_database(settings: str = "config.settings") -> None:
     """Load Django and bring the database up to date."""
     start_django(settings)
-    from config.database.schema import upgrade_database
+    from config.database.schema import open_database
 
-    upgrade_database()
+    open_database()
 
 
 def tune_gc() -> None:

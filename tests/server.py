@@ -36,7 +36,7 @@ def wait_until(condition):
 
 def environment(data, env=None):
     """One data folder is one installation: in the PostgreSQL run it has a database, unless `env` says otherwise."""
-    env = {"MUSTERBOOK_DATA": str(data)} | (env or {})
+    env = {"MUSTERBOOK_DATA": str(data), "MUSTERBOOK_DAILY_BACKUPS": "off"} | (env or {})
     if postgresql.is_under_test() and "DATABASE_URL" not in env:
         env["DATABASE_URL"] = postgresql.database_for(data)
     return os.environ | env

@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
 
 from characters.common.http import build_public_url
 from characters.models import User
@@ -49,6 +50,7 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def set_password(self, user: User, password: str) -> None:
         """Set the password, lift the lock-out, and drop an unconfirmed address that the old password asked for."""
+        user.last_login = timezone.now()  # By this a restore tells which of two passwords is the newer.
         super().set_password(user, password)
         user.emailaddress_set.filter(verified=False).delete()  # type: ignore[attr-defined]
         # allauth itself lifts the lock-out only for accounts that sign in by email address.

@@ -43,6 +43,9 @@ class StorageFault(NamedTuple):
 FULL = StorageFault(507, "The server's disk is full, so that was not saved. Tell whoever runs this server.", {})
 READ_ONLY = StorageFault(503, "The database is read-only, so that was not saved. Tell whoever runs this server.", {})
 BUSY = StorageFault(503, "The database is busy, so that was not saved. Try again in a moment.", {"Retry-After": "5"})
+DAMAGED = StorageFault(
+    503, "The database is damaged. Whoever runs this server can go back to a backup with “musterbook restore”.", {}
+)
 FAULTS: dict[tuple[str, object], StorageFault] = {
     ("errno", errno.ENOSPC): FULL,
     ("errno", errno.EDQUOT): FULL,
@@ -52,6 +55,8 @@ FAULTS: dict[tuple[str, object], StorageFault] = {
     ("sqlite_errorcode", sqlite3.SQLITE_BUSY): BUSY,
     ("sqlite_errorcode", sqlite3.SQLITE_BUSY_RECOVERY): BUSY,
     ("sqlite_errorcode", sqlite3.SQLITE_BUSY_SNAPSHOT): BUSY,
+    ("sqlite_errorcode", sqlite3.SQLITE_CORRUPT): DAMAGED,
+    ("sqlite_errorcode", sqlite3.SQLITE_NOTADB): DAMAGED,
     ("sqlstate", "53100"): FULL,
     ("sqlstate", "25006"): READ_ONLY,
     ("sqlstate", "55P03"): BUSY,  # The wait for a lock timed out.
@@ -68,7 +73,7 @@ def find_fault(error: BaseException | None) -> StorageFault | None:
         return None
     fault = next((fault for (name, code), fault in FAULTS.items() if getattr(error, name, None) == code), None)
     if fault:
-        logger.warning("A write failed: %s", error)
+        logger.warning("%s: %s", "Restore a backup" if fault is DAMAGED else "A write failed", error)
         _last_seen[fault.message] = time.monotonic()
     fault = fault or find_fault(error.__cause__ or error.__context__)
     if fault:
@@ -118,7 +123,7 @@ def answer_fault(request: HttpRequest, error: Exception) -> HttpResponse | None:
         return None
     if is_htmx(request) or request.path.startswith(f"/{API_ROOT}"):
         return HttpResponse(fault.message, "text/plain; charset=utf-8", fault.status, headers=fault.headers)
-    page = render_to_string("not_saved.html", {"message": fault.message})
+    page = render_to_string("not_saved.html", {"message": fault.message, "is_damaged": fault is DAMAGED})
     return HttpResponse(page, status=fault.status, headers=fault.headers)
 
 

@@ -1,6 +1,9 @@
 """How the automatic backups stand."""
 
+from datetime import timedelta
+
 from django.db import models
+from django.utils import timezone
 
 
 class BackupStatus(models.Model):
@@ -19,6 +22,11 @@ class BackupStatus(models.Model):
 
     def __str__(self) -> str:
         return self.name or "No backup"
+
+    @property
+    def is_overdue(self) -> bool:
+        """Whether the hourly look has stopped, or cannot be recorded, as on a full disk."""
+        return self.checked_at is not None and timezone.now() - self.checked_at > timedelta(hours=3)
 
     @classmethod
     def load(cls) -> "BackupStatus":

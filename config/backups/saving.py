@@ -6,21 +6,22 @@ from pathlib import Path
 from django.db import connection, transaction
 
 from config.backups import files, rows
-from config.database import schema
+from config.database import marker, schema
 from config.database.errors import StorageError
 
 
 def back_up(path: Path | None) -> Path:
-    """Write a backup to a new file, into a folder or by default into the data folder, and return its path."""
+    """Write a backup to a new file, into a folder or by default into the backups folder, and return its path."""
+    marker.refuse_lost_database()
+    schema.refuse_foreign_database(connection)
+    if not schema.list_applied_migrations(connection):
+        raise StorageError("this installation has no data yet")
     path = path or files.make_backups_folder()
     if path.is_dir():
         path = files.name_backup(path, "musterbook")
     if path.exists():
         raise StorageError(f"{path} already exists")
-    if not path.parent.is_dir():
-        raise StorageError(f"there is no folder {path.parent}")
-    if not schema.list_applied_migrations(connection):
-        raise StorageError("this installation has no data yet")
+    files.require_folder(path.parent)
     if connection.vendor == "sqlite":
         save_sqlite(path)
         return path
@@ -48,7 +49,9 @@ def save_postgresql(path: Path) -> None:
     """Copy PostgreSQL's tables as they are, even if ours are newer. The caller's transaction keeps them consistent."""
     schema.refuse_newer_database(connection)
     with files.make_draft(path.parent) as draft:
-        with files.open_draft(draft) as copy:
+        with files.open_sqlite(draft) as copy:
             apps = schema.migrate_copy(copy, only=schema.list_applied_migrations(connection))
             rows.replace_rows(apps, connection, copy)
+        if damage := files.find_damage(draft):
+            raise StorageError(f"the file came out damaged ({damage})")
         files.put_in_place(draft, path)

@@ -1,6 +1,8 @@
 """The commands that serve an installation and look after its data."""
 
 import os
+import signal
+import sys
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated
@@ -46,28 +48,52 @@ def serve(
 
 
 @app.command()
-def backup(file: Annotated[Path | None, Argument(description="A new file, or a folder.")] = None) -> None:
-    """Save everything to one file, even while serving. By default it goes into the data folder's backups."""
+def backup(
+    # It is text, because a Path forgets the slash that tells a folder from a file.
+    file: Annotated[str, Argument(description="A new file, or a folder.", show_default=False)] = "",
+) -> None:
+    """Save everything to one file, even while serving. By default it goes into the backups folder."""
     start_django()
+    from config.backups.files import require_folder
     from config.backups.saving import back_up
     from config.database.errors import describe_database, exit_on_failure
 
+    _clean_up_when_ended()
+    path = Path(file) if file else None
     with exit_on_failure(f"Cannot back up {describe_database()}"):
-        print(back_up(file))
+        if path and file.endswith(("/", "/.", os.sep)):
+            require_folder(path)
+        written = back_up(path)
+    print(written)
+    if written == path and not written.suffix:
+        print(f"There was no folder {path}, so the backup is a file of that name.", file=sys.stderr)
 
 
 @app.command()
-def restore(file: Annotated[Path, Argument(description="A file that `musterbook backup` wrote.")]) -> None:
-    """Go back to a backup, keeping what it replaces."""
+def restore(
+    file: Annotated[Path, Argument(description="A backup.")],
+    exact: Annotated[bool, Option("--exact", description="Also bring back old passwords and revoked links.")] = False,
+    revoke_all: Annotated[bool, Option("--revoke-all", description="Revoke every link, token and sign-in.")] = False,
+) -> None:
+    """Go back to a backup, keeping what it replaces. What has been revoked since stays revoked."""
+    if exact and revoke_all:
+        raise BadParameter("--exact revokes nothing, so leave out --revoke-all.")
     start_django()
     from config.backups.restoring import restore_backup
     from config.database.errors import exit_on_failure
 
+    _clean_up_when_ended()
     with exit_on_failure(f"Cannot restore {file}"):
-        replaced = restore_backup(file)
+        job = restore_backup(file, "nothing" if exact else "all" if revoke_all else "since")
     print(f"Restored {file}.")
-    if replaced:
-        print(f"What it replaced is in {replaced}")
+    if job.revoked:
+        print("Not brought back:", ", ".join(f"{name} ({count})" for name, count in job.revoked.items()))
+    if not job.is_certain and not exact and not revoke_all:
+        known = job.witness or "this backup"
+        print(f"Nothing here tells what was revoked after {known} was made, so all of that works again.")
+        print("To revoke every link, token and sign-in, restore once more with --revoke-all.")
+    if job.kept.exists():
+        print(f"What it replaced is in {job.kept}")
 
 
 # It takes no address, because other users of a machine can read a command line and so the password.
@@ -78,7 +104,15 @@ def move_to_postgresql() -> None:
     from config.backups.restoring import copy_to_postgresql
     from config.database.errors import describe_database, exit_on_failure
 
+    _clean_up_when_ended()
     with exit_on_failure("Nothing was moved"):
         count = copy_to_postgresql()
     print(f"Copied {count:,} rows to {describe_database()}. Keep DATABASE_URL set from now on.")
     print("The SQLite file is still in the data folder, and is no longer used.")
+
+
+def _clean_up_when_ended() -> None:
+    """Let `kill` and a closed terminal end the command as Ctrl-C does, which deletes its unfinished file."""
+    for ending in signal.Signals:
+        if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, signal.default_int_handler)

@@ -2,7 +2,8 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from django.conf import settings
 from django.db import Error, connection
@@ -13,15 +14,49 @@ class StorageError(Exception):
     """A file or database cannot be used. The message says why."""
 
 
+class DamagedError(StorageError):
+    """A SQLite database has lost some or all of its content."""
+
+
+STORAGE_ERRORS = (StorageError, Error, sqlite3.Error, OSError)
+
+
 @contextmanager
 def exit_on_failure(heading: str) -> Iterator[None]:
-    """End the program with one sentence if the disk or the database fails."""
+    """End the program with the reason if the disk or the database fails."""
     try:
         yield
     except Timeout:
         raise SystemExit(f"{heading}: Musterbook is running. Stop every server, then try again.") from None
-    except (StorageError, Error, sqlite3.Error, OSError) as error:
-        raise SystemExit(f"{heading}: {str(error).strip().rstrip('.?')}.") from None
+    except STORAGE_ERRORS as error:
+        raise SystemExit(f"{heading}: {explain_failure(error)}") from None
+
+
+def explain_failure(error: Exception) -> str:
+    """Word the end of a sentence about a failure, and say what to do if the database is damaged."""
+    reason = f"{str(error).strip().rstrip('.?')}."
+    return f"{reason} {advise_restore()}" if is_damage(error) else reason
+
+
+def is_damage(error: Exception) -> bool:
+    code = getattr(error.__cause__ or error, "sqlite_errorcode", 0) & 0xFF  # The higher bits only add detail.
+    return isinstance(error, DamagedError) or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def advise_restore() -> str:
+    advice = "To go back to a backup, stop the server and run `musterbook restore FILE`."
+    # What a restore replaced may itself be damaged.
+    backups = [path for path in list_backups() if not path.name.startswith("before-restore")]
+    return f"{advice} The newest is {backups[0]}" if backups else advice
+
+
+def list_backups() -> list[Path]:
+    """Return the backups in both folders, the newest first."""
+    found: dict[Path, float] = {}
+    for folder in filter(None, (settings.BACKUPS_DIR, settings.SECOND_BACKUPS_DIR)):
+        with suppress(OSError):
+            found |= {path: path.stat().st_mtime for path in folder.glob("*.sqlite3")}
+    return sorted(found, key=found.__getitem__, reverse=True)
 
 
 def describe_database() -> str:

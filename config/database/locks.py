@@ -9,6 +9,7 @@ from filelock import ReadWriteLock, Timeout
 
 SERVING = "serving"  # All web workers share this lock, and whatever replaces the database holds it alone.
 MIGRATING = "migrating"
+BACKING_UP = "backing-up"
 
 
 def lock_database(name: str, *, shared: bool = False, wait: bool = True) -> AbstractContextManager[None]:

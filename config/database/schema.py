@@ -10,14 +10,34 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
+from config.database import marker
 from config.database.errors import StorageError, describe_database, exit_on_failure
 
 Migrations = Collection[tuple[str, str]]
 FIRST_MIGRATION = ("accounts", "0001_initial")
+# A first start makes these before any table that only Musterbook has.
+FIRST_TABLES = {
+    *("auth_group", "auth_group_permissions", "auth_permission"),
+    *("django_content_type", "django_migrations", "django_session", "secret_key"),
+}
 
 
 def list_applied_migrations(database: BaseDatabaseWrapper) -> Migrations:
     return set(MigrationRecorder(database).applied_migrations())
+
+
+def refuse_foreign_database(database: BaseDatabaseWrapper) -> None:
+    """Refuse a database with another program's tables. A host may add tables to one that is already ours."""
+    tables = set(database.introspection.table_names())
+    if "accounts_user" in tables:  # Other Django sites have a table of this name too.
+        with database.cursor() as cursor:
+            cursor.execute("SELECT * FROM accounts_user LIMIT 0")
+            if "folded_name" in (column[0] for column in cursor.description):
+                return
+    if foreign := sorted(tables - FIRST_TABLES):
+        raise StorageError(
+            f"it holds another program's tables, such as {foreign[0]}. Give Musterbook an empty database of its own"
+        )
 
 
 def refuse_newer_database(database: BaseDatabaseWrapper) -> None:
@@ -28,9 +48,18 @@ def refuse_newer_database(database: BaseDatabaseWrapper) -> None:
         )
 
 
+def open_database() -> None:
+    """Check that the database is the one in use and migrate it, or stop the program with the reason."""
+    with exit_on_failure(f"Cannot use {describe_database()}"):
+        marker.refuse_lost_database()
+    upgrade_database()
+    marker.mark_database_in_use()
+
+
 def upgrade_database() -> None:
     """Migrate the installation's database, or stop the program with the reason."""
     with exit_on_failure(f"Cannot use {describe_database()}"):
+        refuse_foreign_database(connection)
         refuse_newer_database(connection)
         call_command("migrate", interactive=False, verbosity=0)
 

@@ -16,6 +16,7 @@ import time
 import webbrowser
 from collections.abc import Callable
 from contextlib import closing, suppress
+from queue import SimpleQueue
 from typing import Any
 
 import segno
@@ -55,6 +56,8 @@ def require_free_port(host: str, port: int) -> None:
 
 
 def run_server(host: str, port: int, *, workers: int, lan: bool, open_browser: bool) -> None:
+    from config.server.upkeep import run_upkeep  # Models need Django to be set up.
+
     server = Granian(
         "config.asgi:application",
         address=host,
@@ -72,11 +75,14 @@ def run_server(host: str, port: int, *, workers: int, lan: bool, open_browser: b
     if sys.platform == "win32":
         server.main_loop_interrupt = InterruptibleEvent()
     else:
-        # granian takes a hang-up as an order to reload, and so would outlive its terminal.
-        hang_up = signal.getsignal(signal.SIGHUP)
+        # granian takes a hang-up as an order to reload, and so would outlive its terminal. Under nohup it should.
+        is_ignored = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+        hang_up = signal.SIG_IGN if is_ignored else server.signal_handler_interrupt
         server.on_startup(lambda: signal.signal(signal.SIGHUP, hang_up))
-    server.on_startup(threading.Thread(target=_announce, args=[host, port, lan, open_browser], daemon=True).start)
-    server.serve(target_loader=_load_worker, wrap_loader=False)
+    with run_upkeep() as notes:
+        announcing = threading.Thread(target=_announce, args=[host, port, lan, open_browser, notes], daemon=True)
+        server.on_startup(announcing.start)
+        server.serve(target_loader=_load_worker, wrap_loader=False)
 
 
 def _load_worker() -> Callable[..., Any]:
@@ -86,7 +92,7 @@ def _load_worker() -> Callable[..., Any]:
     else:
         # Ctrl-C reaches the workers too, just as the parent sends them SIGTERM. Two signals at once may both go to
         # a background thread, and then granian's main thread sleeps through them. So the parent alone stops a worker.
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     # granian's last thread prints a Rust panic if Python ends before it does, so it is given a moment.
     atexit.register(time.sleep, 0.1)
@@ -103,7 +109,7 @@ def _stop_with_parent() -> None:
         os.kill(os.getpid(), signal.SIGTERM)
 
 
-def _announce(listening_on: str, port: int, lan: bool, open_browser: bool) -> None:
+def _announce(listening_on: str, port: int, lan: bool, open_browser: bool, notes: SimpleQueue[str]) -> None:
     host = LOOPBACK.get(listening_on, listening_on)
     _wait_for_an_answer(host, port)
     url = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
@@ -124,6 +130,7 @@ def _announce(listening_on: str, port: int, lan: bool, open_browser: bool) -> No
     command = [sys.executable, "-P", "-X", "utf8", "-m", "characters.sheets.pango"]
     asked = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     print(asked.stdout, end="", flush=True)
+    print(notes.get(), flush=True)
 
 
 def _print_qr_code(url: str) -> None:

@@ -1,7 +1,9 @@
 """A small installation with every awkward kind of value, made and read by programs of its own."""
 
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 from tests.server import PATIENCE, environment
 
@@ -50,3 +52,8 @@ def refused(ended):
     assert ended.returncode == 1, ended.stdout
     assert "Traceback" not in ended.stderr, ended.stderr
     return ended.stderr
+
+
+def in_file(path, *statements):
+    with closing(sqlite3.connect(path)) as database, database:
+        return [database.execute(statement).fetchall() for statement in statements][-1]

@@ -1,4 +1,4 @@
-"""The administrator's page. It deals in accounts, and shows nothing that they have made."""
+"""The administrator's page. It deals in accounts and backups, and shows nothing that people have made."""
 
 import logging
 
@@ -17,7 +17,7 @@ from characters.accounts.adapter import RESET_LINK_DAYS, build_reset_path
 from characters.accounts.forms import SearchForm
 from characters.common.http import build_public_url
 from characters.common.search import load_page, search_by_name
-from characters.models import User
+from characters.models import BackupStatus, User
 from characters.models.accounts import HOLDER_PREFIX
 from characters.services.access import get_user
 from characters.ui.decorators import read_only
@@ -38,6 +38,9 @@ def accounts(request: HttpRequest) -> HttpResponse:
         "query": form.cleaned_data.get("q", ""),
         "sign_up_is_open": settings.SIGN_UP_IS_OPEN,
         "unused_links": sign_up_links.find_unused_links().count(),
+        "backups": BackupStatus.load(),
+        "backs_up_daily": settings.BACKS_UP_DAILY,
+        "has_second_folder": bool(settings.SECOND_BACKUPS_DIR),
     }
     return render(request, "account/administration.html", context)
 

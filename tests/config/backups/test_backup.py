@@ -1,19 +1,20 @@
 """Backups, restores and the move. The tests that need PostgreSQL start it themselves."""
 
+import os
 import shutil
+import signal
 import sqlite3
 import stat
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
-from types import SimpleNamespace
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from tests import postgresql
-from tests.config.installation import DUMP, FILL, python, refused, succeeded
-from tests.server import environment, musterbook, query, serving
+from config.backups import files
+from tests.config.installation import DUMP, in_file, python, refused, succeeded
+from tests.server import PATIENCE, environment, musterbook, query, serving, wait_until
 
 NAMES = "SELECT username FROM accounts_user ORDER BY id"
 FUTURE = "INSERT INTO django_migrations (app, name, applied) VALUES ('characters', '9999_later', '2040-01-01')"
@@ -23,29 +24,6 @@ UNDO_A_MIGRATION = [
     "DROP TABLE account_emailaddress",
     "DELETE FROM django_migrations WHERE app = 'account' OR name = '0004_email_addresses'",
 ]
-
-
-@pytest.fixture(scope="module")
-def original(tmp_path_factory):
-    data = tmp_path_factory.mktemp("original")
-    session, rows = python(data, FILL + DUMP).split("\n", 1)
-    assert bytes(range(256)).hex() in rows
-    return SimpleNamespace(data=data, session=session, rows=rows, backup=Path(succeeded(musterbook(data, "backup"))))
-
-
-@pytest.fixture
-def data(original, tmp_path):
-    return shutil.copytree(original.data, tmp_path / "data", ignore=shutil.ignore_patterns("backups"))
-
-
-@pytest.fixture
-def on_postgresql(data):
-    return {"DATABASE_URL": postgresql.database_for(data)}
-
-
-def in_file(path, *statements):
-    with closing(sqlite3.connect(path)) as database, database:
-        return [database.execute(statement).fetchall() for statement in statements][-1]
 
 
 def test_a_backup_is_one_private_file(original):
@@ -155,7 +133,9 @@ def test_the_move_carries_everything_once(original, data, on_postgresql, tmp_pat
 
 def test_the_move_leaves_another_programs_database_untouched(data, on_postgresql):
     query(data, "CREATE TABLE recipes AS SELECT 1 AS eggs", on_postgresql)
-    assert "recipes has rows" in refused(musterbook(data, "move-to-postgresql", env=on_postgresql))
+    assert "another program's tables, such as recipes" in refused(
+        musterbook(data, "move-to-postgresql", env=on_postgresql)
+    )
     assert query(data, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'", on_postgresql) == [("recipes",)]
 
 
@@ -177,3 +157,81 @@ def test_backups_go_both_ways_between_the_databases(original, data, on_postgresq
     kept = succeeded(musterbook(data, "restore", backup, env=on_postgresql)).split(" is in ")[1]
     assert in_file(kept, NAMES)[-1] == ("Since",)
     assert query(data, NAMES, on_postgresql)[-1] == ("Late",)
+
+
+def test_a_backup_into_a_missing_folder_writes_nothing(data, tmp_path):
+    assert "there is no folder" in refused(musterbook(data, "backup", f"{tmp_path}/other/"))
+    assert not (tmp_path / "other").exists()
+
+
+def test_a_name_that_may_have_meant_a_folder_is_remarked_on(data, tmp_path):
+    assert "is a file of that name" in musterbook(data, "backup", tmp_path / "other").stderr
+
+
+def test_after_the_move_no_command_takes_the_stale_sqlite_file(original, data, on_postgresql):
+    succeeded(musterbook(data, "move-to-postgresql", env=on_postgresql))
+    for arguments in (["backup"], ["invite"], ["restore", original.backup]):
+        assert "DATABASE_URL is not set" in refused(musterbook(data, *arguments))
+
+
+@pytest.mark.parametrize(
+    "lose",
+    [lambda path: path.write_bytes(b""), Path.unlink, lambda path: os.truncate(path, 50_000)],
+    ids=["emptied", "deleted", "cut"],
+)
+def test_a_lost_database_is_refused_with_the_way_back(original, data, lose):
+    lose(data / "musterbook.sqlite3")
+    reason = refused(musterbook(data, "invite", env={"MUSTERBOOK_SECOND_BACKUPS": str(original.backup.parent)}))
+    assert f"`musterbook restore FILE`. The newest is {original.backup}" in reason
+
+
+def test_an_emptied_database_can_be_restored_over(original, data):
+    (data / "musterbook.sqlite3").write_bytes(b"")
+    succeeded(musterbook(data, "restore", original.backup))
+    assert python(data, DUMP) == original.rows
+
+
+def test_deleting_the_marker_starts_a_new_installation(data):
+    (data / "musterbook.sqlite3").unlink()
+    (data / "database-in-use").unlink()
+    succeeded(musterbook(data, "invite"))
+
+
+def test_another_django_sites_database_is_left_untouched(data, on_postgresql):
+    query(data, "CREATE TABLE accounts_user (id integer)", on_postgresql)
+    for command in ("invite", "backup"):
+        assert "another program's tables" in refused(musterbook(data, command, env=on_postgresql))
+    tables = query(data, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'", on_postgresql)
+    assert tables == [("accounts_user",)]
+
+
+def test_the_hosts_own_table_in_our_database_stops_nothing(data):
+    query(data, "CREATE TABLE scratch (id integer)")
+    succeeded(musterbook(data, "invite"))
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
+def test_a_backup_that_is_ended_leaves_no_hidden_copy(data, ending):
+    stall = "import time, config.cli, config.backups.files as f; f.put_in_place = lambda *_: time.sleep(600)"
+    with subprocess.Popen(
+        [sys.executable, "-c", f"{stall}; config.cli.main(['backup'])"], env=environment(data)
+    ) as run:
+        wait_until(lambda: any(draft.stat().st_size for draft in data.glob("backups/*/draft.sqlite3")))
+        run.send_signal(ending)
+        run.wait(PATIENCE)
+    assert not list((data / "backups").iterdir())
+
+
+def test_a_killed_backups_draft_is_deleted_and_a_running_ones_is_not(tmp_path):
+    with files.make_draft(tmp_path) as running:
+        shutil.copytree(running.parent, tmp_path / ".unfinished-killed")
+        files.delete_abandoned_drafts(tmp_path)
+        assert list(tmp_path.iterdir()) == [running.parent]
+
+
+@pytest.mark.parametrize("name", [r"\\nas\share\a.sqlite3", r"C:\Zoë 100%\a #1?.sqlite3"])
+def test_sqlite_is_given_a_windows_path_as_it_is(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    in_file(name, "CREATE TABLE found (id integer)")  # Here it is only a file with an odd name.
+    with closing(sqlite3.connect(files.make_sqlite_uri(PureWindowsPath(name), "mode=ro"), uri=True)) as database:
+        assert database.execute("SELECT name FROM sqlite_master").fetchall() == [("found",)]

@@ -7,14 +7,20 @@ from django.core.management.commands import migrate
 from django.db import connection
 
 from config.backups.saving import back_up_before_migrating
-from config.database import schema
-from config.database.errors import exit_on_failure
+from config.database import marker, schema
+from config.database.errors import describe_database, exit_on_failure
 from config.database.locks import MIGRATING, lock_database
 
 logger = logging.getLogger(__name__)
 
 
 class Command(migrate.Command):
+    def run_from_argv(self, argv: list[str]) -> None:
+        with exit_on_failure(f"Cannot use {describe_database()}"):
+            marker.refuse_lost_database()
+            schema.refuse_foreign_database(connection)
+        super().run_from_argv(argv)
+
     def handle(self, *args: Any, **options: Any) -> None:
         # Of servers that start together, one migrates and the others then find nothing to do.
         with lock_database(MIGRATING):

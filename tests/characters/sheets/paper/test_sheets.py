@@ -193,6 +193,12 @@ def test_what_the_web_layer_knows_is_printed():
     assert reading.structure.count("Figure") == 2
 
 
+@pytest.mark.parametrize(("host", "warns"), [("127.0.0.1:8000", True), ("table.example", False)])
+def test_a_qr_code_that_leads_to_loopback_says_so(host, warns):
+    reading = printed(small("cradle"), share_url=f"http://{host}/shared/{'x' * 24}/")
+    assert ("works only on the computer" in reading.text) is warns
+
+
 def test_the_working_gives_the_terms_of_each_number():
     evaluation = small("psi-morphs")
     assert "+20 Base" not in printed(evaluation).text
