@@ -17,12 +17,16 @@ from rulesets.core.play.state import PlayError
 
 
 class Turn:
-    """One character, locked and up to date, to which one outcome can be saved."""
+    """One character, locked and up to date, to which one outcome can be saved.
+
+    It leaves its record in `character.play`, so that the answer can be drawn without reading it again.
+    """
 
     def __init__(self, access: Access) -> None:
         self.access = access
         records = PlayRecord.objects.select_for_update().defer("notes")
         self.record = records.get_or_create(character=access.character)[0]
+        access.character.play = self.record
         self.kit = build_kit(access.character, self.record)
 
     def save(self, outcome: Outcome, *, in_the_open: bool = False, **columns: Any) -> PlayEvent:
@@ -48,11 +52,11 @@ class Turn:
         }
         # A player's page must not so much as refresh when the GM rolls in secret.
         unseen = fields["secret"] and not changes
-        PlayRecord.objects.filter(pk=self.record.pk).update(
-            state=self.kit.state.after(effect).as_json(),
-            version=self.record.version + (not unseen),
-            secrets=self.record.secrets + unseen,
-        )
+        record = self.record
+        record.state = self.kit.state.after(effect).as_json()
+        record.version += not unseen
+        record.secrets += unseen
+        record.save(update_fields=["state", "version", "secrets"])
         if fields["trade"]:
             character.belongings = effect.apply_to(character.document.belongings).as_json()
             character.changed_at = timezone.now()

@@ -49,6 +49,7 @@ class Use(NamedTuple):
 class ItemDisplay(NamedTuple):
     holding: Holding
     facts: str
+    price: str
     pool: Pool | None
     use: Use | None
     rolls: list[Roll]
@@ -57,15 +58,42 @@ class ItemDisplay(NamedTuple):
     has_update: bool
 
 
+class ListedItem(NamedTuple):
+    entry: Entry
+    group: str
+    facts: str
+    price: str
+
+
 class GearList(NamedTuple):
-    entries: list[Entry]
+    items: list[ListedItem]
     has_more: bool
 
 
 def search_gear(library: Library, query: str = "") -> GearList:
     matching = (entry for entry in list_gear(library) if matches_search(query, entry.name, entry.group, entry.detail))
-    entries = list(islice(matching, LISTED_GEAR + 1))
-    return GearList(entries[:LISTED_GEAR], len(entries) > LISTED_GEAR)
+    items = [
+        ListedItem(
+            entry,
+            entry.group or library.game.kind[entry.kind].name,
+            _describe_facts(library, entry),
+            _describe_price(library, entry),
+        )
+        for entry in islice(matching, LISTED_GEAR + 1)
+    ]
+    return GearList(items[:LISTED_GEAR], len(items) > LISTED_GEAR)
+
+
+def _describe_facts(library: Library, entry: Entry) -> str:
+    """Return an item's stat line and bonuses. The stat lines that we ship already say what helps a roll."""
+    is_said = entry.detail and entry.source in ("book", "starter") and not entry.bonuses
+    bonuses = "" if is_said else describe_bonuses(library, entry)
+    return " · ".join(filter(None, (entry.detail, bonuses)))
+
+
+def _describe_price(library: Library, entry: Entry) -> str:
+    money = library.game.money
+    return counted(entry.cost, money.unit) if money and entry.cost else ""
 
 
 @dataclass
@@ -182,16 +210,6 @@ class SheetDisplay:
         ]
         return [*list_places(fight, party | npcs), *(OrderLine(card, None, has_turn=False) for card in others)]
 
-    def describe_price(self, entry: Entry) -> str:
-        money = self.kit.game.money
-        return counted(entry.cost, money.unit) if money and entry.cost else ""
-
-    def describe_entry(self, entry: Entry) -> str:
-        """Return an item's stat line and bonuses. The stat lines that we ship already say what helps a roll."""
-        is_said = entry.detail and entry.source in ("book", "starter") and not entry.bonuses
-        bonuses = "" if is_said else describe_bonuses(self.kit.evaluation.library, entry)
-        return " · ".join(filter(None, (entry.detail, bonuses)))
-
     def list_choices(self, keys: tuple[str, ...]) -> list[tuple[str, str]]:
         library = self.kit.evaluation.library
         return [(key, library.label(key)) for key in islice(library.expand(keys), LISTED_GEAR)]
@@ -209,7 +227,8 @@ def _describe_item(display: SheetDisplay, holding: Holding) -> ItemDisplay:
     is_rolled = bool(rolls or entry.attack) and not (entry.spends or entry.restores)
     return ItemDisplay(
         holding,
-        display.describe_entry(entry),
+        _describe_facts(kit.evaluation.library, entry),
+        _describe_price(kit.evaluation.library, entry),
         kit.pools.get(uses_key(holding.key)),
         display.find_use(entry, holding.key) if holding.number and not is_rolled else None,
         rolls,

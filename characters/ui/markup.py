@@ -2,7 +2,7 @@
 
 import secrets
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from django.core import signing
 from django.http import HttpRequest
@@ -67,8 +67,13 @@ def once_token() -> SafeString:
 
 
 def form_tokens(request: HttpRequest) -> SafeString:
-    """Render a form's CSRF token, and a signed note of who is signed in, which `ui.unsent_forms` reads."""
-    fields = {"csrfmiddlewaretoken": get_token(request)}
-    if request.user.is_authenticated:
-        fields[AUTHOR_FIELD] = signing.dumps(request.user.pk, salt=AUTHOR_FIELD)
-    return format_html_join("", HIDDEN_INPUT, fields.items())
+    """Render a form's CSRF token, and a signed note of who is signed in, which `ui.unsent_forms` reads.
+
+    Masking the one and signing the other are slow, so all the forms of a page share them.
+    """
+    if "form_tokens" not in vars(request):
+        fields = {"csrfmiddlewaretoken": get_token(request)}
+        if request.user.is_authenticated:
+            fields[AUTHOR_FIELD] = signing.dumps(request.user.pk, salt=AUTHOR_FIELD)
+        vars(request)["form_tokens"] = format_html_join("", HIDDEN_INPUT, fields.items())
+    return cast("SafeString", vars(request)["form_tokens"])

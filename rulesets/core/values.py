@@ -83,6 +83,9 @@ class Ledger(Mapping[str, Value]):
         last = (self._last[key],) if key in self._last else ()
         return Value(key, self._label(key), (*self._formulas.get(key, ()), *self._terms.get(key, ()), *last))
 
+    def __contains__(self, key: object) -> bool:
+        return key in self._totals
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._totals)
 

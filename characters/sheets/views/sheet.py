@@ -66,10 +66,9 @@ def play_bookmark(request: HttpRequest, pk: UUID) -> HttpResponse:
 @read_only
 def gear_list(request: HttpRequest, pk: UUID) -> HttpResponse:
     """Search a list of gear that is too long for the sheet to carry."""
-    access = get_access(request, pk, "owner_or_gm")
-    display = SheetDisplay(access.character, access, get_play_record(access.character))
-    gear = search_gear(display.kit.evaluation.library, request.GET.get("q", ""))
-    return fragment_response(render_fragment("sheets/live/gear_list.jinja", page=display, gear=gear, chosen=""))
+    library = get_access(request, pk, "owner_or_gm").character.evaluation.library
+    gear = search_gear(library, request.GET.get("q", ""))
+    return fragment_response(render_fragment("sheets/live/gear_list.jinja", gear=gear, chosen=""))
 
 
 @login_not_required
