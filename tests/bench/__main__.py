@@ -11,7 +11,19 @@ from tempfile import TemporaryDirectory
 from tests.bench.installation import install, machine
 
 # The large inputs fill the database, so nothing that uses it comes after them.
-SECTIONS = ("everyday", "printing", "chores", "commands", "browser", "live", "memory", "large", "load")
+SECTIONS = (
+    "everyday",
+    "play",
+    "newcomers",
+    "printing",
+    "chores",
+    "commands",
+    "browser",
+    "live",
+    "memory",
+    "large",
+    "load",
+)
 
 
 def main():

@@ -1,18 +1,14 @@
 """What players and GMs do all the time."""
 
 import re
-from functools import cache, partial
+from functools import partial
 from itertools import cycle
 
 from characters.services.play_state import build_kit
 from characters.services.steps import REVIEW
 from characters.ui.fragments import SHOWN_HEADER
-from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.generator import generate
-from rulesets.core.play.kit import Kit
-from rulesets.core.play.state import PlayState
-from rulesets.core.play.trade import make_entry
 from tests.bench.cast import Party, starting_characters
 from tests.bench.changes import changes_in
 from tests.bench.rows import EVERYDAY, timed
@@ -45,14 +41,19 @@ class OpenSheet:
     def show(self, reply):
         self.shown |= re.findall(r' id="([^"]+)"[^>]* data-fingerprint="(\w+)"', reply.text)
 
+    def ask(self, method, *arguments):
+        return method(*arguments, LIVE | {SHOWN_HEADER: " ".join(self.shown.values())})
+
+    def press(self, action, fields):
+        """Make a press that is not timed, and return its answer."""
+        reply = self.ask(self.visitor.post, url(self.action, self.subject, action), fields)
+        self.show(reply)
+        return reply
+
     def tap(self, label, *presses):
         """Return a case that makes the presses in turn. Each is an action and its fields."""
         turns = cycle([(url(self.action, self.subject, action), fields) for action, fields in presses])
-
-        def press():
-            return self.visitor.post(*next(turns), LIVE | {SHOWN_HEADER: " ".join(self.shown.values())})
-
-        return Case(label, press, after=self.show)
+        return Case(label, lambda: self.ask(self.visitor.post, *next(turns)), after=self.show)
 
 
 class OpenScreen(OpenSheet):
@@ -68,11 +69,11 @@ def party_tap(label, party):
 
 
 def pool_tap(label, visitor, character):
-    presses = (("pool", {"key": _pool(character), "sign": sign}) for sign in (-1, 1))
+    presses = (("pool", {"key": find_pool(character), "sign": sign}) for sign in (-1, 1))
     return OpenSheet(visitor, character).tap(label, *presses)
 
 
-def _pool(character):
+def find_pool(character):
     return max(build_kit(character).pools.values(), key=lambda pool: pool.size).key
 
 
@@ -134,7 +135,10 @@ def api_write(run):
 
 
 def _api_writes(label, visitor, character):
-    here, revision, amounts, key = f"characters/{character.pk}", character.revision, cycle((-1, 1)), _pool(character)
+    here = f"characters/{character.pk}"
+    revision = character.revision
+    amounts = cycle((-1, 1))
+    key = find_pool(character)
 
     def replace():
         nonlocal revision
@@ -165,18 +169,6 @@ def roster(run):
     for game in GAMES:
         party = Party(game, run.chance, 8)
         yield page(game, party.gm, url("roster", party.campaign))
-
-
-@timed("Finding an item, or dropping it", EVERYDAY)
-def trade(run):
-    for label, visitor, character in starting_characters(run.chance):
-        drop = {"key": _harpoon_key(character.game_id)}
-        yield OpenSheet(visitor, character).tap(label, ("add_item", {"name": "Harpoon"}), ("drop", drop))
-
-
-@cache
-def _harpoon_key(game):
-    return make_entry(Kit(evaluate(CharacterData.blank(game)), PlayState()), "Harpoon").id
 
 
 @timed("Damage from the GM's screen, with a party of 5", EVERYDAY)
