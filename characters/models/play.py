@@ -23,7 +23,6 @@ class PlayRecord(models.Model):
     state = OrderedJSONField(default=dict)
     notes = models.TextField(blank=True)
     version = models.PositiveBigIntegerField(default=0, help_text="Counts the changes that the owner can see.")
-    secrets = models.PositiveBigIntegerField(default=0, help_text="Counts the secret rolls, which only GMs see.")
 
     class Meta:
         app_label = "play"

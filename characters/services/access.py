@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Literal, cast
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
@@ -80,12 +81,21 @@ def get_user(request: HttpRequest) -> User:
 
 
 def get_access(
-    request: HttpRequest, pk: UUID, need: Need, *, lock: bool = False, deleted: bool | None = False
+    request: HttpRequest,
+    pk: UUID,
+    need: Need,
+    *,
+    lock: bool = False,
+    deleted: bool | None = False,
+    characters: QuerySet[Character] = WITH_SEATS,
 ) -> Access:
-    """Return the user's access to a character, or raise 404. `deleted=None` finds it in the bin or out of it."""
+    """Return the user's access to a character, or raise 404. `deleted=None` finds it in the bin or out of it.
+
+    A page that needs further tables can join them in `characters`.
+    """
     if lock:
         lock_rows(Character.objects.filter(pk=pk))
-    character = get_object_or_404(WITH_SEATS, pk=pk)
+    character = get_object_or_404(characters, pk=pk)
     access = Access(character, get_user(request))
     if access.is_owner:
         character.owner = access.user

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 
 from characters.models import Character, Fight, Member, PlayEvent, PlayRecord
 from characters.services.access import Access
-from rulesets.core.play.kit import Kit
+from rulesets.core.play.kit import Chance, Kit
 from rulesets.core.play.outcomes import chances_for
 from rulesets.core.play.state import Payment, PlayState
 from rulesets.core.words import figure
@@ -112,14 +112,17 @@ class RecentActivity:
     In a campaign it has the table's rolls too. A fellow player sees only those.
     """
 
-    def __init__(self, access: Access, kit: Kit) -> None:
+    def __init__(self, access: Access) -> None:
         self.events = list(_sheet_log(access).select_related("by")[:RECENT_EVENTS])
         own = [each for each in self.events if each.character_id == access.character.pk and access.is_owner_or_gm]
         self.undo = self._find_undo(access, own) if access.is_owner_or_gm else None
-        roll = self._find_open_roll(access, own)
-        self.latest = roll or next(iter(own), None)
-        self.chances = chances_for(kit, roll.result) if roll and roll.result else []
+        self._open_roll = self._find_open_roll(access, own)
+        self.latest = self._open_roll or next(iter(own), None)
         self.typed_dice = next((str(each.result.dice) for each in own if each.result and each.result.typed), "")
+
+    def list_chances(self, kit: Kit) -> list[Chance]:
+        roll = self._open_roll
+        return chances_for(kit, roll.result) if roll and roll.result else []
 
     def _find_undo(self, access: Access, own: list[PlayEvent]) -> PlayEvent | None:
         """Return the user's latest change, unless one of the events shown, or the GM, has built on it."""

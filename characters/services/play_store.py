@@ -55,8 +55,7 @@ class Turn:
         record = self.record
         record.state = self.kit.state.after(effect).as_json()
         record.version += not unseen
-        record.secrets += unseen
-        record.save(update_fields=["state", "version", "secrets"])
+        record.save(update_fields=["state", "version"])
         if fields["trade"]:
             character.belongings = effect.apply_to(character.document.belongings).as_json()
             character.changed_at = timezone.now()

@@ -23,18 +23,23 @@ UNNAMED_DRAFT = Q(name="", finished_at=None, seat__npc=False)
 """A player's draft is not in the party until it has a name."""
 UNPLAYED_DRAFT = Q(finished_at=None, seat__npc=False, play__isnull=True)
 """A player's draft is not in play until it is finished or played. Its empty pools would refuse a party's spend."""
+SEATED = Character.objects.select_related("seat__campaign", "owner").order_by("created_at")
+ACTIVE = SEATED.filter(~UNNAMED_DRAFT, deleted_at=None, seat__standing=Seat.Standing.ACTIVE)
+IN_PARTY = ACTIVE.filter(seat__npc=False)
+IN_PLAY = ACTIVE.filter(~UNPLAYED_DRAFT)
+"""These are built once, because building a query takes longer than running it, and each tap needs one."""
 
 Save = Callable[[], None]
 
 
 def campaign_characters(campaign: Campaign, *, lock: bool = False, binned: bool = False) -> QuerySet[Character]:
     """Return the campaign's characters, each with its seat, campaign and owner. `binned` includes those in a bin."""
-    characters = Character.objects.filter(seat__campaign=campaign).select_related("seat__campaign", "owner")
+    characters = SEATED.filter(seat__campaign=campaign)
     if not binned:
         characters = characters.filter(deleted_at=None)
     if lock:
         lock_rows(characters)
-    return characters.order_by("created_at")
+    return characters
 
 
 def prepare_for_each(campaign: Campaign, prepare: Callable[[Character], Save | None]) -> Save:
@@ -59,14 +64,14 @@ def prepare_for_each(campaign: Campaign, prepare: Callable[[Character], Save | N
 
 def active_party(campaign: Campaign, *, lock: bool = False) -> QuerySet[Character]:
     """Return the players' characters, without the retired, the dead and the drafts that have no name yet."""
-    characters = campaign_characters(campaign, lock=lock)
-    return characters.filter(~UNNAMED_DRAFT, seat__standing=Seat.Standing.ACTIVE, seat__npc=False)
+    if lock:
+        lock_rows(campaign_characters(campaign))
+    return IN_PARTY.filter(seat__campaign=campaign)
 
 
-def active_characters(campaign: Campaign, *, lock: bool = False) -> QuerySet[Character]:
+def active_characters(campaign: Campaign) -> QuerySet[Character]:
     """Return those in play: the NPCs, and the active party without those who are still being built."""
-    characters = campaign_characters(campaign, lock=lock)
-    return characters.filter(~UNNAMED_DRAFT, ~UNPLAYED_DRAFT, seat__standing=Seat.Standing.ACTIVE)
+    return IN_PLAY.filter(seat__campaign=campaign)
 
 
 def has_room(campaign: Campaign, wanted: int = 1) -> bool:

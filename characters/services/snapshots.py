@@ -34,6 +34,7 @@ class CharacterStamp(NamedTuple):
     """The columns that tell whether a character has changed. All but the last go into its snapshot."""
 
     pk: UUID
+    name: str
     revision: int
     changed_at: datetime
     belongings: dict[str, Any]
@@ -46,7 +47,7 @@ class CharacterStamp(NamedTuple):
 
 
 STAMP_COLUMNS = (
-    *("pk", "revision", "changed_at", "belongings", "visited", "portrait_tag", "owner"),
+    *("pk", "name", "revision", "changed_at", "belongings", "visited", "portrait_tag", "owner"),
     *("seat__changed_at", "seat__npc", "play__state"),
 )
 

@@ -1,16 +1,18 @@
 """Sorts a character's sheet and kit into the cards of the one page that is both read and played."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
+from uuid import UUID
+
+from django.utils.functional import cached_property
 
 from characters.models import Character, Fight, PlayRecord
 from characters.services import play, trade
 from characters.services.access import Access
 from characters.services.combatants import build_character_card, load_cards, load_character_cards
 from characters.services.play_state import MoneyEntry, RecentActivity, build_kit, money_entries
-from characters.services.snapshots import read_stamps
+from characters.services.snapshots import CharacterStamp, read_stamps
 from characters.services.table_dice import may_name_table_dice
 from characters.services.turn_order import OrderLine, list_places
 from rulesets.core.belongings import Holding
@@ -20,11 +22,11 @@ from rulesets.core.library import Library
 from rulesets.core.play import outcomes
 from rulesets.core.play import trade as trade_rules
 from rulesets.core.play.dice import Roll
-from rulesets.core.play.kit import Pool, Row, Tray
+from rulesets.core.play.kit import Kit, Pool, Row, Tray
 from rulesets.core.play.state import uses_key
 from rulesets.core.problems import Problem
 from rulesets.core.search import matches_search
-from rulesets.core.sheet import Section
+from rulesets.core.sheet import Section, Sheet
 from rulesets.core.values import Value
 from rulesets.core.words import counted, figure, join_words
 
@@ -96,22 +98,45 @@ def _describe_price(library: Library, entry: Entry) -> str:
     return counted(entry.cost, money.unit) if money and entry.cost else ""
 
 
-@dataclass
 class SheetDisplay:
-    """One reader's view of a character. `access` is None for a visitor by the share link."""
+    """One reader's view of a character. `access` is None for a visitor by the share link.
 
-    character: Character
-    access: Access | None
-    record: PlayRecord
+    It evaluates nothing until it is drawn, so its tags are cheap. Without `has_party` it reads only the fellows' names.
+    """
 
-    def __post_init__(self) -> None:
-        self.kit = build_kit(self.character, self.record)
-        self.sheet = self.kit.evaluation.sheet
-        self.can_play = self.access is not None and self.access.is_owner_or_gm
-        self.recent = RecentActivity(self.access, self.kit) if self.access else None
-        self.may_enter_faces = self.access is not None and play.may_enter_faces(self.access)
-        self.may_name_dice = self.access is not None and may_name_table_dice(self.access)
-        self._sections = [each for each in self.sheet.sections if self.can_play or not each.private]
+    def __init__(self, character: Character, access: Access | None, *, has_party: bool = False) -> None:
+        self.character = character
+        self.access = access
+        self.record: PlayRecord = getattr(character, "play", None) or PlayRecord()
+        self.can_play = access is not None and access.is_owner_or_gm
+        self.recent = RecentActivity(access) if access else None
+        self.may_enter_faces = access is not None and play.may_enter_faces(access)
+        self.may_name_dice = access is not None and may_name_table_dice(access)
+        self.fight: Fight | None = None
+        self.fellows: list[CharacterStamp] = []
+        if has_party and access and access.seat:
+            self.fight = getattr(access.seat.campaign, "fight", None) or Fight(campaign=access.seat.campaign)
+            self.fellows = read_stamps(trade.list_fellows(access))
+
+    @cached_property
+    def kit(self) -> Kit:
+        return build_kit(self.character, self.record)
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.character.evaluation.sheet
+
+    @cached_property
+    def _sections(self) -> list[Section]:
+        return [each for each in self.sheet.sections if self.can_play or not each.private]
+
+    @cached_property
+    def recipients(self) -> list[tuple[UUID, str]]:
+        """The id and name of each fellow, to whom things can be handed."""
+        names = [(each.pk, each.name) for each in self.fellows]
+        if self.access and self.access.seat and self.fight is None:
+            names = list(trade.list_fellows(self.access).values_list("pk", "name"))
+        return [(pk, name or "Unnamed") for pk, name in names]
 
     def get_value(self, key: str) -> Value | None:
         return self.kit.evaluation.values.get(key)
@@ -147,7 +172,7 @@ class SheetDisplay:
                 others += lines
         return [*sections, Section("Other numbers", "numbers", others)] if others else sections
 
-    @property
+    @cached_property
     def needs_dice(self) -> bool:
         return any(roll.dice is None for tray in self.kit.trays for roll in tray.every)
 
@@ -201,9 +226,8 @@ class SheetDisplay:
 
     def list_party(self, fight: Fight) -> list[OrderLine]:
         """Return the turn order and then the fellows who are not in it. Its own conditions put the character there."""
-        fellows = read_stamps(trade.list_fellows(self.access)) if self.access else ()
         own = build_character_card(self.character, self.kit)
-        party = {card.key: card for card in (own, *load_character_cards(fight.campaign, fellows))}
+        party = {card.key: card for card in (own, *load_character_cards(fight.campaign, self.fellows))}
         npcs = load_cards(fight.campaign, [key for key in fight.keys if key not in party])
         others = [
             card for key, card in party.items() if key not in fight.keys and (card is not own or self.kit.conditions)

@@ -59,7 +59,7 @@ def suggestions(run):
         character = save(visitor, CharacterData.blank(game), finish=False)
         character.archetype = archetypes(character.game)[0].id
         character.save(update_fields=["archetype"])
-        yield posting(game, visitor, character, REVIEW, {"do": "fill"})
+        yield posting(game, visitor, character, REVIEW, {"do": "fill all"})
 
 
 @timed("A review that warns of a pitfall, with its fixes", EVERYDAY)

@@ -1,8 +1,6 @@
 """The sheet, on which a character is read and played, and the link that lets anybody read it."""
 
 import secrets
-from collections.abc import Sequence
-from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -17,15 +15,12 @@ from characters.common.errors import Refused
 from characters.common.hashing import fingerprint
 from characters.common.http import fragment_response, is_htmx, is_up_to_date
 from characters.common.streams import EventStream, wants_stream
-from characters.models import Character, Fight, PlayEvent, PlayRecord
-from characters.services.access import Access, get_access, get_shared_character
+from characters.models import Character
+from characters.services.access import WITH_SEATS, Access, get_access, get_shared_character
 from characters.services.advancement import describe_waiting
 from characters.services.approval import get_approval
-from characters.services.combatants import get_fight
 from characters.services.dice import DiceLog
-from characters.services.play_state import get_play_record
 from characters.services.topics import list_sheet_topics
-from characters.services.trade import list_fellows
 from characters.services.turn_order import describe_order
 from characters.sheets.context import build_share_url, sheet_context
 from characters.sheets.display import SheetDisplay, search_gear
@@ -38,9 +33,14 @@ from characters.ui.fragments import ShownElements, render_fragment
 from characters.ui.link_previews import preview_character
 from characters.ui.play_forms import PlayForms, run_action
 
+FOR_PAGE = WITH_SEATS.select_related("play", "seat__campaign__fight")
+FOR_SCRIPT = FOR_PAGE.defer("play__notes")
+"""A join costs much less than another query."""
+
 
 def _show_sheet(request: HttpRequest, pk: UUID, name: str = "") -> HttpResponse:
-    access = get_access(request, pk, "owner_or_gm" if name else "see")
+    characters = FOR_SCRIPT if is_htmx(request) or wants_stream(request) else FOR_PAGE
+    access = get_access(request, pk, "owner_or_gm" if name else "see", characters=characters)
     return _render_sheet(request, access.character, access, action=name)
 
 
@@ -84,20 +84,17 @@ def _render_sheet(
 
     `action` is one that was refused, and `done` what Undo would post to take back one that was not.
     """
-    can_play = access is not None and access.is_owner_or_gm
     is_whole = not is_htmx(request)
-    record = get_play_record(character, notes=is_whole and can_play)
-    fellows = list(list_fellows(access).values_list("pk", "name", "changed_at", "play__state")) if access else []
-    tag = _fingerprint_sheet(character, access, record)
     # A tap is answered without the party and the approval, which take further evaluations. A refresh brings them.
     has_party = is_whole or request.method == "GET"
-    fight = get_fight(access.seat.campaign) if has_party and access and access.seat else None
-    party_tag = _fingerprint_party(access, fellows, fight, record) if has_party else ""
+    display = SheetDisplay(character, access, has_party=has_party)
+    can_play = display.can_play
+    tag = _fingerprint_sheet(display)
+    party_tag = _fingerprint_party(display) if has_party else ""
     if access and wants_stream(request):
         return EventStream(request, tag + party_tag, list_sheet_topics(character))
     if is_up_to_date(request, tag + party_tag):
         return fragment_response(status=204)
-    display = SheetDisplay(character, access, record)
     action_url = f"{character.get_absolute_url()}play/" if can_play else ""
     secret_rolls = access is not None and access.is_gm and not access.is_npc
     forms = PlayForms(request, action_url, action, secret_rolls=secret_rolls)
@@ -109,9 +106,7 @@ def _render_sheet(
         "shown": ShownElements(request, forms.tokens),
         "tag": tag,
         "party_tag": party_tag,
-        "fight": fight,
         "done": done,
-        "fellows": [(pk, name or "Unnamed") for pk, name, *_ in fellows],
         "waiting": describe_waiting(character) if can_play else "",
         "is_whole": is_whole,
         "links": context,
@@ -129,7 +124,7 @@ def _render_sheet(
         "preview": None if access else preview_character(request, character),
     }
     kept["origins"] = render_to_string("sheets/origins.html", context, request)
-    notes = NotesDisplay(record.notes, fingerprint(record.notes)) if can_play else None
+    notes = NotesDisplay(display.record.notes, fingerprint(display.record.notes)) if can_play else None
     context["live"] = render_fragment("sheets/live/sheet.jinja", **live, notes=notes)
     if can_play:
         gear = search_gear(display.kit.evaluation.library)
@@ -137,29 +132,28 @@ def _render_sheet(
     return render(request, "sheets/sheet.html", context)
 
 
-def _fingerprint_sheet(character: Character, access: Access | None, record: PlayRecord) -> str:
+def _fingerprint_sheet(display: SheetDisplay) -> str:
+    character = display.character
+    record = display.record
     seat = character.current_seat
     table = seat and (seat.campaign_id, seat.changed_at, seat.campaign.changed_at)
-    reader = access and (access.role, access.is_gm and record.secrets)
     # The version also counts changes to the notes, of which a fellow player must not hear.
-    play = record.version if access and access.is_owner_or_gm else (record.state, character.belongings)
-    return fingerprint(str([character.revision, character.portrait_tag, play, reader, table]))
+    play = record.version if display.can_play else (record.state, character.belongings)
+    recent = display.recent
+    log = recent and ([(each.pk, each.undone) for each in recent.events], recent.undo and recent.undo.pk)
+    role = display.access and display.access.role
+    return fingerprint(str([character.revision, character.portrait_tag, play, log, role, table]))
 
 
-def _fingerprint_party(
-    access: Access | None, fellows: Sequence[tuple[Any, ...]], fight: Fight | None, record: PlayRecord
-) -> str:
-    if access is None or access.seat is None or fight is None:
+def _fingerprint_party(display: SheetDisplay) -> str:
+    fight = display.fight
+    if fight is None:
         return "alone"
-    rolls = PlayEvent.objects.filter(campaign=access.seat.campaign_id, roll__isnull=False)
-    rolls = rolls if access.is_gm else rolls.filter(secret=False)
-    rolls = rolls.exclude(character=access.character) if access.is_owner_or_gm else rolls
-    # A secret roll may give a fellow its first record, which is empty.
-    party = [(*fellow, state or None) for *fellow, state in fellows]
-    standing = (access.character.revision, access.seat.changed_at, access.seat.campaign.changed_at)
+    party = [(each.pk, each.name, each.changed_at, each.play_state) for each in display.fellows]
+    standing = (display.character.revision, display.character.seat.changed_at, fight.campaign.changed_at)
     # Between fights, nothing that the GM prepares may so much as refresh a player's page.
-    order = fight.token and [describe_order(fight), record.state or None]
-    return fingerprint(str([standing, party, order, rolls.order_by("-id").values_list("pk", flat=True).first()]))
+    order = fight.token and [describe_order(fight), display.record.state]
+    return fingerprint(str([standing, party, order]))
 
 
 @form_action("sheet", "pk")

@@ -523,6 +523,15 @@ def test_the_sheet_offers_to_undo_a_roll_only_until_the_gm_has_applied_it(duel):
     assert (offer in before, offer in duel.ann.get(url("sheet", duel.hero)).text) == (True, False)
 
 
+def test_an_open_sheet_hears_that_the_gm_has_applied_its_roll(duel):
+    order(duel, "end_fight")
+    order(duel, "pools", characters=[duel.vex.pk], sign=-1, amount=20)
+    rolled = surge(duel)
+    refresh = watch(duel.ann, url("sheet", duel.hero))
+    order(duel, "refund", key=f"{duel.vex.pk} stress", event_id=rolled)
+    assert 'id="undo" name="event_id" value=""' in refresh().text
+
+
 # NPCs belong to the campaign
 
 
