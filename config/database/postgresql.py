@@ -1,18 +1,27 @@
-"""Reaching PostgreSQL without Django, as settings and locks must."""
+"""Reaching PostgreSQL without Django, as settings and locks must.
+
+psycopg is imported only when it is used. Where it has no wheel it needs the system's libpq, which SQLite's users lack.
+"""
 
 from functools import cache
 from secrets import token_urlsafe
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
-import psycopg
 from django.utils.functional import lazy
-from psycopg.conninfo import conninfo_to_dict
+
+if TYPE_CHECKING:
+    import psycopg
 
 SECRET_TABLE = "secret_key"
 
 
 def parse_database_url(url: str) -> dict[str, Any]:
+    try:
+        import psycopg
+        from psycopg.conninfo import conninfo_to_dict
+    except ImportError:
+        raise SystemExit("DATABASE_URL needs PostgreSQL's library libpq here. On Debian it is libpq5.") from None
     # psycopg's own message would repeat the address, and so the password.
     refusal = SystemExit("DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:5432/DATABASE.")
     try:
@@ -31,7 +40,9 @@ def parse_database_url(url: str) -> dict[str, Any]:
     }
 
 
-def connect(database: dict[str, Any]) -> psycopg.Connection[Any]:
+def connect(database: dict[str, Any]) -> "psycopg.Connection[Any]":
+    import psycopg
+
     password = database["PASSWORD"] or None
     return psycopg.connect(dbname=database["NAME"], password=password, autocommit=True, **database["OPTIONS"])
 
