@@ -44,6 +44,7 @@ NEW_JAVASCRIPT = {
 }
 NEW_HTML = {
     r"\b(commandfor|closedby|shadowrootmode)=|popover=\"hint|type=\"importmap": "16.4 and later",
+    r'\bid="matches"': "17: the popover polyfill would call that element as window.matches",
     r"<search\b": '17: write role="search"',
 }
 # What stands under one of these is for newer browsers alone. Such a block may hold two levels of braces.

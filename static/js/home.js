@@ -16,7 +16,7 @@
       const page = new DOMParser().parseFromString(await answer.text(), "text/html");
       // The sign-in has ended, or this is somebody else's page. Going there shows which.
       if (!page.getElementById("found")) return location.assign(address);
-      document.getElementById("matches").replaceWith(page.getElementById("matches"));
+      document.getElementById("found-list").replaceWith(page.getElementById("found-list"));
       found.replaceChildren(...page.getElementById("found").childNodes);
       history.replaceState(null, "", address);
     } catch (error) {

@@ -19,7 +19,7 @@ def test_my_characters_narrows_as_one_types_and_back_returns_to_that(new_page):
         take(page, game, name)
     page.goto("/")
     assert_fits_a_phone(page)
-    names = page.locator("#matches h2")
+    names = page.locator("#found-list h2")
     page.get_by_label("Order").select_option("By name")
     expect(names).to_have_text(["Gentlepaw", "Ilse Kade", "Oren Halcyon", "Tamsin Vor"])
     page.get_by_label("Game").select_option("Ad Astra")
@@ -27,7 +27,7 @@ def test_my_characters_narrows_as_one_types_and_back_returns_to_that(new_page):
     expect(names).to_have_text(["Tamsin Vor"])
     assert_accessible(page)
     with page.expect_navigation():
-        page.locator("#matches .banner").tap()
+        page.locator("#found-list .banner").tap()
     page.go_back()
     expect(names).to_have_text(["Tamsin Vor"])
 
