@@ -23,6 +23,7 @@ from characters.sheets.printing import jobs
 from characters.transfer.archive_import import ARCHIVE_BYTES, MOST_FILES, UNPACKED_BYTES
 from config import settings as shipped
 from config.commands import files
+from config.server import streams
 from rulesets.core import belongings, dice, limits
 from rulesets.core.packs import report
 from rulesets.core.play import stat_blocks as blocks
@@ -111,6 +112,7 @@ def test_the_table_has_the_figures_of_the_source():
             kept_input.MOST_BYTES,
             kept_input.LIFE.days,
         ],
+        "Open pages that hear of changes at once": [streams.MOST_STREAMS, streams.MOST_STREAMS_OF_A_READER],
         "Any request": [LARGEST_REQUEST],
         "A form, its uploads aside": [
             shipped.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20,
