@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 import socket
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -14,7 +15,8 @@ from filelock import Timeout
 from characters.models import BackupStatus, User
 from config.backups import files, saving, thinning
 from config.backups.fingerprint import fingerprint_data
-from config.database.errors import STORAGE_ERRORS, explain_failure
+from config.data_folder import DATABASE_FILE
+from config.database.errors import STORAGE_ERRORS, StorageError, explain_failure
 from config.database.locks import BACKING_UP, SERVING, lock_database
 
 LEAST_GAP = timedelta(hours=1)
@@ -92,6 +94,7 @@ def _supply_folder(folder: Path, name: str, now: datetime) -> str:
             files.make_backups_folder()
         files.delete_abandoned_drafts(files.require_folder(folder))
         if not path.exists():
+            _require_room(folder)
             if copy := _find_copy(name):
                 files.copy_backup(copy, path)
             else:
@@ -100,6 +103,16 @@ def _supply_folder(folder: Path, name: str, now: datetime) -> str:
     except STORAGE_ERRORS as error:
         return _report(error, folder)
     return ""
+
+
+def _require_room(folder: Path) -> None:
+    """Refuse a backup that would leave SQLite's own disk with less room than the database takes."""
+    database = settings.DATA_DIR / DATABASE_FILE
+    if connection.vendor != "sqlite" or not database.exists():
+        return
+    live = database.stat()
+    if live.st_dev == folder.stat().st_dev and shutil.disk_usage(folder).free < 2 * live.st_size:
+        raise StorageError("the disk is nearly full, and the database needs the room that is left")
 
 
 def _find_copy(name: str) -> Path | None:

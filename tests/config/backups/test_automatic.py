@@ -147,6 +147,14 @@ def test_the_second_folder_gets_a_backup_when_the_first_cannot(folders, keep):
     assert count(folders.second) == 1
 
 
+def test_a_backup_does_not_take_the_last_room_on_sqlites_disk(folders, keep, tmp_path, monkeypatch):
+    (tmp_path / "musterbook.sqlite3").write_bytes(bytes(1000))
+    monkeypatch.setattr(automatic, "connection", SimpleNamespace(vendor="sqlite"))
+    monkeypatch.setattr(automatic.shutil, "disk_usage", lambda folder: SimpleNamespace(free=1999))
+    keep()
+    assert "nearly full" in BackupStatus.load().fault
+
+
 def test_a_backup_that_has_rotted_is_not_copied(folders, keep):
     keep()
     [name] = names(folders.second)
