@@ -33,7 +33,7 @@ Changes = Iterator[Collection[str] | None]
 """Yields the topics that have changed, often none. `None` means that any may have."""
 
 
-class Source(NamedTuple):
+class WatchedModel(NamedTuple):
     """A model whose rows change topics, with the column that names the topic of each kind."""
 
     model: str
@@ -42,22 +42,22 @@ class Source(NamedTuple):
 
 
 # Encounters, stat blocks and sessions are written under the lock of their `Fight`, which counts each change.
-SOURCES = (
-    Source("characters.Character", {"character": "id"}, ("UPDATE", "DELETE")),
-    Source("play.PlayRecord", {"character": "character_id"}),
-    Source("play.PlayEvent", {"character": "character_id", "campaign": "campaign_id"}),
-    Source("campaigns.Seat", {"character": "character_id", "campaign": "campaign_id"}),
-    Source("campaigns.Campaign", {"campaign": "id"}, ("UPDATE", "DELETE")),
-    Source("campaigns.Member", {"campaign": "campaign_id"}),
-    Source("characters.Fight", {"campaign": "campaign_id"}),
-    Source("printing.PrintJob", {"printing": "member_id"}),
-    Source("accounts.User", {"user": "id"}, ("UPDATE", "DELETE")),
-    Source("sessions.Session", {"session": "session_key"}, ("DELETE",)),
+WATCHED_MODELS = (
+    WatchedModel("characters.Character", {"character": "id"}, ("UPDATE", "DELETE")),
+    WatchedModel("play.PlayRecord", {"character": "character_id"}),
+    WatchedModel("play.PlayEvent", {"character": "character_id", "campaign": "campaign_id"}),
+    WatchedModel("campaigns.Seat", {"character": "character_id", "campaign": "campaign_id"}),
+    WatchedModel("campaigns.Campaign", {"campaign": "id"}, ("UPDATE", "DELETE")),
+    WatchedModel("campaigns.Member", {"campaign": "campaign_id"}),
+    WatchedModel("characters.Fight", {"campaign": "campaign_id"}),
+    WatchedModel("printing.PrintJob", {"printing": "member_id"}),
+    WatchedModel("accounts.User", {"user": "id"}, ("UPDATE", "DELETE")),
+    WatchedModel("sessions.Session", {"session": "session_key"}, ("DELETE",)),
 )
 
 
 def install_triggers() -> None:
-    """Give the database the triggers of `SOURCES`, and drop any others of ours. Write nothing if it has them.
+    """Give the database the triggers of `WATCHED_MODELS`, and drop any others of ours. Write nothing if it has them.
 
     This is done at each start and not by a migration, because SQLite loses a table's triggers when it is altered.
     """
@@ -82,11 +82,11 @@ def install_triggers() -> None:
 
 def _list_triggers() -> Iterator[tuple[str, list[str]]]:
     """Yield when each trigger runs, and the SQL of its topics. A topic is null where its column is."""
-    for source in SOURCES:
-        table = apps.get_model(source.model)._meta.db_table
-        for operation in source.operations:
+    for watched in WATCHED_MODELS:
+        table = apps.get_model(watched.model)._meta.db_table
+        for operation in watched.operations:
             row = "OLD" if operation == "DELETE" else "NEW"
-            topics = [f"replace('{kind} ' || {row}.{column}, '-', '')" for kind, column in source.columns.items()]
+            topics = [f"replace('{kind} ' || {row}.{column}, '-', '')" for kind, column in watched.columns.items()]
             yield f"AFTER {operation} ON {table} FOR EACH ROW", topics
 
 

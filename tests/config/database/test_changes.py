@@ -23,7 +23,7 @@ def table(transactional_db, monkeypatch):
     changes.install_triggers()
     monkeypatch.setattr(changes, "LISTEN_SECONDS", 0.1)
     yield table
-    monkeypatch.setattr(changes, "SOURCES", ())
+    monkeypatch.setattr(changes, "WATCHED_MODELS", ())
     changes.install_triggers()
 
 

@@ -93,6 +93,8 @@ def test_a_server_that_stops_ends_its_streams_and_is_not_killed_for_them(account
 @pytest.mark.postgresql_only
 def test_a_stream_hears_of_a_write_made_while_postgresql_had_dropped_its_connections(server, account):
     with listening(server, account) as stream:
+        # A check that loses its connection ends the stream. The first heartbeat comes after those of opening it.
+        read_event(stream)
         server.query(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {OUR_CONNECTIONS}")
         server.query(CHANGE)
         assert hears_of_a_change(stream)
