@@ -150,6 +150,7 @@ class RollOut(BaseModel):
     total: int
     secret: bool
     undone: bool
+    imported: bool = Field(description="It came from a file, and was not rolled by this server.")
     at: datetime
 
 
@@ -183,6 +184,7 @@ def _describe_roll(event: PlayEvent | None) -> RollOut:
         total=result.total,
         secret=event.secret,
         undone=event.undone,
+        imported=event.imported,
         at=event.at,
     )
 

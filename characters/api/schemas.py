@@ -103,7 +103,7 @@ def summarize_character(character: Character) -> dict[str, Any]:
         "id": character.pk,
         "game": character.game_id,
         "name": character.name,
-        "player": str(character.owner),
+        "player": character.player,
         "revision": character.revision,
         "changed_at": character.changed_at,
         "finished": character.is_finished,

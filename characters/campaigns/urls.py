@@ -25,6 +25,7 @@ one_campaign = [
     path("discord/", discord.discord, name="discord"),
     path("people/<int:member_pk>/", people.change_member, name="member"),
     path("notes/delete/", people.delete_notes, name="delete_notes"),
+    path("people/hand-back/", people.hand_characters_back, name="hand_back"),
     path("invitation/", invitations.change_invitation, name="change_invitation"),
     path("invitation.svg", invitations.invitation_code, name="invitation_code"),
     path("leave/", people.leave, name="leave"),

@@ -56,13 +56,13 @@ def apply_changes(source: dict[str, Any], changes: Iterable[Change]) -> dict[str
     for number, change in enumerate(changes):
         try:
             parent: Any = holder
-            *way, last = 0, *change["at"]
-            for key in way:
+            path: list[Any] = [0, *change["at"]]
+            for key in path[:-1]:
                 if id(parent[key]) not in copies:
                     parent[key] = parent[key].copy()
                     copies[id(parent[key])] = parent[key]
                 parent = parent[key]
-            _apply_change(parent, last, change)
+            _apply_change(parent, path[-1], change)
         except (LookupError, TypeError, AttributeError, ValueError) as error:
             raise ChangeError(f"change {number} does not fit the file that it changes.") from error
     return holder[0]

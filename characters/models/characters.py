@@ -101,6 +101,8 @@ class Character(models.Model):
     @property
     def current_seat(self) -> "Seat | None":
         """Its seat, or None outside a campaign, where `seat` would raise."""
+        if self._state.adding and not Character.seat.is_cached(self):
+            return None  # It has an id before it is saved, so `seat` would ask the database.
         return getattr(self, "seat", None)
 
     @property
@@ -211,7 +213,11 @@ class AuthoredRow(models.Model):
     @property
     def author(self) -> str:
         """Who did it, as a page shows that. It is empty if their account is gone."""
-        return mark_imported(self.imported_by) if self.imported else str(self.by or "")
+        return mark_imported(self.imported_by) if self.imported else self.author_name
+
+    @property
+    def author_name(self) -> str:
+        return self.imported_by if self.imported else str(self.by or "")
 
 
 class CharacterVersion(AuthoredRow):
@@ -252,7 +258,7 @@ def read_files(versions: models.QuerySet[CharacterVersion]) -> Iterator[tuple[in
     """Yield the id and the file of a character's versions, newest first. None may be missing up to its newest."""
     file: dict[str, Any] = {}
     for pk, whole, changes in versions.order_by("-id").values_list("id", "file", "changes").iterator(200):
-        file = apply_changes(file, changes) if whole is None else whole
+        file = apply_changes(file, changes or ()) if whole is None else whole
         yield pk, file
 
 

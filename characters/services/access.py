@@ -52,6 +52,11 @@ class Access:
         return self.seat is not None and self.seat.npc
 
     @property
+    def is_anothers(self) -> bool:
+        """Whether another player plays it, or will once it is handed back."""
+        return not self.is_npc and (not self.is_owner or bool(self.seat and self.seat.awaited_player))
+
+    @property
     def is_gm(self) -> bool:
         return self.role in Member.GMS
 

@@ -79,17 +79,22 @@ def check_dice(seat: Seat, rolls: Iterable[CreationRoll]) -> None:
             raise Refused(f"{roll.label}: {'ask your GM for a reroll' if ask else 'this table allows no rerolls'}.")
 
 
+def build_campaign_rolls(
+    seat: Seat, rolls: Sequence[CreationRoll], player: str, *, outside: bool
+) -> list[CampaignRoll]:
+    who = {"character": seat.character, "character_name": seat.character.name, "player": player}
+    copied = ("revision", "key", "label", "faces", "source", "again", "at")
+    return [
+        CampaignRoll(campaign=seat.campaign, outside=outside, **who, **{name: getattr(roll, name) for name in copied})
+        for roll in rolls
+    ]
+
+
 def log_campaign_rolls(seat: Seat, rolls: Sequence[CreationRoll], *, outside: bool = False) -> None:
     """Copy creation rolls into the campaign's log, and use up any reroll that was granted for them."""
     if seat.npc or not rolls:
         return
-    character = seat.character
-    who = {"character": character, "character_name": character.name, "player": str(character.owner)}
-    copied = ("revision", "key", "label", "faces", "source", "again", "at")
-    rows = [
-        CampaignRoll(campaign=seat.campaign, outside=outside, **who, **{name: getattr(roll, name) for name in copied})
-        for roll in rolls
-    ]
+    rows = build_campaign_rolls(seat, rolls, str(seat.character.owner), outside=outside)
     # A character that left and came back has some of its rolls here already.
     CampaignRoll.objects.bulk_create(rows, ignore_conflicts=True)
     if spent := {roll.key for roll in rolls if roll.again} & seat.rerolls.keys():

@@ -1,6 +1,7 @@
 """A campaign's content: finding entries, and changing them without changing any character."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -16,7 +17,9 @@ from rulesets.core.campaign_rules import CampaignRules
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import KEYED_FIELDS, Entry, Kind
 from rulesets.core.evaluation import evaluate
+from rulesets.core.json_size import count_items
 from rulesets.core.library import Library
+from rulesets.core.packs import CONTENT_BYTES, pack_to_json
 from rulesets.core.rulings import STARTER_CONTENT
 from rulesets.core.search import matches_search, name_sort_key
 
@@ -65,6 +68,8 @@ def prepare_entries(campaign: Campaign, by: User, saved: Sequence[Entry], delete
         del entries[deleted.key]
     if len(entries) > limits.ENTRIES:
         raise Refused(f"A campaign holds at most {limits.ENTRIES:,} entries of its own.")
+    if not deleted:
+        _require_exportable(campaign, entries.values())
     save_copies = _prepare_copies(campaign, by, saved, deleted)
 
     def save() -> None:
@@ -75,6 +80,14 @@ def prepare_entries(campaign: Campaign, by: User, saved: Sequence[Entry], delete
             campaign.save(update_fields=["barred"])
 
     return save
+
+
+def _require_exportable(campaign: Campaign, entries: Iterable[Entry]) -> None:
+    """Refuse more content than could be imported again."""
+    pack = json.dumps(pack_to_json(campaign.game, entries), ensure_ascii=False).encode()
+    if len(pack) > CONTENT_BYTES or count_items(pack) > limits.JSON_ITEMS:
+        most = f"{CONTENT_BYTES // 1_000_000} MB and {limits.JSON_ITEMS:,} keys and values"
+        raise Refused(f"A campaign's own entries hold at most {most} in all. Shorten or delete some.")
 
 
 def prepare_deletion(campaign: Campaign, by: User, entry: Entry) -> Save:

@@ -1,9 +1,10 @@
 """Keeping every text that a later save shortened or replaced, so that History can give it back."""
 
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Max, QuerySet, TextField, Value
+from django.db.models import Max, Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat
 
 from characters.common.changes import PASSAGE, count_same_ends, find_pieces
@@ -92,14 +93,22 @@ def leave_texts_with_giver(character: Character) -> None:
 
 
 def visible_texts(access: Access) -> QuerySet[EarlierText]:
-    """Return the texts that this user may see, newest first. A GM's notes are for that campaign's GMs alone."""
-    texts = access.character.earlier_texts.order_by("-id")
-    visible = texts.exclude(key__startswith=GM_NOTES).exclude(key__startswith=GIVER)
+    """Return the texts that this user may see, newest first."""
+    since = None if access.is_owner else visible_since(access)
+    return EarlierText.objects.filter(build_text_filter(access, since)).order_by("-id")
+
+
+def build_text_filter(access: Access, since: datetime | None) -> Q:
+    """Match the texts that this user may see, which for any but the owner are those since `visible_since`.
+
+    A GM's notes are for that campaign's GMs alone.
+    """
+    visible = ~Q(key__startswith=GM_NOTES) & ~Q(key__startswith=GIVER)
     if not access.is_owner:
-        visible = visible.filter(at__gte=visible_since(access))
+        visible &= Q(at__gte=since)
     if access.is_gm:
-        visible |= texts.filter(key=f"{GM_NOTES}{access.character.seat.campaign_id}")
-    return visible | texts.filter(key__startswith=f"{GIVER}{access.user.pk}:")
+        visible |= Q(key=f"{GM_NOTES}{access.character.seat.campaign_id}")
+    return Q(character=access.character.pk) & (visible | Q(key__startswith=f"{GIVER}{access.user.pk}:"))
 
 
 def read_texts(texts: QuerySet[EarlierText]) -> Iterator[tuple[EarlierText, str]]:

@@ -1,37 +1,68 @@
-"""What an export holds beside the character file. These models are the published JSON Schemas."""
+"""What an export holds beside the character file. These models are its published JSON Schema."""
 
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictInt, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictInt,
+    ValidationError,
+    model_validator,
+)
 
-from characters.models.fights import MOST_DIGEST_LINES, MOST_ENCOUNTER_NPCS, MOST_ENCOUNTERS, MOST_SESSIONS
-from characters.models.seats import MOST_SEATS
+from characters.models import CreationRoll
 from rulesets.core import limits
 from rulesets.core.belongings import Belongings
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Line, Name
-from rulesets.core.file import UnreadableError, check_document
-from rulesets.core.play.stat_blocks import MOST_COPIES, BlockStats
+from rulesets.core.file import UnreadableError, check_document, size_of
+from rulesets.core.play.dice import Result
 from rulesets.core.play.state import Payment, PlayNotes, PlayState
 from rulesets.core.validation import describe_failure
 
 MOST_PAYMENTS = 20_000
-MOST_HISTORY = 5_000
+MOST_HISTORY = 20_000
+"""So many entries of the history fit an export, and as many earlier texts and lines of the log."""
 MOST_ROLLS = 5_000
-MOST_CHARACTERS = 5_000
-MOST_CAMPAIGNS = 200
+MOST_EARLIER_PICTURES = 11
 MOST_ZOOM = 500
+ROLL_BYTES = 50_000
+LARGEST_TERM = 10**12
 EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
 LATEST = datetime(9000, 1, 1, tzinfo=UTC)
 """Near the ends of the calendar, a change of time zone overflows."""
+
+
+def _check_date(at: datetime) -> datetime:
+    if not EARLIEST <= at < LATEST:
+        raise ValueError(f"a date is before {EARLIEST.year} or after {LATEST.year - 1}")
+    return at
+
+
+def _check_result(result: Result) -> Result:
+    """Refuse a roll that no page could show. Sorting out its faces raises if they do not fit its dice."""
+    numbers = [*result.faces, *(amount for _, amount in result.added), *(each.sign for each in result.dice.groups)]
+    if size_of(result.as_json()) > ROLL_BYTES or max(map(abs, numbers)) > LARGEST_TERM:
+        raise ValueError("the roll is too large")
+    result.dice.sort_out(result.faces)
+    return result
+
+
+Moment = Annotated[AwareDatetime, AfterValidator(_check_date)]
 Story = Annotated[str, Field(max_length=limits.STORY)]
+Verbatim = Annotated[str, Field(max_length=limits.LINE)]
+"""A line that keeps the spaces at its ends."""
 Count = Annotated[int, Field(ge=0, le=10**9)]
 Model = TypeVar("Model", bound=BaseModel)
 
 
 class ExportedPayment(Payment):
-    at: AwareDatetime
+    at: Moment
+    by: Line = ""
 
 
 class ExportedState(PlayState, Belongings):
@@ -58,22 +89,56 @@ class ExportedPlay(PlayNotes):
 class ExportModel(BaseModel):
     model_config = ConfigDict(extra="forbid", ser_json_bytes="base64", val_json_bytes="base64")
 
+    def encode(self) -> bytes:
+        return self.model_dump_json(exclude_defaults=True).encode()
+
 
 class ExportedRoll(ExportModel):
+    revision: Count | None = None
     key: Name
     label: Line
     faces: Annotated[list[StrictInt], Field(max_length=limits.DICE, fail_fast=True)]
     source: Line
     again: bool = False
-    at: AwareDatetime
+    at: Moment
+
+    @property
+    def imported_source(self) -> CreationRoll.Source:
+        """Its source after an import. A file may admit that dice were typed, but not claim that a server threw them."""
+        is_typed = self.source in (CreationRoll.Source.TYPED, CreationRoll.Source.IMPORTED_TYPED)
+        return CreationRoll.Source.IMPORTED_TYPED if is_typed else CreationRoll.Source.IMPORTED
 
 
 class ExportedVersion(ExportModel):
     revision: Count
-    at: AwareDatetime
+    at: Moment
+    began_at: Moment | None = None
     by: Line = ""
-    event: Story
-    file: dict[str, Any]
+    event: Story = ""
+    topic: Annotated[str, Field(max_length=40)] = ""
+    elsewhere: bool = Field(False, description="It is from before the character last joined its campaign.")
+    file: dict[str, Any] | None = None
+    changes: list[dict[str, Any]] | None = Field(None, description="What makes its file of the next entry's.")
+
+
+class ExportedText(ExportModel):
+    key: Annotated[str, Field(max_length=4 * limits.LINE)]
+    only_for: Literal["", "gms", "giver"] = ""
+    label: Verbatim
+    pieces: list[str | tuple[Count, Count]] = Field(description="Texts, and ranges of this key's next text.")
+    removed: Verbatim
+    by: Line = ""
+    at: Moment
+
+
+class ExportedEvent(ExportModel):
+    at: Moment
+    by: Line = ""
+    name: Verbatim = ""
+    text: Story = ""
+    roll: Annotated[Result, AfterValidator(_check_result)] | None = None
+    trade: bool = False
+    undone: bool = False
 
 
 class Crop(ExportModel):
@@ -86,116 +151,55 @@ class Crop(ExportModel):
     zoom: int = Field(100, ge=100, le=MOST_ZOOM, description="At 100 the square is the largest that fits.")
 
 
+class ExportedPicture(ExportModel):
+    picture: bytes = Field(description="In base64.")
+    crop: Crop = Crop()
+
+
+class ExportedProgress(ExportModel):
+    """Where the player is in the wizard."""
+
+    step: Line = ""
+    visited: Annotated[list[Line], Field(max_length=2 * limits.ADVANCES)] = []
+    archetype: Line = ""
+    card_answers: dict[str, dict[str, Any]] = {}
+
+
 class ExportRecord(ExportModel):
     finished: bool = False
+    revision: Count = 0
+    created_at: Moment | None = None
+    changed_at: Moment | None = None
+    deleted_at: Moment | None = None
+    wizard: ExportedProgress | None = None
+    waived: list[Line] = Field([], max_length=limits.LINES, description="They count only outside a campaign.")
     portrait: bytes | None = Field(None, description="A picture, in base64.")
     crop: Crop = Crop()
+    earlier_pictures: Annotated[list[ExportedPicture], Field(max_length=MOST_EARLIER_PICTURES)] = []
     dice_log: Annotated[list[ExportedRoll], Field(max_length=MOST_ROLLS)] = []
+    played: bool = Field(False, description="A draft that has been played is on the GM's screen.")
     play: ExportedPlay = ExportedPlay()
+    log: Annotated[list[ExportedEvent], Field(max_length=MOST_HISTORY)] = []
     history: Annotated[list[ExportedVersion], Field(max_length=MOST_HISTORY)] = []
-    history_left_out: Count = Field(0, description="Older entries that the file had no room for.")
-
-    @model_validator(mode="after")
-    def _has_real_dates(self) -> Self:
-        dates = [each.at for log in (self.dice_log, self.history, self.play.ledger) for each in log]
-        if not all(EARLIEST <= at < LATEST for at in dates):
-            raise ValueError(f"a date is before {EARLIEST.year} or after {LATEST.year - 1}")
-        return self
+    earlier_texts: Annotated[list[ExportedText], Field(max_length=MOST_HISTORY)] = []
+    history_left_out: Count = Field(0, description="Older entries, texts, pictures and lines that had no room.")
 
 
 class CharacterFile(CharacterData):
     """A Musterbook character: what the player chose and what the dice showed."""
 
+    format: Literal[1, 2]  # type: ignore[assignment]
     schema_url: str | None = Field(None, alias="$schema")
     record: ExportRecord | None = Field(
         None, description="What an export adds. The rules read only its money and gear."
     )
 
 
-class ExportedSeat(ExportModel):
-    file: Name = Field(description="The character's path in the archive.")
-    player: Line = ""
-    npc: bool = False
-    standing: Literal["active", "retired", "dead"] = "active"
-    waived: Annotated[list[Line], Field(max_length=limits.LINES)] = []
-    gm_notes: Story = ""
-
-
-class ExportedNotes(ExportModel):
-    name: Name
-    text: Story
-
-
-class ExportedBlock(ExportModel):
-    stats: BlockStats
-    states: dict[Annotated[int, Field(ge=1, le=MOST_COPIES)], PlayState] = Field({}, description="By copy, from 1.")
-
-
-class ExportedEncounter(ExportModel):
-    name: Name
-    on_screen: bool = False
-    blocks: Annotated[list[ExportedBlock], Field(max_length=MOST_ENCOUNTER_NPCS)] = []
-    npcs: list[Name] = Field([], max_length=MOST_ENCOUNTER_NPCS, description="The paths of its NPCs' files.")
-
-    @model_validator(mode="after")
-    def _is_small_enough(self) -> Self:
-        if sum(block.stats.count for block in self.blocks) + len(self.npcs) > MOST_ENCOUNTER_NPCS:
-            raise ValueError(f"an encounter holds at most {MOST_ENCOUNTER_NPCS} NPCs")
-        return self
-
-
-class ExportedDigestLine(ExportModel):
-    kind: Literal["award", "loot", "change"]
-    name: Line
-    text: Story
-
-
-class ExportedSession(ExportModel):
-    number: Annotated[int, Field(ge=1, le=10**9)]
-    started_at: Annotated[AwareDatetime, Field(ge=EARLIEST, lt=LATEST)]
-    ended_at: Annotated[AwareDatetime, Field(ge=EARLIEST, lt=LATEST)] | None = None
-    notes: Story = ""
-    gm_notes: Story = ""
-    digest: Annotated[list[ExportedDigestLine], Field(max_length=MOST_DIGEST_LINES)] = []
-
-
-class ExportedCampaign(ExportModel):
-    name: Name
-    game: Line
-    about: Annotated[str, Field(max_length=limits.ENTRY_TEXT)] = ""
-    rulings: dict[str, Any] = {}
-    start_least: Count | None = None
-    start_most: Count | None = None
-    custom_entries: bool = True
-    barred: Annotated[list[str], Field(max_length=2 * limits.ENTRIES)] = []
-    typed_dice: bool = True
-    rerolls: Literal["free", "request", "never"] = "request"
-    review_spending: bool = False
-    themes: Annotated[list[Name], Field(max_length=limits.LINES)] = []
-    content: Line = Field("", description="The path of its content pack in the archive.")
-    seats: Annotated[list[ExportedSeat], Field(max_length=MOST_SEATS)] = []
-    encounters: list[Name] = Field([], max_length=MOST_ENCOUNTERS, description="The path of each one's file.")
-    sessions: list[Name] = Field([], max_length=MOST_SESSIONS, description="The path of each one's file.")
-    kept_notes: list[ExportedNotes] = Field(
-        [], max_length=MOST_CHARACTERS, description="The GM's notes on characters that left."
-    )
-
-
-class Manifest(ExportModel):
-    """The content of musterbook.json, which lies at the top of an archive."""
-
-    format: Literal[1]
-    user: Line = ""
-    characters: Annotated[list[Name], Field(max_length=MOST_CHARACTERS)] = []
-    binned: Annotated[list[Name], Field(max_length=MOST_CHARACTERS)] = []
-    campaigns: Annotated[list[ExportedCampaign], Field(max_length=MOST_CAMPAIGNS)] = []
-
-
-def validate_json(model: type[Model], data: Any, where: str) -> Model:
+def validate_json(model: type[Model], data: Any, where: str, nesting: int = limits.NESTING) -> Model:
     """Return the data as `model`, or raise `UnreadableError`. `where` names the data in the message."""
     if not isinstance(data, dict):
         raise UnreadableError(f"{where} must be a JSON object, in {{ }}.")
-    check_document(data)
+    check_document(data, nesting)
     try:
         return model.model_validate(data)
     except ValidationError as error:

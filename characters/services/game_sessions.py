@@ -33,6 +33,8 @@ class DigestLine(FrozenModel):
     text: str
     owner: int | None = None
     """The id of the player who may read it beside the GMs. Everybody reads loot, and an award but for its reason."""
+    player: str = ""
+    """The name of an imported line's player, who becomes its `owner` when their characters are handed back."""
 
 
 def start_session(gm: Member) -> list[PlayEvent]:

@@ -75,6 +75,7 @@ def copy_character(original: Character) -> None:
     # Its log of dice goes on from the original's, so its revisions have to as well.
     copy = Character(owner=original.owner, revision=original.revision, step=original.step, visited=original.visited)
     copy.archetype = original.archetype
+    copy.imported_waivers = original.imported_waivers
     create_character(copy, document, event="Copied", dice=None, finish=finish)
     rolls = original.creation_rolls.values("revision", "key", "label", "faces", "source", "again", "at")
     CreationRoll.objects.bulk_create(CreationRoll(character=copy, **roll) for roll in rolls)

@@ -100,6 +100,8 @@ def _save_chance(access: Access, event_id: int, key: str, faces: str) -> PlayEve
         latest = character_events(access).filter(roll__isnull=False, undone=False).first()
         if latest is None or latest.result is None or latest.pk != event_id:
             raise Stale("That is no longer the latest roll.")
+        if latest.imported:
+            raise Refused("That roll was imported, so this server cannot add to it.")
         outcome = outcomes.take_chance(turn.kit, RANDOM, latest.result, key, faces)
         return turn.save(outcome, secret=latest.secret, in_the_open=not latest.secret)
 

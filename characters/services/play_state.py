@@ -1,5 +1,6 @@
 """Reading a character's play state and its log."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
@@ -27,7 +28,11 @@ class MoneyEntry(NamedTuple):
     label: str
     amount: Decimal
     at: datetime
-    by: str
+    event: PlayEvent | None = None
+
+    @property
+    def by(self) -> str:
+        return self.event.author if self.event else ""
 
 
 def get_play_record(character: Character, *, notes: bool = False) -> PlayRecord:
@@ -54,11 +59,19 @@ def money_entries(character: Character, *, last: int | None = None) -> list[Mone
 
     They add up to the purse's term for play: the first sums up any that are left out, or that a copy came with.
     """
-    events = character.play_events.filter(payment__isnull=False, undone=False).select_related("by").order_by("-id")
-    payments = ((Payment.model_validate(event.payment), event) for event in reversed(events[:last]))
-    entries = [MoneyEntry(payment.label, payment.amount, event.at, event.author) for payment, event in payments]
+    return build_money_entries(character, reversed(filter_payments(character.play_events.all())[:last]))
+
+
+def filter_payments(events: QuerySet[PlayEvent]) -> QuerySet[PlayEvent]:
+    """Return the events that stand in a ledger, newest first."""
+    return events.filter(payment__isnull=False, undone=False).select_related("by").order_by("-id")
+
+
+def build_money_entries(character: Character, events: Iterable[PlayEvent]) -> list[MoneyEntry]:
+    payments = ((Payment.model_validate(event.payment), event) for event in events)
+    entries = [MoneyEntry(payment.label, payment.amount, event.at, event) for payment, event in payments]
     if earlier := Decimal(character.belongings.get("money", 0)) - sum(entry.amount for entry in entries):
-        entries.insert(0, MoneyEntry("Brought forward", earlier, character.created_at, ""))
+        entries.insert(0, MoneyEntry("Brought forward", earlier, character.created_at))
     return entries
 
 
@@ -137,6 +150,8 @@ class RecentActivity:
     def _find_open_roll(access: Access, own: list[PlayEvent]) -> PlayEvent | None:
         """Return the latest roll, unless the user has done something since. It may be waiting for a GM's award."""
         for event in own:
+            if event.imported:
+                break
             if event.result and not event.undone:
                 return event
             if event.by_id == access.user.pk:

@@ -48,14 +48,19 @@ def save_portrait(character: Character, jpeg: bytes | None, crop: Crop = DEFAULT
     if jpeg is None:
         switch_portrait(character, "")
         return
-    fields = crop.model_dump(exclude_defaults=True)
-    tag = (hashlib.sha256(jpeg).hexdigest()[:PICTURE_PART] + hashlib.sha256(repr(fields).encode()).hexdigest())[:16]
-    if not switch_portrait(character, tag):
-        character.portraits.create(tag=tag, crop=fields, used_at=timezone.now(), jpeg=jpeg)
-        switch_portrait(character, tag)
+    portrait = build_portrait(character, jpeg, crop)
+    if not switch_portrait(character, portrait.tag):
+        portrait.save()
+        switch_portrait(character, portrait.tag)
         tags = _list_tags(character)
         kept = [*tags[: KEPT + 1], *_one_for_each_picture(tags)[: KEPT + 1]]
         character.portraits.exclude(tag__in=kept).delete()
+
+
+def build_portrait(character: Character, jpeg: bytes, crop: Crop) -> Portrait:
+    fields = crop.model_dump(exclude_defaults=True)
+    tag = (hashlib.sha256(jpeg).hexdigest()[:PICTURE_PART] + hashlib.sha256(repr(fields).encode()).hexdigest())[:16]
+    return Portrait(character=character, tag=tag, crop=fields, used_at=timezone.now(), jpeg=jpeg)
 
 
 def switch_portrait(character: Character, tag: str) -> bool:

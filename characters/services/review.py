@@ -114,6 +114,7 @@ def give_character(access: Access, member_pk: str) -> str:
         raise Refused("You can give only a character of your own, and only to somebody in the campaign.")
     character = access.character
     leave_texts_with_giver(character)
+    character.seat.awaited_player = ""
     character.owner = member.user
     character.share_token = None
     character.undo = []

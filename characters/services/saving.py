@@ -7,7 +7,6 @@ the character. They raise `Refused`, and they do not check who asks: `get_access
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, NamedTuple
 
 from django.utils import timezone
@@ -76,15 +75,16 @@ def create_character(
     _store(character, judged, by=character.owner, event=event, rolls=rolls)
 
 
-def prepare_import(character: Character, document: CharacterData, *, log_dice: bool) -> Callable[[], None]:
-    """Judge a character that was made elsewhere, and return the function that saves it.
+def prepare_import(character: Character, document: CharacterData) -> list[CreationRoll]:
+    """Give a new character a file that was made elsewhere, and return a roll for each of its dice. Nothing is saved.
 
-    Its dice are past, so no campaign's policy applies to them.
+    An import inserts many characters at once. Their dice are past, so no campaign's policy applies to them.
     """
     character.belongings = document.belongings.as_json()
+    character.file = document.as_json()  # Its seat reads this, to say which rules apply.
     judged = _judge(character, document)
-    rolls = _find_new_rolls(character, judged, NewDice(Source.IMPORTED)) if log_dice else []
-    return partial(_store, character, judged, by=character.owner, event="Imported", rolls=rolls)
+    vars(character).update(file=judged.file, name=document.name, game_id=document.game, evaluation=judged.evaluation)
+    return _find_new_rolls(character, judged, NewDice(Source.IMPORTED))
 
 
 def save_player_edit(

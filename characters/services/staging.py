@@ -5,20 +5,24 @@ transaction then hands them to the importer.
 """
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 
 from django.contrib.auth.hashers import make_password
+from django.db.models import Model
 from django.utils import timezone
 
-from characters.common.locks import delete_in_turns
+from characters.common.locks import TURN_BYTES, Write, delete_in_turns, split_by_size, write_in_turns
 from characters.models import Campaign, User
 from characters.models.accounts import HOLDER_PREFIX
 
 ABANDONED_AFTER = timedelta(hours=6)
 """No import runs this long. A younger holder may be at work in another process."""
+ROW_BYTES = 1_000
+"""Inserting a small row takes about as long as storing so many bytes of a large one."""
 
 
 @dataclass
@@ -42,6 +46,28 @@ def stage_import(importer: User) -> Iterator[Staging]:
         yield Staging(importer, holder)
     finally:
         _delete_holder(holder)
+
+
+def insert_in_turns(rows: Iterable[Model]) -> None:
+    """Insert rows of any models in short transactions, with a query for each model. A row follows those that it names.
+
+    A generator that makes the rows runs between the transactions.
+    """
+    batches = split_by_size(rows, _measure_row, TURN_BYTES)
+    write_in_turns(Write(partial(_insert_rows, batch), TURN_BYTES) for batch in batches)
+
+
+def _measure_row(row: Model) -> int:
+    values = (value for value in vars(row).values() if isinstance(value, str | bytes | list | dict))
+    return ROW_BYTES + sum(len(value if isinstance(value, str | bytes) else repr(value)) for value in values)
+
+
+def _insert_rows(rows: list[Model]) -> None:
+    by_model: dict[type[Model], list[Model]] = {}
+    for row in rows:
+        by_model.setdefault(type(row), []).append(row)
+    for model, batch in by_model.items():
+        model._default_manager.bulk_create(batch)
 
 
 def delete_abandoned_imports() -> None:

@@ -19,15 +19,15 @@ from characters.common.http import download_response, make_file_stem
 from characters.services import rates
 from characters.services.access import get_access, get_member, get_user
 from characters.services.character_export import export_character
-from characters.services.export_formats import CharacterFile, Manifest
+from characters.services.export_formats import CharacterFile
 from characters.services.idempotency import find_result, form_key, run_once
 from characters.services.kept_input import try_keep_upload
 from characters.services.staging import stage_import
 from characters.transfer.archive_export import export_account, export_campaign
-from characters.transfer.archive_import import Imported, stage_upload
+from characters.transfer.archive_formats import Manifest
+from characters.transfer.archive_import import stage_upload
 from characters.ui.decorators import form_page, on_refusal, read_only, refusal_page
 from rulesets.core.file import UnreadableError
-from rulesets.core.words import counted
 
 SCHEMAS: dict[str, type[BaseModel]] = {"character": CharacterFile, "archive": Manifest}
 
@@ -84,17 +84,10 @@ def _import_upload(request: HttpRequest) -> HttpResponse:
 
         def hand_over() -> str:
             staging.hand_over()
-            messages.success(request, _describe_import(imported))
+            messages.success(request, imported.describe())
             return imported.only.get_absolute_url() if imported.only else reverse("home")
 
         return redirect(run_once(key, hand_over))
-
-
-def _describe_import(imported: Imported) -> str:
-    characters = counted(imported.characters, "character|characters")
-    what = imported.only or f"{characters} and {counted(imported.campaigns, 'campaign|campaigns')}"
-    binned = f" The bin got {imported.binned:,}, as in the archive." if imported.binned else ""
-    return f"Imported {what}.{binned}"
 
 
 @form_page(_import_upload, "Nothing was imported.")

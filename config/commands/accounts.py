@@ -1,10 +1,12 @@
-"""The commands that make accounts and the links that let people in."""
+"""The commands that make accounts, fill them, and make the links that let people in."""
 
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Abort, Option, Typer, confirm
 
+from config.commands.files import print_safely
 from config.startup import start_with_database
 
 if TYPE_CHECKING:
@@ -92,6 +94,29 @@ def _confirm_promotion(user: "User") -> None:
         if confirm(f"Make {user} an administrator?"):
             return
     raise SystemExit("Nothing was changed. If the account is not yours, choose another name. --yes skips the question.")
+
+
+@app.command("import")
+def import_archive(name: str, file: Path) -> None:
+    """Import an archive of any size, or a character file, into an account."""
+    start_with_database()
+    from django.db import transaction
+
+    from characters.services.staging import stage_import
+    from characters.transfer.archive_import import stage_upload
+    from rulesets.core.file import UnreadableError
+
+    user = _find_account(name)
+    try:
+        with file.open("rb") as opened, stage_import(user) as staging:
+            imported = stage_upload(opened, file.stat().st_size, staging, unlimited=True)
+            with transaction.atomic():
+                staging.hand_over()
+    except OSError as error:
+        raise SystemExit(f"{file} cannot be opened: {error.strerror}.") from None
+    except UnreadableError as error:
+        raise SystemExit(f"Nothing was imported. {error}") from None
+    print_safely(imported.describe())
 
 
 def _find_account(name: str) -> "User":

@@ -56,9 +56,9 @@ def _check_file(name: str, as_json: bool) -> int:
         echo(json.dumps({"file": name, **report}))
     else:
         lines += [f"{each['severity']} at {each['at']}: {each['message']}" for each in report["problems"]]
-        _print_safely(f"{name}: {VERDICTS[status]}")
+        print_safely(f"{name}: {VERDICTS[status]}")
         for line in filter(None, lines):
-            _print_safely(f"  {line}")
+            print_safely(f"  {line}")
     return status
 
 
@@ -157,7 +157,7 @@ def pack(
     echo(json.dumps(pack_to_json(game, reading.entries), ensure_ascii=False, indent=2).encode())
 
 
-def _print_safely(line: str, *, err: bool = False) -> None:
+def print_safely(line: str, *, err: bool = False) -> None:
     """Print a line that holds users' text, with escapes for what the terminal would obey or could not show."""
     line = UNSAFE_CHARACTERS.sub(lambda found: ascii(found[0])[1:-1], line)
     echo(line.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding), err=err)
@@ -165,7 +165,7 @@ def _print_safely(line: str, *, err: bool = False) -> None:
 
 def _warn(*lines: str) -> None:
     for line in lines:
-        _print_safely(line, err=True)
+        print_safely(line, err=True)
 
 
 def _refuse(*lines: str) -> NoReturn:

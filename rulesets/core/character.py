@@ -13,6 +13,8 @@ from rulesets.core.game import games
 from rulesets.core.validation import FrozenModel
 
 FORMAT = 1
+EXPORT_FORMAT = 2
+"""The format of exports and archives, and the newest that can be read. The character file within them is unchanged."""
 SECTIONS = ("dice", "rulings", "advances")
 
 Answers = Mapping[str, Any]

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from rulesets.core import limits
 from rulesets.core.belongings import NO_BELONGINGS, Belongings
-from rulesets.core.character import FORMAT, CharacterData
+from rulesets.core.character import EXPORT_FORMAT, FORMAT, CharacterData
 from rulesets.core.game import games
 from rulesets.core.json_size import count_export_items, count_items
 from rulesets.core.validation import describe_failure, format_path
@@ -95,14 +95,14 @@ def _decode_json(data: bytes, on_object: Callable[[dict[str, Any]], None] | None
         raise UnreadableError("The file is nested too deeply, or holds a number that is too long.") from error
 
 
-def check_document(document: dict[str, Any]) -> None:
+def check_document(document: dict[str, Any], nesting: int = limits.NESTING) -> None:
     """Check that a JSON file of ours can be stored and is in a known format."""
     version = document.get("format", FORMAT)
-    if type(version) is int and version > FORMAT:
+    if type(version) is int and version > EXPORT_FORMAT:
         raise UnreadableError(f"The file is in format {version}, from a newer Musterbook. Upgrade to open it.")
-    _check_storable(document, (), limits.NESTING)
-    if version != FORMAT or version is True:
-        raise UnreadableError(f"format must be {FORMAT}, not {quoted(version)}.")
+    _check_storable(document, (), nesting)
+    if version not in (FORMAT, EXPORT_FORMAT) or version is True:
+        raise UnreadableError(f"format must be {FORMAT} or {EXPORT_FORMAT}, not {quoted(version)}.")
 
 
 def from_json(document: Any, *, with_campaign: bool = False) -> CharacterData:
@@ -112,6 +112,8 @@ def from_json(document: Any, *, with_campaign: bool = False) -> CharacterData:
     belongings = _read_belongings(document)
     document = _without_extras(document)
     check_document(document)
+    if "format" in document:
+        document["format"] = FORMAT
     try:
         character = CharacterData.model_validate(document)
     except ValidationError as error:

@@ -9,7 +9,7 @@ from rulesets.core import limits
 
 class _HistoryEntry(msgspec.Struct):
     revision: msgspec.Raw
-    file: msgspec.Raw
+    file: msgspec.Raw = msgspec.Raw()
 
 
 class _Record(msgspec.Struct):

@@ -143,7 +143,9 @@ class Sheet:
             Line(each.label, note=build.library.describe_bonus(each.key, each.amount))
             for each in build.character.adjustments
         ]
-        waived = [Line(name, note="Waived by the GM") for key, name in build.game.rules.items() if not build.holds(key)]
+        # Without a campaign's rulings there is no GM, so a waiver can only have come with an import.
+        note = "Waived by the GM" + " (imported)" * (build.campaign_rules.rulings is None)
+        waived = [Line(name, note=note) for key, name in build.game.rules.items() if not build.holds(key)]
         self.section("Adjustments and waivers" if waived else "Adjustments", "list", adjusted + waived)
         for question in build.questions.values():
             if isinstance(question, Text) and question.long and question.answer:

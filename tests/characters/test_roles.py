@@ -128,6 +128,7 @@ PAGES = {
     **dict.fromkeys(
         ("import_content", "import_preview", "grants", "campaign_print", "npcs"), (["campaign"], {GM}, {GM})
     ),
+    "hand_back": (["campaign"], None, {GM}),
     "member": (["campaign", "member"], None, {GM}),
     "screen_action": (["campaign", "roll"], None, {GM}),
     "encounters": (["campaign"], {GM}, None),

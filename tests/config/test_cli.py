@@ -19,7 +19,7 @@ def test_help_lists_every_command(capsys, option):
     listed = {line.split()[0] for line in capsys.readouterr().out.partition("Commands:\n")[2].splitlines()}
     assert listed == {
         *("serve", "backup", "restore", "move-to-postgresql"),
-        *("admin", "invite", "reset-password", "demo"),
+        *("admin", "invite", "reset-password", "demo", "import"),
         *("check", "sheet", "random", "pack"),
     }
 

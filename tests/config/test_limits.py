@@ -16,11 +16,12 @@ from characters.models import PrintJob, fights
 from characters.models.accounts import LONGEST_NAME
 from characters.models.seats import MOST_SEATS
 from characters.services import kept_input, pictures, portraits, undo
-from characters.services.export_formats import MOST_CAMPAIGNS, MOST_CHARACTERS, MOST_HISTORY, MOST_PAYMENTS, MOST_ROLLS
+from characters.services.export_formats import MOST_HISTORY, MOST_PAYMENTS, MOST_ROLLS
 from characters.services.pictures import MOST_MEGAPIXELS
 from characters.services.turn_order import MOST_IN_ORDER
 from characters.sheets.printing import jobs
-from characters.transfer.archive_import import ARCHIVE_BYTES, MOST_FILES, UNPACKED_BYTES
+from characters.transfer.archive_import import MOST_CAMPAIGNS, MOST_CHARACTERS
+from characters.transfer.archive_reader import ARCHIVE_BYTES, MOST_FILES, UNPACKED_BYTES
 from config import settings as shipped
 from config.commands import files
 from config.server import streams
@@ -87,14 +88,20 @@ def test_the_table_has_the_figures_of_the_source():
         "A roll in play": [dice.MOST_DICE, dice.MOST_SIDES, dice.LONGEST_EXPLOSION, api_play.MOST_EXTRAS],
         "A character in play": [state.MOST_POOLS, belongings.MOST_ITEMS, trade.MOST_BONUSES, belongings.MOST_MONEY],
         "An export's record": [MOST_HISTORY, MOST_ROLLS, MOST_PAYMENTS],
-        "An archive to import": [
+        "An archive to upload": [
             ARCHIVE_BYTES,
             UNPACKED_BYTES,
             MOST_FILES,
             MOST_CHARACTERS,
             MOST_CAMPAIGNS,
         ],
-        "A content pack": [report.PACK_BYTES, report.MAX_FILLED_CELLS, report.HEADER_WITHIN],
+        "A content pack": [
+            report.PACK_BYTES,
+            report.UNPACKED_WORKBOOK_BYTES,
+            report.MAX_FILLED_CELLS,
+            report.HEADER_WITHIN,
+        ],
+        "A campaign's own entries, as JSON": [report.CONTENT_BYTES],
         "A campaign": [MOST_MEMBERS, MOST_SEATS],
         "A campaign's encounters": [fights.MOST_ENCOUNTERS, fights.MOST_ENCOUNTER_NPCS, fights.MOST_ON_SCREEN],
         "A stat block": [blocks.MOST_COPIES, blocks.MOST_BLOCK_POOLS, blocks.MOST_BLOCK_ROLLS, blocks.NOTES_LETTERS],

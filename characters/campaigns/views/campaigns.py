@@ -83,4 +83,4 @@ def _describe_character(roll: CampaignRoll) -> tuple[str, str]:
     seat = character.current_seat if character else None
     if character and seat and seat.campaign_id == roll.campaign_id:
         return str(character), "Abandoned" if character.deleted_at else "" if character.finished_at else "Draft"
-    return roll.character_name or "Unnamed", "Left" if character else "Abandoned"
+    return roll.character_name or "Unnamed", "Left" if character or roll.has_left else "Abandoned"

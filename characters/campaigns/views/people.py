@@ -12,10 +12,12 @@ from characters.campaigns.views.invitations import build_invitation_url
 from characters.common.errors import Refused
 from characters.models import Member
 from characters.services.access import get_member, get_user
+from characters.services.hand_back import hand_back, list_awaited_players
 from characters.services.idempotency import find_result, form_key
 from characters.services.seats import disband_campaign, empty_campaign, reassign_characters, remove_member
 from characters.ui.decorators import form_action, on_refusal, once, read_only, redirect_to
 from characters.ui.pages import render_campaign_page
+from rulesets.core.words import join_words
 
 Role = Member.Role
 
@@ -55,7 +57,22 @@ def people(request: HttpRequest, pk: UUID) -> HttpResponse:
     members = campaign.members.select_related("user").order_by("joined_at")
     rows = [(other, _list_actions(member, other)) for other in members if member.is_gm or other.role != Role.REMOVED]
     url = build_invitation_url(request, campaign) if member.is_gm else ""
-    return render_campaign_page(request, member, "campaigns/people.html", members=rows, invitation_url=url)
+    present = [other for other in members if other.role != Role.REMOVED]
+    awaited = list_awaited_players(campaign, present) if member.is_gm else []
+    context = {"members": rows, "invitation_url": url, "awaited": awaited, "present": present}
+    return render_campaign_page(request, member, "campaigns/people.html", **context)
+
+
+@form_action("people", "pk")
+def hand_characters_back(request: HttpRequest, pk: UUID) -> HttpResponse:
+    gm = get_member(request, pk, "gm", lock=True)
+    present = gm.campaign.members.exclude(role=Role.REMOVED).select_related("user")
+    member = next((each for each in present if str(each.pk) == request.POST.get("member")), None)
+    if member is None:
+        raise Refused("Choose who gets them. It must be somebody who has joined the campaign.")
+    names = hand_back(gm, request.POST.get("player", "").replace("\0", ""), member)
+    messages.success(request, f"{member} has {join_words(names)} again.")
+    return redirect("people", pk)
 
 
 @form_action("people", "pk")

@@ -100,7 +100,7 @@ def review(request: HttpRequest, pk: UUID) -> HttpResponse:
     character = access.character
     seat = character.seat
     log = seat.campaign.creation_rolls
-    other_rolls = log.filter(player=str(character.owner)).exclude(character=character)
+    other_rolls = log.filter(player=seat.awaited_player or str(character.owner)).exclude(character=character)
     merge = ReviewForm(request.POST).compare_notes(seat.gm_notes)
     waive, enforce = _read_waivers(get_unsaved(request, "waive"))
     context: dict[str, Any] = {

@@ -104,7 +104,7 @@ def roster_csv(request: HttpRequest, pk: UUID) -> HttpResponse:
     for character, amounts in comparison.rows:
         seat = character.seat
         approval = get_approval(character)
-        who = [str(character), "NPC" if seat.npc else str(character.owner), seat.get_standing_display()]
+        who = [str(character), "NPC" if seat.npc else character.player, seat.get_standing_display()]
         how = [character.status, approval.name if approval else "", character.evaluation.sheet.tagline]
         rows.append([*who, *how, *("" if amount is None else amount for amount in amounts)])
     return download_response(write_csv(rows), "text/csv; charset=utf-8", f"{member.campaign} roster", "csv")

@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from characters.common.conflicts import Merge, compare_changes
 from characters.common.errors import Refused, Stale
 from characters.models import Character, Member
+from characters.models.characters import mark_imported
 from characters.services.access import get_member
 from characters.services.saving import apply_grant, save_player_edit
 from characters.services.seats import active_party, campaign_characters
@@ -53,7 +54,8 @@ def shared_list(request: HttpRequest, pk: UUID) -> HttpResponse:
     shared = _get_shared_list(member)
     authors = {None: "the GM"} | {each.user_id: str(each) for each in campaign.members.select_related("user")}
     items = [
-        (item, authors.get(item["by"], "a former player"), _may_drop(member, item)) for item in campaign.shared_items
+        (item, authors.get(item["by"]) or _name_absent_author(item), _may_drop(member, item))
+        for item in campaign.shared_items
     ]
     names = [item["name"] for item in campaign.shared_items]
     posted = _read_responses(request.POST)
@@ -68,6 +70,11 @@ def shared_list(request: HttpRequest, pk: UUID) -> HttpResponse:
             own_rows.append((character, [(name, saved.get(name, ""), text) for name, text in shown.items()]))
     context = {"shared": shared, "items": items, "grid": grid, "own_rows": own_rows, "turn": _get_turn(member)}
     return render_campaign_page(request, member, "campaigns/shared_list.html", **context)
+
+
+def _name_absent_author(item: dict[str, Any]) -> str:
+    """Name the author of an item who is no member. After an import, that is `player` until they are handed it back."""
+    return mark_imported(item["player"]) if item.get("player") else "a former player"
 
 
 def _get_turn(member: Member) -> str:

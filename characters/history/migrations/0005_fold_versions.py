@@ -26,7 +26,7 @@ def unfold_versions(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None
     file: dict[str, Any] = {}
     for pk in list(versions.order_by("character", "-id").values_list("id", flat=True)):
         version = versions.get(pk=pk)
-        file = version.file or apply_changes(file, version.changes)
+        file = version.file or apply_changes(file, version.changes or ())
         versions.filter(pk=pk).update(file=file, changes=None)
 
 

@@ -44,7 +44,7 @@ def build_printed(request: HttpRequest, character: Character, access: Access | N
     approval = get_approval(character)
     return replace(
         printed,
-        player="NPC" if seat and seat.npc else str(character.owner),
+        player="NPC" if seat and seat.npc else character.player,
         campaign=seat.campaign.name if seat else "",
         approval=approval.on_paper if approval else "",
     )

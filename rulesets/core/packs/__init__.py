@@ -5,10 +5,11 @@
 
 from rulesets.core.packs.columns import list_columns
 from rulesets.core.packs.reader import read_pack, read_pasted
-from rulesets.core.packs.report import PACK_BYTES, PackResult
+from rulesets.core.packs.report import CONTENT_BYTES, PACK_BYTES, PackResult
 from rulesets.core.packs.writer import TableFormat, pack_to_json, write_csv, write_table, write_template
 
 __all__ = [
+    "CONTENT_BYTES",
     "PACK_BYTES",
     "PackResult",
     "TableFormat",

@@ -21,7 +21,15 @@ from rulesets.core.game import Game, games
 from rulesets.core.packs.cells import BrokenCell, unescape_formulas
 from rulesets.core.packs.columns import FIELDS
 from rulesets.core.packs.names import find_kind
-from rulesets.core.packs.report import HEADER_WITHIN, MAX_ROWS, PACK_BYTES, TOO_MANY, PackError, PackReport
+from rulesets.core.packs.report import (
+    HEADER_WITHIN,
+    MAX_ROWS,
+    PACK_BYTES,
+    TOO_MANY,
+    UNPACKED_WORKBOOK_BYTES,
+    PackError,
+    PackReport,
+)
 from rulesets.core.packs.tables import FileRow, RawEntry, find_header, read_table
 from rulesets.core.words import join_words, quoted
 
@@ -39,7 +47,6 @@ JSON_START = re.compile(r"\s*+(//.*+\s*+)*+(\{|\[\s*+[{\]])")
 """A comment is no JSON, but the JSON parser is the one that can say so."""
 JSON_KEYS = ("format", "game", "content")
 
-TOO_LARGE = f"The file is larger than {PACK_BYTES // 1_000_000} MB"
 NOT_TEXT = (
     "The file is not CSV, XLSX, XLS, ODS or JSON, or has control characters in it. "
     "Save it as XLSX or CSV UTF-8, and try again."
@@ -55,7 +62,7 @@ class Worksheet(NamedTuple):
 def read_raw_entries(game: Game[Any], kind: Kind | None, source: bytes | str, report: PackReport) -> list[RawEntry]:
     """Tell the format by the content, since pasted text has no file name and a file's may be wrong."""
     if len(source if isinstance(source, bytes) else source.encode(errors="replace")) > PACK_BYTES:
-        raise PackError(f"{TOO_LARGE}.")
+        raise PackError(f"The file is larger than {PACK_BYTES // 1_000_000} MB.")
     if isinstance(source, bytes) and source.startswith(WORKBOOK_SIGNATURES):
         return read_table(_choose_sheet(_read_workbook(source), kind, report), report)
     text = (_decode(source, report) if isinstance(source, bytes) else source).lstrip("\ufeff")
@@ -85,12 +92,12 @@ def _decode(data: bytes, report: PackReport) -> str:
 
 def _read_workbook(data: bytes) -> list[Worksheet]:
     """Return the sheets that hold anything."""
-    command = [sys.executable, "-P", str(WORKBOOK_WORKER), str(PACK_BYTES)]
+    command = [sys.executable, "-P", str(WORKBOOK_WORKER), str(UNPACKED_WORKBOOK_BYTES), str(PACK_BYTES)]
     try:
         worker = subprocess.run(command, input=data, capture_output=True, timeout=WORKBOOK_SECONDS, check=True)
     except subprocess.SubprocessError as error:
         raise PackError(
-            f"{TOO_LARGE} once unpacked, or has a cell far from the rest of its sheet. "
+            "The workbook is too large once unpacked, or has a cell far from the rest of its sheet. "
             "Copy the table alone into a new file, or save it as CSV."
         ) from error
     found = json.loads(worker.stdout)

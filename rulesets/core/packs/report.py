@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 from rulesets.core import limits
 from rulesets.core.entries import Entry, Kind
 
-PACK_BYTES = 5_000_000
+CONTENT_BYTES = 20_000_000
+"""The most that a campaign's entries take as JSON. The next two leave room for them in each form that we write."""
+PACK_BYTES = 25_000_000
+UNPACKED_WORKBOOK_BYTES = 60_000_000
 MAX_FILLED_CELLS = 200
 HEADER_WITHIN = 50
 """The headings are looked for in this many filled rows."""

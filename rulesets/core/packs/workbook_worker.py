@@ -35,7 +35,7 @@ ODS_PATCHES = {
 }
 
 
-def read_sheets(data: bytes, max_bytes: int) -> list[dict[str, Any]]:
+def read_sheets(data: bytes, max_bytes: int, max_text: int) -> list[dict[str, Any]]:
     """Return each sheet's filled cells. Raise MemoryError for a workbook that is too large once unpacked."""
     zipped = data.startswith(b"PK")
     book = CalamineWorkbook.from_filelike(io.BytesIO(unpack_workbook(data, max_bytes) if zipped else data))
@@ -56,7 +56,7 @@ def read_sheets(data: bytes, max_bytes: int) -> list[dict[str, Any]]:
                 ]
                 rows.append((number, [(at, value) for at, value in cells if value != ""]))
                 size += sum(len(str(value)) for _, value in cells)
-                if size > max_bytes:
+                if size > max_text:
                     raise MemoryError
         sheets.append({"title": metadata.name, "visible": metadata.visible == SheetVisibleEnum.Visible, "rows": rows})
     return sheets
@@ -113,7 +113,7 @@ if __name__ == "__main__":
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
     try:
-        print(json.dumps(read_sheets(sys.stdin.buffer.read(), int(sys.argv[1]))))
+        print(json.dumps(read_sheets(sys.stdin.buffer.read(), *map(int, sys.argv[1:]))))
     except BaseException as error:  # A panic in Rust is no Exception.
         if isinstance(error, MemoryError) or "Cell limit exceeded" in str(error):
             raise

@@ -37,7 +37,7 @@ def test_a_random_character_is_legal_and_follows_its_seed(api, game):
         ("/check", b"{", "Not valid JSON at line 1"),
         ("/check", b'{"format": 1, "game": "ail", "choices": {"cp": NaN}}', "choices.cp is not a finite number"),
         ("/check", b"[" * 100_000, "nested too deeply"),
-        ("/check", case("ail") | {"format": 2}, "from a newer Musterbook"),
+        ("/check", case("ail") | {"format": 3}, "from a newer Musterbook"),
         ("/check", b" " * 2_000_001, "larger than 2 MB"),
         ("/games/ail/random", {"tier": "god"}, 'no tier "god"'),
         ("/games/ad-astra/random", {"level": 10**15}, "level"),

@@ -67,4 +67,6 @@ def test_the_notes_on_a_character_in_the_bin_are_exported(table):
     table.ann.post(url("delete", table.pirate))
     archive = ZipFile(BytesIO(b"".join(export_campaign(table.gm.member))))
     [campaign] = json.loads(archive.read("musterbook.json"))["campaigns"]
-    assert campaign["kept_notes"] == [{"name": "Ilse Kade", "text": "A <b>traitor"}]
+    assert json.loads(archive.read(campaign["logs"][0]))["kept_notes"] == [
+        {"name": "Ilse Kade", "text": "A <b>traitor"}
+    ]

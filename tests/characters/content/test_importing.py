@@ -27,7 +27,7 @@ def test_one_fault_imports_nothing_and_keeps_the_rows(group):
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
-        (b"x" * (PACK_BYTES + 1), "larger than 5 MB"),
+        (b"x" * (PACK_BYTES + 1), "larger than 25 MB"),
         ("name\n" + "\n".join(f"Item {n}" for n in range(5001)), "at most 5,000 entries"),
         (b"PK\x03\x04junk", "XLSX"),
         (b"", "empty"),

@@ -1,3 +1,4 @@
+import json
 from decimal import Decimal
 
 import pytest
@@ -6,7 +7,8 @@ from pydantic import ValidationError
 
 from characters.common.hashing import fingerprint
 from characters.models import PlayEvent
-from characters.services.character_export import _export_play
+from characters.services.access import Access
+from characters.services.character_export import export_character
 from characters.services.export_formats import ExportedPlay
 from characters.services.play_state import money_entries, read_form_values
 from characters.sheets.play_forms import SHEET_ACTIONS
@@ -258,8 +260,8 @@ def test_the_state_survives_a_trip_through_json(player, user):
     act(player, floater, "add_item", name="Medkit")
     player.post(url("play_notes", floater), {"notes": "Owes Goran", "seen": fingerprint("")})
     twin = moved(player, floater)
-    data = _export_play(fresh(floater)).as_json()
-    assert _export_play(twin).as_json() == data
+    data, again = (json.loads(export_character(Access(each, each.owner)))["record"]["play"] for each in (floater, twin))
+    assert again == data
     assert read_form_values(twin)[:2] == ({"hp": "20", "gold_left": "20.3"}, "Owes Goran")
     with pytest.raises(ValidationError, match="does not add up"):
         ExportedPlay.model_validate(data | {"ledger": []})

@@ -41,3 +41,7 @@ def sheet_of(character):
         (each.title, line.name, line.shown, line.note, line.text) for each in sheet.sections for line in each.lines
     ]
     return sheet.name, sheet.tagline, sheet.rulings, lines, character.is_finished
+
+
+def download(client, path):
+    return b"".join(client.get(path).streaming_content)

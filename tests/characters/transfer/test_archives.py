@@ -10,7 +10,7 @@ from rulesets.core.entries import Entry
 from rulesets.core.packs import read_pack
 from tests.characters.campaign_support import new_user_client
 from tests.characters.support import edit, fresh, make, text_of, url
-from tests.characters.transfer.support import sheet_of, unzipped, upload, zipped
+from tests.characters.transfer.support import download, sheet_of, unzipped, upload, zipped
 from tests.conftest import PASSWORD
 from tests.support import case
 
@@ -30,10 +30,6 @@ def table(make_campaign):
     table.post_review(core, "approve")
     table.gm.post(table.url("npcs"), {"count": 2})
     return table
-
-
-def download(client, path):
-    return b"".join(client.get(path).streaming_content)
 
 
 def test_a_campaign_makes_a_round_trip_through_an_empty_server(table):
@@ -56,7 +52,7 @@ def test_a_campaign_makes_a_round_trip_through_an_empty_server(table):
     )
     assert [entry.name for entry in campaign.all_entries()] == ["Flare"]
     assert [each.seat.npc for each in npcs] == [True, True]
-    assert (get_approval(core).state, get_approval(core).asks) == ("none", [])
+    assert (get_approval(core).state, get_approval(core).asks) == ("approved", [])
     assert set(CampaignRoll.objects.values_list("source", flat=True)) == {"imported"}
     assert campaign.invitation != table.campaign.invitation
 
@@ -87,7 +83,8 @@ def test_all_of_a_users_data_makes_the_round_trip(table):
     table.gm.post(url("delete", make(table.gm.user, "psi-morphs")))
     newcomer = new_user_client("Nia")
     assert (
-        "Imported 1 character and 1 campaign" in upload(newcomer, download(table.gm, reverse("account_archive"))).text
+        "Imported 5 characters (including 2 NPCs and 1 in the bin) and 1 campaign"
+        in upload(newcomer, download(table.gm, reverse("account_archive"))).text
     )
     assert newcomer.user.characters.filter(deleted_at=None).count() == 4
     assert newcomer.user.characters.exclude(deleted_at=None).get().name == "Gentlepaw"
@@ -110,14 +107,6 @@ def test_notes_on_characters_that_left_travel_with_the_campaign(table):
     assert (kept.name, kept.text) == ("Goran", "Owed us")
 
 
-def test_an_archive_that_was_unzipped_and_zipped_again_still_opens(table):
-    files = unzipped(download(table.ann, reverse("account_archive")))
-    assert (
-        "Imported Ilse Kade"
-        in upload(new_user_client("Nia"), zipped({f"export/{name}": data for name, data in files.items()})).text
-    )
-
-
 def manifest(**fields):
     return {"musterbook.json": {"format": 1, **fields}, "a.json": case("cradle")}
 
@@ -126,9 +115,9 @@ def manifest(**fields):
     ("files", "cause"),
     [
         ({"notes.txt": b"hello"}, "not a Musterbook export"),
-        (manifest(format=2), "from a newer Musterbook"),
+        (manifest(format=3), "from a newer Musterbook"),
         (manifest(characters=["a.json", "b.json"]), "b.json: The archive does not have this file"),
-        (manifest(characters=["a.json", "b.json"]) | {"b.json": b" " * 26_000_000}, "each file in it to 25 MB"),
+        (manifest(characters=["a.json", "b.json"]) | {"b.json": b" " * 26_000_000}, "unpacks to at most 25 MB"),
         (manifest(campaigns=[{"name": "C", "game": "cradle", "rulings": {"core_per": 9}}]), "Select a valid choice"),
         (manifest(campaigns=[{"name": "C", "game": "ad-astra", "start_least": 10**8}]), "Starting level"),
         (manifest(campaigns=[{"name": "C", "game": "ail", "seats": [{"file": "a.json"}]}]), "not a character of AI:L"),

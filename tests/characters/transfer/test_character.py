@@ -40,10 +40,10 @@ def test_portrait_play_state_and_history_come_along(player, user):
     copy = moved(player, character)
     assert portraits.load_portrait(copy).startswith(b"\xff\xd8")
     assert read_form_values(copy).pools == {"hp": "19", "gold_left": "20.1"}
-    assert [each.event for each in copy.versions.order_by("id")] == [
-        "Finished (by Robin, imported)",
-        "Edited (by Robin, imported)",
-        "Imported",
+    assert [(each.event, each.author) for each in copy.versions.order_by("id")] == [
+        ("Finished", "Robin (imported)"),
+        ("", "Robin (imported)"),
+        ("Imported", str(copy.owner)),
     ]
 
 
@@ -87,12 +87,13 @@ def test_an_export_passes_check_and_the_published_schema(client, player, user):
 
 
 def test_a_history_too_long_for_a_file_loses_its_oldest_entries_and_says_so(player, user, monkeypatch):
-    character = make(user, "cradle", {"story": "x" * 90_000})
+    character = make(user, "cradle")
     for number in range(6):
-        edit(character, character.document, event=f"Event {number}")
-    monkeypatch.setattr(limits, "EXPORT_BYTES", 400_000)
-    record = player.get(url("file", character)).json()["record"]
-    assert ([each["event"] for each in record["history"]], record["history_left_out"]) == (["Event 4", "Event 5"], 5)
+        edit(character, character.document, event=f"{number}" * 90_000)
+    monkeypatch.setattr(limits, "EXPORT_BYTES", 200_000)
+    export = player.get(url("file", character))
+    assert [each["event"][0] for each in export.json()["record"]["history"]] == ["4", "5"]
+    assert "no room for 5 older entries" in text_of(upload(player, export.content))
 
 
 @pytest.mark.parametrize(
@@ -101,7 +102,7 @@ def test_a_history_too_long_for_a_file_loses_its_oldest_entries_and_says_so(play
         (b"", "The file is empty"),
         (b"name,age", "Not valid JSON at line 1"),
         (b"PK\x03\x04 and no more", "The archive is damaged"),
-        (case("cradle") | {"format": 2}, "from a newer Musterbook"),
+        (case("cradle") | {"format": 3}, "from a newer Musterbook"),
         (case("cradle") | {"record": {"portrait": "AAAA"}}, "In record.portrait"),
         (case("cradle") | {"record": {"play": {"state": {"money": 99}}}}, "does not add up"),
         (case("cradle") | {"record": {"approved": True}}, "approved is not a key"),

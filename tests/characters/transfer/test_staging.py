@@ -48,7 +48,7 @@ def test_nothing_is_judged_inside_a_transaction(player, monkeypatch, module, nam
 
 
 @pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize(("content", "total"), [(lambda: archive(80), 82), (lambda: with_history(1500), 1501)])
+@pytest.mark.parametrize(("content", "total"), [(lambda: archive(130), 132), (lambda: with_history(1500), 1501)])
 def test_no_transaction_stores_half_of_a_large_import(player, monkeypatch, content, total):
     stored = spy(monkeypatch, connection, "commit", CharacterVersion.objects.count)
     upload(player, content())
@@ -112,7 +112,7 @@ def test_an_administrator_does_not_see_a_holder(holder):
 
 
 def test_an_archive_with_too_many_files_is_refused(player):
-    assert "at most 20,000 files" in upload(player, zipped(dict.fromkeys(map(str, range(20_001)), b""))).text
+    assert "at most 50,000 files" in upload(player, zipped(dict.fromkeys(map(str, range(50_001)), b""))).text
 
 
 SETUP = """

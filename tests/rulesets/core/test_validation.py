@@ -7,7 +7,8 @@ from typing import get_args
 import pytest
 from pydantic_core.core_schema import ErrorType
 
-from characters.services.export_formats import ExportRecord, Manifest, validate_json
+from characters.services.export_formats import ExportRecord, validate_json
+from characters.transfer.archive_formats import Manifest
 from rulesets.core.file import UnreadableError, from_json
 from rulesets.core.play.state import MOST_POOLS, Effect, OwnPool, Payment, PlayError, PlayState, validate_fields
 from rulesets.core.validation import EXPLANATIONS

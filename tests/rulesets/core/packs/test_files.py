@@ -147,7 +147,7 @@ def test_other_columns_are_named_if_they_hold_anything():
         ('{"content": [}', "Not valid JSON at line 1"),
         ('// ours\n{"content": []}', "Not valid JSON at line 1"),
         (json.dumps(PACK | {"game": "ail"}), "This pack is for AI:L"),
-        (json.dumps(PACK | {"format": 2}), "newer Musterbook"),
+        (json.dumps(PACK | {"format": 3}), "newer Musterbook"),
         (json.dumps(PACK | {"choices": {}}), 'but not "choices"'),
         ('[{"name": "Rope"}, {"name": "Hook", "cots": 1}]', 'Entry 2: An entry has no "cots"'),
         ('[{"name": "Rope", "name": "Hook"}]', "stands twice"),
@@ -180,8 +180,10 @@ def test_5000_entries_are_read_and_one_more_is_refused():
 
 
 def test_more_than_5_mb_is_refused_packed_or_not():
-    assert "larger than 5 MB" in fault(b"name\nRope" + b"\n" * 5_000_000)
-    assert "5 MB once unpacked" in fault(altered(FORMS["xlsx"], b"</sheetData>", b" " * 5_000_000 + b"</sheetData>"))
+    assert "larger than 25 MB" in fault(b"name\nRope" + b"\n" * 25_000_000)
+    assert "too large once unpacked" in fault(
+        altered(FORMS["xlsx"], b"</sheetData>", b" " * 60_000_000 + b"</sheetData>")
+    )
 
 
 def test_a_row_with_more_than_200_filled_cells_is_refused():

@@ -76,9 +76,9 @@ def test_a_table_far_from_the_corner_keeps_its_row_numbers():
         with_cell(1_048_576, "C"),
         with_ods_rows("x", rows=1_000_000, columns=90),
         with_ods_rows("x" * 100_000, rows=5_000, columns=100),
-        with_ods_rows("x" * 2_000, rows=4_000),
+        with_ods_rows("x" * 7_000, rows=4_000),
     ],
-    ids=["last cell", "83 million cells", "3 million cells", "repeats", "50 GB", "8 MB"],
+    ids=["last cell", "83 million cells", "3 million cells", "repeats", "50 GB", "28 MB"],
 )
 def test_a_small_file_that_unpacks_into_a_vast_sheet_is_refused(data):
     assert "once unpacked, or has a cell far from the rest" in fault(data)
