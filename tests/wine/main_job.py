@@ -114,7 +114,7 @@ def test_a_phones_photo_becomes_a_portrait(page):
     expect(page.get_by_role("link", name="Choose the crop")).to_be_visible(timeout=60_000)
 
 
-def test_a_roll_reaches_the_gms_screen(page, new_page, server):
+def test_a_roll_is_pushed_to_the_gms_screen(page, new_page, server):
     player = new_page(server)
     seat_tamsin(player, start_campaign(page))
     tab(page, "Play")
@@ -174,6 +174,21 @@ def test_a_backup_taken_while_serving_is_restored(page, server, home):
     assert found == [("Ilse Kade",)]
 
 
+def test_a_backup_goes_to_a_network_share_and_comes_back(server, home, tmp_path):
+    backup = windows.musterbook(server.data, "backup", windows.share_folder(tmp_path) + "\\")
+    assert backup.startswith(r"\\nas\share")
+    assert "Restored" in windows.musterbook(home / "from the share", "restore", backup)
+
+
+def test_it_backs_itself_up_into_both_folders(home, tmp_path):
+    data = home / "by itself"
+    windows.musterbook(data, "admin", "Robin")
+    with windows.serving(data, MUSTERBOOK_SECOND_BACKUPS=windows.to_windows_path(tmp_path)) as server:
+        server.wait_for("The last backup is from")
+    [copy] = tmp_path.iterdir()
+    assert copy.read_bytes() == (data / "backups" / copy.name).read_bytes()
+
+
 def test_a_restore_is_refused_while_serving(server, home):
     backup = windows.to_windows_path(home / "unused.sqlite3")
     windows.musterbook(server.data, "backup", backup)
@@ -190,4 +205,5 @@ def test_ctrl_c_stops_it_cleanly_with_a_sheet_open(page, server):
     take(page, "cradle", "Ilse Kade")
     assert windows.press_ctrl_c(server) == 0
     assert server.is_closed()
+    assert not (server.data / "musterbook.sqlite3-wal").exists()
     assert not re.search("Traceback|ERROR|WARNING", server.output())

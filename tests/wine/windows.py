@@ -63,11 +63,20 @@ def build():
         run(*uv, "pip", "install", *platform, *options, *target, *Path(built).glob("*.whl"))
 
 
-def start_python(data, *arguments):
+def share_folder(folder):
+    """Have Wine show a local folder as a network share, and return its UNC path."""
+    link = HOME / "prefix" / "dosdevices" / "unc" / "nas" / "share"
+    link.parent.mkdir(parents=True, exist_ok=True)
+    link.unlink(missing_ok=True)
+    link.symlink_to(folder)
+    return r"\\nas\share"
+
+
+def start_python(data, *arguments, **variables):
     """Start the Windows Python. Its output is a pipe, so it is in cp1252. Wine gives it no valid handle for a file."""
     return subprocess.Popen(
         ["wine", PYTHON / "python.exe", *map(str, arguments)],
-        env=make_environment(MUSTERBOOK_DATA=to_windows_path(data)),
+        env=make_environment(MUSTERBOOK_DATA=to_windows_path(data), **variables),
         cwd=data.parent,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
@@ -98,11 +107,11 @@ def press_ctrl_c(server):
 
 
 @contextmanager
-def serving(data):
+def serving(data, **variables):
     port = free_port()
     log = data.with_name(f"{port}.log")
     log.touch()
-    process = start_python(data, "-c", ENTRY_POINT, "serve", "--port", port)
+    process = start_python(data, "-c", ENTRY_POINT, "serve", "--port", port, **variables)
 
     def copy_output():
         with log.open("a", buffering=1) as file:
