@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any, TypeVar, cast
 
 from django.db import IntegrityError, transaction
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from django.utils import timezone
 
 from characters.common.hashing import hash_secret
@@ -17,15 +17,16 @@ FORM_RECEIPT_LIFE = timedelta(days=30)
 Result = TypeVar("Result")
 
 
-def form_key(request: HttpRequest, *ignored: str) -> str:
+def form_key(request: HttpRequest, *ignored: str, data: QueryDict | None = None) -> str:
     """Identify a posted form by its sender, address and content, or return "" if it has no token.
 
     The content counts, because without JavaScript all the buttons of a page share one token. Fields that
-    are `ignored` do not.
+    are `ignored` do not. `data` is a form that came inside the posted one, and gets the key that it would have alone.
     """
-    if "token" not in request.POST:
+    data = request.POST if data is None else data
+    if "token" not in data:
         return ""
-    fields = sorted(pair for pair in request.POST.lists() if pair[0] not in ("csrfmiddlewaretoken", *ignored))
+    fields = sorted(pair for pair in data.lists() if pair[0] not in ("csrfmiddlewaretoken", *ignored))
     key = hashlib.sha256(ascii((request.user.pk, request.path, fields)).encode())
     for _, uploads in request.FILES.lists():
         for upload in uploads:

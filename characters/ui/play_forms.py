@@ -9,11 +9,13 @@ from typing import Any
 from django import forms
 from django.http import Http404, HttpRequest, QueryDict
 
-from characters.common.errors import require_valid
+from characters.common.errors import Refused, require_valid
 from characters.common.hashing import fingerprint
 from characters.services.idempotency import form_key, run_once
 from characters.ui.decorators import get_refusal
 from characters.ui.markup import form_tokens, once_token
+
+MOST_PRESSES = 20
 
 
 def make_id_field(**options: Any) -> forms.IntegerField:
@@ -105,11 +107,23 @@ class PlayForms:
 
 
 def run_action(request: HttpRequest, actions: Actions, name: str, actor: Any, undo_by: Callable[[Any], Any]) -> str:
-    """Carry out a posted action once. Return what `undo_by` makes of its result, which Undo posts to take it back."""
+    """Carry out a posted action once. Return what `undo_by` makes of its result, which Undo posts to take it back.
+
+    A fast tap brings along the `earlier` ones that its page has no answer to yet. They are carried out first, each once
+    and as if it had come alone, up to any that is refused. Their results come first too, with commas between.
+    """
     if name not in actions:
         raise Http404
     form_class, function = actions[name]
-    form = form_class(request.POST)
-    require_valid(form)
-    # A roll whose answer was lost comes again with the faces of real dice, and must still count once.
-    return run_once(form_key(request, "faces"), lambda: str(undo_by(function(actor, **form.get_arguments())) or ""))
+    earlier = request.POST.getlist("earlier")
+    if len(earlier) >= MOST_PRESSES:
+        raise Refused(f"At most {MOST_PRESSES} taps can be sent together.")
+
+    def run(data: QueryDict) -> str:
+        form = form_class(data)
+        require_valid(form)
+        # A roll whose answer was lost comes again with the faces of real dice, and must still count once.
+        key = form_key(request, "faces", "earlier", data=data)
+        return run_once(key, lambda: str(undo_by(function(actor, **form.get_arguments())) or ""))
+
+    return ",".join(map(run, [*map(QueryDict, earlier), request.POST]))

@@ -126,12 +126,16 @@ function matchesSearch(query, text) {
 }
 
 // The server writes times in UTC. play.js calls this again after each answer.
+// Making a format is slow, so each is made once.
+const timeFormats = {};
 function showLocalTimes() {
   for (const time of document.querySelectorAll("time")) {
     const at = new Date(time.dateTime);
     const year = at.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
-    const format = { year, day: "numeric", month: "short", hour: "numeric", minute: "2-digit" };
-    time.textContent = at.toLocaleString(undefined, format);
+    const parts = { year, day: "numeric", month: "short", hour: "numeric", minute: "2-digit" };
+    timeFormats[year] ??= new Intl.DateTimeFormat(undefined, parts);
+    const text = timeFormats[year].format(at);
+    if (time.textContent !== text) time.textContent = text;
   }
 }
 showLocalTimes();

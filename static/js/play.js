@@ -66,6 +66,7 @@ const playQueue = (() => {
     if (!pending) return;
     const others = taps.length > 1 ? `, and ${taps.length - 1} more` : "";
     pending.textContent = taps.length ? `${queue.failure ? "Waiting: " : ""}${taps.at(-1).label}${others}` : "";
+    pending.classList.toggle("rolling", !queue.failure && taps.some((tap) => tap.isRoll));
     if (taps.some((tap) => tap.isChange)) {
       document.getElementById("undo").setAttribute("type", "submit");
       document.getElementById("undo").removeAttribute("aria-disabled");
@@ -82,12 +83,14 @@ const playQueue = (() => {
       if (amount > 0) level = Math.max(level, Math.min(level + amount, most));
       else if (level + amount >= least) level += amount;
     }
-    const text = level.toLocaleString("en", { signDisplay: "signed" in pool.dataset ? "always" : "auto" });
+    const text = ("signed" in pool.dataset && level >= 0 ? "+" : "") + formatFigure(level);
     for (const number of pool.querySelectorAll("[data-number]")) {
       if (number.textContent !== text) number.textContent = text;
     }
     if (pool.matches(".tile[data-most]")) pool.classList.toggle("empty", level <= 0);
-    for (const bar of pool.querySelectorAll("progress")) bar.value = level;
+    for (const bar of pool.querySelectorAll("progress")) {
+      if (bar.value !== Math.max(level, 0)) bar.value = level;
+    }
   }
 
   // Presses
@@ -137,6 +140,7 @@ const playQueue = (() => {
       label: pool ? `${name} by ${Math.abs(amount)}` : name,
       // Undo takes no notes back, and so must not drop those that still wait.
       isChange: !form.matches("[data-late], #notes-form") && button?.dataset.formula === undefined,
+      joins: form.matches("[data-repeats]"),
       changes: Object.fromEntries(pool ? [[pool, amount]] : cost.map(([key, price]) => [key, -price])),
     };
   }
@@ -148,6 +152,8 @@ const playQueue = (() => {
       isKept,
       onUnreachable,
       token: tap.id,
+      joins: tap.joins,
+      wasSent: tap.wasSent,
       url: tap.url,
       label: tap.label,
       makeBody() {
@@ -157,14 +163,16 @@ const playQueue = (() => {
           queue.forget((older) => older.tap?.id === tap.undoes);
           return null;
         }
+        if (job.isKept) keptTaps.put(tap.id, { ...tap, wasSent: true });
         const body = new FormData();
         for (const [name, value] of tap.fields) body.append(name, value);
         return body;
       },
-      onAnswer(html, ok) {
-        keptTaps.remove(tap.id);
+      onAnswer(html, ok, jobs) {
+        for (const each of jobs) keptTaps.remove(each.tap.id);
         showTable(html);
-        aimUndo(tap, document.getElementById("done")?.value);
+        const done = document.getElementById("done")?.value.split(",") ?? [];
+        for (const [place, each] of jobs.entries()) aimUndo(each.tap, done[place]);
         if (ok) return;
         const refusal = table.querySelector(".refusal");
         // The answer to a later tap would take the reason off the page before anybody had read it.
@@ -179,6 +187,7 @@ const playQueue = (() => {
       onSetAside() {
         keptTaps.remove(tap.id);
         job.isKept = false;
+        job.wasSent = false;
         onceInputs.restore();
       },
       onTryAgain: onceInputs.clear,
@@ -238,7 +247,7 @@ const playQueue = (() => {
       announce("unrolled", roll);
     };
     const onUnreachable = document.getElementById("dice-prompt") ? giveUp : undefined;
-    queueTap({ ...tap, label: `${roll.label}: ${roll.formula}` }, { onceInputs, onUnreachable });
+    queueTap({ ...tap, label: `${roll.label}: ${roll.formula}`, isRoll: true }, { onceInputs, onUnreachable });
   }
 
   document.addEventListener("submit", (event) => {

@@ -4,11 +4,19 @@
 // unchanged, under the same token, so the server can tell if it had arrived after all. One that cannot succeed is set
 // aside until the user tries it again or discards it, so that it does not hold up the rest.
 //
+// The exception is a run of jobs that `joins`. Each goes at once, in a request that also holds those before it that
+// are unanswered. The server does them in order and each only once, and only the latest request's answer is shown.
+//
 // A job is an object with these members:
 //   url                  Where it goes.
 //   makeBody()           Returns the FormData to post, or null to cancel the job. It is called when the job's turn
-//                        comes. A job without it is a poll, which is a GET and is never sent again.
-//   onAnswer(html, ok)   Shows the server's fragment. `ok` is false for a refusal.
+//                        comes.
+//   onAnswer(html, ok, jobs)
+//                        Shows the server's fragment. `ok` is false for a refusal. Of `jobs` that went together, only
+//                        the last is called.
+//   onMove(html, url)    Shows a fragment that belongs at another address, which the wizard's Next brings.
+//   joins                It may share a request with its neighbours, if they go to the same address.
+//   wasSent              An earlier page has sent it, so it may have arrived.
 //   label                Names the change to the user. A job without one changes nothing, and is never set aside.
 //   findElements()       Returns what to mark as not saved while the job is set aside.
 //   isKept               The device keeps it through a reload, so leaving the page loses nothing.
@@ -20,14 +28,17 @@ class RequestQueue {
   static UPLOAD_TIMEOUT = 180_000;
   static FIRST_WAIT = 500;
   static LONGEST_WAIT = 8_000;
+  static MOST_JOINED = 20; // The server's limit is MOST_PRESSES in characters/ui/play_forms.py.
+  static MOST_OPEN = 4; // Of a browser's six connections to a host.
 
-  jobs = []; // The first may be on its way.
+  jobs = []; // The first ones may be on their way.
   setAside = [];
   failure = null; // Why the latest request got no answer, as diagnose() returns it.
 
   #onChange;
   #findUnsaved;
-  #sending = false;
+  #awaited = null; // The jobs of the latest request, while it is on its way.
+  #openRequests = 0;
   #mayLeave = false; // The user has agreed to lose what is not saved.
   #pauseTimer = null;
   #retryTimer = null;
@@ -49,16 +60,16 @@ class RequestQueue {
   }
 
   get hasPosts() {
-    return this.jobs.some((job) => job.makeBody);
+    return this.jobs.length > 0;
   }
 
   get #couldLose() {
-    return this.setAside.length > 0 || this.jobs.some((job) => job.makeBody && !job.isKept);
+    return this.setAside.length > 0 || this.jobs.some((job) => !job.isKept);
   }
 
   // Takes a job out, unless it has been sent and so may have arrived. Returns whether it did.
   cancel(job) {
-    if (job.body || !this.jobs.includes(job)) return false;
+    if (job.body || job.wasSent || !this.jobs.includes(job)) return false;
     this.jobs.splice(this.jobs.indexOf(job), 1);
     this.#showState();
     return true;
@@ -90,22 +101,65 @@ class RequestQueue {
     this.#showState();
   }
 
+  // The page now shows something else, and the user has agreed to lose what was set aside.
+  startAfresh() {
+    this.setAside = [];
+    this.#mayLeave = false;
+  }
+
   async #sendNext() {
-    const job = this.jobs[0];
     const paused = this.#pauseTimer && this.jobs.length === 1;
-    if (!job || paused || this.#sending || this.#retryTimer) return;
-    this.#sending = true;
-    if (job.makeBody) job.body ??= this.#prepareBody(job);
-    const reply = job.body === null ? null : await this.#fetch(job);
-    this.#sending = false;
-
-    if (!reply) this.jobs.shift();
-    else if (this.#isAnswer(reply)) this.#takeAnswer(job, reply);
-    else this.#takeFailure(job, this.#diagnose(reply));
-
+    if (!this.jobs.length || paused || this.#retryTimer || (this.#awaited && !this.#canOvertake())) return;
+    const jobs = this.#gatherJobs();
+    if (jobs.length) {
+      this.#awaited = jobs;
+      this.#openRequests += 1;
+      const reply = await this.#fetch(jobs);
+      this.#openRequests -= 1;
+      if (this.#awaited !== jobs) return this.#sendNext();
+      this.#awaited = null;
+      this.#takeReply(jobs, reply);
+    }
     this.#showState();
     if (this.jobs.length) this.#sendNext();
     else this.#leaveIfAsked();
+  }
+
+  // Tells whether a job waits that could go now, with those that are on their way.
+  #canOvertake() {
+    return this.#openRequests < RequestQueue.MOST_OPEN && this.#canJoin(this.#awaited.length);
+  }
+
+  // While requests fail, a job that has never been sent stays behind, where it can still be cancelled.
+  #canJoin(place) {
+    const [first] = this.jobs;
+    const job = this.jobs[place];
+    const isAlike = first.joins && job?.joins && job.url === first.url;
+    return isAlike && place < RequestQueue.MOST_JOINED && (!this.failure || job.body || job.wasSent);
+  }
+
+  // Returns the jobs of the next request, each with its body, and drops those that have cancelled themselves.
+  #gatherJobs() {
+    let count = 0;
+    while (count ? this.#canJoin(count) : this.jobs.length) {
+      const job = this.jobs[count];
+      job.body ??= this.#prepareBody(job);
+      if (job.body) count += 1;
+      else this.jobs.splice(count, 1);
+    }
+    return this.jobs.slice(0, count);
+  }
+
+  #takeReply(jobs, reply) {
+    const failure = this.#isAnswer(reply) ? null : this.#diagnose(reply);
+    if (jobs.length > 1 && reply.status >= 400 && failure?.tries !== Infinity) {
+      // One of them was turned down. Sent singly, each gets its own answer.
+      for (const job of jobs) job.joins = false;
+    } else if (failure) {
+      this.#takeFailure(jobs[0], failure);
+    } else {
+      this.#takeAnswer(jobs, reply);
+    }
   }
 
   #prepareBody(job) {
@@ -119,14 +173,17 @@ class RequestQueue {
   }
 
   // Returns {status, headers, redirected, text}, with a status of 0 if no whole reply came.
-  async #fetch(job) {
-    const isUpload = job.body && [...job.body.values()].some((value) => value instanceof File);
+  async #fetch(jobs) {
+    const job = jobs.at(-1);
+    const isUpload = [...job.body.values()].some((value) => value instanceof File);
+    const body = isUpload ? job.body : new URLSearchParams(job.body);
+    for (const earlier of jobs.slice(0, -1)) body.append("earlier", new URLSearchParams(earlier.body));
     const request = new AbortController();
     const timer = setTimeout(() => request.abort(), isUpload ? RequestQueue.UPLOAD_TIMEOUT : RequestQueue.TIMEOUT);
     try {
       const response = await fetch(job.url, {
-        method: job.body ? "POST" : "GET",
-        body: job.body && !isUpload ? new URLSearchParams(job.body) : job.body,
+        method: "POST",
+        body,
         headers: { "HX-Request": "true", "X-CSRFToken": this.#readCsrfCookie(), "Musterbook-Shown": listShown() },
         signal: request.signal,
       });
@@ -150,13 +207,18 @@ class RequestQueue {
     return !redirected && status < 500 && (headers.has("Musterbook-Fragment") || headers.has("HX-Redirect"));
   }
 
-  #takeAnswer(job, { status, headers, text }) {
+  #takeAnswer(jobs, { status, headers, text }) {
     const ok = status < 400;
-    this.jobs.shift();
+    const job = jobs.at(-1);
+    const address = headers.get("HX-Push-Url");
+    this.jobs.splice(0, jobs.length);
     this.failure = null;
     if (!ok) this.#destination = null;
     if (headers.has("HX-Redirect")) this.#destination = headers.get("HX-Redirect");
-    else if (status !== 204) job.onAnswer(text, ok);
+    // What is not saved needs the page that it was entered on, and saving it may make this fragment stale.
+    else if (address && (this.hasPosts || this.#couldLose || this.#findUnsaved())) this.#destination = address;
+    else if (address) job.onMove(text, address);
+    else job.onAnswer(text, ok, jobs);
   }
 
   // Returns why a reply is no answer, and how many `tries` a request gets that ends this way.
@@ -203,11 +265,6 @@ class RequestQueue {
 
   #takeFailure(job, failure) {
     this.failure = failure;
-    if (!job.makeBody) {
-      this.jobs.shift();
-      if (failure.retryAfter) this.#retryAfter(failure.retryAfter);
-      return;
-    }
     if (failure.tries === Infinity && job.onUnreachable) {
       this.jobs.shift();
       job.onUnreachable();
@@ -265,13 +322,13 @@ class RequestQueue {
       event.preventDefault();
       this.#destination = link.href;
       this.sendAfter(0);
-    } else if (!this.#confirmLeaving()) {
+    } else if (!this.confirmLeaving()) {
       event.preventDefault();
     }
   }
 
   // An iPhone ignores beforeunload, so links ask by themselves.
-  #confirmLeaving() {
+  confirmLeaving() {
     const unsaved = this.#findUnsaved();
     if (!this.#couldLose && !unsaved) return true;
     this.#mayLeave = confirm("Something on this page is not saved. Leave the page and lose it?");
@@ -284,7 +341,7 @@ class RequestQueue {
     this.#destination = null;
     if (!destination) return;
     if (this.setAside.length) document.getElementById("queue-try-again").focus();
-    else if (this.#confirmLeaving()) location.assign(destination);
+    else if (this.confirmLeaving()) location.assign(destination);
   }
 
   #showState() {
@@ -311,10 +368,16 @@ class RequestQueue {
   }
 }
 
+// Writes a number as the server does. Making a format is slow, so it is made once, and before the first tap.
+const formatFigure = new Intl.NumberFormat("en", { maximumFractionDigits: 4 }).format;
+
 // Makes a number glow if a morph is about to change it.
 function glowIfChanged(element, replacement) {
-  if (!element.matches("[data-number]") || element.textContent === replacement.textContent) return;
+  if (element.matches("[data-number]") && element.textContent !== replacement.textContent) glow(element);
+}
+
+function glow(element) {
   if (matchMedia("(prefers-reduced-motion)").matches) return;
-  const glow = getComputedStyle(element).getPropertyValue("--glow");
-  element.animate({ backgroundColor: [glow, glow, "transparent"] }, 1000);
+  const colour = getComputedStyle(element).getPropertyValue("--strong-wash");
+  element.animate({ backgroundColor: [colour, colour, "transparent"] }, 1000);
 }
