@@ -6,7 +6,7 @@ from functools import cached_property
 from characters.common.hashing import fingerprint
 from characters.ui.markup import source_tag
 from characters.wizard.controls import Control
-from characters.wizard.rank_boxes import RankBox, list_boxes
+from characters.wizard.rank_boxes import RankBox, describe_costs, list_boxes
 from rulesets.core import limits
 from rulesets.core.entries import Kind
 from rulesets.core.questions import Choice, Option, Pick, Picks, Ranks
@@ -39,6 +39,8 @@ class OptionRow:
     """The name of its group, where it stands outside it."""
     outlook: str = ""
     lower: str = ""
+    costs: str = ""
+    """What it would cost to go to each rank nearby, as in "1:-6 3:9 4:21"."""
 
 
 @dataclass
@@ -154,6 +156,7 @@ class ListControl(Control):
         if ranks:
             row.lower = str(option.rank - 1) if option.rank > option.floor else ""
             row.boxes = list_boxes(ranks, option)
+            row.costs = describe_costs(ranks, option, row.boxes)
             row.outlook = ranks.describe_next_rank(option) if ranks.listed and option.rank else ""
         return row
 

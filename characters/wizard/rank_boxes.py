@@ -7,6 +7,8 @@ from rulesets.core.words import Amount, counted
 
 MOST_BOXES = 7
 """This many boxes, each wide enough for a finger, fit the narrowest phone."""
+FAST_TAPS = 3
+"""A stepper's row carries the costs of this many taps either way. By then the first tap's answer has brought more."""
 
 
 class RankBox(NamedTuple):
@@ -38,3 +40,17 @@ def list_boxes(question: Ranks, option: Option) -> list[RankBox]:
             price = counted(cost, budget.unit) if question.look == "ladder" else ""
             boxes.append(RankBox(rank, price, option.closed or budget.refusal(cost), is_over=False))
     return boxes
+
+
+def describe_costs(question: Ranks, option: Option, boxes: list[RankBox]) -> str:
+    """Return what it costs to go to each rank that a box or a few taps reach, as in "1:-6 3:9 4:21" at rank 2."""
+    if option.rank > option.most:
+        return ""
+    lowest = max(option.floor, min(option.rank - FAST_TAPS, boxes[0].rank if boxes else option.rank))
+    highest = min(option.most, max(option.rank + FAST_TAPS, boxes[-1].rank if boxes else option.rank))
+    costs: dict[int, Amount] = {option.rank: 0}
+    for rank in range(option.rank, highest):
+        costs[rank + 1] = costs[rank] + question.price(option.id, rank)
+    for rank in range(option.rank, lowest, -1):
+        costs[rank - 1] = costs[rank] - question.price(option.id, rank - 1)
+    return " ".join(f"{rank}:{costs[rank]}" for rank in sorted(costs) if rank != option.rank)

@@ -5,12 +5,14 @@ from uuid import UUID
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
+from django_htmx.http import push_url
 
 from characters.common.http import fragment_response, is_htmx, is_up_to_date
 from characters.common.streams import EventStream, make_topic, wants_stream
+from characters.models import Character
 from characters.services import portraits
 from characters.services.access import get_access
 from characters.services.approval import fingerprint_answers
@@ -69,6 +71,15 @@ def step(request: HttpRequest, pk: UUID, key: str) -> HttpResponse:
     return render_page(request, WizardPage(character, shown, request.GET, editor=editor))
 
 
+def _show_next_step(request: HttpRequest, character: Character, key: str) -> HttpResponse | None:
+    """Answer a script with the step that it asks for, which spares a page load. Return None for an advance."""
+    character.evaluation = evaluate(character.document, key)
+    shown = get_step(character.evaluation, key)
+    if shown is None or shown.advance is not None:
+        return None
+    return push_url(render_page(request, WizardPage(character, shown, QueryDict())), build_step_url(character, key))
+
+
 def _answer(request: HttpRequest, edit: Edit) -> HttpResponse:
     character = edit.character
     outcome = edit.outcome
@@ -80,6 +91,8 @@ def _answer(request: HttpRequest, edit: Edit) -> HttpResponse:
     if shown.advance is not None:
         return leave(request, build_step_url(character, shown.key))
     if outcome.go and not edit.refused:
+        if edit.verb == "go" and is_htmx(request) and (response := _show_next_step(request, character, outcome.go)):
+            return response
         is_done = edit.verb == "finish"
         return leave(request, character.get_absolute_url() if is_done else build_step_url(character, outcome.go))
     page = WizardPage(character, shown, request.POST, edit.posted, edit.editor, outcome, edit.refused)

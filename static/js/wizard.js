@@ -1,4 +1,5 @@
 // Saves the wizard's form as it changes. No rule is known here: the server answers with the page as it now stands.
+// Until it has, a budget shows a stepper's tap at the cost that the server sent.
 //
 // Beside what queue.js asks for, a job here has a `key` that says what it changes, `answers` (a Map from a question's
 // key to its inputs' values) and perhaps the `button` that was pressed.
@@ -11,7 +12,7 @@
   const form = document.getElementById("wizard-form");
   const wizard = document.getElementById("wizard");
   const status = document.getElementById("save-status");
-  const queue = new RequestQueue(showStatus, findUnsaved);
+  const queue = new RequestQueue(showWaitingChanges, findUnsaved);
   const tab = crypto.getRandomValues(new Uint32Array(2)).join("-");
   const problemWatcher = new IntersectionObserver(
     (sightings) => form.classList.toggle("problem-out-of-sight", !sightings.at(-1).isIntersecting),
@@ -22,10 +23,39 @@
   let refused = status.dataset.state === "refused"; // The latest answer was a refusal.
   let lastBox = null; // It may show a higher rank by the second tap of a double tap, as the boxes follow a high rank.
   let halfTyped = null; // A box that has been typed in and not yet left.
+  let lastMove = null; // The latest click that asked for another step.
 
   // Returns a question that was refused, or an entry form with writing in it.
   function findUnsaved() {
     return wizard.querySelector("[data-refused], #editor[data-written]");
+  }
+
+  function showWaitingChanges() {
+    showStatus();
+    for (const budget of wizard.querySelectorAll("[data-balance]")) showBudget(budget);
+  }
+
+  function showBudget(budget) {
+    const keys = budget.dataset.questions.split(" ").filter((key) => queue.jobs.some((job) => job.answers.has(key)));
+    const rows = keys.length ? [...wizard.querySelectorAll("[data-costs]")] : [];
+    const waiting = rows.filter((row) => keys.includes(questionOf(row).dataset.question));
+    const balance = waiting.reduce((left, row) => left - readCost(row), Number(budget.dataset.balance));
+    if (Number.isNaN(balance)) return;
+    const [number, words] = budget.children;
+    const text = formatFigure(Math.abs(balance));
+    const isOver = balance < 0 && text !== "0";
+    if (number.textContent === text && budget.classList.contains("over") === isOver) return;
+    number.textContent = text;
+    words.textContent = isOver ? budget.dataset.over : budget.dataset.left;
+    budget.classList.toggle("over", isOver);
+    glow(number);
+  }
+
+  // Returns the cost of the rank in a row's box, or NaN if the server has not named it.
+  function readCost(row) {
+    const rank = row.querySelector(".stepper input").value;
+    if (rank === row.dataset.rank) return 0;
+    return Number(new Map(row.dataset.costs.split(" ").map((pair) => pair.split(":"))).get(rank));
   }
 
   function showStatus() {
@@ -81,6 +111,11 @@
       answers: new Map(),
       makeBody: () => makeBody(job),
       onAnswer: (html, ok) => showAnswer(job, html, ok),
+      onMove(html, url) {
+        history.replaceState({ scroll: scrollY }, "");
+        history.pushState(null, "", url);
+        showStep(html);
+      },
       findElements: () => findQuestions(job),
       onTryAgain() {
         for (const question of findQuestions(job)) job.answers.set(question.dataset.question, readValues(question));
@@ -108,6 +143,7 @@
   function queuePress(button) {
     const isForEditor = button.value.startsWith("entry-");
     const question = questionOf(button)?.dataset.question;
+    if (button.value.startsWith("go ") && queue.jobs.at(-1)?.button?.value === button.value) return;
     burst = { number: burst.number + 1 };
     if (button.name) halfTyped = null;
     queue.add(makeJob({
@@ -241,6 +277,42 @@
     }
   }
 
+  // Changing steps. A step is always drawn afresh by the server, and never kept.
+
+  function showStep(html) {
+    refused = false;
+    halfTyped = null;
+    form.setAttribute("action", location.pathname);
+    document.querySelector(".messages")?.remove();
+    document.querySelector(".hint")?.remove();
+    form.classList.remove("problem-out-of-sight");
+    wizard.innerHTML = html;
+    document.title = `${document.getElementById("step").dataset.title} · Musterbook`;
+    scrollTo(0, history.state?.scroll ?? 0);
+    document.getElementById("step-title").focus({ preventScroll: true });
+    watchProblems();
+  }
+
+  // After Back or Forward, this fetches the step of the new address, once all that was entered on the old one is saved.
+  function followAddress() {
+    const url = location.pathname;
+    if (url === form.getAttribute("action")) return;
+    queue.add(makeJob({
+      url,
+      isKept: true,
+      makeBody: () => (url === location.pathname ? new FormData() : null),
+      onAnswer(html) {
+        if (url !== location.pathname) return;
+        if (queue.hasPosts) return followAddress();
+        if (!queue.confirmLeaving()) return history.pushState(null, "", form.getAttribute("action"));
+        queue.startAfresh();
+        showStep(html);
+      },
+    }));
+  }
+
+  addEventListener("popstate", followAddress);
+
   // When the GM has answered, a job with no answers fetches the step as it now stands.
   new LivePage({
     url: location.pathname,
@@ -262,6 +334,10 @@
       if (reason) showHint(reason);
     } else if (isInSentEditor(control) || (event.detail > 1 && (control.matches("[data-once]") || control === lastBox))) {
       event.preventDefault();
+    } else if (control.matches("button[value^='go ']")) {
+      // The next step may be here already, with its own Next under the second half of a double click.
+      if (isSecondClick(event, lastMove) && event.detail < 3) event.preventDefault();
+      else lastMove = event;
     } else if (control.name.endsWith("/set")) {
       event.preventDefault();
       const input = form.elements[control.name.replace(/\/set$/, "")];

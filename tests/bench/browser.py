@@ -38,6 +38,8 @@ LOADED = """async () => {
 }"""
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 SLOWDOWN = 4
+# Chromium otherwise loads its address bar's pages for each new context, which takes the processor for seconds.
+NO_ADDRESS_BAR = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PaintHolding"
 TRIES = 4
 FAST_TAPS = 8
 TAP_GAP = 0.12
@@ -69,7 +71,7 @@ def open_chromium(line=lambda server: nullcontext(server.url), **options):
     """Gives a function that opens a page with an empty cache. Django refuses queries meanwhile."""
     with serving(settings.DATA_DIR) as server, line(server) as address, sync_playwright() as playwright:
         path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])))
-        chromium = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        chromium = playwright.chromium.launch(executable_path=path, args=[*CHROMIUM_FLAGS, NO_ADDRESS_BAR])
 
         @contextmanager
         def new_page(visitor):

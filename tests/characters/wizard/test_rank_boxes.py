@@ -1,4 +1,4 @@
-from characters.wizard.rank_boxes import list_boxes
+from characters.wizard.rank_boxes import describe_costs, list_boxes
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 
@@ -27,3 +27,10 @@ def test_the_boxes_end_at_what_the_budget_could_buy():
 def test_the_boxes_follow_a_high_rank():
     shown = boxes("ail", "stats", "stats", "senses", stats={"senses": 9})
     assert [box.rank for box in shown] == [4, 5, 6, 7, 8, 9, 10]
+
+
+def test_a_row_carries_the_cost_of_each_rank_in_reach():
+    # The book's totals for levels 3 to 7 are 8, 14, 22, 32 and 44.
+    question = evaluate(CharacterData.blank("ail").with_answers({"stats": {"senses": 4}}), "stats").questions["stats"]
+    senses = next(option for option in question.options if option.id == "senses")
+    assert describe_costs(question, senses, []).endswith(" 3:-6 5:8 6:18 7:30")

@@ -86,3 +86,10 @@ def test_the_script_gets_a_fragment(player, user):
     answer = player.post(url("step", character, "concept"), {"name": "Ada"}, headers={"HX-Request": "true"})
     assert "Musterbook-Fragment" in answer
     assert "<html" not in answer.text
+
+
+def test_a_script_gets_the_next_step_in_the_answer_to_next(player, user):
+    character = make(user, "cradle")
+    answer = player.post(url("step", character, "concept"), {"do": "go age"}, headers={"HX-Request": "true"})
+    assert answer.headers["HX-Push-Url"] == url("step", character, "age")
+    assert 'data-question="age"' in answer.text
