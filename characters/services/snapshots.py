@@ -86,12 +86,12 @@ def _estimate_size(character: Character) -> int:
     return min(size, CACHE_BYTES)
 
 
-_snapshots = TTLCache[UUID, Snapshot](CACHE_BYTES, CACHE_SECONDS, getsizeof=lambda snapshot: snapshot.size)
+_snapshots: TTLCache[UUID, Snapshot] = TTLCache(CACHE_BYTES, CACHE_SECONDS, getsizeof=lambda snapshot: snapshot.size)
 _snapshots_lock = threading.Lock()
 
 
 def read_stamps(characters: QuerySet[Character]) -> list[CharacterStamp]:
-    return [CharacterStamp(*row, state or {}) for *row, state in characters.values_list(*STAMP_COLUMNS)]
+    return [CharacterStamp._make([*row, state or {}]) for *row, state in characters.values_list(*STAMP_COLUMNS)]
 
 
 def load_snapshots(campaign: Campaign, stamps: Sequence[CharacterStamp]) -> list[tuple[Snapshot, CharacterStamp]]:

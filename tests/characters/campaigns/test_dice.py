@@ -118,10 +118,10 @@ def test_a_refused_reroll_can_be_allowed_after_all(asking):
 
 def test_an_open_wizard_can_tell_when_the_gm_has_answered(asking):
     [tag] = re.findall(r'id="awaited" data-tag="([^"]+)"', asking.tab.response.text)
-    poll = partial(asking.ann.get, asking.tab.path, {"tag": tag}, headers={"HX-Request": "true"})
-    assert poll().status_code == 204
+    refresh = partial(asking.ann.get, asking.tab.path, {"tag": tag}, headers={"HX-Request": "true"})
+    assert refresh().status_code == 204
     asking.post_review(asking.tab.character, "", answer="yes dice.stats")
-    assert poll().status_code == 200
+    assert refresh().status_code == 200
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -36,13 +36,13 @@ CHANGES = {
 
 
 @pytest.mark.parametrize("change", CHANGES)
-def test_a_poll_is_empty_until_something_changes(make_campaign, change):
+def test_a_refresh_is_empty_until_something_changes(make_campaign, change):
     table = make_campaign("cradle")
     character = table.seat(table.ann)
-    poll = {"tag": table.gm.get(table.url("roster")).context["tag"]}
-    assert table.gm.get(table.url("roster"), poll).status_code == 204
+    refresh = {"tag": table.gm.get(table.url("roster")).context["tag"]}
+    assert table.gm.get(table.url("roster"), refresh).status_code == 204
     CHANGES[change](table, character)
-    assert table.gm.get(table.url("roster"), poll).status_code == 200
+    assert table.gm.get(table.url("roster"), refresh).status_code == 200
 
 
 def test_the_party_table_marks_the_best_sorts_and_names_the_gaps(make_campaign):

@@ -37,7 +37,7 @@ def latest(character):
 
 
 def watch(client, path):
-    """Opens a live page, and returns a function that polls it."""
+    """Opens a live page, and returns a function that refreshes it."""
     tag = "".join(re.findall(r'value="(\w+)" data-tag', client.get(path).text))
     return lambda: client.get(path, {"tag": tag}, headers=LIVE)
 

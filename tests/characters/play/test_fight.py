@@ -287,9 +287,9 @@ def test_the_screen_holds_only_so_many_encounters(table):
 
 
 def test_preparing_an_encounter_does_not_so_much_as_refresh_a_sheet(table):
-    poll = watch(table.ann, url("sheet", table.tamsin))
+    refresh = watch(table.ann, url("sheet", table.tamsin))
     order(table, "bring", encounter=add_encounter(table).pk)
-    assert poll().status_code == 204
+    assert refresh().status_code == 204
 
 
 def test_npcs_are_generated_into_an_encounter(table):
@@ -413,11 +413,11 @@ def test_clearing_the_last_encounter_ends_the_fight(table, guards):
 
 
 def test_a_player_sees_the_order_and_who_is_down_and_nothing_else_of_an_npc(table, guards):
-    poll = watch(table.ann, url("sheet", table.tamsin))
+    refresh = watch(table.ann, url("sheet", table.tamsin))
     order(table, "pool", key=f"{guards}-2 hp", sign=-1, amount=9)
     order(table, "condition", characters=[f"{guards}-1"], name="Disguised")
     order(table, "next_turn")
-    page = poll()
+    page = refresh()
     assert "Party Round 1 Guard ×5 1 down Tamsin Vor Your turn" in text_of(page)
     assert not any(word in page.text for word in ("Disguised", "Bribable", "Unplanned", "Pistol", "Guard 2"))
 

@@ -100,11 +100,11 @@ def test_the_gms_damage_raises_stress(make_campaign):
 
 
 def test_a_sheet_shows_the_partys_state_and_open_rolls_as_they_change(table):
-    poll = watch(table.ann, url("sheet", table.tamsin))
-    assert poll().status_code == 204
+    refresh = watch(table.ann, url("sheet", table.tamsin))
+    assert refresh().status_code == 204
     change(table.bo, table.oren, "hp", -14)
     act(table.bo, table.oren, "roll", dice="d6", label="Luck")
-    page = text_of(poll())
+    page = text_of(refresh())
     assert "Oren Dying Hit points -2 of 12" in page
     assert "Oren: Luck" in page
 
@@ -131,7 +131,7 @@ def test_end_scene_refills_the_partys_exploits_and_not_its_ammunition(make_campa
     assert (pools(hero)["focus"], pools(hero)["own:ammunition"]) == (5, 4)
 
 
-def test_the_screen_and_the_log_are_live_and_cheap_to_poll(table, django_assert_max_num_queries):
+def test_the_screen_and_the_log_are_live_and_cheap_to_check(table, django_assert_max_num_queries):
     screen, log = watch(table.gm, table.url("screen")), watch(table.bo, table.url("rolls"))
     with django_assert_max_num_queries(6 + 4):
         assert screen().status_code == log().status_code == 204
@@ -145,18 +145,18 @@ def test_the_screen_and_the_log_are_live_and_cheap_to_poll(table, django_assert_
 
 def test_secret_and_npc_rolls_never_reach_a_player(table):
     npc = table.start_character(table.gm, npc=True)
-    polls = [watch(table.ann, table.url("rolls")), watch(table.ann, url("sheet", table.tamsin))]
+    refreshes = [watch(table.ann, table.url("rolls")), watch(table.ann, url("sheet", table.tamsin))]
     order(table, "roll", dice="d20", label="Ambush", secret="on")
     act(table.gm, table.tamsin, "roll", dice="d20", label="Poison", secret="on")
     act(table.gm, npc, "roll", dice="d20", label="Lurking")
-    assert [poll().status_code for poll in polls] == [204, 204]
+    assert [refresh().status_code for refresh in refreshes] == [204, 204]
     assert table.ann.get(url("sheet", npc)).status_code == 404
     seen = table.ann.get(table.url("rolls")).text + table.ann.get(url("sheet", table.tamsin)).text
     for word in ("Ambush", "Poison", "Lurking"):
         assert word not in seen
         assert word in table.gm.get(table.url("rolls")).text
     order(table, "roll", dice="d20", label="Weather")
-    assert "GM: Weather" in text_of(polls[0]())
+    assert "GM: Weather" in text_of(refreshes[0]())
 
 
 def test_a_second_chance_on_a_secret_roll_is_secret_and_not_the_players_to_take(table):

@@ -234,12 +234,12 @@ def test_only_the_owner_and_the_gm_reach_it_and_only_by_the_right_method(make_ca
     assert act(table.ann, character, "fly").status_code == 404
 
 
-def test_a_poll_is_empty_until_something_changes(player, soldier, django_assert_max_num_queries):
-    poll = watch(player, url("sheet", soldier))
+def test_a_refresh_is_empty_until_something_changes(player, soldier, django_assert_max_num_queries):
+    refresh = watch(player, url("sheet", soldier))
     with django_assert_max_num_queries(4):
-        assert poll().status_code == 204
+        assert refresh().status_code == 204
     change(player, soldier, "hp", -1)
-    assert "Hit points 11 of 12" in text_of(poll())
+    assert "Hit points 11 of 12" in text_of(refresh())
     # Two of these begin and end the transaction.
     with django_assert_max_num_queries(12):
         change(player, soldier, "hp", -1)
