@@ -23,6 +23,7 @@ PERMISSIONS: dict[Need, str] = {
 }
 ROLES = {"member": (*Member.GMS, Member.Role.PLAYER), "gm": Member.GMS, "owner": (Member.Role.OWNER,)}
 WITH_SEATS = Character.objects.select_related("seat__campaign")
+MEMBER_ROLES = Member.objects.values_list("role", flat=True)
 
 
 class Access:
@@ -40,8 +41,7 @@ class Access:
         """The user's role in the character's campaign."""
         if self.seat is None:
             return None
-        roles = Member.objects.filter(campaign_id=self.seat.campaign_id, user=self.user).values_list("role", flat=True)
-        return next(iter(roles), None)
+        return next(iter(MEMBER_ROLES.filter(campaign=self.seat.campaign_id, user=self.user.pk)), None)
 
     @property
     def seat(self) -> Seat | None:

@@ -15,6 +15,12 @@ from rulesets.core.play.state import Payment, PlayState
 from rulesets.core.words import figure
 
 RECENT_EVENTS = 12
+SHEET_COLUMNS = (
+    *("character", "campaign", "at", "name", "text", "effect", "roll", "secret", "reset", "undone"),
+    *("by__username", "imported", "imported_by"),
+)
+SHEET_EVENTS = PlayEvent.objects.select_related("by").only(*SHEET_COLUMNS).order_by("-id")
+"""Every tap reads these. Each column that is left out spares the work of writing it in SQL and of parsing it."""
 
 
 class FormValues(NamedTuple):
@@ -54,12 +60,18 @@ def read_form_values(character: Character) -> FormValues:
     return FormValues(pools, record.notes, kit)
 
 
-def money_entries(character: Character, *, last: int | None = None) -> list[MoneyEntry]:
+def money_entries(character: Character) -> list[MoneyEntry]:
     """Return the money gained and spent in play, oldest first, without what was undone.
 
-    They add up to the purse's term for play: the first sums up any that are left out, or that a copy came with.
+    They add up to the purse's term for play: the first sums up any that a copy came with.
     """
-    return build_money_entries(character, reversed(filter_payments(character.play_events.all())[:last]))
+    return build_money_entries(character, reversed(filter_payments(character.play_events.all())))
+
+
+def list_last_payments(character: Character, count: int) -> list[MoneyEntry]:
+    """Return the last of `money_entries`, after one that sums up the rest. Only their labels and amounts are read."""
+    events = filter_payments(PlayEvent.objects.filter(character=character)).select_related(None).only("payment", "at")
+    return build_money_entries(character, reversed(events[:count]))
 
 
 def filter_payments(events: QuerySet[PlayEvent]) -> QuerySet[PlayEvent]:
@@ -126,7 +138,7 @@ class RecentActivity:
     """
 
     def __init__(self, access: Access) -> None:
-        self.events = list(_sheet_log(access).select_related("by")[:RECENT_EVENTS])
+        self.events = list(_sheet_log(access)[:RECENT_EVENTS])
         own = [each for each in self.events if each.character_id == access.character.pk and access.is_owner_or_gm]
         self.undo = self._find_undo(access, own) if access.is_owner_or_gm else None
         self._open_roll = self._find_open_roll(access, own)
@@ -160,8 +172,9 @@ class RecentActivity:
 
 
 def _sheet_log(access: Access) -> QuerySet[PlayEvent]:
+    own = Q(character=access.character)
     if access.seat is None:
-        return character_events(access)
-    shown = Q(roll__isnull=False) | Q(character=access.character) if access.is_owner_or_gm else Q(roll__isnull=False)
-    events = PlayEvent.objects.filter(shown, campaign=access.seat.campaign_id)
-    return (events if access.is_gm else events.filter(secret=False)).order_by("-id")
+        return SHEET_EVENTS.filter(own, campaign=None, secret=False)
+    shown = Q(roll__isnull=False) | own if access.is_owner_or_gm else Q(roll__isnull=False)
+    events = SHEET_EVENTS.filter(shown, campaign=access.seat.campaign_id)
+    return events if access.is_gm else events.filter(secret=False)

@@ -11,7 +11,7 @@ from characters.models import Character, Fight, PlayRecord
 from characters.services import play, trade
 from characters.services.access import Access
 from characters.services.combatants import build_character_card, load_cards, load_character_cards
-from characters.services.play_state import MoneyEntry, RecentActivity, build_kit, money_entries
+from characters.services.play_state import MoneyEntry, RecentActivity, build_kit, list_last_payments
 from characters.services.snapshots import CharacterStamp, read_stamps
 from characters.services.table_dice import may_name_table_dice
 from characters.services.turn_order import OrderLine, list_places
@@ -215,7 +215,7 @@ class SheetDisplay:
     def payments(self) -> list[MoneyEntry]:
         """The end of the ledger of play, for the owner. A GM reads the part since it joined on the ledger's page."""
         if self.access and self.access.is_owner and self.kit.evaluation.character.belongings.money:
-            return money_entries(self.character, last=LISTED_PAYMENTS)
+            return list_last_payments(self.character, LISTED_PAYMENTS)
         return []
 
     @property

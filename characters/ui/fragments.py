@@ -16,7 +16,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
 from jinja2 import Environment
 
-from characters.common.hashing import fingerprint
+from characters.common.hashing import fingerprint_text
 from characters.ui.markup import describe_balance, game_drawing, portrait_or_initials, source_tag
 from characters.ui.terms import list_terms, with_terms
 from rulesets.core import words
@@ -50,14 +50,15 @@ class ShownElements:
         start = START_TAG.match(html)
         if start is None:
             return mark_safe(html)
-        return self._keep_or_draw(start["name"], start["id"], fingerprint(html.replace(self._tokens, "")), lambda: html)
+        mark = fingerprint_text(html.replace(self._tokens, ""))
+        return self._keep_or_draw(start["name"], start["id"], mark, lambda: html)
 
     def draw_changed(self, name: str, element_id: str, *inputs: object, caller: Callable[[], str]) -> SafeString:
         """Do as `omit` for the element in a `call` block, which is not even drawn if it is shown.
 
         `inputs` must change with all that the element shows, and have the same `repr` in every process.
         """
-        return self._keep_or_draw(name, element_id, fingerprint(repr((element_id, inputs))), caller)
+        return self._keep_or_draw(name, element_id, fingerprint_text(repr((element_id, inputs))), caller)
 
     def _keep_or_draw(self, name: str, element_id: str, mark: str, draw: Callable[[], str]) -> SafeString:
         if mark in self._fingerprints:
