@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from crispy_forms.templatetags.crispy_forms_filters import as_crispy_field
 from crispy_forms.utils import render_crispy_form
 from django.http import HttpRequest
 from django.template.loader import render_to_string
@@ -80,7 +79,6 @@ def make_environment(**options: Any) -> Environment:
     environment.globals |= {
         "describe_balance": describe_balance,
         "game_drawing": game_drawing,
-        "crispy_field": as_crispy_field,
         "crispy_form": render_crispy_form,
         "list_terms": list_terms,
         "portrait_or_initials": portrait_or_initials,

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
 
-from django.forms import BoundField
 from django.http import QueryDict
 
 from characters.models import Campaign, Seat
@@ -23,7 +22,6 @@ from rulesets.core.words import figure, signed
 @dataclass
 class Control:
     form_field: QuestionField[Any]
-    bound: BoundField
     seen: str
     seat: Seat | None
     dice_log: Callable[[], DiceLog]
@@ -61,6 +59,13 @@ class Control:
     @property
     def typed(self) -> str:
         return str(self.sent.get(self.key, "")) if self.sent else ""
+
+
+class TextControl(Control):
+    @property
+    def text(self) -> str:
+        """What the box holds. Until a clash is settled, the question's answer is the player's own."""
+        return self.typed if self.sent else self.question.answer or ""
 
 
 class NumberControl(Control):

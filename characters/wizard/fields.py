@@ -34,12 +34,12 @@ def mark_text(text: str | None) -> str:
     return TEXT_MARK + fingerprint(text or None)
 
 
-class QuestionField(forms.Field, Generic[Q]):
+class QuestionField(Generic[Q]):
     """The base of these fields. It also serves the questions that are answered by buttons alone."""
 
     def __init__(self, question: Q) -> None:
         self.question = question
-        super().__init__(label=question.label, help_text=question.help, required=False, initial=question.answer)
+        self.label = question.label
 
     @property
     def saved(self) -> Any:
@@ -87,13 +87,6 @@ class QuestionField(forms.Field, Generic[Q]):
 
 
 class TextField(QuestionField[Text]):
-    def __init__(self, question: Text) -> None:
-        super().__init__(question)
-        attrs = {"data-typing": True, "autocomplete": "off", "class": "form-control"}
-        if question.example:
-            attrs["placeholder"] = f"For example: {question.example}"
-        self.widget = forms.Textarea({**attrs, "rows": 3}) if question.long else forms.TextInput(attrs)
-
     def mark(self, answer: Any) -> str:
         return mark_text(answer)
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from crispy_forms.helper import FormHelper
 from django import forms
 from django.http import QueryDict
 
@@ -36,21 +35,15 @@ def read_stray_text(data: QueryDict, name: str) -> str:
     return clean_text(str(data.get(name, "")))[: limits.STORY].replace("\x00", "")
 
 
-class StepForm(forms.Form):
+class StepForm:
     """The questions of one step. Each posts `seen:<key>`, the mark of the answer that the page showed.
 
     So the merge can tell what this player changed from what merely was on their screen, and two tabs that change
     different answers, or different options of one list, both win.
     """
 
-    use_required_attribute = False
-    helper = FormHelper()
-    helper.field_template = "wizard/text_field.html"
-
     def __init__(self, questions: Sequence[Question]) -> None:
-        super().__init__(auto_id="in-%s", label_suffix="")
         self.questions: dict[str, QuestionField[Any]] = {each.key: build_field(each) for each in questions}
-        self.fields.update(self.questions)
 
     def merge(self, data: QueryDict, *, keeps: Callable[[str], bool], drop: str = "") -> PostedAnswers:
         """Read a POST. `keeps` says where the player's answer wins a clash, and `drop` names input to leave out."""

@@ -15,7 +15,15 @@ from characters.services.undo import Change, find_redo, find_undo
 from characters.ui.markup import describe_balance
 from characters.wizard.advice import PitfallDisplay, list_warnings
 from characters.wizard.cards import mark_answers
-from characters.wizard.controls import Control, DiceControl, LinesControl, LockedControl, NumberControl, PlaceControl
+from characters.wizard.controls import (
+    Control,
+    DiceControl,
+    LinesControl,
+    LockedControl,
+    NumberControl,
+    PlaceControl,
+    TextControl,
+)
 from characters.wizard.edit import EditOutcome
 from characters.wizard.entry_editor import EntryEditor
 from characters.wizard.forms import PostedAnswers, StepForm
@@ -27,11 +35,24 @@ from rulesets.core.differences import format_answer
 from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
 from rulesets.core.odds import Odds, find_odds
 from rulesets.core.problems import Problem
-from rulesets.core.questions import DiceQuestion, Lines, Number, Pick, Picks, Place, Question, Ranks, Shortcuts, Step
+from rulesets.core.questions import (
+    DiceQuestion,
+    Lines,
+    Number,
+    Pick,
+    Picks,
+    Place,
+    Question,
+    Ranks,
+    Shortcuts,
+    Step,
+    Text,
+)
 from rulesets.core.repairs import Repair, repairs
 from rulesets.core.values import Value
 
 CONTROLS: dict[type[Question], type[Control]] = {
+    Text: TextControl,
     Lines: LinesControl,
     Number: NumberControl,
     Pick: ListControl,
@@ -209,7 +230,7 @@ class WizardPage:
         form_field = form.questions[key]
         question = form_field.question
         control = self.get_control_class(question)(
-            form_field, form[key], form_field.mark(form_field.saved), self.seat, self._get_dice_log
+            form_field, form_field.mark(form_field.saved), self.seat, self._get_dice_log
         )
         control.search = str(self.data.get(f"find:{key}", "")).strip()[:100]
         control.suggested = self.guide.get_picks(question)
@@ -225,7 +246,6 @@ class WizardPage:
             control.sent = self.data
         if control.clash or control.error:
             control.seen = str(self.data.get(f"seen:{key}", control.seen))
-            form.initial[key] = self.data.get(key)
         else:
             control.posted_mark = self.posted.marks.get(key)
         if self.editor and self.editor.question.key == key:
