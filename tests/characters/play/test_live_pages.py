@@ -166,3 +166,12 @@ def test_what_the_screen_leaves_out_would_have_been_drawn_the_same(table):
         for mark, markup in find_marked(step().text):
             assert drawn.setdefault(mark, markup) == markup, f"Step {number}"
     assert len(drawn) > len(steps)
+
+
+def test_a_sheet_takes_no_more_queries_for_a_longer_log(table, django_assert_max_num_queries):
+    for _ in range(3):
+        act(table.bo, table.zed, "roll", dice="d6")
+        act(table.ann, table.tamsin, "money", sign=1, amount=5, label="Pay")
+    table.ann.get(url("sheet", table.tamsin))  # The fellow is read once, and then kept.
+    with django_assert_max_num_queries(9):
+        table.ann.get(url("sheet", table.tamsin))
