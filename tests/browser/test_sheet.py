@@ -162,3 +162,17 @@ def test_every_part_is_accessible_and_fits_a_small_phone(new_page, game):
     assert_fits_a_phone(page)
     page.set_viewport_size({"width": 1280, "height": 720})
     assert_accessible(page)
+
+
+def test_answers_that_leave_cards_out_add_up_to_the_whole_sheet(phone):
+    take(phone, "ad-astra", HEROES["ad-astra"])
+    hurt(phone, "Hit points", 50)
+    show_part(phone, "Gear")
+    tap(phone, "Take off")
+    expect(phone.get_by_role("button", name="Wear:")).to_be_visible()
+    tap(phone, "Undo")
+    expect(phone.locator("#news")).to_contain_text("Undone")
+    read = "() => document.getElementById('body').textContent.split(/\\s+/)"
+    morphed = phone.evaluate(read)
+    phone.reload()
+    assert phone.evaluate(read) == morphed
