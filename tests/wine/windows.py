@@ -120,7 +120,7 @@ def serving(data, **variables):
     threading.Thread(target=copy_output, daemon=True).start()
     try:
         server = Server(process, port, data, log, None)
-        server.wait_for("Ctrl-C")
+        server.wait_for("Pango")  # This is the last message. A kill before it would strand the process that finds it.
         yield server
     finally:
         process.kill()
