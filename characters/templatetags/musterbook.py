@@ -1,16 +1,13 @@
 """The tags and filters that Django's templates use."""
 
-import re
 from functools import cache
 from typing import Any
 
 from django import template
-from django.conf import settings
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.text import slugify
 
 from characters.common.http import is_loopback_url
 from characters.content.updates import EntryUpdate, find_updates
@@ -26,7 +23,6 @@ from rulesets.core.entries import Entry
 from rulesets.core.game import Game, games
 from rulesets.core.sheet import Section
 
-FONTS = settings.BASE_DIR / "static" / "vendor" / "fonts"
 register = template.Library()
 register.filter("figure", words.figure)
 register.filter("signed", words.signed)
@@ -73,16 +69,9 @@ def theme_links(game: Game[Any] | None = None) -> SafeString:
 
 @cache
 def _link_theme(game: Game[Any]) -> str:
-    """Link a game's style sheet and preload its display font, so that its fallback is seldom seen."""
-    path = game.folder / "static" / "theme.css"
-    if not path.exists():
+    if not (game.folder / "static" / "theme.css").exists():
         return ""
-    families = re.findall(r'--game-font: "([^"]+)"', path.read_text(encoding="utf-8"))
-    files = [file for family in families for file in FONTS.glob(f"{slugify(family)}-latin-[0-9]*.woff2")]
-    preload = '<link rel="preload" href="{}" as="font" type="font/woff2" crossorigin>'
-    return format_html_join("", preload, [(static(f"vendor/fonts/{file.name}"),) for file in files]) + format_html(
-        '<link rel="stylesheet" href="{}">', static(f"games/{game.folder.name}/theme.css")
-    )
+    return format_html('<link rel="stylesheet" href="{}">', static(f"games/{game.folder.name}/theme.css"))
 
 
 @register.filter

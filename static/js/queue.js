@@ -91,12 +91,13 @@ class RequestQueue {
   sendAfter(pause) {
     clearTimeout(this.#pauseTimer);
     this.#pauseTimer = pause ? setTimeout(() => this.sendAfter(0), pause) : null;
-    this.#showState();
     this.#sendNext();
+    this.#showState();
   }
 
   // Drops the jobs that were set aside and that a newer one replaces.
   forget(isReplaced) {
+    if (!this.setAside.some(isReplaced)) return;
     this.setAside = this.setAside.filter((job) => !isReplaced(job));
     this.#showState();
   }

@@ -6,7 +6,11 @@ const FILES = ["style", "script", "font", "image"];
 // Once a page has come from its copy, its files do too, without each waiting for the server in turn.
 let cutOffUntil = 0;
 
-addEventListener("install", () => skipWaiting());
+addEventListener("install", (event) => {
+  // Where the browser can, a tap goes around this worker, and so does not wait for it to wake.
+  event.addRoutes?.({ condition: { requestMethod: "POST" }, source: "network" });
+  skipWaiting();
+});
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 
 addEventListener("fetch", (event) => {
@@ -18,9 +22,11 @@ addEventListener("fetch", (event) => {
 });
 
 async function openSheet(request, path) {
+  const fetching = fetch(request);
+  const inTime = Promise.race([fetching.catch(() => null), new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
   const copy = await caches.match(path);
-  if (!copy) return fetch(request);
-  const response = await fetchInTime(request);
+  if (!copy) return fetching;
+  const response = await inTime;
   if (!response || response.status >= 500) {
     cutOffUntil = Date.now() + 10_000;
     return copy;
@@ -35,8 +41,4 @@ async function loadFile(request) {
   const findCopy = () => caches.match(request, { ignoreVary: true });
   const copy = Date.now() < cutOffUntil && (await findCopy());
   return copy || fetch(request).catch(async () => (await findCopy()) ?? Response.error());
-}
-
-function fetchInTime(request) {
-  return Promise.race([fetch(request).catch(() => null), new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
 }
