@@ -283,5 +283,6 @@ const playQueue = (() => {
   });
 
   for (const tap of keptTaps.list()) queueTap(tap);
+  showWaitingTaps(); // An offline copy may have been made while a tap waited.
   return queue;
 })();
