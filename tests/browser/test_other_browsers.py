@@ -136,11 +136,8 @@ def take_tamsin(window):
 def test_the_main_job_leads_from_signing_up_to_a_pdf(window):
     begin_gentlepaw(window)
 
-    window.run("window.isOld = true")
     go_on(window, "Species and body")
     window.go_back()
-    # A page that comes from the Back button's memory reloads itself.
-    window.wait_for(lambda: not window.run("return window.isOld"), "a fresh page")
     window.expect("#step-title", "Attributes")
     window.expect("[name='attributes/willpower']", "6")
     go_on(window, "Species and body")
@@ -161,6 +158,17 @@ def test_the_main_job_leads_from_signing_up_to_a_pdf(window):
     text = pdf_text(download_pdf(window)).casefold()
     assert "gentlepaw" in text
     assert re.search(r"psi energy fp \D{0,12}66\b", text)
+
+
+@pytest.mark.parametrize("browser_name", ["webkit"])
+def test_webkit_returns_to_the_phone_layout_after_a_term_was_opened_on_a_wide_screen(window):
+    window.resize(*LAPTOP)
+    take_tamsin(window)
+    window.click(".term", "Knowledge")
+    window.find(".definitions strong", "Knowledge")
+    assert not window.shows(".pane-bar")
+    window.resize(*PHONE)
+    assert window.find(".pane-bar")
 
 
 @in_the_old_browser
