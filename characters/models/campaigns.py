@@ -80,6 +80,11 @@ class Campaign(models.Model):
         """How many levels a new character is given."""
         return (self.start_least or 1) - 1 if self.game.levelled else 0
 
+    @property
+    def awaits_players(self) -> bool:
+        """Whether it was imported with characters that have yet to be handed back."""
+        return self.seats.exclude(awaited_player="").exists()
+
     def entries_by_kind(self) -> Mapping[str, Mapping[str, Entry]]:
         return _load_entries(self.pk, self.content_tag) if self.content_tag else {}
 

@@ -93,7 +93,7 @@ class Imported:
             what = f"{characters} and {counted(self.campaigns, 'campaign|campaigns')}" if self.campaigns else characters
         sentences = [f"Imported {what}."]
         if self.awaiting:
-            sentences.append("Once the players have joined, hand their characters back under People.")
+            sentences.append("Once the players have joined, hand their characters back under Settings, People.")
         if self.left_out:
             sentences.append(f"The export had no room for {counted(self.left_out, 'older entry|older entries')}.")
         return " ".join(sentences)
