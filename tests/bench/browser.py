@@ -195,21 +195,22 @@ def _differs(page, selector, read="textContent"):
     return f"{script} !== {json.dumps(page.evaluate(script))}"
 
 
-def _find_harm_pool(page):
-    """Return a pool that can be lowered without end, as eight taps need."""
-    return page.locator(".tile[data-pool]:not([data-least])").first
+def _find_fullest_pool(page):
+    return max(page.locator(".tile[data-pool]").all(), key=lambda pool: int(pool.get_attribute("data-now")))
 
 
 def _time_pool(page, address):
     _open(page, address)
-    pool = _find_harm_pool(page)
+    pool = _find_fullest_pool(page)
     for way in ("less", "more") * (TRIES // 2):
         yield _time_taps(page, pool.locator(f".tap.{way}").first, _differs(page, ".tile [data-number]"))
 
 
 def _time_fast_taps(page, address):
     _open(page, address)
-    pool = _find_harm_pool(page)
+    pool = _find_fullest_pool(page)
+    if int(pool.get_attribute("data-now")) < FAST_TAPS:
+        return
     for way, sign in (("less", -1), ("more", 1)) * (TRIES // 2):
         level = int(pool.get_attribute("data-now")) + sign * FAST_TAPS
         is_done = f"document.getElementById({pool.get_attribute('id')!r}).dataset.now === '{level}'"
