@@ -334,8 +334,8 @@
       if (reason) showHint(reason);
     } else if (isInSentEditor(control) || (event.detail > 1 && (control.matches("[data-once]") || control === lastBox))) {
       event.preventDefault();
-    } else if (control.matches("button[value^='go ']")) {
-      // The next step may be here already, with its own Next under the second half of a double click.
+    } else if (control.matches("button[value^='go '], #finish")) {
+      // The next step may be here already, with its own Next or Finish under the second half of a double click.
       if (isSecondClick(event, lastMove) && event.detail < 3) event.preventDefault();
       else lastMove = event;
     } else if (control.name.endsWith("/set")) {

@@ -27,6 +27,7 @@ class Player:
     def __init__(self, page):
         self.page = page
         self.uncounted = 0
+        self.taps_at_next = None
 
     @property
     def taps(self):
@@ -45,6 +46,8 @@ class Player:
         saved(self.page)
 
     def leave_by(self, control):
+        if self.taps_at_next and self.taps_at_next == self.taps:
+            self.page.wait_for_timeout(500)  # Or this would be the second half of a double tap.
         with self.page.expect_navigation():
             control.tap()
 
@@ -67,6 +70,7 @@ class Player:
 
     def next(self):
         self.leave_by(self.page.locator("#next"))
+        self.taps_at_next = self.taps
 
     def finish(self):
         while self.page.locator("#next").count():
