@@ -27,6 +27,8 @@ logger = logging.getLogger(__name__)
 
 def keep_backups(*, stopping: bool = False) -> None:
     """Take a backup if one is due, and see that both folders have the last one. A fault is recorded, not raised."""
+    if not settings.BACKS_UP_DAILY:
+        return
     try:
         with lock_database(SERVING, shared=True, wait=False), lock_database(BACKING_UP, wait=False):
             status = BackupStatus.load()
@@ -67,7 +69,7 @@ def _is_time(status: BackupStatus, now: datetime, stopping: bool) -> bool:
     """Tell whether the last backup is old enough. The date decides, as a laptop may never be on for 24 hours."""
     if status.saved_at is None or status.saved_at.date() != now.date():
         return True
-    return stopping and now - status.saved_at >= LEAST_GAP
+    return stopping and abs(now - status.saved_at) >= LEAST_GAP
 
 
 def _is_another_servers(status: BackupStatus) -> bool:

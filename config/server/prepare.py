@@ -20,16 +20,7 @@ UNUSED_STATIC_FILES = [".*", "*.md", "htm*x-4*.js", "htmx-2.js", "hx-*.js", "red
 def prepare_installation() -> None:
     start_with_database("config.server.settings")
     with exit_on_failure(f"Cannot use the data folder {settings.DATA_DIR}"), lock_data_folder("collecting"):
-        # Models need Django to be set up.
-        from characters.services.idempotency import delete_expired_receipts
-        from characters.services.kept_input import delete_expired_input
-        from characters.services.staging import delete_abandoned_imports
-
         install_triggers()
-        call_command("clearsessions")
-        delete_expired_receipts()
-        delete_expired_input()
-        delete_abandoned_imports()
         _collect_static_files()
     connections.close_all()
 

@@ -1,20 +1,24 @@
-"""What the server's main process does while its workers serve: backups, and keeping SQLite's file whole."""
+"""What the server's main process does while its workers serve: clearing up, backups and SQLite's checkpoints."""
 
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from queue import SimpleQueue
 
 from django.conf import settings
+from django.core.management import call_command
 from django.db import Error, connection
 
 from characters.models import User
+from characters.services.idempotency import delete_expired_receipts
+from characters.services.kept_input import delete_expired_input
+from characters.services.staging import delete_abandoned_imports
 from config.backups import automatic, files
 
 TICK_SECONDS = 2
-BACKUP_CHECK_SECONDS = 60 * 60
+CHORES_SECONDS = 60 * 60
 STOP_SECONDS = 30
 """A server that stops waits so long for its last backup."""
 
@@ -42,16 +46,30 @@ def _keep_up(stopping: threading.Event, notes: SimpleQueue[str]) -> None:
     files.delete_abandoned_drafts(settings.DATA_DIR)
     files.delete_abandoned_drafts(settings.BACKUPS_DIR)
     checked_at = time.time()
-    _back_up(stopping=False)
+    _do_chores()
     with suppress(Error), closing(connection):
         notes.put(_write_notes())
     while not stopping.wait(TICK_SECONDS):
         # Only the wall clock goes on while a laptop sleeps. It may also be set back.
-        if abs(time.time() - checked_at) >= BACKUP_CHECK_SECONDS:
+        if abs(time.time() - checked_at) >= CHORES_SECONDS:
             checked_at = time.time()
-            _back_up(stopping=False)
+            _do_chores()
         _checkpoint()
-    _back_up(stopping=True)
+    _run_chore(lambda: automatic.keep_backups(stopping=True), "The last backup failed")
+
+
+def _do_chores() -> None:
+    _run_chore(_delete_expired_rows, "Expired rows could not be deleted")
+    _run_chore(automatic.keep_backups, "The automatic backup failed")
+
+
+def _delete_expired_rows() -> None:
+    # Pages and backups report a database that takes no writes.
+    with suppress(Error):
+        call_command("clearsessions")
+        delete_expired_receipts()
+        delete_expired_input()
+        delete_abandoned_imports()
 
 
 def _write_notes() -> str:
@@ -62,12 +80,11 @@ def _write_notes() -> str:
     return notes
 
 
-def _back_up(*, stopping: bool) -> None:
+def _run_chore(chore: Callable[[], None], failure: str) -> None:
     try:
-        if settings.BACKS_UP_DAILY:
-            automatic.keep_backups(stopping=stopping)
+        chore()
     except Exception:
-        logger.exception("The automatic backup failed")  # The thread must live to try again.
+        logger.exception(failure)  # The thread must live to try again.
     finally:
         connection.close()
 

@@ -8,6 +8,7 @@ from unittest.mock import Mock
 
 import pytest
 from django.apps import apps
+from django.contrib.sessions.models import Session
 from django.core.cache import cache
 from django.urls import reverse
 from django.utils import timezone
@@ -80,13 +81,25 @@ def test_a_laptop_that_wakes_looks_at_once_whether_a_backup_is_due(monkeypatch):
     clock = SimpleNamespace(time=MONDAY.timestamp)
     monkeypatch.setattr(upkeep, "time", clock)
     monkeypatch.setattr(upkeep, "TICK_SECONDS", 0.01)
-    monkeypatch.setattr(upkeep, "_back_up", lambda stopping: looks.put(clock.time()))
+    monkeypatch.setattr(upkeep, "_run_chore", Mock())
+    monkeypatch.setattr(upkeep, "_do_chores", lambda: looks.put(clock.time()))
     monkeypatch.setattr(upkeep, "_write_notes", str)
     monkeypatch.setattr(upkeep, "connection", Mock())
     with upkeep.run_upkeep():
         looks.get(timeout=PATIENCE)
         clock.time = (MONDAY + timedelta(days=7)).timestamp
         assert looks.get(timeout=PATIENCE) == clock.time()
+
+
+def test_the_hourly_chores_delete_what_has_expired_even_without_backups(db, settings, monkeypatch):
+    settings.BACKS_UP_DAILY = False
+    monkeypatch.setattr(upkeep, "connection", Mock())
+    for key, hours in [("old", -1), ("new", 1)]:
+        end = timezone.now() + timedelta(hours=hours)
+        Receipt.objects.create(key=key, result={}, expires_at=end)
+        Session.objects.create(pk=key, expire_date=end)
+    upkeep._do_chores()
+    assert (Receipt.objects.get().key, Session.objects.get().pk) == ("new", "new")
 
 
 def test_an_installation_without_accounts_has_no_backup(folders, keep):
