@@ -4,7 +4,7 @@ A model that names an `app_label` or a `db_table` keeps the ones that it was rel
 """
 
 from characters.models.accounts import ApiToken, SignUpLink, User
-from characters.models.backups import BackupStatus
+from characters.models.backups import BackupMark, BackupStatus
 from characters.models.campaigns import Campaign, CampaignContent, Member
 from characters.models.characters import Character, CharacterVersion, CreationRoll, EarlierText, Portrait
 from characters.models.discord import DiscordHook
@@ -16,6 +16,7 @@ from characters.models.seats import CampaignRoll, FormerSeat, KeptNotes, Seat
 
 __all__ = [
     "ApiToken",
+    "BackupMark",
     "BackupStatus",
     "Campaign",
     "CampaignContent",

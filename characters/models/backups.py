@@ -1,6 +1,7 @@
-"""How the automatic backups stand."""
+"""What a database knows of its backups."""
 
 from datetime import timedelta
+from uuid import uuid4
 
 from django.db import models
 from django.utils import timezone
@@ -31,3 +32,15 @@ class BackupStatus(models.Model):
     @classmethod
     def load(cls) -> "BackupStatus":
         return cls.objects.first() or cls(pk=1)
+
+
+class BackupMark(models.Model):
+    """A random id that is stored just before each backup, so that the backup has it too.
+
+    A database that lacks one of a backup's marks did not grow from that backup's data, whatever any clock says.
+    """
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+
+    def __str__(self) -> str:
+        return str(self.id)

@@ -112,7 +112,7 @@ def copy_backup(backup: Path, path: Path) -> None:
             raise StorageError(f"the copy of {backup} is damaged ({damage})")
         if not filecmp.cmp(backup, draft, shallow=False):
             raise StorageError(f"the copy of {backup} differs from it")
-        with suppress(OSError):  # Backups are put in order by their times, which some disks cannot set.
+        with suppress(OSError):  # Some disks cannot set a file's time.
             os.utime(draft, ns=(backup.stat().st_atime_ns, backup.stat().st_mtime_ns))
         put_in_place(draft, path)
 

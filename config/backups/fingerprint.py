@@ -8,6 +8,7 @@ from config.backups.rows import BATCH_SIZE, list_stored_models
 
 # Merely using the site writes to these. Whatever is not listed counts, so a new table is never missed.
 IGNORED_MODELS = {
+    "characters.BackupMark",
     "characters.BackupStatus",
     "characters.KeptInput",
     "characters.RateCount",

@@ -14,17 +14,18 @@ from django.apps import apps
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, Error, connection, transaction
 
-from characters.models import BackupStatus
+from characters.models import BackupMark, BackupStatus
 from config.backups import files, revocations, rows, saving
 from config.backups.revocations import Admissions
 from config.data_folder import DATABASE_FILE, KEY_FILE, read_secret_key
 from config.database import marker, postgresql, schema
-from config.database.errors import STORAGE_ERRORS, StorageError, is_damage, list_backups
+from config.database.errors import STORAGE_ERRORS, StorageError, find_backup_time, is_damage, list_backups
 from config.database.locks import MIGRATING, SERVING, lock_data_folder, lock_database
 
 # These have rows once a server has started on a database, before anybody has signed up.
 START_TABLES = {
     *("auth_permission", "cache", "django_content_type", "django_migrations", "django_session", "secret_key"),
+    BackupMark._meta.db_table,
     BackupStatus._meta.db_table,
 }
 
@@ -105,7 +106,7 @@ def _replace_sqlite(draft: Path, job: RestoreJob) -> None:
     kept = job.kept
     live = Path(connection.settings_dict["NAME"])
     with lock_data_folder(MIGRATING):
-        if not (live.stat().st_size and _try_to_save(kept)):
+        if not (live.stat().st_size and _try_to_save(live, kept)):
             # Damage is the usual reason to restore. The bytes are kept for whoever tries to mend them.
             for ending in ("", "-wal"):
                 if (damaged := Path(f"{live}{ending}")).exists() and damaged.stat().st_size:
@@ -119,9 +120,14 @@ def _replace_sqlite(draft: Path, job: RestoreJob) -> None:
         files.put_in_place(draft, live)
 
 
-def _try_to_save(path: Path) -> bool:
+def _try_to_save(live: Path, path: Path) -> bool:
+    """Back up the database that is to be replaced. Only the copy is marked, as the original may be damaged."""
     try:
-        saving.save_sqlite(path)
+        with files.make_draft(path.parent) as draft:
+            files.copy_sqlite(live, draft)
+            with files.open_sqlite(draft) as copy:
+                saving.add_mark(copy)
+            files.put_in_place(draft, path)
     except (StorageError, sqlite3.DatabaseError):
         return False
     return True
@@ -139,6 +145,7 @@ def _replace_postgresql(draft: Path, job: RestoreJob) -> None:
         # A server loses its lock when PostgreSQL restarts. Even then no write falls between keeping and replacing.
         cursor.execute(f"LOCK TABLE {tables} IN EXCLUSIVE MODE")
         if _list_tables_in_use():
+            saving.add_mark(connection)
             saving.save_postgresql(job.kept)
         _revoke_again(draft, revocations.read_admissions(connection), job)
         with files.open_sqlite(draft) as source:
@@ -163,7 +170,7 @@ def _revoke_again(draft: Path, present: Admissions | None, job: RestoreJob) -> N
 
 def _read_later_backups(backup: Path) -> Iterator[tuple[Path, Admissions | None]]:
     for path in list_backups():
-        if path.name != backup.name and path.stat().st_mtime > backup.stat().st_mtime:
+        if path.name != backup.name and find_backup_time(path) > find_backup_time(backup):
             yield path, _read_file(path, "immutable=1")
 
 

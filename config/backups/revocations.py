@@ -11,7 +11,7 @@ from django.contrib.sessions.models import Session
 from django.db import models, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 
-from characters.models import ApiToken, Campaign, Character, DiscordHook, Member, SignUpLink, User
+from characters.models import ApiToken, BackupMark, Campaign, Character, DiscordHook, Member, SignUpLink, User
 from characters.services.seats import reassign_characters
 
 Row = tuple[Any, ...]
@@ -57,9 +57,15 @@ class Admissions:
     roles: dict[Row, str]
     """The key is a campaign's id with a user's."""
     credentials: dict[str, set[Row]]
+    marks: set[Row]
 
     def continues(self, backup: "Admissions") -> bool:
-        """Tell whether this is the backup's installation, as it was then or later. Times of signing in tell."""
+        """Tell whether this is the backup's installation, as it was then or later.
+
+        The marks tell. So do the times of signing in, for a plain copy of the file, which has no mark of its own.
+        """
+        if not self.marks >= backup.marks:
+            return False
         common = self.accounts.keys() & backup.accounts.keys()
         logins = ((backup.accounts[key].last_login, self.accounts[key].last_login) for key in common)
         return bool(common) and not any(then and (now is None or now < then) for then, now in logins)
@@ -77,6 +83,7 @@ def read_admissions(database: BaseDatabaseWrapper) -> Admissions:
         {row[:2]: AccountState(*row[2:]) for row in read(User, ["pk", "date_joined", *AccountState._fields])},
         {row[:2]: row[2] for row in read(Member, ["campaign_id", "user_id", "role"])},
         {kind.name: set(read(kind.model, kind.secret)) for kind in CREDENTIALS},
+        set(read(BackupMark, ["pk"])),
     )
 
 

@@ -1,10 +1,13 @@
 """Take a backup of the installation's database, which may be in use."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from django.db import connection, transaction
+from django.db import Error, connection, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 
+from characters.models import BackupMark
 from config.backups import files, rows
 from config.database import marker, schema
 from config.database.errors import StorageError
@@ -22,6 +25,7 @@ def back_up(path: Path | None) -> Path:
     if path.exists():
         raise StorageError(f"{path} already exists")
     files.require_folder(path.parent)
+    add_mark(connection)
     if connection.vendor == "sqlite":
         save_sqlite(path)
         return path
@@ -35,8 +39,15 @@ def back_up_before_migrating() -> Path:
     # A migration that fails at every restart then keeps one file a day, and not one a try.
     number = len(schema.list_applied_migrations(connection)) + 1
     path = files.make_backups_folder() / f"before-migration-{number}-{datetime.now(UTC):%Y-%m-%d}.sqlite3"
+    add_mark(connection)
     save_sqlite(path)
     return path
+
+
+def add_mark(database: BaseDatabaseWrapper) -> None:
+    """Store a new `BackupMark`. A database that takes no writes, or is too old for it, is backed up without."""
+    with suppress(Error), transaction.atomic(database.alias):
+        BackupMark.objects.using(database.alias).create()
 
 
 def save_sqlite(path: Path) -> None:

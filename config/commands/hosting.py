@@ -2,7 +2,6 @@
 
 import os
 import signal
-import sys
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated
@@ -50,23 +49,24 @@ def serve(
 @app.command()
 def backup(
     # It is text, because a Path forgets the slash that tells a folder from a file.
-    file: Annotated[str, Argument(description="A new file, or a folder.", show_default=False)] = "",
+    file: Annotated[str, Argument(description="A folder, or a new file with an extension.", show_default=False)] = "",
 ) -> None:
     """Save everything to one file, even while serving. By default it goes into the backups folder."""
     start_django()
     from config.backups.files import require_folder
     from config.backups.saving import back_up
-    from config.database.errors import describe_database, exit_on_failure
+    from config.database.errors import StorageError, describe_database, exit_on_failure
 
     _clean_up_when_ended()
     path = Path(file) if file else None
     with exit_on_failure(f"Cannot back up {describe_database()}"):
         if path and file.endswith(("/", "/.", os.sep)):
             require_folder(path)
-        written = back_up(path)
-    print(written)
-    if written == path and not written.suffix:
-        print(f"There was no folder {path}, so the backup is a file of that name.", file=sys.stderr)
+        if path and not path.suffix and not path.is_dir():
+            raise StorageError(
+                f"there is no folder {path}. Make it, or plug its disk in. For a file, write {path}.sqlite3"
+            )
+        print(back_up(path))
 
 
 @app.command()
@@ -88,6 +88,7 @@ def restore(
     print(f"Restored {file}.")
     if job.revoked:
         print("Not brought back:", ", ".join(f"{name} ({count})" for name, count in job.revoked.items()))
+        print("To bring those back too, restore once more with --exact.")
     if not job.is_certain and not exact and not revoke_all:
         known = job.witness or "this backup"
         print(f"Nothing here tells what was revoked after {known} was made, so all of that works again.")

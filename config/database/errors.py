@@ -1,8 +1,10 @@
 """Telling the user of a command why the database let it down."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from django.conf import settings
@@ -34,13 +36,19 @@ def exit_on_failure(heading: str) -> Iterator[None]:
 
 def explain_failure(error: Exception) -> str:
     """Word the end of a sentence about a failure, and say what to do if the database is damaged."""
+    if _read_sqlite_code(error) == sqlite3.SQLITE_IOERR_SHMSIZE:  # SQLite says only "disk I/O error".
+        return "its disk is full, and the database needs a little room to open."
     reason = f"{str(error).strip().rstrip('.?')}."
     return f"{reason} {advise_restore()}" if is_damage(error) else reason
 
 
 def is_damage(error: Exception) -> bool:
-    code = getattr(error.__cause__ or error, "sqlite_errorcode", 0) & 0xFF  # The higher bits only add detail.
+    code = _read_sqlite_code(error) & 0xFF  # The higher bits only add detail.
     return isinstance(error, DamagedError) or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def _read_sqlite_code(error: Exception) -> int:
+    return getattr(error.__cause__ or error, "sqlite_errorcode", 0)
 
 
 def advise_restore() -> str:
@@ -51,12 +59,21 @@ def advise_restore() -> str:
 
 
 def list_backups() -> list[Path]:
-    """Return the backups in both folders, the newest first."""
-    found: dict[Path, float] = {}
+    """Return the backups in both folders, the newest first. Those that a wrong clock dated ahead come last."""
+    found: dict[Path, datetime] = {}
     for folder in filter(None, (settings.BACKUPS_DIR, settings.SECOND_BACKUPS_DIR)):
         with suppress(OSError):
-            found |= {path: path.stat().st_mtime for path in folder.glob("*.sqlite3")}
-    return sorted(found, key=found.__getitem__, reverse=True)
+            found |= {path: find_backup_time(path) for path in folder.glob("*.sqlite3")}
+    now = datetime.now(UTC)
+    return sorted(found, key=lambda path: (found[path] <= now, found[path]), reverse=True)
+
+
+def find_backup_time(path: Path) -> datetime:
+    """Return when a backup was made. Its name is asked first, because copying a folder gives its files new times."""
+    if named := re.search(r"(\d{4}-\d\d-\d\d)(?:-(\d{6}))?(?:-(\d{6})\b)?", path.name):
+        with suppress(ValueError):
+            return datetime.fromisoformat(f"{named[1]}T{named[2] or '000000'}.{named[3] or 0}Z")
+    return datetime.fromtimestamp(path.stat().st_mtime, UTC)
 
 
 def describe_database() -> str:

@@ -24,18 +24,23 @@ def refuse_stale_database() -> None:
     if connection.vendor == "sqlite" and (marked := _read_marker()) not in ("", SQLITE):
         raise StorageError(
             f"its data is in {marked}, and DATABASE_URL is not set. Set it as for the server."
-            f" To go back to SQLite, which has none of the changes made there, delete {_get_path()}"
+            f" To go back to SQLite, take a backup with it set, delete {_get_path()}, and restore that backup"
         )
 
 
 def refuse_lost_database() -> None:
-    """Refuse a database that is stale, or that was in use and now holds nothing."""
+    """Refuse a database that is stale, or that holds nothing although the installation has had data."""
     refuse_stale_database()
-    if _read_marker() == _name_database() and _is_empty():
-        raise StorageError(
-            f"the database has been emptied or deleted. {advise_restore()}\n"
-            f"To start again with no data, delete {_get_path()}"
-        )
+    marked = _read_marker()
+    if not marked or not _is_empty():
+        return
+    if marked == _name_database():
+        reason = f"the database has been emptied or deleted. {advise_restore()}"
+    elif marked == SQLITE:
+        reason = "the data is still in SQLite. Run `musterbook move-to-postgresql`, or unset DATABASE_URL."
+    else:
+        reason = f"the data is in {marked}. Check DATABASE_URL. {advise_restore()}"
+    raise StorageError(f"{reason}\nTo start again with no data, delete {_get_path()}")
 
 
 def _is_empty() -> bool:

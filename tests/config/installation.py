@@ -31,6 +31,8 @@ def plain(value):
     return bytes(value).hex() if isinstance(value, bytes | memoryview) else str(value)
 
 for model in apps.get_models(include_auto_created=True):
+    if model.__name__ == "BackupMark":
+        continue
     rows = (json.dumps(row, default=plain, sort_keys=True) for row in model._base_manager.values())
     print(model._meta.label, *sorted(rows), sep="\\n")
 """

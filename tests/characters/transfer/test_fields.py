@@ -57,7 +57,9 @@ STAYS = {
 TABLES_THAT_STAY = {
     "It is a secret": "ApiToken DiscordHook SignUpLink",
     "It belongs to an account, and people sign up anew": "User Member PrintPreference",
-    "It is this server's own business": "BackupStatus KeptInput PrintJob PrintJobCharacter RateCount Receipt",
+    "It is this server's own business": (
+        "BackupMark BackupStatus KeptInput PrintJob PrintJobCharacter RateCount Receipt"
+    ),
 }
 
 

@@ -13,6 +13,7 @@ from pathlib import Path, PureWindowsPath
 import pytest
 
 from config.backups import files
+from config.database.errors import explain_failure, list_backups
 from tests.config.installation import DUMP, in_file, python, refused, succeeded
 from tests.server import PATIENCE, environment, musterbook, query, serving, wait_until
 
@@ -36,14 +37,25 @@ def test_a_backup_holds_what_was_committed_and_not_a_write_under_way(data, tmp_p
         with writer:
             writer.execute("UPDATE accounts_user SET username = 'Committed' WHERE id = 700")
         writer.execute("UPDATE accounts_user SET username = 'Under way' WHERE id = 700")
-        succeeded(musterbook(data, "backup", tmp_path / "out"))
+        files.copy_sqlite(data / "musterbook.sqlite3", tmp_path / "out")
     assert in_file(tmp_path / "out", NAMES)[-1] == ("Committed",)
 
 
 def test_a_backup_never_overwrites_a_file(data, tmp_path):
-    (tmp_path / "out").write_text("mine")
-    assert "already exists" in refused(musterbook(data, "backup", tmp_path / "out"))
-    assert (tmp_path / "out").read_text() == "mine"
+    (tmp_path / "out.db").write_text("mine")
+    assert "already exists" in refused(musterbook(data, "backup", tmp_path / "out.db"))
+    assert (tmp_path / "out.db").read_text() == "mine"
+
+
+def test_a_database_that_takes_no_writes_is_backed_up(data):
+    query(data, "CREATE TRIGGER full BEFORE INSERT ON characters_backupmark BEGIN SELECT raise(FAIL, 'full'); END")
+    assert in_file(succeeded(musterbook(data, "backup")), NAMES)[-1] == ("Late",)
+
+
+def test_a_disk_too_full_to_open_the_database_is_named_as_the_cause():
+    error = sqlite3.OperationalError("disk I/O error")
+    error.sqlite_errorcode = sqlite3.SQLITE_IOERR_SHMSIZE
+    assert "disk is full" in explain_failure(error)
 
 
 def test_a_backup_of_the_wrong_folder_does_not_pass_for_one(tmp_path):
@@ -159,13 +171,30 @@ def test_backups_go_both_ways_between_the_databases(original, data, on_postgresq
     assert query(data, NAMES, on_postgresql)[-1] == ("Late",)
 
 
-def test_a_backup_into_a_missing_folder_writes_nothing(data, tmp_path):
-    assert "there is no folder" in refused(musterbook(data, "backup", f"{tmp_path}/other/"))
-    assert not (tmp_path / "other").exists()
+@pytest.mark.parametrize("name", ["other", "other.disk/", "other/file.sqlite3"])
+def test_a_backup_into_a_missing_folder_writes_nothing(data, tmp_path, name):
+    assert "there is no folder" in refused(musterbook(data, "backup", f"{tmp_path}/{name}"))
+    assert not list(tmp_path.glob("other*"))
 
 
-def test_a_name_that_may_have_meant_a_folder_is_remarked_on(data, tmp_path):
-    assert "is a file of that name" in musterbook(data, "backup", tmp_path / "other").stderr
+def test_an_empty_postgresql_does_not_pass_for_an_installation_that_was_never_moved(data, on_postgresql):
+    assert "Run `musterbook move-to-postgresql`" in refused(musterbook(data, "invite", env=on_postgresql))
+    succeeded(musterbook(data, "invite"))
+
+
+def test_backups_are_put_in_order_by_their_names_and_a_wrong_clocks_come_last(settings, tmp_path):
+    settings.BACKUPS_DIR = tmp_path
+    names = [
+        "musterbook-2020-03-02-120000-000002.sqlite3",
+        "musterbook-2020-03-02-120000-000001.sqlite3",
+        "automatic-2020-03-02-090000-12345678.sqlite3",
+        "before-migration-34-2020-03-01.sqlite3",
+        "automatic-2999-01-01-120000-12345678.sqlite3",
+    ]
+    for copied_at, name in enumerate(names):
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (copied_at, copied_at))
+    assert [path.name for path in list_backups()] == names
 
 
 def test_after_the_move_no_command_takes_the_stale_sqlite_file(original, data, on_postgresql):
@@ -198,6 +227,7 @@ def test_deleting_the_marker_starts_a_new_installation(data):
 
 
 def test_another_django_sites_database_is_left_untouched(data, on_postgresql):
+    (data / "database-in-use").unlink()
     query(data, "CREATE TABLE accounts_user (id integer)", on_postgresql)
     for command in ("invite", "backup"):
         assert "another program's tables" in refused(musterbook(data, command, env=on_postgresql))

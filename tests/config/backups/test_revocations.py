@@ -153,6 +153,36 @@ def test_a_later_backup_tells_what_a_damaged_database_cannot(data, backup):
     assert query(data, SHARED) == [(0,)]
 
 
+def test_trying_too_old_a_backup_first_costs_no_newer_link(data):
+    too_old = succeeded(musterbook(data, "backup"))
+    query(data, SHARE)
+    right = succeeded(musterbook(data, "backup"))
+    for backup in (too_old, right):
+        succeeded(musterbook(data, "restore", backup))
+    assert query(data, SHARED) == [(16,)]
+
+
+@pytest.mark.parametrize("is_moved", [False, True], ids=["SQLite", "PostgreSQL"])
+def test_undoing_a_restore_brings_back_the_newer_links(data, on_postgresql, is_moved):
+    env = on_postgresql if is_moved else None
+    if is_moved:
+        succeeded(musterbook(data, "move-to-postgresql", env=env))
+    backup = succeeded(musterbook(data, "backup", env=env))
+    query(data, SHARE, env)
+    replaced = succeeded(musterbook(data, "restore", backup, env=env)).split(" is in ")[1]
+    succeeded(musterbook(data, "restore", replaced, env=env))
+    assert query(data, SHARED, env) == [(16,)]
+
+
+def test_going_back_to_sqlite_keeps_the_links_made_on_postgresql(data, on_postgresql):
+    succeeded(musterbook(data, "move-to-postgresql", env=on_postgresql))
+    query(data, SHARE, on_postgresql)
+    backup = succeeded(musterbook(data, "backup", env=on_postgresql))
+    (data / "database-in-use").unlink()
+    succeeded(musterbook(data, "restore", backup))
+    assert query(data, SHARED) == [(16,)]
+
+
 def test_a_new_machine_keeps_the_links_and_says_how_to_revoke_them(backup, tmp_path):
     assert "--revoke-all" in succeeded(musterbook(tmp_path / "new", "restore", backup))
     assert query(tmp_path / "new", SHARED) == [(16,)]
