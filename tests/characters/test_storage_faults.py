@@ -120,14 +120,15 @@ def test_no_page_needs_a_write_to_be_shown():
 
 def test_an_export_adds_up_though_money_changes_while_it_is_read(player, user, monkeypatch):
     character = make(user, "cradle")
-    read_entries = character_export.money_entries
+    filter_payments = character_export.filter_payments
 
-    def pay_first(character):
-        monkeypatch.setattr(character_export, "money_entries", read_entries)
+    def pay_first(events):
+        """Pay after the purse was read, and before the payments are."""
+        monkeypatch.setattr(character_export, "filter_payments", filter_payments)
         trade.change_money(Access(character, user, None), Decimal(5), "Loot")
-        return read_entries(character)
+        return filter_payments(events)
 
-    monkeypatch.setattr(character_export, "money_entries", pay_first)
+    monkeypatch.setattr(character_export, "filter_payments", pay_first)
     exported = player.get(reverse("file", args=[character.pk])).json()["record"]["play"]
     assert exported["state"]["money"] == exported["ledger"][0]["amount"] == "5"
 
