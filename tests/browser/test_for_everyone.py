@@ -117,6 +117,7 @@ def test_a_character_is_built_by_touch_at_360_px(new_page, game):
                 saved(page)
         assert_fits_a_phone(page)
         expect(page.locator("#pinned")).to_be_in_viewport()
+        page.wait_for_timeout(400)  # Or after a step with nothing to tap, this would be half of a double tap.
         with page.expect_navigation():
             page.locator("#next").tap()
     for step in ("Rulings", "Review"):
