@@ -59,25 +59,35 @@ WATCHED_MODELS = (
 def install_triggers() -> None:
     """Give the database the triggers of `WATCHED_MODELS`, and drop any others of ours. Write nothing if it has them.
 
-    This is done at each start and not by a migration, because SQLite loses a table's triggers when it is altered.
+    This is done at each start and not by a migration, because a trigger does not outlast a change to its table.
     """
-    is_sqlite = connection.vendor == "sqlite"
+    definitions = _define_for_sqlite() if connection.vendor == "sqlite" else _define_for_postgresql()
     # A name stands for its definition, so a changed trigger is a new one.
-    wanted = {
-        f"{CHANNEL}_{fingerprint(statements)}": statements
-        for statements in (_define_for_sqlite() if is_sqlite else _define_for_postgresql())
-    }
-    listing = "name FROM sqlite_master WHERE type = 'trigger'" if is_sqlite else "tgname FROM pg_trigger"
+    wanted = {f"{CHANNEL}_{fingerprint(statements)}": statements for statements in definitions}
     with lock_database(MIGRATING), connection.cursor() as cursor:
-        cursor.execute(f"SELECT {listing}")
-        found = {name for (name,) in cursor.fetchall() if name.startswith(CHANNEL)}
-        for name in found - wanted.keys():
-            cursor.execute(f"DROP TRIGGER {name}" if is_sqlite else f"DROP FUNCTION {name} CASCADE")
-        for name in wanted.keys() - found:
+        drop_triggers(keep=wanted)
+        for name in wanted.keys() - _list_installed():
             # One table at a time, since PostgreSQL locks each, and other servers may be at work.
             with transaction.atomic():
                 for statement in wanted[name]:
                     cursor.execute(statement.format(name=name))
+
+
+def drop_triggers(keep: Collection[str] = ()) -> None:
+    drop = "DROP TRIGGER {}" if connection.vendor == "sqlite" else "DROP FUNCTION {} CASCADE"
+    with connection.cursor() as cursor:
+        for name in _list_installed().difference(keep):
+            cursor.execute(drop.format(name))
+
+
+def _list_installed() -> set[str]:
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")
+        else:
+            # Another installation may have triggers of the same names, in a schema of its own.
+            cursor.execute("SELECT tgname FROM pg_trigger WHERE pg_table_is_visible(tgrelid)")
+        return {name for (name,) in cursor.fetchall() if name.startswith(CHANNEL)}
 
 
 def _list_triggers() -> Iterator[tuple[str, list[str]]]:

@@ -125,6 +125,13 @@ def test_only_a_real_migration_of_an_existing_database_is_backed_up_first(data, 
     assert not in_file(before_upgrading, "SELECT * FROM sqlite_master WHERE name = 'account_emailaddress'")
 
 
+def test_no_trigger_stands_in_the_way_of_a_migration(data):
+    python(data, "from config.database.changes import install_triggers; install_triggers()")
+    in_file(data / "musterbook.sqlite3", *UNDO_A_MIGRATION)
+    succeeded(musterbook(data, "invite"))
+    assert not query(data, "SELECT name FROM sqlite_master WHERE type = 'trigger'")
+
+
 def test_nothing_is_migrated_when_the_backup_fails(data):
     in_file(data / "musterbook.sqlite3", *UNDO_A_MIGRATION)
     (data / "backups").write_text("in the way")

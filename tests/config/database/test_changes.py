@@ -1,5 +1,6 @@
 """The database announces every write that a live page would show."""
 
+import sqlite3
 from contextlib import closing
 
 import pytest
@@ -10,34 +11,18 @@ from django.urls import reverse
 from characters.models import Character, PlayEvent, PrintJob, User
 from config.database import changes
 from tests.characters.api.support import ApiClient
-from tests.characters.campaign_support import SampleCampaign
+from tests.characters.campaign_support import SampleCampaign, rolled_back
 from tests.characters.play.support import act, add_block, change, order, prepare
 from tests.characters.support import edit, fresh, url
+from tests.config.database.support import list_announced, triggers  # noqa: F401
 
 
 @pytest.fixture
-def table(transactional_db, monkeypatch):
+def table(triggers):  # noqa: F811
     table = SampleCampaign("ad-astra")
     table.tamsin = table.seat(table.ann)
     table.zed = table.seat(table.bo, answers={"name": "Zed"})
-    changes.install_triggers()
-    monkeypatch.setattr(changes, "LISTEN_SECONDS", 0.1)
-    yield table
-    monkeypatch.setattr(changes, "WATCHED_MODELS", ())
-    changes.install_triggers()
-
-
-def list_announced(write):
-    """Return the topics that a write announces, or None if that is all of them."""
-    with closing(changes.watch_changes()) as watching:
-        next(watching)
-        write()
-        topics = set()
-        while (more := next(watching)) != set():
-            if more is None:
-                return None
-            topics |= more
-        return topics
+    return table
 
 
 def list_writes(table):
@@ -109,4 +94,27 @@ def test_no_change_is_lost_in_a_burst(table):
 def test_a_second_start_changes_no_trigger(table):
     with CaptureQueriesContext(connection) as queries:
         changes.install_triggers()
-    assert [query["sql"].split()[0] for query in queries] == ["SELECT"]
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+
+
+@pytest.mark.postgresql_only
+def test_triggers_in_another_schema_are_not_taken_for_ours(triggers):  # noqa: F811
+    with rolled_back(), connection.cursor() as cursor:
+        cursor.execute("CREATE SCHEMA second")
+        cursor.execute("CREATE TABLE second.django_session (session_key text)")
+        cursor.execute("SET LOCAL search_path = second")
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(changes, "WATCHED_MODELS", changes.WATCHED_MODELS[-1:])
+            changes.install_triggers()
+        cursor.execute("SELECT count(*) FROM pg_trigger WHERE tgrelid = 'second.django_session'::regclass")
+        assert cursor.fetchone() == (1,)
+
+
+def test_sqlites_table_of_changes_stays_short(monkeypatch):
+    monkeypatch.setattr(changes, "WATCHED_MODELS", changes.WATCHED_MODELS[-1:])
+    [statements] = changes._define_for_sqlite()
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript(";".join(["CREATE TABLE django_session (session_key)", *statements]).format(name="one"))
+        database.executemany("INSERT INTO django_session VALUES (?)", [[n] for n in range(3 * changes.KEPT_CHANGES)])
+        database.execute("DELETE FROM django_session")
+        assert database.execute("SELECT count(*) FROM live_change").fetchone() == (changes.KEPT_CHANGES,)

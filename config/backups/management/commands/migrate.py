@@ -8,6 +8,7 @@ from django.db import connection
 
 from config.backups.saving import back_up_before_migrating
 from config.database import marker, schema
+from config.database.changes import drop_triggers
 from config.database.errors import describe_database, exit_on_failure
 from config.database.locks import MIGRATING, lock_database
 
@@ -28,8 +29,12 @@ class Command(migrate.Command):
             super().handle(*args, **options)
 
     def migration_progress_callback(self, action: str, migration: Any = None, fake: bool = False) -> None:
-        if self.backup_is_due and action in ("apply_start", "unapply_start"):
+        is_starting = action in ("apply_start", "unapply_start")
+        if is_starting and self.backup_is_due:
             with exit_on_failure("Nothing was migrated, as the database could not be backed up first"):
                 logger.info("Backed up the database to %s before migrating it", back_up_before_migrating())
             self.backup_is_due = False
+        if is_starting:
+            # On PostgreSQL, one whose column is renamed would refuse every write. `serve` installs them again.
+            drop_triggers()
         super().migration_progress_callback(action, migration, fake)
