@@ -119,13 +119,13 @@ class ScreenDisplay:
         return bool(event.result and not event.undone and (DAMAGE in event.result.tags or event.result.typed))
 
     @cached_property
-    def surge(self) -> PlayEvent | None:
+    def refundable_roll(self) -> PlayEvent | None:
         """The latest roll for whose survival an enemy may take a refund."""
         return next((each for each in self.events if each.result and each.result.refunds and not each.undone), None)
 
     def list_refunds(self, card: Card) -> tuple[int, list[Refund]]:
-        """Return how many refunds a card may still take for `surge`, and those to choose from."""
-        event = self.surge
+        """Return how many refunds a card may still take for `refundable_roll`, and those to choose from."""
+        event = self.refundable_roll
         roller = self.cards.get(str(event.character_id)) if event else None
         if not (self.fight.token and event and event.result and roller and roller.is_npc != card.is_npc):
             return 0, []
@@ -143,7 +143,7 @@ class ScreenDisplay:
             card.kit.list_used(self.fight.round_id),
             self.damage and self.damage.result and self.damage.result.total,
             self.needs_dice,
-            self.surge and refunds and (self.surge.pk, left),
+            self.refundable_roll and refunds and (self.refundable_roll.pk, left),
         ]
 
     def list_dialog_inputs(self) -> list[object]:
@@ -174,15 +174,15 @@ class ScreenDisplay:
         if not card.kit.trays:
             return []
         first, *others = card.kit.trays
-        later = (row for tray in others for row in tray.rows)
-        damage = {row.label: rolls for row in later if (rolls := [each for each in row.rolls if DAMAGE in each.tags])}
+        later = (row for tray in others for row in tray.rows if row.holding)
+        damage = {row.holding: rolls for row in later if (rolls := [each for each in row.rolls if DAMAGE in each.tags])}
         rows = []
         for row in first.rows[: None if card.block else NPC_ROWS if card.is_npc else 1]:
             rolls = row.rolls
             if len(rolls) == len(first.columns):
                 rolls = [replace(roll, short=column) for roll, column in zip(rolls, first.columns, strict=True)]
             usual = [roll for roll in rolls if roll.usual] or rolls
-            rows.append(row._replace(rolls=usual + damage.get(row.label, [])))
+            rows.append(row._replace(rolls=usual + damage.get(row.holding, [])))
         return rows
 
     @staticmethod

@@ -155,6 +155,8 @@ class Row(NamedTuple):
     note: str = ""
     values: tuple[str, ...] = ()
     """The keys of the values that it rolls. It opens to their sums, and the sheet lists them nowhere else."""
+    holding: str = ""
+    """The key of the weapon that it rolls for, if any."""
 
 
 @dataclass(slots=True)
@@ -312,7 +314,8 @@ class Kit(BaseKit):
                 terms = () if place else damage
                 rolls.append(Roll(key, f"{entry.name} damage", each.dice, terms, "Damage", tags=(DAMAGE,)))
             note = "" if [entry.detail] == [each.text for each in stated] else entry.detail
-            rows.append(Row(entry.name, rolls, note, (entry.attack,) if self.has(entry.attack) else ()))
+            values = (entry.attack,) if self.has(entry.attack) else ()
+            rows.append(Row(entry.name, rolls, note, values, holding.key))
         return rows
 
     def item_rolls(self, holding: Holding) -> list[Roll]:

@@ -9,6 +9,8 @@ from django.utils import timezone
 
 from characters.models import Character, Fight, PlayEvent, StatBlock
 from characters.models.fights import MOST_ON_SCREEN
+from characters.play.display import ScreenDisplay
+from characters.services.combatants import build_character_card
 from characters.services.dice import RANDOM
 from characters.services.play_state import build_kit
 from tests.characters.play.support import (
@@ -550,3 +552,11 @@ def test_a_deleted_npc_is_in_the_gms_bin_and_any_gm_restores_it(table):
     assert url("restore", npc) in cy.get(table.url("encounters")).text
     cy.post(url("restore", npc))
     assert Character.objects.get(pk=npc.pk).deleted_at is None
+
+
+def test_two_weapons_of_one_name_each_keep_their_own_damage_on_a_card(duel):
+    for dice in ("1d6", "3d6"):
+        act(duel.gm, duel.vex, "add_item", name="Blade", detail=f"{dice} damage", attack="skill:melee-weapons")
+    kit = build_kit(fresh(duel.vex))
+    rows = ScreenDisplay.list_first_rows(build_character_card(duel.vex, kit))
+    assert [row.rolls[-1].formula for row in rows if row.label == "Blade"] == ["1d6", "3d6"]
