@@ -52,7 +52,6 @@ INSTALLED_APPS = [
     "allauth.account",
     "crispy_forms",
     "crispy_bootstrap5",
-    "django_htmx",
     "ninja",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -14,7 +14,7 @@ from config.database.locks import lock_data_folder
 from config.startup import start_with_database
 
 # No page loads these, and compressing the libraries' other builds would take most of the first start.
-UNUSED_STATIC_FILES = [".*", "*.md", "htm*x-4*.js", "htmx-2.js", "hx-*.js", "redoc*", "swagger*.js.map"]
+UNUSED_STATIC_FILES = [".*", "*.md", "redoc*", "swagger*.js.map"]
 
 
 def prepare_installation() -> None:
