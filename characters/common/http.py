@@ -9,6 +9,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.template.loader import render_to_string
 from django.utils.http import content_disposition_header
+from django.views.defaults import page_not_found
 
 LARGEST_REQUEST = 64_000_000
 """The limit is far above the largest upload, so that a file a little too big gets its own form's message."""
@@ -49,6 +50,13 @@ def is_htmx(request: HttpRequest) -> bool:
 def fragment_response(html: str = "", status: int = 200) -> HttpResponse:
     """Answer a script. The header tells this answer from a sign-in page or a proxy's error."""
     return HttpResponse(html, status=status, headers={"Musterbook-Fragment": "1"})
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """Show the 404 page. The header tells it from the 404 of a proxy whose server is down."""
+    response = page_not_found(request, exception)
+    response["Musterbook-Not-Found"] = "1"
+    return response
 
 
 def is_up_to_date(request: HttpRequest, tag: str) -> bool:

@@ -4,10 +4,12 @@ The view says what the page would show now, as a tag, and which topics could cha
 keeps the connection open, and runs the view again whenever one of those topics is written to.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 from django.http import HttpRequest, HttpResponse
+
+from characters.common.http import fragment_response, is_up_to_date
 
 RECHECK_SECONDS = 900
 """A stream's view is run again so often in any case, since a sign-in expires without a write."""
@@ -37,3 +39,10 @@ class EventStream(HttpResponse):
         self.reader = request.user.pk
         self.topics = {make_topic("user", self.reader), make_topic("session", request.session.session_key), *topics}
         self.recheck_seconds = recheck_seconds
+
+
+def answer_live_request(request: HttpRequest, tag: str, list_topics: Callable[[], list[str]]) -> HttpResponse | None:
+    """Answer a request for the stream, or one from a page that is up to date. None means that the view must draw."""
+    if wants_stream(request):
+        return EventStream(request, tag, list_topics())
+    return fragment_response(status=204) if is_up_to_date(request, tag) else None

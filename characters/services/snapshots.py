@@ -26,7 +26,8 @@ CACHE_SECONDS = 3_600
 CHARACTER_BYTES = 100_000
 ADVANCE_BYTES = 20_000
 ENTRY_BYTES = 100
-"""Roughly what an evaluation takes: by itself, for each advance, and for each entry of its campaign."""
+LETTER_BYTES = 4
+"""Roughly what a snapshot takes: by itself, and for each advance, entry of its campaign and letter that is stored."""
 CAMPAIGN_COLUMNS = [field.attname for field in Campaign._meta.concrete_fields]
 
 
@@ -81,9 +82,11 @@ class Snapshot:
 
 
 def _estimate_size(character: Character) -> int:
-    entries = sum(map(len, character.seat.campaign.entries_by_kind().values()))
+    seat = character.seat
+    entries = sum(map(len, seat.campaign.entries_by_kind().values()))
+    letters = len(repr([character.file, character.belongings, seat.approved_file, seat.seen_file, seat.gm_notes]))
     size = CHARACTER_BYTES + ADVANCE_BYTES * len(character.file.get("advances", ())) + ENTRY_BYTES * entries
-    return min(size, CACHE_BYTES)
+    return min(size + LETTER_BYTES * letters, CACHE_BYTES)
 
 
 _snapshots: TTLCache[UUID, Snapshot] = TTLCache(CACHE_BYTES, CACHE_SECONDS, getsizeof=lambda snapshot: snapshot.size)

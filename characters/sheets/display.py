@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.utils.functional import cached_property
 
-from characters.models import Character, Fight, PlayRecord
+from characters.models import Character, Fight, PlayRecord, Seat
 from characters.services import play, trade
 from characters.services.access import Access
 from characters.services.combatants import build_character_card, load_cards, load_character_cards
@@ -228,11 +228,13 @@ class SheetDisplay:
         """Return the turn order and then the fellows who are not in it. Its own conditions put the character there."""
         own = build_character_card(self.character, self.kit)
         party = {card.key: card for card in (own, *load_character_cards(fight.campaign, self.fellows))}
-        npcs = load_cards(fight.campaign, [key for key in fight.keys if key not in party])
-        others = [
-            card for key, card in party.items() if key not in fight.keys and (card is not own or self.kit.conditions)
-        ]
-        return [*list_places(fight, party | npcs), *(OrderLine(card, None, has_turn=False) for card in others)]
+        cards = party | load_cards(fight.campaign, [key for key in fight.keys if key not in party])
+        if self.character.seat.standing != Seat.Standing.ACTIVE:
+            del cards[own.key]
+        places = list_places(fight, cards)
+        placed = {place.card.key for place in places}
+        others = [card for key, card in party.items() if key not in placed and (card is not own or self.kit.conditions)]
+        return [*places, *(OrderLine(card, None, has_turn=False) for card in others)]
 
     def list_choices(self, keys: tuple[str, ...]) -> list[tuple[str, str]]:
         library = self.kit.evaluation.library

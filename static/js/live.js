@@ -119,7 +119,8 @@ class LivePage {
       const response = await fetch(`${this.#options.url}?${query}`, options);
       const { status, type } = response;
       const isFragment = response.ok && response.headers.has("Musterbook-Fragment");
-      return { status, isFragment, isRedirect: type === "opaqueredirect", text: await response.text() };
+      const isGone = response.headers.has("Musterbook-Not-Found");
+      return { status, isFragment, isGone, isRedirect: type === "opaqueredirect", text: await response.text() };
     } catch {
       return { status: 0 };
     } finally {
@@ -128,8 +129,8 @@ class LivePage {
   }
 
   // Where access has ended, the page asks again only when the user comes back to it, perhaps from signing in.
-  #takeFailure({ status, isRedirect, text }) {
-    if (status === 404 && text.includes('id="not-found"')) {
+  #takeFailure({ status, isGone, isRedirect }) {
+    if (isGone) {
       this.#close();
       if (this.#options.onGone) return this.#options.onGone();
       this.#showNotice("What this page shows was deleted, or is no longer open to you.", "live-reload");

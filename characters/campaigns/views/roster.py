@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from characters.campaigns.comparison import compare_characters
 from characters.campaigns.views.invitations import build_invitation_url
 from characters.common.hashing import fingerprint
-from characters.common.http import download_response, fragment_response, is_htmx, is_up_to_date
-from characters.common.streams import EventStream, wants_stream
+from characters.common.http import download_response, fragment_response, is_htmx
+from characters.common.streams import answer_live_request
 from characters.models import Character, Member, Seat
 from characters.services.access import get_member
 from characters.services.approval import Approval, get_approval
@@ -54,10 +54,8 @@ def roster(request: HttpRequest, pk: UUID) -> HttpResponse:
     players = list(member.campaign.members.filter(role=Member.Role.PLAYER).values_list("user", "user__username"))
     # The roster shows nothing of play, so a stamp's last column is left out.
     tag = fingerprint(str([member.role, member.campaign.changed_at, sorted(players), [each[:-1] for each in stamps]]))
-    if wants_stream(request):
-        return EventStream(request, tag, list_campaign_topics(pk))
-    if is_up_to_date(request, tag):
-        return fragment_response(status=204)
+    if answer := answer_live_request(request, tag, lambda: list_campaign_topics(pk)):
+        return answer
 
     groups: dict[str, list[RosterRow]] = {"party": [], "unnamed": [], "past": [], "npcs": []}
     for snapshot, _ in load_snapshots(member.campaign, stamps):

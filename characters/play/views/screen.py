@@ -13,8 +13,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from characters.common.hashing import fingerprint
-from characters.common.http import fragment_response, is_htmx, is_up_to_date
-from characters.common.streams import EventStream, make_topic, wants_stream
+from characters.common.http import fragment_response, is_htmx
+from characters.common.streams import answer_live_request, make_topic
 from characters.models import Member, PlayEvent
 from characters.play.display import ScreenDisplay
 from characters.play.forms import LOOT_ROWS, SCREEN_ACTIONS, describe_block_form
@@ -46,10 +46,8 @@ def _render_screen(request: HttpRequest, member: Member, *, refused: str = "", d
     events = list(screen_log(member).select_related("by")[:SCREEN_EVENTS])
     stamps = read_stamps_on_screen(campaign)
     tag = fingerprint(str([campaign.changed_at, fight.version, stamps, [(each.pk, each.undone) for each in events]]))
-    if wants_stream(request):
-        return EventStream(request, tag, list_campaign_topics(campaign.pk))
-    if is_up_to_date(request, tag):
-        return fragment_response(status=204)
+    if answer := answer_live_request(request, tag, lambda: list_campaign_topics(campaign.pk)):
+        return answer
     ordered = set(fight.keys)
     left_out = set([each.pk for each in stamps if each.is_npc and str(each.pk) not in ordered][:-SCREEN_NPCS])
     display = ScreenDisplay(member, fight, [each for each in stamps if each.pk not in left_out], events)
@@ -105,17 +103,17 @@ def rolls(request: HttpRequest, pk: UUID) -> HttpResponse:
     before = request.GET.get("before", "")
     if older := before.isdecimal() and len(before) < 19:
         log = log.filter(pk__lt=int(before))
-    tag = fingerprint(list(log.values_list("pk", "undone")[:ROLLS_PER_PAGE]))
-    if wants_stream(request):
-        return EventStream(request, tag, [make_topic("campaign", pk)])
-    if is_up_to_date(request, tag):
-        return fragment_response(status=204)
+    sessions = list_sessions(member.campaign)
+    spans = [(each.number, each.started_at, each.ended_at) for each in sessions]
+    tag = fingerprint(str([list(log.values_list("pk", "undone")[:ROLLS_PER_PAGE]), spans]))
+    if answer := answer_live_request(request, tag, lambda: [make_topic("campaign", pk)]):
+        return answer
     events = list(log.select_related("by")[: ROLLS_PER_PAGE + 1])
     fragment = render_fragment(
         "play/rolls.jinja",
         tag=tag,
         events=events[:ROLLS_PER_PAGE],
-        headings=divide_log(events, list_sessions(member.campaign)),
+        headings=divide_log(events, sessions),
         path=request.path,
         older=older,
         more=len(events) > ROLLS_PER_PAGE,

@@ -13,8 +13,8 @@ from django.views.decorators.http import require_POST
 
 from characters.common.errors import Refused
 from characters.common.hashing import fingerprint
-from characters.common.http import fragment_response, is_htmx, is_up_to_date
-from characters.common.streams import EventStream, wants_stream
+from characters.common.http import fragment_response, is_htmx
+from characters.common.streams import answer_live_request, wants_stream
 from characters.models import Character
 from characters.services.access import WITH_SEATS, Access, get_access, get_shared_character
 from characters.services.advancement import describe_waiting
@@ -91,10 +91,8 @@ def _render_sheet(
     can_play = display.can_play
     tag = _fingerprint_sheet(display)
     party_tag = _fingerprint_party(display) if has_party else ""
-    if access and wants_stream(request):
-        return EventStream(request, tag + party_tag, list_sheet_topics(character))
-    if is_up_to_date(request, tag + party_tag):
-        return fragment_response(status=204)
+    if access and (answer := answer_live_request(request, tag + party_tag, lambda: list_sheet_topics(character))):
+        return answer
     action_url = f"{character.get_absolute_url()}play/" if can_play else ""
     secret_rolls = access is not None and access.is_gm and not access.is_npc
     forms = PlayForms(request, action_url, action, secret_rolls=secret_rolls)
@@ -152,8 +150,11 @@ def _fingerprint_party(display: SheetDisplay) -> str:
     party = [(each.pk, each.name, each.changed_at, each.play_state) for each in display.fellows]
     standing = (display.character.revision, display.character.seat.changed_at, fight.campaign.changed_at)
     # Between fights, nothing that the GM prepares may so much as refresh a player's page.
-    order = fight.token and [describe_order(fight), display.record.state]
-    return fingerprint(str([standing, party, order]))
+    order = fight.token and describe_order(fight)
+    # A tap is answered without the Party card, where a fight or a condition gives the character a line of its own.
+    state = display.record.state
+    own_line = (fight.token or state.get("marks")) and (state, display.character.belongings)
+    return fingerprint(str([standing, party, order, own_line]))
 
 
 @form_action("sheet", "pk")

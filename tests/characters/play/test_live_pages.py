@@ -8,6 +8,7 @@ from characters.common.hashing import fingerprint
 from characters.common.streams import EventStream
 from characters.models import Character, PlayEvent
 from characters.models import characters as character_models
+from characters.services.snapshots import load_snapshots, read_stamps
 from characters.ui.fragments import SHOWN_HEADER
 from tests.characters.play.support import LIVE, act, add_block, add_encounter, add_npc, change, order, prepare
 from tests.characters.support import edit, fresh, url
@@ -85,6 +86,32 @@ def test_a_sheet_in_a_fight_hears_of_its_own_tap_for_its_line_in_the_order(fight
     assert party_tag not in hear(fight.ann, sheet)
 
 
+def test_a_sheet_with_a_condition_hears_of_its_own_tap_between_fights(table):
+    order(table, "condition", characters=table.tamsin.pk, name="Prone")
+    sheet = url("sheet", table.tamsin)
+    party_tag = re.search(r'id="party-tag" value="(\w+)"', table.ann.get(sheet).text)[1]
+    change(table.ann, table.tamsin, "hp", -1)
+    assert party_tag not in hear(table.ann, sheet)
+
+
+def test_a_retired_character_leaves_the_order_on_its_own_sheet(fight):
+    fight.ann.post(url("standing", fight.tamsin), {"standing": "retired"})
+    lines = re.findall(r'id="fellow-([\w-]+)"', fight.ann.get(url("sheet", fight.tamsin)).text)
+    assert set(lines) == {str(fight.zed.pk), str(fight.npc.pk), fight.guards}
+
+
+def test_the_rolls_hear_of_a_session_that_divides_them(make_campaign):
+    table = make_campaign("ail")
+    order(table, "roll", dice="d6")
+    before = hear(table.ann, table.url("rolls"))
+    order(table, "start_session")
+    assert hear(table.ann, table.url("rolls")) != before
+
+
+def test_a_page_that_is_gone_says_so_in_a_header(table):
+    assert "Musterbook-Not-Found" in table.ann.get(table.url("screen"), headers=LIVE)
+
+
 def test_a_player_gets_no_stream_of_the_screen(table):
     assert table.ann.get(f"{table.url('screen')}?stream").status_code == 404
 
@@ -130,6 +157,14 @@ def test_only_the_character_that_changed_is_evaluated(table, name, monkeypatch):
     monkeypatch.setattr(character_models, "evaluate", lambda file: evaluated.append(file.name) or evaluate(file))
     table.gm.get(table.url(name))
     assert evaluated == ["Zee"]
+
+
+def test_a_snapshot_is_charged_for_its_long_texts(table):
+    story = "Once upon a time. " * 5_000
+    edit(table.zed, table.zed.document.with_answers({"story": story}))
+    stamps = read_stamps(Character.objects.filter(seat__campaign=table.campaign).order_by("name"))
+    [(tamsin, _), (zed, _)] = load_snapshots(table.campaign, stamps)
+    assert zed.size - tamsin.size > len(story)
 
 
 def find_marked(html):
