@@ -87,3 +87,10 @@ def test_the_roster_stays_sorted_when_a_line_changes(gm, ann):
     ann.get_by_role("textbox").press("Enter")
     expect(gm.locator("#party-table tbody th")).to_have_text("Tam")
     expect(gm.locator("#party-table thead th").nth(1)).to_have_attribute("aria-sort", "descending")
+
+
+def test_a_sheet_that_its_owner_deletes_says_so_to_the_gm(gm, ann):
+    gm.goto(ann.url)
+    csrf = ann.locator("[name=csrfmiddlewaretoken]").first.input_value()
+    ann.request.post(f"{ann.url}delete/", form={"csrfmiddlewaretoken": csrf})
+    expect(gm.locator("#live-notice")).to_contain_text("was deleted, or is no longer open to you")

@@ -133,7 +133,7 @@ def test_end_scene_refills_the_partys_exploits_and_not_its_ammunition(make_campa
 
 def test_the_screen_and_the_log_are_live_and_cheap_to_check(table, django_assert_max_num_queries):
     screen, log = watch(table.gm, table.url("screen")), watch(table.bo, table.url("rolls"))
-    with django_assert_max_num_queries(6 + 4):
+    with django_assert_max_num_queries(6 + 5):
         assert screen().status_code == log().status_code == 204
     change(table.ann, table.tamsin, "hp", -5)
     with django_assert_max_num_queries(11):
