@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from characters.common.locks import delete_in_turns, lock_rows
+from characters.common.locks import delete_in_batches, lock_rows
 from characters.models import Campaign, CampaignRoll, Member, User
 from characters.services.erasure import release_table_rolls
 from characters.services.seats import disband_campaign, empty_campaign, remove_member
@@ -34,7 +34,7 @@ def delete_account(user: User) -> None:
         if departure.member.is_owner and departure.heir is None:
             empty_campaign(departure.member)
     release_table_rolls(user.characters.filter(seat=None))
-    delete_in_turns(user.characters.filter(seat=None))
+    delete_in_batches(user.characters.filter(seat=None))
     _delete_rest(user)
 
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
-TURN_BYTES = 500_000
-TURN_WRITES = 25
+TRANSACTION_BYTES = 500_000
+TRANSACTION_WRITES = 25
 """One transaction of a large job ends at so many bytes or writes, which take some hundredths of a second."""
 LONGEST_BUSY_SLEEP = 0.11
 
@@ -33,26 +33,27 @@ class Write(NamedTuple):
     """Roughly how many bytes it stores."""
 
 
-def write_in_turns(writes: Iterable[Write]) -> None:
+def write_in_batches(writes: Iterable[Write]) -> None:
     """Carry out many writes in short transactions. A generator that makes them runs between the transactions.
 
     SQLite keeps no queue: a waiting writer tries again after ever longer sleeps, and would miss a short gap. So each
     transaction is followed by a gap as long as itself, up to the longest of those sleeps.
     """
     gap_ends = 0.0
-    for turn in split_by_size(writes, lambda write: max(write.size, TURN_BYTES // TURN_WRITES), TURN_BYTES):
+    least = TRANSACTION_BYTES // TRANSACTION_WRITES
+    for batch in split_by_size(writes, lambda write: max(write.size, least), TRANSACTION_BYTES):
         time.sleep(max(0, gap_ends - time.monotonic()))
         with transaction.atomic():
             began = time.monotonic()
-            for write in turn:
+            for write in batch:
                 write.run()
         ended = time.monotonic()
         gap_ends = ended + min(ended - began, LONGEST_BUSY_SLEEP)
     time.sleep(max(0, gap_ends - time.monotonic()))
 
 
-def delete_in_turns(rows: QuerySet[Any]) -> None:
-    write_in_turns(Write(rows.filter(pk=pk).only("pk").delete) for pk in rows.values_list("pk", flat=True))
+def delete_in_batches(rows: QuerySet[Any]) -> None:
+    write_in_batches(Write(rows.filter(pk=pk).only("pk").delete) for pk in rows.values_list("pk", flat=True))
 
 
 def split_by_size(items: Iterable[Item], measure: Callable[[Item], int], size: int) -> Iterator[list[Item]]:

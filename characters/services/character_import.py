@@ -26,7 +26,7 @@ from characters.services.export_formats import (
 )
 from characters.services.history_import import build_earlier_texts, build_versions
 from characters.services.saving import prepare_import
-from characters.services.staging import Staging, insert_in_turns, stage_import
+from characters.services.staging import Staging, insert_in_batches, stage_import
 from rulesets.core import limits
 from rulesets.core.character import FORMAT, SECTIONS, CharacterData
 from rulesets.core.evaluation import evaluate
@@ -58,7 +58,7 @@ def import_file(user: User, data: bytes) -> Character:
     parsed = parse_character(data)
     character = Character()
     with stage_import(user) as staging:
-        insert_in_turns(build_rows(parsed, character, staging))
+        insert_in_batches(build_rows(parsed, character, staging))
         with transaction.atomic():
             staging.hand_over()
     character.owner = user

@@ -15,7 +15,7 @@ from django.db.models import QuerySet
 from characters.common.errors import Stale, naming_refusal
 from characters.models import Campaign, Character, Fight, Member, PlayEvent, StatBlock
 from characters.services.access import Access
-from characters.services.play_store import Turn, play_transaction, refusing_play_errors
+from characters.services.play_store import LockedCharacter, describe_outcome, play_transaction, refusing_play_errors
 from characters.services.seats import active_characters
 from characters.services.snapshots import CharacterStamp, load_snapshots, read_stamps
 from rulesets.core.play.kit import BaseKit
@@ -140,8 +140,8 @@ def change_fight(campaign: Campaign) -> Iterator[Fight]:
         fight.save()
 
 
-class BlockTurn:
-    """One copy of a stat block, to which one outcome can be saved, as it can to a character's `Turn`."""
+class LockedBlock:
+    """One copy of a stat block, to which one outcome can be saved, as it can to a `LockedCharacter`."""
 
     def __init__(self, gm: Member, block: StatBlock, number: int) -> None:
         self.gm = gm
@@ -151,23 +151,16 @@ class BlockTurn:
 
     def save(self, outcome: Outcome, *, in_the_open: bool = False, **columns: Any) -> PlayEvent:
         block = self.block
-        changes = outcome.effect != NOTHING
-        if changes:
+        if outcome.effect != NOTHING:
             block.states[str(self.number)] = self.kit.state.after(outcome.effect).as_json()
             block.save(update_fields=["states"])
-        fields = {
-            "effect": outcome.effect.as_json() if changes else None,
-            "roll": outcome.result.as_json() if outcome.result else None,
-            **columns,
-            "secret": not (in_the_open and outcome.result),
-        }
+        fields = describe_outcome(outcome) | columns | {"secret": not (in_the_open and outcome.result)}
         return PlayEvent.objects.create(
             campaign=self.gm.campaign,
             block=block,
             block_number=self.number,
             by=self.gm.user,
             name=block.stats.name_copy(self.number) if self.number else block.stats.name,
-            text=outcome.text,
             **fields,
         )
 
@@ -182,17 +175,17 @@ def apply_to(
     batch = secrets.token_hex(8)
     events = []
     with play_transaction():
-        for name, turn in _lock_turns(gm, set(keys)):
+        for name, locked in _lock_combatants(gm, set(keys)):
             with naming_refusal(name), refusing_play_errors():
-                outcome = decide(turn.kit)
+                outcome = decide(locked.kit)
                 if outcome.text or outcome.result:
-                    award = any(n < 0 and turn.kit.pools[key].awarded for key, n in outcome.effect.spent.items())
-                    events.append(turn.save(outcome, batch=batch, from_screen=True, award=award, **columns))
+                    award = any(n < 0 and locked.kit.pools[key].awarded for key, n in outcome.effect.spent.items())
+                    events.append(locked.save(outcome, batch=batch, from_screen=True, award=award, **columns))
     return events
 
 
-def _lock_turns(gm: Member, keys: set[str]) -> list[tuple[str, Turn | BlockTurn]]:
-    turns: list[tuple[str, Turn | BlockTurn]] = []
+def _lock_combatants(gm: Member, keys: set[str]) -> list[tuple[str, LockedCharacter | LockedBlock]]:
+    locked: list[tuple[str, LockedCharacter | LockedBlock]] = []
     ids = list_character_ids(keys)
     if len(ids) < len(keys):
         with change_fight(gm.campaign):
@@ -200,12 +193,12 @@ def _lock_turns(gm: Member, keys: set[str]) -> list[tuple[str, Turn | BlockTurn]
                 key = make_block_key(block.pk)
                 numbers = {key: 0} | {f"{key}-{number}": number for number in range(1, block.stats.count + 1)}
                 chosen = (number for each, number in numbers.items() if each in keys)
-                turns += ((block.stats.name_copy(number), BlockTurn(gm, block, number)) for number in chosen)
+                locked += ((block.stats.name_copy(number), LockedBlock(gm, block, number)) for number in chosen)
     # Always in one order, so that two GMs changing the whole party cannot deadlock.
     stamps = read_stamps(active_characters(gm.campaign).filter(pk__in=ids).order_by("pk"))
     for snapshot, _ in load_snapshots(gm.campaign, stamps):
         character = snapshot.copy_character()
-        turns.append((str(character), Turn(Access(character, gm.user, gm.role))))
-    if len(turns) < len(keys):
+        locked.append((str(character), LockedCharacter(Access(character, gm.user, gm.role))))
+    if len(locked) < len(keys):
         raise Stale(GONE)
-    return turns
+    return locked

@@ -14,7 +14,14 @@ from characters.common.errors import Refused, Stale, naming_refusal
 from characters.models import Character, Member, PlayEvent
 from characters.services import play
 from characters.services.access import Access
-from characters.services.combatants import BlockTurn, apply_to, change_fight, get_fight, make_block_key, party_on_screen
+from characters.services.combatants import (
+    LockedBlock,
+    apply_to,
+    change_fight,
+    get_fight,
+    make_block_key,
+    party_on_screen,
+)
 from characters.services.dice import RANDOM
 from characters.services.play_state import filter_undoable
 from characters.services.play_store import lock_for_trade, play_transaction, refusing_play_errors
@@ -120,10 +127,10 @@ def give_loot(
     events = []
     with play_transaction():
         purses = trade.split_money(money, len(shares))
-        for turn, purse, share in zip(lock_for_trade(accesses), purses, shares, strict=True):
-            with naming_refusal(turn.access.character), refusing_play_errors():
-                if (outcome := trade.gain_loot(turn.kit, purse, label or "Loot", share)).text:
-                    events.append(turn.save(outcome, batch=batch, from_screen=True))
+        for locked, purse, share in zip(lock_for_trade(accesses), purses, shares, strict=True):
+            with naming_refusal(locked.access.character), refusing_play_errors():
+                if (outcome := trade.gain_loot(locked.kit, purse, label or "Loot", share)).text:
+                    events.append(locked.save(outcome, batch=batch, from_screen=True))
     return events
 
 
@@ -171,7 +178,7 @@ def _filter_screen_changes(gm: Member) -> QuerySet[PlayEvent]:
 def _undo_for_block(gm: Member, event: PlayEvent) -> PlayEvent:
     assert event.block is not None
     reverse = strike_out(event, event.block.play_events.filter(block_number=event.block_number), event.name)
-    return BlockTurn(gm, event.block, event.block_number).save(reverse, effect=None)
+    return LockedBlock(gm, event.block, event.block_number).save(reverse, effect=None)
 
 
 def _get_result(gm: Member, event_id: int) -> Result:

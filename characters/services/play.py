@@ -18,7 +18,7 @@ from characters.services.combatants import change_fight
 from characters.services.dice import RANDOM
 from characters.services.earlier_texts import PLAY_NOTES, keep_replaced_text
 from characters.services.play_state import character_events
-from characters.services.play_store import take_turn
+from characters.services.play_store import lock_for_play
 from characters.services.turn_order import improve_initiative
 from rulesets.core.play import outcomes
 from rulesets.core.play.kit import INITIATIVE, Kit
@@ -96,20 +96,20 @@ def take_chance(access: Access, event_id: int, key: str, faces: str = "") -> Pla
 
 
 def _save_chance(access: Access, event_id: int, key: str, faces: str) -> PlayEvent:
-    with take_turn(access) as turn:
+    with lock_for_play(access) as locked:
         latest = character_events(access).filter(roll__isnull=False, undone=False).first()
         if latest is None or latest.result is None or latest.pk != event_id:
             raise Stale("That is no longer the latest roll.")
         if latest.imported:
             raise Refused("That roll was imported, so this server cannot add to it.")
-        outcome = outcomes.take_chance(turn.kit, RANDOM, latest.result, key, faces)
-        return turn.save(outcome, secret=latest.secret, in_the_open=not latest.secret)
+        outcome = outcomes.take_chance(locked.kit, RANDOM, latest.result, key, faces)
+        return locked.save(outcome, secret=latest.secret, in_the_open=not latest.secret)
 
 
 def save_notes(access: Access, notes: str, seen: str) -> None:
     """Save the play notes. `seen` is the fingerprint of the notes that the writer started from."""
-    with transaction.atomic(), take_turn(access) as turn:
-        record = turn.record
+    with transaction.atomic(), lock_for_play(access) as locked:
+        record = locked.record
         notes = validate_fields(PlayNotes, notes=notes.replace("\r\n", "\n")).notes
         if notes != record.notes:
             require_unchanged(seen, fingerprint(record.notes), "These notes were changed elsewhere.")
@@ -123,9 +123,9 @@ def apply(
     access: Access, decide: Callable[[Kit], Outcome], *, trades: bool = False, **columns: Any
 ) -> PlayEvent | None:
     """Lock the character, and save what `decide` makes of its kit. Return None if that changes nothing."""
-    with take_turn(access, trades=trades) as turn:
-        outcome = decide(turn.kit)
-        return turn.save(outcome, **columns) if outcome.text or outcome.result else None
+    with lock_for_play(access, trades=trades) as locked:
+        outcome = decide(locked.kit)
+        return locked.save(outcome, **columns) if outcome.text or outcome.result else None
 
 
 def may_enter_faces(access: Access) -> bool:

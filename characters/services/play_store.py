@@ -16,7 +16,7 @@ from rulesets.core.play.outcomes import NOTHING, Outcome
 from rulesets.core.play.state import PlayError
 
 
-class Turn:
+class LockedCharacter:
     """One character, locked and up to date, to which one outcome can be saved.
 
     It leaves its record in `character.play`, so that the answer can be drawn without reading it again.
@@ -41,17 +41,9 @@ class Turn:
             outcome = outcome._replace(text="", result=outcome.result.without_sources())
             is_hidden = False
         effect = outcome.effect
-        changes = effect != NOTHING
-        fields = {
-            "effect": effect.as_json() if changes else None,
-            "roll": outcome.result.as_json() if outcome.result else None,
-            "payment": outcome.payment.as_json() if outcome.payment else None,
-            "trade": bool(effect.money or effect.items),
-            **columns,
-            "secret": bool(columns.get("secret") or is_hidden),
-        }
+        fields = describe_outcome(outcome) | columns | {"secret": bool(columns.get("secret") or is_hidden)}
         # A player's page must not so much as refresh when the GM rolls in secret.
-        unseen = fields["secret"] and not changes
+        unseen = fields["secret"] and effect == NOTHING
         record = self.record
         record.state = self.kit.state.after(effect).as_json()
         record.version += not unseen
@@ -66,9 +58,20 @@ class Turn:
             campaign_id=seat.campaign_id if seat else None,
             by=self.access.user,
             name=str(character),
-            text=outcome.text,
             **fields,
         )
+
+
+def describe_outcome(outcome: Outcome) -> dict[str, Any]:
+    """Return the fields of the `PlayEvent` that logs an outcome, whoever it happens to."""
+    effect = outcome.effect
+    return {
+        "text": outcome.text,
+        "effect": effect.as_json() if effect != NOTHING else None,
+        "roll": outcome.result.as_json() if outcome.result else None,
+        "payment": outcome.payment.as_json() if outcome.payment else None,
+        "trade": bool(effect.money or effect.items),
+    }
 
 
 @contextmanager
@@ -87,15 +90,15 @@ def play_transaction() -> Iterator[None]:
 
 
 @contextmanager
-def take_turn(access: Access, *, trades: bool = False) -> Iterator[Turn]:
+def lock_for_play(access: Access, *, trades: bool = False) -> Iterator[LockedCharacter]:
     """Lock the character of an owner or GM. Say that the action `trades` if it may change money or gear."""
     if not access.is_owner_or_gm:
         raise Refused("Only its owner and the GM play a character.")
     with play_transaction():
-        yield lock_for_trade([access])[0] if trades else Turn(access)
+        yield lock_for_trade([access])[0] if trades else LockedCharacter(access)
 
 
-def lock_for_trade(accesses: Sequence[Access]) -> list[Turn]:
+def lock_for_trade(accesses: Sequence[Access]) -> list[LockedCharacter]:
     """Lock characters against the wizard too, and read again any that changed while we waited.
 
     Characters are locked before their records, and both in the order of their ids, so that no two writers deadlock.
@@ -103,7 +106,7 @@ def lock_for_trade(accesses: Sequence[Access]) -> list[Turn]:
     rows = Character.objects.filter(pk__in=[access.character.pk for access in accesses])
     lock_rows(rows)
     stored = {pk: state for pk, *state in rows.values_list("pk", "revision", "belongings", "seat__campaign")}
-    turns = {}
+    locked = {}
     for access in sorted(accesses, key=lambda each: each.character.pk):
         character = access.character
         state = stored.get(character.pk)
@@ -112,5 +115,5 @@ def lock_for_trade(accesses: Sequence[Access]) -> list[Turn]:
         if state[:2] != [character.revision, character.belongings]:
             character.refresh_from_db(fields=["file", "revision", "belongings"])
             character.forget_evaluation()
-        turns[character.pk] = Turn(access)
-    return [turns[access.character.pk] for access in accesses]
+        locked[character.pk] = LockedCharacter(access)
+    return [locked[access.character.pk] for access in accesses]

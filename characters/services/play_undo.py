@@ -9,7 +9,7 @@ from characters.common.errors import Refused, Stale
 from characters.models import PlayEvent
 from characters.services.access import WITH_SEATS, Access
 from characters.services.play_state import character_events, filter_undoable, find_roll_use, may_undo
-from characters.services.play_store import Turn, lock_for_trade, play_transaction
+from characters.services.play_store import LockedCharacter, lock_for_trade, play_transaction
 from rulesets.core.play.outcomes import Outcome
 from rulesets.core.play.state import Effect
 from rulesets.core.play.trade import check_reversal
@@ -40,18 +40,18 @@ def undo_together(access: Access, events: Sequence[PlayEvent]) -> list[PlayEvent
         for event in events
     ]
     with play_transaction():
-        return [_reverse(turn, event) for turn, event in zip(lock_for_trade(accesses), events, strict=True)]
+        return [_reverse(locked, event) for locked, event in zip(lock_for_trade(accesses), events, strict=True)]
 
 
-def _reverse(turn: Turn, event: PlayEvent) -> PlayEvent:
-    character = turn.access.character
-    seat = turn.access.seat
+def _reverse(locked: LockedCharacter, event: PlayEvent) -> PlayEvent:
+    character = locked.access.character
+    seat = locked.access.seat
     if event.character_id != character.pk or event.campaign_id != (seat.campaign_id if seat else None):
         raise Stale(f"{event.name} has left the campaign, so that cannot be undone.")
     # What a fellow's character has done is not this user's to read.
-    reverse = strike_out(event, character.play_events.all(), str(character), may_read=turn.access.is_owner_or_gm)
-    check_reversal(turn.kit, reverse.effect)
-    return turn.save(reverse, secret=event.secret, effect=None)
+    reverse = strike_out(event, character.play_events.all(), str(character), may_read=locked.access.is_owner_or_gm)
+    check_reversal(locked.kit, reverse.effect)
+    return locked.save(reverse, secret=event.secret, effect=None)
 
 
 def strike_out(event: PlayEvent, log: QuerySet[PlayEvent], name: str, *, may_read: bool = True) -> Outcome:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 
 from characters.common.errors import Refused
-from characters.common.locks import Write, lock_rows, write_in_turns
+from characters.common.locks import Write, lock_rows, write_in_batches
 from characters.models import Campaign, Character, Member, Seat, User
 from characters.models.seats import MOST_SEATS
 from characters.services.arrival import remember_seat, seat_tentatively
@@ -178,7 +178,7 @@ def empty_campaign(owner: Member) -> None:
         lock_rows(characters.filter(pk=pk))
         leave_campaign(characters.filter(pk=pk), owner.user)
 
-    write_in_turns(Write(partial(leave, pk)) for pk in characters.values_list("pk", flat=True))
+    write_in_batches(Write(partial(leave, pk)) for pk in characters.values_list("pk", flat=True))
 
 
 def disband_campaign(owner: Member) -> None:

@@ -15,7 +15,7 @@ from django.contrib.auth.hashers import make_password
 from django.db.models import Model
 from django.utils import timezone
 
-from characters.common.locks import TURN_BYTES, Write, delete_in_turns, split_by_size, write_in_turns
+from characters.common.locks import TRANSACTION_BYTES, Write, delete_in_batches, split_by_size, write_in_batches
 from characters.models import Campaign, User
 from characters.models.accounts import HOLDER_PREFIX
 
@@ -48,13 +48,13 @@ def stage_import(importer: User) -> Iterator[Staging]:
         _delete_holder(holder)
 
 
-def insert_in_turns(rows: Iterable[Model]) -> None:
+def insert_in_batches(rows: Iterable[Model]) -> None:
     """Insert rows of any models in short transactions, with a query for each model. A row follows those that it names.
 
     A generator that makes the rows runs between the transactions.
     """
-    batches = split_by_size(rows, _measure_row, TURN_BYTES)
-    write_in_turns(Write(partial(_insert_rows, batch), TURN_BYTES) for batch in batches)
+    batches = split_by_size(rows, _measure_row, TRANSACTION_BYTES)
+    write_in_batches(Write(partial(_insert_rows, batch), TRANSACTION_BYTES) for batch in batches)
 
 
 def _measure_row(row: Model) -> int:
@@ -78,6 +78,6 @@ def delete_abandoned_imports() -> None:
 
 
 def _delete_holder(holder: User) -> None:
-    delete_in_turns(Campaign.objects.filter(members__user=holder))
-    delete_in_turns(holder.characters.all())
+    delete_in_batches(Campaign.objects.filter(members__user=holder))
+    delete_in_batches(holder.characters.all())
     holder.delete()

@@ -12,7 +12,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from characters.common.errors import describe_first_error
-from characters.common.locks import TURN_BYTES, Write, split_by_size, write_in_turns
+from characters.common.locks import TRANSACTION_BYTES, Write, split_by_size, write_in_batches
 from characters.models import (
     Campaign,
     CampaignRoll,
@@ -36,7 +36,7 @@ from characters.services.combatants import make_block_key
 from characters.services.export_formats import validate_json
 from characters.services.history_import import judge_earlier_file
 from characters.services.seats import NO_ROOM
-from characters.services.staging import ROW_BYTES, Staging, insert_in_turns
+from characters.services.staging import ROW_BYTES, Staging, insert_in_batches
 from characters.transfer.archive_formats import (
     MANIFEST,
     SETTINGS,
@@ -112,7 +112,7 @@ def stage_upload(file: IO[bytes], size: int, staging: Staging, *, unlimited: boo
         return _ArchiveImport(ArchiveReader(file, unlimited=unlimited), staging, unlimited=unlimited).run()
     parsed = parse_character(file.read(limits.EXPORT_BYTES + 1))
     character = Character()
-    insert_in_turns(build_rows(parsed, character, staging))
+    insert_in_batches(build_rows(parsed, character, staging))
     return Imported(characters=1, left_out=parsed.record.history_left_out, only=character)
 
 
@@ -140,7 +140,7 @@ class _ArchiveImport:
         manifest = self.manifest
         self._check_files()
         campaigns = [_CampaignImport(self, saved) for saved in manifest.campaigns]
-        insert_in_turns(self._build_own_characters())
+        insert_in_batches(self._build_own_characters())
         for campaign in campaigns:
             campaign.store_party()
         for campaign in campaigns:
@@ -219,25 +219,25 @@ class _CampaignImport:
     def store_party(self) -> None:
         """Store the campaign and its content first, because the characters are judged against them."""
         campaign = self.campaign
-        insert_in_turns([campaign, Member(campaign=campaign, user=self.whole.staging.holder, role=Member.Role.OWNER)])
+        insert_in_batches([campaign, Member(campaign=campaign, user=self.whole.staging.holder, role=Member.Role.OWNER)])
         if self.saved.content:
             with _naming_file(self.saved.name):
                 reading = read_pack(campaign.game, None, self.whole.archive.read(self.saved.content))
                 if not reading.ok:
                     raise UnreadableError(f"In its content: {reading.faults[0]}")
             if reading.entries:
-                write_in_turns([Write(lambda: campaign.store_entries(reading.entries))])
+                write_in_batches([Write(lambda: campaign.store_entries(reading.entries))])
         more = (self.whole.read(ExportedSeats, path, "the seats").seats for path in self.saved.seat_files)
-        insert_in_turns(self._build_seats(chain(self.saved.seats, chain.from_iterable(more))))
+        insert_in_batches(self._build_seats(chain(self.saved.seats, chain.from_iterable(more))))
 
     def store_past(self) -> None:
-        write_in_turns(self._plan_encounters())
-        insert_in_turns(chain(self._build_sessions(), [self._build_fight(self.saved.fight)]))
-        insert_in_turns(self._build_memories(ExportedLogs(kept_notes=self.saved.kept_notes)))
+        write_in_batches(self._plan_encounters())
+        insert_in_batches(chain(self._build_sessions(), [self._build_fight(self.saved.fight)]))
+        insert_in_batches(self._build_memories(ExportedLogs(kept_notes=self.saved.kept_notes)))
         for path in self.saved.logs:
             logs = self.whole.read(ExportedLogs, path, "the log")
             with _naming_file(path):
-                insert_in_turns(self._build_memories(logs))
+                insert_in_batches(self._build_memories(logs))
             self._store_events(logs.events)
 
     def _build_theme(self, name: str) -> dict[str, Any]:
@@ -373,7 +373,7 @@ class _CampaignImport:
             )
             for saved in events
         ]
-        insert_in_turns(rows)
+        insert_in_batches(rows)
         answering = []
         for saved, row in zip(events, rows, strict=True):
             if saved.answers in self.roll_ids:
@@ -381,8 +381,10 @@ class _CampaignImport:
                 answering.append(row)
             if saved.roll:
                 self.roll_ids[saved.number] = row.pk
-        batches = split_by_size(answering, lambda _: ROW_BYTES, TURN_BYTES)
-        write_in_turns(Write(partial(PlayEvent.objects.bulk_update, each, ["answers"]), TURN_BYTES) for each in batches)
+        batches = split_by_size(answering, lambda _: ROW_BYTES, TRANSACTION_BYTES)
+        write_in_batches(
+            Write(partial(PlayEvent.objects.bulk_update, each, ["answers"]), TRANSACTION_BYTES) for each in batches
+        )
 
 
 def _build_campaign(saved: ExportedCampaign) -> Campaign:
