@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rulesets.core.differences import NOTHING, Difference
+from rulesets.core.differences import NO_VALUE, Difference
 from rulesets.core.entries import Entry
 from rulesets.core.library import Library
 from rulesets.core.words import counted, signed
@@ -54,7 +54,7 @@ def entry_differences(before: EntryDisplay, after: EntryDisplay) -> list[Differe
         for side in (before, after)
     )
     return [
-        Difference("rule", name, old.get(name) or NOTHING, new.get(name) or NOTHING)
+        Difference("rule", name, old.get(name) or NO_VALUE, new.get(name) or NO_VALUE)
         for name in new | old
         if old.get(name) != new.get(name)
     ]

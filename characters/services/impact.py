@@ -13,6 +13,7 @@ from rulesets.core.career import carry_picks
 from rulesets.core.character import CharacterData
 from rulesets.core.differences import number_differences
 from rulesets.core.evaluation import Evaluation, evaluate
+from rulesets.core.problems import subtract_problems
 
 
 class Impact:
@@ -20,12 +21,10 @@ class Impact:
 
     def __init__(self, character: Character, after: Evaluation) -> None:
         before = character.evaluation
-        errors_before = [problem.message for problem in before.errors]
-        errors_after = [problem.message for problem in after.errors]
         self.character = character
         self.numbers = number_differences(before, after)
-        self.new_errors = [each for each in errors_after if each not in errors_before]
-        self.fixed_errors = [each for each in errors_before if each not in errors_after]
+        self.new_errors = [each.message for each in subtract_problems(after.errors, before.errors)]
+        self.fixed_errors = [each.message for each in subtract_problems(before.errors, after.errors)]
         asks = (problem for problem in after.problems if problem.severity == "ask")
         self.open_asks = list(dict.fromkeys(problem.subject for problem in asks))
         self.was_legal = before.legal

@@ -10,7 +10,7 @@ from characters.services.history import evaluate_version
 from characters.services.saving import rewind_character
 from rulesets.core import career
 from rulesets.core.character import CharacterData
-from rulesets.core.differences import NOTHING, Difference, differences
+from rulesets.core.differences import NO_VALUE, Difference, differences
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.game import Game
 from rulesets.core.planning.projection import project
@@ -53,7 +53,7 @@ class Restoration:
         now = self.character.evaluation
         found = differences(now, self.evaluation)
         if now.character.plan != self.evaluation.character.plan:
-            today = "as it is today" if now.character.plan else NOTHING
+            today = "as it is today" if now.character.plan else NO_VALUE
             found.append(Difference("words", "Plan", today, "as it was then"))
         return found
 

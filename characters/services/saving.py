@@ -30,14 +30,12 @@ from rulesets.core.file import size_of
 from rulesets.core.play.trade import check_creation_edit
 from rulesets.core.questions import ADVANCE_STEP, DiceQuestion
 
-Source = CreationRoll.Source
-
 
 @dataclass
 class NewDice:
     """How the die faces that an edit adds came about."""
 
-    source: Source = Source.SERVER
+    source: CreationRoll.Source = CreationRoll.Source.SERVER
     typed: set[str] = field(default_factory=set)
     """The keys of dice that were typed in, whatever `source` says."""
     rerolled: set[str] = field(default_factory=set)
@@ -60,7 +58,7 @@ def create_character(
     document: CharacterData,
     *,
     event: str,
-    dice: Source | None = Source.SERVER,
+    dice: CreationRoll.Source | None = CreationRoll.Source.SERVER,
     finish: bool = False,
 ) -> None:
     """Save a new character, and its seat if it has one. With `dice=None` the caller logs its dice."""
@@ -84,7 +82,7 @@ def prepare_import(character: Character, document: CharacterData) -> list[Creati
     character.file = document.as_json()  # Its seat reads this, to say which rules apply.
     judged = _judge(character, document)
     vars(character).update(file=judged.file, name=document.name, game_id=document.game, evaluation=judged.evaluation)
-    return _find_new_rolls(character, judged, NewDice(Source.IMPORTED))
+    return _find_new_rolls(character, judged, NewDice(CreationRoll.Source.IMPORTED))
 
 
 def save_player_edit(
@@ -151,7 +149,13 @@ def changing_portrait(character: Character, label: str) -> Iterator[None]:
 def rewind_character(character: Character, document: CharacterData, *, by: User, event: str) -> None:
     """Take a player's choices back to an earlier state, within the campaign's policy."""
     judged = _judge(character, document)
-    _store(character, judged, by=by, event=event, rolls=_check_policy(character, judged, NewDice(Source.IMPORTED)))
+    _store(
+        character,
+        judged,
+        by=by,
+        event=event,
+        rolls=_check_policy(character, judged, NewDice(CreationRoll.Source.IMPORTED)),
+    )
 
 
 def finish_character(character: Character, *, by: User, event: str = "Finished") -> None:
@@ -242,7 +246,7 @@ def _check_policy(character: Character, judged: _Judged, dice: NewDice) -> list[
     rolls = _find_new_rolls(character, judged, dice)
     for roll in rolls:
         if roll.again and isinstance(question := judged.evaluation.questions.get(roll.key), DiceQuestion):
-            check_reroll(character, question, by_server=roll.source == Source.SERVER)
+            check_reroll(character, question, by_server=roll.source == CreationRoll.Source.SERVER)
     seat = character.current_seat
     if seat and not seat.npc:
         check_dice(seat, rolls)
@@ -265,7 +269,7 @@ def _find_new_rolls(character: Character, judged: _Judged, dice: NewDice) -> lis
                 key=key[: limits.LINE],
                 label=question.label if question else name[: limits.LINE],
                 faces=new_faces,
-                source=Source.TYPED if key in dice.typed else dice.source,
+                source=CreationRoll.Source.TYPED if key in dice.typed else dice.source,
                 again=again,
                 at=timezone.now(),
             )

@@ -21,12 +21,12 @@ from rulesets.core.questions import (
 from rulesets.core.search import name_sort_key
 from rulesets.core.words import figure, join_words, quoted
 
-NOTHING = "none"
+NO_VALUE = "none"
 EXCERPT = 80
 
 
 class Difference(NamedTuple):
-    """One thing that differs, with both sides in words. A side that has nothing is `NOTHING`."""
+    """One thing that differs, with both sides in words. A side that has nothing is `NO_VALUE`."""
 
     kind: Literal["choice", "words", "rule", "number"]
     """"words" is writing that no rule reads, and "number" follows from the others."""
@@ -36,11 +36,11 @@ class Difference(NamedTuple):
 
     @property
     def is_added(self) -> bool:
-        return self.before == NOTHING
+        return self.before == NO_VALUE
 
     @property
     def is_removed(self) -> bool:
-        return self.after == NOTHING
+        return self.after == NO_VALUE
 
 
 def differences(before: Evaluation, after: Evaluation) -> list[Difference]:
@@ -65,7 +65,7 @@ def number_differences(before: Evaluation, after: Evaluation) -> list[Difference
         Difference(
             "number",
             _value_name(after if key in new else before, key),
-            *(figure(totals[key]) if key in totals else NOTHING for totals in (old, new)),
+            *(figure(totals[key]) if key in totals else NO_VALUE for totals in (old, new)),
         )
         for key in dict.fromkeys((*new, *old))
         if old.get(key) != new.get(key)
@@ -85,14 +85,14 @@ def format_answer(question: Question | None) -> str:
     if isinstance(question, Pick) and (chosen := [option.name for option in question.options if option.chosen]):
         return chosen[0]
     if question is None or (not question.answer and not isinstance(question, Number)):
-        return "no" if isinstance(question, Switch) else NOTHING
+        return "no" if isinstance(question, Switch) else NO_VALUE
     answer = question.answer
     names = {option.id: option.name for option in question.options} if isinstance(question, Choice) else {}
     match question:
         case Switch():
             return "yes"
         case Number():
-            return NOTHING if answer is None else figure(answer)
+            return NO_VALUE if answer is None else figure(answer)
         case DiceQuestion():
             return " ".join(map(str, answer))
         case Lines():
@@ -133,12 +133,15 @@ def _question_differences(
     elif isinstance(question, Picks) and not question.repeats:
         had, has = ([o.name for o in q.options if o.chosen] if isinstance(q, Picks) else [] for q in (old, new))
         sides = (sorted(set(side) - set(other), key=name_sort_key) for side, other in ((had, has), (has, had)))
-        yield Difference("choice", label, *(join_words(names, most=40) or NOTHING for names in sides))
+        yield Difference("choice", label, *(join_words(names, most=40) or NO_VALUE for names in sides))
     elif isinstance(question, Text | Lines):
         kind: Literal["choice", "words"] = "words" if is_prose(question) else "choice"
         texts = format_answer(old), format_answer(new)
         if max(map(len, texts)) > EXCERPT:
-            texts = (NOTHING if texts[0] == NOTHING else "as it was", "rewritten" if texts[1] != NOTHING else NOTHING)
+            texts = (
+                NO_VALUE if texts[0] == NO_VALUE else "as it was",
+                "rewritten" if texts[1] != NO_VALUE else NO_VALUE,
+            )
         yield Difference(kind, label, *texts)
     else:
         yield Difference("choice", label, format_answer(old), format_answer(new))
@@ -160,7 +163,7 @@ def _rule_differences(before: Evaluation, after: Evaluation) -> Iterator[Differe
         for each in side:
             if (each.key, each.amount, each.label) not in others:
                 effect = evaluation.library.describe_bonus(each.key, each.amount)
-                yield Difference("rule", each.label, *((NOTHING, effect) if side is new else (effect, NOTHING)))
+                yield Difference("rule", each.label, *((NO_VALUE, effect) if side is new else (effect, NO_VALUE)))
 
 
 def _unused_differences(before: Evaluation, after: Evaluation) -> Iterator[Difference]:
@@ -171,10 +174,10 @@ def _unused_differences(before: Evaluation, after: Evaluation) -> Iterator[Diffe
         is_listed = key in old and key in new and key in before.used and key in after.used
         if entry.source == "custom" and old.get(key) != new.get(key) and not is_listed:
             states = ("as it was", "rewritten") if key in old and key in new else ("kept", "deleted")
-            yield Difference("words", f"Custom entry {entry.name}", *(states if key in old else (NOTHING, "added")))
+            yield Difference("words", f"Custom entry {entry.name}", *(states if key in old else (NO_VALUE, "added")))
     asked = {key.partition(".")[0] for side in sides for key in side.questions}
     for name in before.character.choices | after.character.choices:
         if name not in asked:
             answers = (side.character.choices.get(name) for side in sides)
             label = f"{name.replace('_', ' ').capitalize()} (not in use)"
-            yield Difference("words", label, *(quoted(answer) if answer else NOTHING for answer in answers))
+            yield Difference("words", label, *(quoted(answer) if answer else NO_VALUE for answer in answers))

@@ -225,12 +225,12 @@ def _add_rulings_step(build: Build) -> None:
         names = join_words(unknown, "or", show=quoted)
         message = f"{game.name} has no ruling {names}. It has {join_words(game.ruling)}."
         build.error("rulings", message, code="invalid-ruling", blame=tuple(unknown))
-    for fault in build.library.faults[: limits.LINES]:
-        build.error("content", fault, code="faulty-entry")
+    for entry, fault in build.library.faults[: limits.LINES]:
+        build.error("content", f"{entry.name}: {fault}", code="faulty-entry", blame=(entry.key,))
     for each in character.adjustments:
         if not build.library.is_among(each.key, game.adjustable):
             message = f"{each.label}: {quoted(each.key)} is not a value that can be adjusted."
-            build.error("adjustments", message, code="unknown")
+            build.error("adjustments", message, code="unknown", blame=(each.key,))
         elif each.source == "custom":
             build.ask_gm("adjustments", describe_adjustment(build.library, each))
     ask_about_items(build)

@@ -39,12 +39,12 @@ class Library:
             kind: {**entries, **campaign_rules.entries.get(kind, {})} for kind, entries in game.shipped.items()
         }
         self._menus: dict[tuple[str, ...], Menu[str]] = {}
-        self.faults: list[str] = []
+        self.faults: list[tuple[Entry, str]] = []
         seen: set[tuple[str, str]] = set()
         admitted = []
         for entry in map(game.refresh_copy, carried):
             if fault := self._find_clash(entry, seen):
-                self.faults.append(f"{entry.name}: {fault}")
+                self.faults.append((entry, fault))
             else:
                 self._entries[entry.kind][entry.id] = entry
                 admitted.append(entry)
@@ -52,7 +52,7 @@ class Library:
         # Entries may refer to one another, so they are judged once all are in.
         judged = [(entry, list(self.find_faults(entry))) for entry in admitted]
         for entry, flaws in judged:
-            self.faults += [f"{entry.name}: {message}" for _, message in flaws]
+            self.faults += [(entry, message) for _, message in flaws]
             if flaws:
                 del self._entries[entry.kind][entry.id]
         # Those made while judging may offer an entry that has just been thrown out.

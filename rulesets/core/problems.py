@@ -1,5 +1,7 @@
 """What the rules report about a character."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -54,3 +56,8 @@ class Problem:
     def as_json(self) -> dict[str, str]:
         top = self.key.partition(".")[0]
         return {"at": self.key if top in SECTIONS else top, "severity": self.severity, "message": self.message}
+
+
+def subtract_problems(problems: Iterable[Problem], known: Iterable[Problem]) -> list[Problem]:
+    """Return the problems that are not known. A known one accounts for one of its like, and no more."""
+    return list((Counter(problems) - Counter(known)).elements())
