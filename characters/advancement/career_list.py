@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from characters.models import CharacterVersion
-from characters.models.characters import read_files
+from characters.models.characters import read_version_files
 from characters.services.access import Access
 from characters.services.advancement import GRANTED
 from characters.services.history import visible_versions
@@ -72,7 +72,7 @@ def _find_grants(access: Access, first: int) -> dict[int, CharacterVersion]:
     grants: dict[int, CharacterVersion] = {}
     versions = visible_versions(access)
     granted = {each.pk: each for each in versions.filter(event__startswith=GRANTED).defer("file", "changes")}
-    for pk, file in read_files(versions) if granted else ():
+    for pk, file in read_version_files(versions) if granted else ():
         if pk not in granted:
             continue
         then = file.get("advances", [])

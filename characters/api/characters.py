@@ -162,7 +162,7 @@ def undo_advance(request: HttpRequest, pk: UUID, revision: Revision) -> Any:
 def download_export(request: HttpRequest, pk: UUID) -> HttpResponse:
     """The export is the character's file with its portrait, dice log, play state and history."""
     access = get_access(request, pk, "owner_or_gm")
-    return download_response(export_character(access), "application/json", str(access.character), "json")
+    return download_response(export_character(access).content, "application/json", str(access.character), "json")
 
 
 class PaperIn(BaseModel):

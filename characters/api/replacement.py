@@ -39,7 +39,7 @@ def merge_replacement(access: Access, sent: CharacterData) -> CharacterData:
     content += [entry for key, entry in carried.items() if entry.source == "book" and key not in sent_keys]
     adjustments = [restore_adjustment_source(adjustment) for adjustment in sent.adjustments]
     document = sent.with_content(content).with_adjustments(adjustments).with_rules(saved.campaign_rules)
-    require_fixable(document, known_faults={problem.message for problem in access.character.evaluation.errors})
+    require_fixable(document, known_faults=access.character.evaluation.errors)
     asked = evaluate(document).questions
     for name, faces in saved.dice.items():
         # Otherwise dice that may be rolled only once could be swapped while an earlier answer hides them.

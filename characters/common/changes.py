@@ -16,7 +16,7 @@ MOST_HALVINGS = 8
 
 Piece = str | list[int]
 """A string, or the start and end of a passage of another text."""
-Change = dict[str, Any]
+DocumentChange = dict[str, Any]
 """`at` is a path of keys and indexes. Alone, it removes that key, and with `value` it sets what is there.
 
 With `cut` too, `value` takes the place of that range of a text or list. With `order`, it lists an object's keys anew.
@@ -27,7 +27,7 @@ class ChangeError(ValueError):
     """A change does not fit the document."""
 
 
-def find_changes(source: Any, target: Any, at: tuple[str | int, ...] = ()) -> Iterator[Change]:
+def find_changes(source: Any, target: Any, at: tuple[str | int, ...] = ()) -> Iterator[DocumentChange]:
     """Yield the changes that make `target` of `source`, down to the order of keys."""
     if source == target and json.dumps(source) == json.dumps(target):
         return
@@ -49,7 +49,7 @@ def find_changes(source: Any, target: Any, at: tuple[str | int, ...] = ()) -> It
         yield {"at": list(at), "value": target}
 
 
-def apply_changes(source: dict[str, Any], changes: Iterable[Change]) -> dict[str, Any]:
+def apply_changes(source: dict[str, Any], changes: Iterable[DocumentChange]) -> dict[str, Any]:
     """Return the changed document. The source stays as it is, and shares with the result whatever did not change."""
     holder = [source]
     copies: dict[int, Any] = {}
@@ -100,7 +100,7 @@ def _count_same(first: str, second: str) -> int:
     return bisect(lengths, False, key=lambda length: first[:length] != second[:length])
 
 
-def _find_list_changes(source: list[Any], target: list[Any], at: tuple[str | int, ...]) -> Iterator[Change]:
+def _find_list_changes(source: list[Any], target: list[Any], at: tuple[str | int, ...]) -> Iterator[DocumentChange]:
     """Compare two lists as texts, in which each different item is one letter."""
     letters: dict[str, str] = {}
 
@@ -134,7 +134,7 @@ def _find_cuts(source: str, target: str, passage: int) -> list[tuple[slice, slic
     return cuts[::-1]
 
 
-def _apply_change(parent: Any, key: str | int, change: Change) -> None:
+def _apply_change(parent: Any, key: str | int, change: DocumentChange) -> None:
     if isinstance(parent, dict) != isinstance(key, str):
         raise KeyError(key)
     if change.keys() == {"at", "value"}:

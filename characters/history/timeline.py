@@ -8,7 +8,7 @@ from django.core.cache.backends.locmem import LocMemCache
 
 from characters.common.hashing import fingerprint
 from characters.models import CharacterVersion
-from characters.models.characters import read_files
+from characters.models.characters import read_version_files
 from characters.services.access import Access
 from characters.services.history import FOR_PLAYER, PLAN, evaluate_version, visible_versions
 from rulesets.core.differences import Difference, differences
@@ -49,7 +49,7 @@ def build_timeline(access: Access, versions: Sequence[CharacterVersion], *, whol
         return []
     before = visible_versions(access).filter(id__lt=versions[-1].pk).first()
     newer = access.character.versions.filter(id__gte=(before or versions[-1]).pk)
-    files = {pk: file for pk, file in read_files(newer) if pk <= versions[0].pk}
+    files = {pk: file for pk, file in read_version_files(newer) if pk <= versions[0].pk}
     marks = {pk: fingerprint(file) for pk, file in files.items()}
     # Two are enough, since each version is only ever compared with its neighbour.
     evaluated = lru_cache(maxsize=2)(lambda version: evaluate_version(version, files[version.pk]))

@@ -251,10 +251,10 @@ class CharacterVersion(AuthoredRow):
         if self.file is not None:
             return dict(self.file)
         newer = CharacterVersion.objects.filter(character=self.character_id, id__gte=self.pk)
-        return next(file for pk, file in read_files(newer) if pk == self.pk)
+        return next(file for pk, file in read_version_files(newer) if pk == self.pk)
 
 
-def read_files(versions: models.QuerySet[CharacterVersion]) -> Iterator[tuple[int, dict[str, Any]]]:
+def read_version_files(versions: models.QuerySet[CharacterVersion]) -> Iterator[tuple[int, dict[str, Any]]]:
     """Yield the id and the file of a character's versions, newest first. None may be missing up to its newest."""
     file: dict[str, Any] = {}
     for pk, whole, changes in versions.order_by("-id").values_list("id", "file", "changes").iterator(200):

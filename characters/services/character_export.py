@@ -1,10 +1,9 @@
 """Exporting characters, each as a file that holds all of it that its reader may see."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import Count, Expression, F, OuterRef, Q, QuerySet, Subquery, Sum
@@ -27,8 +26,8 @@ from characters.models import (
 from characters.services.access import Access
 from characters.services.earlier_texts import GIVER, GM_NOTES, build_text_filter
 from characters.services.export_formats import (
+    LONG_LISTS,
     MOST_EARLIER_PICTURES,
-    MOST_HISTORY,
     MOST_PAYMENTS,
     MOST_ROLLS,
     Crop,
@@ -58,19 +57,31 @@ BATCH_CHARACTERS = 100
 EVENT_BYTES = 500
 SPARE = 1_000
 """So many bytes and items are kept free for the keys around an export's lists."""
+OVERFLOW_BYTES = 1_000_000
+"""What has no room in an export goes on in files of about this size."""
 
 
-def export_character(access: Access) -> bytes:
+class Export(NamedTuple):
+    """A character's export, and the oldest entries of its lists if it has no room for them."""
+
+    character: Character
+    content: bytes
+    left_out: int
+    overflow: Iterator[bytes]
+    """The entries that are left out, as the files that an archive keeps them in. The newest file comes first."""
+
+
+def export_character(access: Access) -> Export:
     """Return the export for the owner or a GM. It has nothing of the GM's own, as it may be sent on to the player."""
-    for _, content in _export_batch([access.character.pk], access.user, access.role, with_campaign=False):
-        return content
+    for export in _export_batch([access.character.pk], access.user, access.role, with_campaign=False):
+        return export
     raise Http404
 
 
 def export_characters(
     characters: QuerySet[Character], user: User, role: str | None, *, with_campaign: bool = False
-) -> Iterator[tuple[Character, bytes]]:
-    """Yield each character with its export, oldest first. `role` is the user's in the campaign of all of them.
+) -> Iterator[Export]:
+    """Yield each character's export, oldest first. `role` is the user's in the campaign of all of them.
 
     Those that travel `with_campaign` leave their part of its log to it, and have the GM's earlier notes.
     """
@@ -107,11 +118,10 @@ class _ExportWriter:
         self.access = access
         self.character = access.character
         self.payments: list[PlayEvent] = []
-        self.rolls: list[CreationRoll] = []
         self.portraits: list[Portrait] = []
         self.visible_since = timezone.now()
         self._lists: dict[str, list[bytes]] = {}
-        self._left_out: Counter[str] = Counter()
+        self._left_out: dict[str, list[bytes]] = {}
         self._head = b""
         self._bytes = SPARE
         self._items = SPARE
@@ -131,8 +141,9 @@ class _ExportWriter:
         text = entry.encode()
         size = self._bytes + len(text) + 2
         items = self._items + count_items(text)
-        if self._left_out[key] or len(kept) == MOST_HISTORY or size > limits.EXPORT_BYTES or items > limits.JSON_ITEMS:
-            self._left_out[key] += 1
+        is_full = key in self._left_out or len(kept) == LONG_LISTS[key]
+        if is_full or size > limits.EXPORT_BYTES or items > limits.JSON_ITEMS:
+            self._left_out.setdefault(key, []).append(text)
             return
         kept.append(text)
         self._bytes = size
@@ -173,9 +184,16 @@ class _ExportWriter:
                 seen.add(portrait.tag[:PICTURE_PART])
                 self.add("earlier_pictures", ExportedPicture(picture=bytes(portrait.jpeg), crop=Crop(**portrait.crop)))
 
-    def finish(self) -> bytes:
-        lists = (b'\n    "%b": [%b]' % (key.encode(), b",\n".join(kept[::-1])) for key, kept in self._lists.items())
-        return b'%b"history_left_out": %b}\n}\n' % (self._head, b",".join((b"%d" % self._left_out.total(), *lists)))
+    def finish(self) -> Export:
+        left_out = sum(map(len, self._left_out.values()))
+        lists = (_encode_list(key, kept) for key, kept in self._lists.items())
+        content = b'%b"history_left_out": %b}\n}\n' % (self._head, b",".join((b"%d" % left_out, *lists)))
+        return Export(self.character, content, left_out, self._list_overflow())
+
+    def _list_overflow(self) -> Iterator[bytes]:
+        for key, texts in self._left_out.items():
+            for part in split_by_size(texts, lambda text: max(len(text), OVERFLOW_BYTES // MOST_ROLLS), OVERFLOW_BYTES):
+                yield b'{"%b": {%b}}\n' % (RECORD.encode(), _encode_list(key, part))
 
     def _build_record(self) -> ExportRecord:
         character = self.character
@@ -192,7 +210,6 @@ class _ExportWriter:
             waived=seat.waived if seat else character.imported_waivers,
             portrait=bytes(portrait.jpeg) if portrait else None,
             crop=Crop(**portrait.crop) if portrait else Crop(),
-            dice_log=[ExportedRoll.model_validate(roll, from_attributes=True) for roll in self.rolls[-MOST_ROLLS:]],
             played=hasattr(character, "play"),
             play=self._build_play(),
         )
@@ -210,13 +227,9 @@ class _ExportWriter:
         return ExportedPlay(state=state, notes=play.notes, ledger=ledger)
 
 
-def _export_batch(
-    pks: list[UUID], user: User, role: str | None, *, with_campaign: bool
-) -> Iterator[tuple[Character, bytes]]:
+def _export_batch(pks: list[UUID], user: User, role: str | None, *, with_campaign: bool) -> Iterator[Export]:
     """Yield the exports of several characters, with one query for each table."""
     writers = _read_characters(pks, user, role)
-    for roll in CreationRoll.objects.filter(character__in=writers):
-        writers[roll.character_id].rolls.append(roll)
     for portrait in Portrait.objects.filter(character__in=writers).order_by("-used_at", "-pk"):
         writers[portrait.character_id].portraits.append(portrait)
     starts = find_history_starts([writer.access for writer in writers.values()])
@@ -226,15 +239,17 @@ def _export_batch(
             writers[character].visible_since = began_at
     for writer in writers.values():
         writer.write_head()
+    for roll in CreationRoll.objects.filter(character__in=writers).reverse().iterator():
+        writers[roll.character_id].add("dice_log", ExportedRoll.model_validate(roll, from_attributes=True))
     for version in versions.select_related("by").iterator(20):
         if version.pk >= starts[version.character_id]:
             writers[version.character_id].add_version(version)
     _add_texts(writers, with_campaign=with_campaign)
-    _add_logs(writers, with_campaign=with_campaign)
+    _add_logs(writers, starts, with_campaign=with_campaign)
     for writer in writers.values():
         writer.add_earlier_pictures()
         writer.character.forget_evaluation()
-        yield writer.character, writer.finish()
+        yield writer.finish()
 
 
 def _read_characters(pks: list[UUID], user: User, role: str | None) -> dict[UUID, _ExportWriter]:
@@ -264,13 +279,15 @@ def _add_texts(writers: Mapping[UUID, _ExportWriter], *, with_campaign: bool) ->
         writers[text.character_id].add_text(text)
 
 
-def _add_logs(writers: Mapping[UUID, _ExportWriter], *, with_campaign: bool) -> None:
-    """Add what the character's own sheet shows of its play, without the GM's secret rolls for a player's character."""
-    if with_campaign:
-        shown = Q(campaign=None, secret=False, character__in=[pk for pk in writers if writers[pk].access.is_owner])
-    else:
+def _add_logs(writers: Mapping[UUID, _ExportWriter], starts: Mapping[UUID, int], *, with_campaign: bool) -> None:
+    """Add what the character's own sheet shows of its play, without the GM's secret rolls for a player's character.
+
+    A reader whose history `starts` at the very beginning also gets its play from before it joined.
+    """
+    shown = Q(campaign=None, secret=False, character__in=[pk for pk, start in starts.items() if not start])
+    if not with_campaign:
         here = Q(campaign=F("character__seat__campaign")) & (Q(secret=False) | Q(character__seat__npc=True))
-        shown = Q(character__in=writers) & (here | Q(campaign=None, character__seat=None, secret=False))
+        shown |= Q(character__in=writers) & (here | Q(campaign=None, character__seat=None, secret=False))
     for event in PlayEvent.objects.filter(shown).select_related("by").order_by("-id").iterator():
         if event.character_id:
             writers[event.character_id].add("log", ExportedEvent.model_construct(**describe_event(event)))
@@ -290,6 +307,10 @@ def _sum_up_before(joined: datetime, ledger: list[ExportedPayment]) -> list[Expo
 
 def _encode(value: Any) -> bytes:
     return json.dumps(value, ensure_ascii=False).encode()
+
+
+def _encode_list(key: str, newest_first: list[bytes]) -> bytes:
+    return b'\n    "%b": [%b]' % (key.encode(), b",\n".join(newest_first[::-1]))
 
 
 def _encode_members(mapping: dict[str, Any], ending: bytes) -> bytes:

@@ -5,7 +5,7 @@ Anybody may have written the file, so all that it tells of the past is marked as
 
 import io
 import json
-from collections.abc import Container, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,7 @@ from django.utils import timezone
 from characters.models import Character, CharacterVersion, CreationRoll, PlayEvent, PlayRecord, Portrait, User
 from characters.services import portraits
 from characters.services.export_formats import (
+    LONG_LISTS,
     ExportedEvent,
     ExportedPlay,
     ExportedProgress,
@@ -32,6 +33,7 @@ from rulesets.core.character import FORMAT, SECTIONS, CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import RECORD, UnreadableError, from_json, load
 from rulesets.core.play.state import Payment
+from rulesets.core.problems import Problem, subtract_problems
 
 UNFIXABLE = ("content", "adjustments", "advances")
 """A fault in these has no question in the wizard, so a draft that had one could never be finished."""
@@ -65,24 +67,40 @@ def import_file(user: User, data: bytes) -> Character:
     return character
 
 
-def parse_character(data: bytes, *, with_campaign: bool = False) -> ParsedCharacter:
-    """Read a character file. If it comes `with_campaign`, what that campaign gave still counts as the campaign's."""
+def parse_character(data: bytes, overflow: Iterable[bytes] = (), *, with_campaign: bool = False) -> ParsedCharacter:
+    """Read a character file, and the files of an archive that hold its `overflow`.
+
+    If it comes `with_campaign`, what that campaign gave still counts as the campaign's.
+    """
     raw, files = load_export(data)
     document = from_json(raw, with_campaign=with_campaign)
     has_record = raw.get(RECORD) is not None
     if not has_record:
         # An export is never refused for a fault that its character already had: it may be the only copy.
         require_fixable(document)
+    record, history = _parse_record(raw, files)
+    for part in overflow:
+        older, older_history = _parse_record(*load_export(part))
+        history[:0] = older_history
+        for key in LONG_LISTS:
+            getattr(record, key)[:0] = entries = getattr(older, key)
+            record.history_left_out = max(record.history_left_out - len(entries), 0)
+    if any(entry.revision > HIGHEST_REVISION for entry in record.history):
+        for number, entry in enumerate(record.history, 1):
+            entry.revision = number
+    return ParsedCharacter(document, record, history, has_record, has_log=raw["format"] != FORMAT)
+
+
+def _parse_record(raw: Any, files: list[bytes]) -> tuple[ExportRecord, list[bytes]]:
+    """Return the record of what `load_export` gave, and the file or the changes of each entry in its history."""
+    if not isinstance(raw, dict):
+        raise UnreadableError("It must be a JSON object, in { }.")
     changes = _take_changes(raw.get(RECORD))
     record = validate_json(ExportRecord, raw.get(RECORD) or {}, RECORD, RECORD_NESTING)
     kinds = [(entry.file is not None, entry.changes is not None) for entry in record.history]
     if sorted(kinds) != [(False, True)] * len(changes) + [(True, False)] * len(files):
         raise UnreadableError(f"Each entry of {RECORD}.history, and nothing else, must have a file or its changes.")
-    history = [(files if has_file else changes).pop() for has_file, _ in reversed(kinds)][::-1]
-    if any(entry.revision > HIGHEST_REVISION for entry in record.history):
-        for number, entry in enumerate(record.history, 1):
-            entry.revision = number
-    return ParsedCharacter(document, record, history, has_record, has_log=raw["format"] != FORMAT)
+    return record, [(files if has_file else changes).pop() for has_file, _ in reversed(kinds)][::-1]
 
 
 def load_export(data: bytes) -> tuple[Any, list[bytes]]:
@@ -98,10 +116,10 @@ def load_export(data: bytes) -> tuple[Any, list[bytes]]:
     return load(data, on_object=pack), files
 
 
-def require_fixable(document: CharacterData, known_faults: Container[str] = ()) -> None:
-    """Refuse a file with a fault that the wizard cannot mend, unless its message is among `known_faults`."""
-    for problem in evaluate(document).errors:
-        if problem.key in UNFIXABLE and not problem.ask and problem.message not in known_faults:
+def require_fixable(document: CharacterData, known_faults: Iterable[Problem] = ()) -> None:
+    """Refuse a file with a fault that the wizard cannot mend, unless it is among `known_faults`."""
+    for problem in subtract_problems(evaluate(document).errors, known_faults):
+        if problem.key in UNFIXABLE and not problem.ask:
             raise UnreadableError(problem.message)
 
 

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self, TypeVar
 
+from django.utils import timezone
 from pydantic import (
     AfterValidator,
     AwareDatetime,
@@ -18,7 +19,7 @@ from characters.models import CreationRoll
 from rulesets.core import limits
 from rulesets.core.belongings import Belongings
 from rulesets.core.character import CharacterData
-from rulesets.core.entries import Line, Name
+from rulesets.core.entries import Line
 from rulesets.core.file import UnreadableError, check_document, size_of
 from rulesets.core.play.dice import Result
 from rulesets.core.play.state import Payment, PlayNotes, PlayState
@@ -29,6 +30,14 @@ MOST_HISTORY = 20_000
 """So many entries of the history fit an export, and as many earlier texts and lines of the log."""
 MOST_ROLLS = 5_000
 MOST_EARLIER_PICTURES = 11
+LONG_LISTS = {
+    "dice_log": MOST_ROLLS,
+    "history": MOST_HISTORY,
+    "earlier_texts": MOST_HISTORY,
+    "log": MOST_HISTORY,
+    "earlier_pictures": MOST_EARLIER_PICTURES,
+}
+"""The lists of a record that may outgrow an export, and how many entries of each it holds."""
 MOST_ZOOM = 500
 ROLL_BYTES = 50_000
 LARGEST_TERM = 10**12
@@ -38,9 +47,10 @@ LATEST = datetime(9000, 1, 1, tzinfo=UTC)
 
 
 def _check_date(at: datetime) -> datetime:
+    """Return the date, or now if it is later. A GM sees what is dated since a character joined, and no import is."""
     if not EARLIEST <= at < LATEST:
         raise ValueError(f"a date is before {EARLIEST.year} or after {LATEST.year - 1}")
-    return at
+    return min(at, timezone.now())
 
 
 def _check_result(result: Result) -> Result:
@@ -95,7 +105,7 @@ class ExportModel(BaseModel):
 
 class ExportedRoll(ExportModel):
     revision: Count | None = None
-    key: Name
+    key: Verbatim
     label: Line
     faces: Annotated[list[StrictInt], Field(max_length=limits.DICE, fail_fast=True)]
     source: Line
@@ -182,7 +192,7 @@ class ExportRecord(ExportModel):
     log: Annotated[list[ExportedEvent], Field(max_length=MOST_HISTORY)] = []
     history: Annotated[list[ExportedVersion], Field(max_length=MOST_HISTORY)] = []
     earlier_texts: Annotated[list[ExportedText], Field(max_length=MOST_HISTORY)] = []
-    history_left_out: Count = Field(0, description="Older entries, texts, pictures and lines that had no room.")
+    history_left_out: Count = Field(0, description="Older entries of its lists that had no room.")
 
 
 class CharacterFile(CharacterData):

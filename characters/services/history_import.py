@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from characters.common.changes import Change, ChangeError, apply_changes, find_changes
+from characters.common.changes import ChangeError, DocumentChange, apply_changes, find_changes
 from characters.models import Character, CharacterVersion, EarlierText, User
 from characters.services.earlier_texts import GIVER, GM_NOTES
 from characters.services.export_formats import ExportedText, ExportedVersion
@@ -84,7 +84,11 @@ def _fold_history(contents: Sequence[bytes], game_id: str) -> list[bytes]:
         try:
             stored = _parse_content(content)
             if isinstance(stored, dict):
-                file = judge_earlier_file(stored, game_id)
+                # It is kept as it came, since the changes of older entries fit nothing else.
+                judge_earlier_file(stored, game_id)
+                file = stored
+                _check_keys(file)
+                _check_size(file)
                 stored = file if newer is None else list(find_changes(newer, file))
             elif newer is None:
                 raise UnreadableError("the newest entry must have its whole file.")
@@ -107,15 +111,14 @@ def _parse_content(content: bytes) -> Any:
     return json.loads(content)
 
 
-def _judge_changes(newer: dict[str, Any], changes: list[Change]) -> dict[str, Any]:
+def _judge_changes(newer: dict[str, Any], changes: list[DocumentChange]) -> dict[str, Any]:
     """Return the changed file. Only its new parts are judged, as the rest was judged with the newer file."""
     file = apply_changes(newer, changes)
     for change in changes:
         check_document(change)
     if not isinstance(file, dict) or (file.get("format"), file.get("game")) != (newer["format"], newer["game"]):
         raise UnreadableError("it is no character of this game.")
-    if extra := file.keys() & {RECORD, "$schema"}:
-        raise UnreadableError(f"{extra.pop()} is no part of a character.")
+    _check_keys(file)
     for name, most in MOST_ITEMS.items():
         if isinstance(section := file.get(name), list | dict) and len(section) > most:
             raise UnreadableError(f"{name} may hold at most {most:,} items.")
@@ -135,6 +138,11 @@ def _find_new_parts(section: Any, newer: Any) -> Any:
         items = () if section is newer else section.items()
         return {key: item for key, item in items if key not in newer or newer[key] is not item}
     return section
+
+
+def _check_keys(file: dict[str, Any]) -> None:
+    if extra := file.keys() & {RECORD, "$schema"}:
+        raise UnreadableError(f"{extra.pop()} is no part of a character.")
 
 
 def _check_size(file: dict[str, Any]) -> None:

@@ -16,7 +16,7 @@ from characters.common.http import make_file_stem
 from characters.common.locks import split_by_size
 from characters.models import Campaign, Character, Encounter, GameSession, Member, PlayEvent, User
 from characters.models.seats import MOST_SEATS
-from characters.services.character_export import describe_event, export_characters
+from characters.services.character_export import Export, describe_event, export_characters
 from characters.services.combatants import get_fight, make_block_key
 from characters.services.export_formats import ExportedRoll, ExportModel
 from characters.services.game_sessions import build_digest
@@ -102,17 +102,27 @@ def _list_files(user: User, running: list[Member], others: QuerySet[Character]) 
     """Yield an archive's files. All of its characters come first, since any campaign's logs may name any of them."""
     manifest = Manifest(format=EXPORT_FORMAT, user=str(user))
     paths: dict[UUID, str] = {}
-    for number, (character, content) in enumerate(export_characters(others, user, None), 1):
+    for number, export in enumerate(export_characters(others, user, None), 1):
+        character = export.character
         paths[character.pk] = path = f"characters/{number}-{make_file_stem(str(character))}.json"
         (manifest.binned if character.deleted_at else manifest.characters).append(path)
-        yield path, [content]
+        yield from _list_export_files(export, path, manifest)
     campaigns = [_CampaignExport(member, number, paths) for number, member in enumerate(running, 1)]
     for campaign in campaigns:
-        yield from campaign.list_characters()
+        yield from campaign.list_characters(manifest)
     for campaign in campaigns:
         yield from campaign.list_other_files()
         manifest.campaigns.append(campaign.saved)
     yield MANIFEST, [manifest.model_dump_json(indent=2).encode()]
+
+
+def _list_export_files(export: Export, path: str, manifest: Manifest) -> Files:
+    """Yield a character's export and then its overflow, which is entered in the manifest."""
+    yield path, [export.content]
+    for number, part in enumerate(export.overflow, 1):
+        part_path = f"{path.removesuffix('.json')}/{number}.json"
+        manifest.overflow.setdefault(path, []).append(part_path)
+        yield part_path, [part]
 
 
 class _CampaignExport:
@@ -137,14 +147,15 @@ class _CampaignExport:
             **{name: getattr(campaign, name) for name in SETTINGS},
         )
 
-    def list_characters(self) -> Files:
+    def list_characters(self, manifest: Manifest) -> Files:
         """Yield the party and the NPCs. What is in somebody else's bin is theirs alone."""
         characters = Character.objects.filter(Q(deleted_at=None) | Q(owner=self.gm.user), seat__campaign=self.campaign)
         exports = export_characters(characters, self.gm.user, self.gm.role, with_campaign=True)
-        for number, (character, content) in enumerate(exports, 1):
+        for number, export in enumerate(exports, 1):
+            character = export.character
             path = f"{self.folder}/characters/{number}-{make_file_stem(str(character))}.json"
             self.paths[character.pk] = self.seated[character.pk] = path
-            yield path, [content]
+            yield from _list_export_files(export, path, manifest)
 
     def list_other_files(self) -> Files:
         campaign = self.campaign

@@ -176,4 +176,7 @@ class Manifest(ExportModel):
     user: Line = ""
     characters: list[Name] = []
     binned: list[Name] = []
+    overflow: dict[Name, list[Name]] = Field(
+        {}, description="By a character's path, the files of the entries that its export had no room for, newest first."
+    )
     campaigns: list[ExportedCampaign] = []

@@ -77,6 +77,8 @@ class Imported:
     awaiting: int = 0
     """The characters that wait to be handed back to their players."""
     left_out: int = 0
+    has_overflow: bool = False
+    """The entries that are left out are in the archive."""
     campaigns: int = 0
     only: Character | Campaign | None = None
     """What the upload held outside the bin, if that was just one character or campaign."""
@@ -94,8 +96,11 @@ class Imported:
         sentences = [f"Imported {what}."]
         if self.awaiting:
             sentences.append("Once the players have joined, hand their characters back under Settings, People.")
-        if self.left_out:
-            sentences.append(f"The export had no room for {counted(self.left_out, 'older entry|older entries')}.")
+        left_out = counted(self.left_out, "older entry|older entries")
+        if self.left_out and self.has_overflow:
+            sentences.append(f"An upload has no room for {left_out}, so keep the archive. {ASK_THE_HOST}")
+        elif self.left_out:
+            sentences.append(f"The export had no room for {left_out}.")
         return " ".join(sentences)
 
 
@@ -162,7 +167,11 @@ class _ArchiveImport:
         self._check_counts(self.imported.characters)
         self.ids[path] = character.pk
         with _naming_file(path):
-            parsed = parse_character(self.archive.read(path), with_campaign=seat is not None)
+            # A character is in memory whole, so only the host may import one that has outgrown its export.
+            overflow = self.manifest.overflow.get(path, [])
+            self.imported.has_overflow |= bool(overflow)
+            parts = map(self.archive.read, overflow if self.unlimited else ())
+            parsed = parse_character(self.archive.read(path), parts, with_campaign=seat is not None)
             if seat and parsed.document.game != seat.campaign.game_id:
                 raise UnreadableError(f"it is not a character of {seat.campaign.game.name}.")
             self.imported.left_out += parsed.record.history_left_out

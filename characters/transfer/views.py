@@ -28,6 +28,7 @@ from characters.transfer.archive_formats import Manifest
 from characters.transfer.archive_import import stage_upload
 from characters.ui.decorators import form_page, on_refusal, read_only, refusal_page
 from rulesets.core.file import UnreadableError
+from rulesets.core.words import counted
 
 SCHEMAS: dict[str, type[BaseModel]] = {"character": CharacterFile, "archive": Manifest}
 
@@ -35,7 +36,11 @@ SCHEMAS: dict[str, type[BaseModel]] = {"character": CharacterFile, "archive": Ma
 @read_only
 def character_file(request: HttpRequest, pk: UUID) -> HttpResponse:
     access = get_access(request, pk, "owner_or_gm")
-    return download_response(export_character(access), "application/json", str(access.character), "json")
+    export = export_character(access)
+    if export.left_out:
+        left_out = counted(export.left_out, "older entry|older entries")
+        messages.warning(request, f"The file of {access.character} had no room for {left_out}. An archive has it all.")
+    return download_response(export.content, "application/json", str(access.character), "json")
 
 
 @read_only

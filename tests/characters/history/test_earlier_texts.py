@@ -178,4 +178,4 @@ def test_a_new_owner_cannot_read_what_the_gm_erased_in_the_history_or_an_export(
     assert table.ann.get(url("version", pirate, with_secret.pk)).status_code == 404
     [entry] = table.ann.get(url("history", pirate)).context["entries"]
     assert (entry.title, entry.differences) == (f"Given to {table.ann.member}", [])
-    assert b"The traitor" not in export_character(Access(fresh(pirate), table.ann.user))
+    assert b"The traitor" not in export_character(Access(fresh(pirate), table.ann.user)).content

@@ -260,7 +260,9 @@ def test_the_state_survives_a_trip_through_json(player, user):
     act(player, floater, "add_item", name="Medkit")
     player.post(url("play_notes", floater), {"notes": "Owes Goran", "seen": fingerprint("")})
     twin = moved(player, floater)
-    data, again = (json.loads(export_character(Access(each, each.owner)))["record"]["play"] for each in (floater, twin))
+    data, again = (
+        json.loads(export_character(Access(each, each.owner)).content)["record"]["play"] for each in (floater, twin)
+    )
     assert again == data
     assert read_form_values(twin)[:2] == ({"hp": "20", "gold_left": "20.3"}, "Owes Goran")
     with pytest.raises(ValidationError, match="does not add up"):

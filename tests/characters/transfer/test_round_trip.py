@@ -17,7 +17,8 @@ from tests.characters.test_roles import PAGES
 from tests.characters.transfer.played_campaign import GM, MOVES, PLAYERS, PlayedCampaign, play_rich_campaign, sign_up
 from tests.characters.transfer.support import download, upload
 
-NOT_PAGES = re.compile("pdf|portrait$|archive|^file$|manifest|invitation|stream|events")
+NOT_PAGES = re.compile("pdf|^play$|portrait$|archive|^file$|manifest|invitation|stream|events")
+"""Downloads, streams, and the old address of the sheet, which only leads to it."""
 OWN_PAST = ("history", "earlier_texts", "ledger", "career", "advance", "edit_portrait")
 """A player sees more on these than the GM, whose archive has only what a GM sees."""
 MARKS = {

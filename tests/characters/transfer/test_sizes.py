@@ -12,7 +12,10 @@ from django.urls import reverse
 
 from characters.common.errors import Refused
 from characters.models import Campaign
-from characters.services import advancement, content
+from characters.services import advancement, character_export, content, play
+from characters.services.access import Access
+from characters.services.earlier_texts import read_texts
+from characters.services.export_formats import LONG_LISTS
 from characters.transfer import archive_export, archive_import, archive_reader
 from config.commands import accounts
 from rulesets.core import limits
@@ -171,3 +174,46 @@ def test_the_host_imports_an_archive_that_is_too_large_to_upload(player, user, o
     monkeypatch.setattr(accounts, "start_with_database", lambda: None)
     assert "musterbook import" in text_of(upload(player, path.read_bytes()))
     assert (run_command(["import", "Morgan", str(path)]), other_user.characters.count()) == (0, 1)
+
+
+@pytest.fixture(params=["rows", "bytes"])
+def outgrown(request, user, monkeypatch):
+    """Return a character whose past is too long for one export, by its number of rows or by its size."""
+    character = make(user, "cradle", finish=True)
+    for number in range(10):
+        edit(character, character.document.with_answers({"story": f"Day {number}. " * 30}))
+        advancement.grant_advance(character, user, {"xp": 1})
+        play.roll(Access(character, user), dice="d20", label=f"Roll {number}")
+    monkeypatch.setattr(character_export, "OVERFLOW_BYTES", 500)
+    if request.param == "rows":
+        monkeypatch.setattr(character_export, "LONG_LISTS", dict.fromkeys(LONG_LISTS, 3))
+    else:
+        monkeypatch.setattr(character_export, "SPARE", limits.EXPORT_BYTES - 5_000)
+    return character
+
+
+def test_the_host_imports_all_of_a_character_that_has_outgrown_its_export(
+    player, outgrown, other_user, monkeypatch, tmp_path
+):
+    def read_past(character):
+        return (
+            [each.read_file() for each in character.versions.exclude(event="Imported").order_by("id")],
+            [text for _, text in read_texts(character.earlier_texts.order_by("-id"))],
+            [each.roll for each in character.play_events.order_by("id")],
+            list(character.creation_rolls.values_list("key", "faces", "at")),
+        )
+
+    (path := tmp_path / "all.zip").write_bytes(download(player, reverse("account_archive")))
+    monkeypatch.setattr(accounts, "start_with_database", lambda: None)
+    run_command(["import", "Morgan", str(path)])
+    assert read_past(other_user.characters.get()) == read_past(outgrown)
+
+
+def test_an_upload_says_that_the_archive_has_more_than_it_took(player, outgrown):
+    answer = upload(new_user_client("Nia"), download(player, reverse("account_archive")))
+    assert "older entries, so keep the archive" in text_of(answer)
+
+
+def test_whoever_downloads_a_file_that_leaves_entries_out_is_told(player, outgrown):
+    left_out = player.get(url("file", outgrown)).json()["record"]["history_left_out"]
+    assert f"had no room for {left_out} older entries" in text_of(player.get(url("sheet", outgrown)))

@@ -9,7 +9,10 @@ from characters.common.errors import Refused
 from characters.models import Campaign, CampaignRoll, Character
 from characters.services import play
 from characters.services.access import Access
+from characters.services.character_import import require_fixable
 from characters.services.seats import join_campaign
+from rulesets.core.evaluation import evaluate
+from rulesets.core.file import UnreadableError, from_json
 from tests.characters.campaign_support import new_user_client
 from tests.characters.support import edit, fresh, make, text_of, url
 from tests.characters.transfer.played_campaign import GM, GM_SECRET, PLAYERS, play_rich_campaign
@@ -153,3 +156,67 @@ def test_names_and_marks_last_through_a_second_move(player, user):
     upload(second, player.get(url("file", character)).content)
     record = json.loads(second.get(url("file", second.user.characters.get())).content)["record"]
     assert [each["by"] for each in (*record["log"], *record["history"])] == ["Robin", "Robin", str(second.user)]
+
+
+def test_nothing_that_is_imported_is_dated_after_its_import(make_campaign):
+    table = make_campaign("cradle")
+    later = {"at": "2999-01-01T00:00Z"}
+    ledger = [later | {"label": "Gift of the GM", "amount": "5"}]
+    texts = [TEXT | later | {"pieces": [[0, 2]]}, TEXT]
+    upload(table.ann, exported(earlier_texts=texts, play={"state": {"money": "5"}, "ledger": ledger}))
+    character = Character.objects.get()
+    join_campaign(character, table.campaign, table.ann.user)
+    record = table.gm.get(url("file", character)).json()["record"]
+    assert ("earlier_texts" in record, record["play"]["ledger"][0]["label"]) == (False, "Brought forward")
+
+
+def test_a_players_odd_dice_do_not_spoil_the_gms_archive(make_campaign):
+    table = make_campaign("cradle")
+    upload(table.ann, exported() | {"dice": case("cradle")["dice"] | {"luck": [1], "luck ": [2]}})
+    join_campaign(Character.objects.get(), table.campaign, table.ann.user)
+    upload(new_user_client("Nia"), download(table.gm, table.url("campaign_archive")))
+    assert Campaign.objects.count() == 2
+
+
+def test_a_history_fits_though_its_newest_file_has_starter_content_that_has_changed_since(player):
+    outdated = {"kind": "gear", "id": "coil-rifle", "name": "Coil Rifle", "cost": 1, "source": "starter"}
+    history = [
+        ENTRY | {"changes": [{"at": ["content", 0, "source"]}]},
+        ENTRY | {"file": case("cradle") | {"content": [outdated]}},
+    ]
+    assert "Imported Ilse Kade." in text_of(upload(player, exported(history=history)))
+
+
+def test_the_log_from_before_a_campaign_is_in_its_owners_download_alone(make_campaign):
+    table = make_campaign("cradle")
+    upload(table.ann, exported(log=[{"at": AT, "roll": ROLL}]))
+    character = Character.objects.get()
+    join_campaign(character, table.campaign, table.ann.user)
+    assert ("Natural" in read_all(table.ann), "Natural" in read_all(table.gm)) == (True, False)
+
+
+def test_a_gift_comes_without_its_givers_log(make_campaign):
+    table = make_campaign("cradle")
+    upload(table.gm, exported(log=[{"at": AT, "roll": ROLL}]))
+    character = Character.objects.get()
+    join_campaign(character, table.campaign, table.gm.user)
+    table.post_review(character, "give", member=table.campaign.members.get(user=table.ann.user).pk)
+    assert (fresh(character).owner, "Natural" in read_all(table.ann)) == (table.ann.user, False)
+
+
+@pytest.mark.parametrize(
+    ("key", "faulty"),
+    [
+        ("content", [{"kind": "nonsense", "id": name, "name": name} for name in "ba"]),
+        ("adjustments", [{"key": name, "amount": 1, "label": name} for name in "ba"]),
+    ],
+)
+def test_a_fault_that_a_character_has_does_not_excuse_another(key, faulty):
+    known = evaluate(from_json(case("cradle") | {key: faulty[1:]})).errors
+    with pytest.raises(UnreadableError, match=r"^b: "):
+        require_fixable(from_json(case("cradle") | {key: faulty}), known)
+
+
+def test_a_fault_that_a_character_has_is_known_whatever_its_message_says():
+    old, new = ({"adjustments": [{"key": "a", "amount": 1, "label": label}]} for label in ("Boon", "Blessing"))
+    assert require_fixable(from_json(case("cradle") | new), evaluate(from_json(case("cradle") | old)).errors) is None
