@@ -7,8 +7,11 @@ const FILES = ["style", "script", "font", "image"];
 let cutOffUntil = 0;
 
 addEventListener("install", (event) => {
-  // Where the browser can, a tap goes around this worker, and so does not wait for it to wake.
-  event.addRoutes?.({ condition: { requestMethod: "POST" }, source: "network" });
+  // Where the browser can, neither a tap nor the request for a sheet waits for this worker to wake.
+  event.addRoutes?.([
+    { condition: { requestMethod: "POST" }, source: "network" },
+    { condition: { requestMode: "navigate", urlPattern: "/characters/:id/" }, source: "race-network-and-fetch-handler" },
+  ]);
   skipWaiting();
 });
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
