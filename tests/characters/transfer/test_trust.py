@@ -220,3 +220,28 @@ def test_a_fault_that_a_character_has_does_not_excuse_another(key, faulty):
 def test_a_fault_that_a_character_has_is_known_whatever_its_message_says():
     old, new = ({"adjustments": [{"key": "a", "amount": 1, "label": label}]} for label in ("Boon", "Blessing"))
     assert require_fixable(from_json(case("cradle") | new), evaluate(from_json(case("cradle") | old)).errors) is None
+
+
+def test_restoring_imported_history_in_a_campaign_brings_nothing_as_its_gms(make_campaign):
+    table = make_campaign("cradle")
+    entry = {"kind": "gear", "id": "ray", "name": "Ray", "source": "campaign"}
+    boon = {"key": "hp", "amount": 9, "label": "Boon", "source": "campaign"}
+    past = case("cradle") | {"content": [entry], "adjustments": [boon], "advances": [{"xp": 99}]}
+    past["choices"] = past["choices"] | {"gear": {"ray": 1}}
+    upload(table.ann, exported(history=[ENTRY | {"file": past}]))
+    character = Character.objects.get()
+    join_campaign(character, table.campaign, table.ann.user)
+    table.ann.post(url("version", character, character.versions.earliest("id").pk), {"revision": character.revision})
+    now = fresh(character).document
+    assert ([each.source for each in now.content], now.adjustments, now.advances) == (["custom"], [], [])
+
+
+def test_a_share_link_names_nobody_from_an_imported_campaign(client, make_campaign):
+    table = make_campaign("cradle")
+    play.roll(Access(table.seat(table.ann), table.ann.user), dice="d20", label="Luck")
+    newcomer = new_user_client("Nia")
+    upload(newcomer, download(table.gm, table.url("campaign_archive")))
+    character = newcomer.user.characters.get()
+    newcomer.user.characters.update(share_token="a" * 22)
+    page = text_of(client.get(reverse("shared", args=["a" * 22])))
+    assert (character.name in page, str(table.ann.user) in page, "imported" in page) == (True, False, False)
