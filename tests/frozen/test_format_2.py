@@ -18,13 +18,14 @@ from characters.services.combatants import get_fight
 from characters.services.earlier_texts import GM_NOTES, read_texts
 from characters.services.play_state import build_kit, read_form_values
 from characters.services.seats import campaign_characters, join_campaign
+from config.commands import accounts
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import read_path
 from rulesets.core.game import games
 from rulesets.core.packs import read_pack
 from tests.characters.support import fresh, text_of, url
 from tests.characters.transfer.support import upload
-from tests.server import PATIENCE, serving
+from tests.server import PATIENCE, run_command, serving
 
 FROZEN = Path(__file__).parent / "2"
 
@@ -77,6 +78,10 @@ def assert_whole(client, character):
         assert client.get(url("sheet", character) + page, follow=True).status_code == 200, page
 
 
+def list_stories(character):
+    return list(dict.fromkeys(each.read_file()["choices"]["story"] for each in character.versions.order_by("id")))
+
+
 def list_texts(character, key):
     return [text for _, text in read_texts(character.earlier_texts.filter(key=key).order_by("-id"))][::-1]
 
@@ -113,10 +118,16 @@ def test_an_export_is_imported_whole(player, game):
 @pytest.mark.parametrize("game", NAMES)
 def test_an_export_has_every_earlier_story(player, game):
     character = import_export(player, game)
-    stories = [version.read_file()["choices"]["story"] for version in character.versions.order_by("id")]
-    assert list(dict.fromkeys(stories)) == STORIES
+    assert list_stories(character) == STORIES
     # The second story only added to the first.
     assert list_texts(character, "story") == STORIES[1:-1]
+
+
+def test_the_host_imports_an_archives_overflow(user, monkeypatch):
+    monkeypatch.setattr(accounts, "start_with_database", lambda: None)
+    run_command(["import", "Robin", str(FROZEN / "overflow.zip")])
+    ilse = user.characters.get(name="Ilse Kade")
+    assert (list_stories(ilse), list_texts(ilse, "story")) == (STORIES, STORIES[1:-1])
 
 
 def test_an_adjustment_keeps_its_time(player):
