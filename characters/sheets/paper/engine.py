@@ -72,7 +72,8 @@ def _load_fonts() -> Fonts:
     CSS(string=build_font_rules(), font_config=configuration, url_fetcher=StaticFileFetcher())
     # Python does not finalise it on the way out, which would leave the folder behind.
     atexit.register(configuration.__del__)
-    return Fonts(configuration, list(configuration._folder.iterdir()))  # It has no public name for the folder.
+    # The folder has no public name. The public way, a new configuration for each PDF, unpacks every font each time.
+    return Fonts(configuration, list(configuration._folder.iterdir()))
 
 
 @lru_cache(maxsize=32)
