@@ -27,7 +27,7 @@ def lay_out(sheet: Sheet, pirate: Pirate) -> None:
     sheet.tags = [origin, "Psion" if "psi" in build.values else "", age]
 
     def modifier(key: str) -> str:
-        return f"[{signed(build[f'{key}_modifier'])}]" if f"{key}_modifier" in build.values else ""
+        return signed(build[f"{key}_modifier"]) if f"{key}_modifier" in build.values else ""
 
     sheet.section(
         "Attributes", "scores", (sheet.number(key, key.upper(), note=modifier(key)) for key in pirate.attributes)

@@ -62,7 +62,7 @@ def _write_block(printed: Printed, paper: Paper, notation: Notation) -> str:
 
 
 def _format_line(line: Line, fact: bool = False) -> str:
-    asides = ", ".join(filter(None, (line.note.strip("[]"), source_label(line.source))))
+    asides = ", ".join(filter(None, (line.note, source_label(line.source))))
     name = f"{line.name}:" if fact else f"{line.name}†" if line.ruling else line.name
     head = " ".join(filter(None, (name, line.shown, asides and f"({asides})")))
     return f"{head}: {line.text}" if line.text else head

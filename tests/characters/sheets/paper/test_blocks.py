@@ -11,6 +11,10 @@ def test_a_plain_block_has_the_numbers():
     assert "\nPools: Hit points 25; Psi Atom FP 36; Psi Energy FP 66\n" in block
 
 
+def test_a_scores_modifier_follows_it_in_parentheses():
+    assert "Strength 10 (+3); Agility 14 (+4)" in plain_text(Printed(small("cradle")))
+
+
 def test_a_markdown_block_has_a_heading_labels_and_lists():
     block = markdown(Printed(small("ail")))
     assert block.startswith("## Ione Marsh\n\n")
