@@ -57,7 +57,7 @@
     try {
       loaded = loadPaper();
     } catch {
-      return; // Offline or signed out, the page prints as it stands.
+      return; // Offline or signed out, the web sheet itself is printed.
     }
     const { paper, styles } = loaded;
     const position = { left: scrollX, top: scrollY, behavior: "instant" };

@@ -6,7 +6,17 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import GAME_NAMES, PHONE, assert_accessible, choose_from_menu, print_text, sign_up, take
+from tests.browser.driver import (
+    GAME_NAMES,
+    PHONE,
+    assert_accessible,
+    choose_from_menu,
+    open_step,
+    print_text,
+    sign_up,
+    take,
+    write,
+)
 from tests.characters.sheets.paper.reading import Reading
 from tests.characters.sheets.paper.samples import huge
 
@@ -41,6 +51,28 @@ def test_printing_the_web_sheet_gives_the_words_and_pages_of_the_pdf(signed_in, 
     assert len(printed.pages) == len(pdf.pages)
 
 
+def test_the_cradle_brackets_a_modifier_on_screen_and_on_paper(signed_in):
+    take(signed_in, "cradle", "Ilse Kade")
+    expect(signed_in.get_by_role("button", name="STR 10 [+3]")).to_be_visible()
+    assert "[+3]" in print_text(signed_in)
+
+
+def test_printing_after_play_fills_in_the_pools_as_they_now_stand(signed_in):
+    page = signed_in
+    take(page, "cradle", "Ilse Kade")
+    choose_from_menu(page, "Print options")
+    sheet = page.url.removesuffix("print/")
+    page.get_by_label("Fillable").check()
+    page.get_by_role("button", name="Print from this browser").click()
+    page.wait_for_url("**/paper/*")
+    page.goto(sheet)
+    page.pdf()
+    page.locator("#by-hp").fill("7")
+    with page.expect_response(lambda response: response.request.method == "POST"):
+        page.locator("#less-hp").click()
+    assert re.search(r"\b19 now\b", print_text(page))
+
+
 def test_the_web_sheet_is_as_it_was_after_printing(new_page):
     page = new_page(viewport={"width": 1366, "height": 400})
     sign_up(page)
@@ -53,10 +85,28 @@ def test_the_web_sheet_is_as_it_was_after_printing(new_page):
     assert page.evaluate(describe) == before
 
 
-def test_offline_the_web_sheet_prints_as_it_stands(signed_in):
-    take(signed_in, "cradle", "Ilse Kade")
-    signed_in.context.set_offline(True)
-    assert "Ilse Kade" in print_text(signed_in)
+def test_offline_the_web_sheet_prints_without_its_secrets(signed_in):
+    page = signed_in
+    take(page, "cradle", "Ilse Kade")
+    sheet = page.url
+    open_step(page, "details")
+    write(page, "Private notes", "Is the heir")
+    page.goto(sheet)
+    page.context.set_offline(True)
+    page.locator("#notes-text").fill("Owes the captain")
+    text = print_text(page)
+    assert "Ilse Kade" in text
+    assert not re.search("heir|captain", text)
+
+
+def test_offline_narrow_paper_gets_every_part_of_a_phones_sheet(new_page):
+    page = new_page(**PHONE)
+    sign_up(page)
+    take(page, "cradle", "Ilse Kade")
+    page.context.set_offline(True)
+    text = Reading(page.pdf(format="A5")).text
+    assert "Ranged Combat" in text
+    assert "Armored Vac-Suit" in text
 
 
 @pytest.mark.parametrize("has_scripts", [True, False])
