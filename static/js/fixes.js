@@ -6,9 +6,10 @@ const fetchFixes = (() => {
 
   async function find(links, signal) {
     await new Promise((resolve) => setTimeout(resolve, PAUSE));
-    const reply = await fetch(links[0].href, { headers: { "HX-Request": "true" }, signal });
-    if (!reply.headers.has("Musterbook-Fragment")) throw new Error("The answer is not the wizard.");
-    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    const html = await fetchFragment(links[0].href, signal);
+    if (signal.aborted) return;
+    if (html === null) return showSearching(links, false);
+    const page = new DOMParser().parseFromString(html, "text/html");
     for (const link of links) {
       const buttons = page.getElementById(link.parentElement.id);
       if (buttons) Idiomorph.morph(link.parentElement, buttons);
@@ -29,8 +30,7 @@ const fetchFixes = (() => {
     const links = document.querySelectorAll("[data-finds-fixes]");
     if (!links.length) return;
     search = new AbortController();
-    const { signal } = search;
     showSearching(links, true);
-    find(links, signal).catch(() => signal.aborted || showSearching(links, false));
+    find(links, search.signal);
   };
 })();

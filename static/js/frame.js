@@ -51,6 +51,16 @@ addEventListener("click", (event) => {
   }
 }, { capture: true });
 
+// Returns the HTML of a fragment, or null if the request failed or something else answered, such as the sign-in page.
+async function fetchFragment(url, signal) {
+  try {
+    const response = await fetch(url, { headers: { "HX-Request": "true" }, signal });
+    return response.headers.has("Musterbook-Fragment") ? await response.text() : null;
+  } catch {
+    return null;
+  }
+}
+
 // Says that a form is being worked on, such as an import. frame.css holds it back until the wait can be felt.
 function showWorking() {
   if (document.querySelector(".wait-note")) return;
@@ -58,6 +68,18 @@ function showWorking() {
   note.setAttribute("role", "status");
   note.append(document.createElement("progress"));
   document.body.append(note);
+}
+
+// The page stays after a download. It also stays when a later listener stops the form, and may when one asks first.
+addEventListener("submit", (event) => {
+  if (event.defaultPrevented || !event.target.matches("[method=post]:not([data-download])")) return;
+  showWorking();
+  hideWorkingIfStopped(event);
+});
+addEventListener("beforeunload", hideWorkingIfStopped);
+
+function hideWorkingIfStopped(event) {
+  setTimeout(() => event.defaultPrevented && document.querySelector(".wait-note")?.remove());
 }
 
 // Ask before leaving a page on which a `data-guard` form holds unsaved input. Sending that form does not ask, and
@@ -80,10 +102,7 @@ function showWorking() {
     [...document.querySelectorAll("form[data-guard]")].some((form) => form !== leavingWith && isUnsaved(form));
 
   addEventListener("submit", (event) => {
-    if (event.defaultPrevented) return;
-    leavingWith = event.target;
-    // The page stays after a download, and may stay after the question.
-    if (leavingWith.matches("[method=post]:not([data-download])") && !wouldLoseInput()) showWorking();
+    if (!event.defaultPrevented) leavingWith = event.target;
   });
   addEventListener("click", (event) => {
     leavingWith = event.target.closest("[data-discard]")?.closest("form");

@@ -3,9 +3,9 @@
 
 (async () => {
   for (const link of document.querySelectorAll("[data-entry]")) {
-    const answer = await fetch(link.dataset.entry).catch(() => null);
-    if (!answer?.headers.has("Musterbook-Fragment")) return;
-    link.parentElement.outerHTML = await answer.text();
+    const html = await fetchFragment(link.dataset.entry);
+    if (html === null) return;
+    link.parentElement.outerHTML = html;
     showLocalTimes();
   }
 })();

@@ -15,7 +15,7 @@
     // The account that was signed in has signed out, perhaps in another tab.
     if (localStorage.getItem("user") !== document.body.dataset.user) return;
     const page = document.documentElement.cloneNode(true);
-    for (const passing of page.querySelectorAll(".messages, #refusal, .paper")) passing.remove();
+    for (const passing of page.querySelectorAll(".messages, .wait-note, #refusal, .paper")) passing.remove();
     page.querySelector("#dice-prompt").hidden = true;
     page.querySelector("#queue-notice").classList.remove("shown");
     const headers = { "Content-Type": "text/html; charset=utf-8", "Content-Security-Policy": POLICY };

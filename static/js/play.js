@@ -22,10 +22,13 @@ const playQueue = (() => {
       callbacks: {
         beforeNodeMorphed(old, fresh) {
           if (!(old instanceof Element)) return true;
-          if (!queue.hasPosts) glowIfChanged(old, fresh);
+          if (!queue.isBusy) glowIfChanged(old, fresh);
           if (old.matches("select")) {
             for (const option of fresh.options) option.toggleAttribute("selected", option.value === old.value);
-            return old !== document.activeElement;
+            if (old !== document.activeElement) return true;
+            // Its list may be open, so it stays as it is. Its card is then behind, and must come with the next answer.
+            old.closest("[data-fingerprint]")?.removeAttribute("data-fingerprint");
+            return false;
           }
           return !fresh.matches("[data-kept], input:not([type=hidden])");
         },
@@ -46,7 +49,7 @@ const playQueue = (() => {
   }
 
   if (table.dataset.live) {
-    new LivePage({ url: table.dataset.live, readTag, show: showNews, isBusy: () => queue.jobs.length > 0 });
+    new LivePage({ url: table.dataset.live, readTag, show: showNews, isBusy: () => queue.isBusy });
   }
 
   // What waits
@@ -176,7 +179,7 @@ const playQueue = (() => {
         if (ok) return;
         const refusal = table.querySelector(".refusal");
         // The answer to a later tap would take the reason off the page before anybody had read it.
-        if (refusal && (queue.hasPosts || job.failures)) return queue.putAside(job, { reason: refusal.textContent });
+        if (refusal && (queue.isBusy || job.failures)) return queue.putAside(job, { reason: refusal.textContent });
         onceInputs.restore();
         refusal?.scrollIntoView({ block: "nearest" });
       },
@@ -227,12 +230,12 @@ const playQueue = (() => {
     if (button?.dataset.formula === undefined) return queueTap(tap, { onceInputs: takeOnceInputs(inputs) });
 
     const typed = new Map(tap.fields).get("dice") ?? "";
-    const hasOwnDice = /d/.test(button.dataset.formula);
-    if (!hasOwnDice && form.matches(".extras") && !document.getElementById("table-dice")?.reportValidity()) return;
+    const needsDice = "needsDice" in button.dataset;
+    if (needsDice && form.matches(".extras") && !document.getElementById("table-dice")?.reportValidity()) return;
     const extras = inputs.filter((each) => each.checked).map((each) => `, with ${each.dataset.name}`);
     const roll = {
-      label: tap.label.replace(/: [^:]*\d$/, ""),
-      formula: (hasOwnDice ? "" : typed) + button.dataset.formula + extras.join(""),
+      label: button.dataset.label ?? tap.label,
+      formula: (needsDice ? typed : "") + button.dataset.formula + extras.join(""),
       // It keeps the tap's token, in case the roll did reach the server and only the answer was lost.
       send(faces) {
         const fields = [...tap.fields.filter(([name]) => name !== "faces"), ["faces", faces]];
@@ -252,8 +255,9 @@ const playQueue = (() => {
 
   document.addEventListener("submit", (event) => {
     const form = event.target;
-    const action = form.getAttribute("action") ?? "";
-    if (form.id === "notes" || !form.closest(".play") || !/\/(play|screen)\//.test(action)) return;
+    // Every action of play has an address below that of the form that single buttons share.
+    const actionsUrl = document.getElementById("one-tap")?.getAttribute("action");
+    if (!actionsUrl || form.id === "notes" || !form.getAttribute("action")?.startsWith(actionsUrl)) return;
     event.preventDefault();
     press(form, event.submitter);
   });

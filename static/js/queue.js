@@ -15,6 +15,7 @@
 //                        Shows the server's fragment. `ok` is false for a refusal. Of `jobs` that went together, only
 //                        the last is called.
 //   onMove(html, url)    Shows a fragment that belongs at another address, which the wizard's Next brings.
+//   isMove               It asks for another page or step, and so overrules any earlier wish to go somewhere.
 //   joins                It may share a request with its neighbours, if they go to the same address.
 //   wasSent              An earlier page has sent it, so it may have arrived.
 //   label                Names the change to the user. A job without one changes nothing, and is never set aside.
@@ -39,6 +40,7 @@ class RequestQueue {
   #findUnsaved;
   #awaited = null; // The jobs of the latest request, while it is on its way.
   #openRequests = 0;
+  #awaitsOvertaken = false; // Nothing goes until the open requests have ended.
   #mayLeave = false; // The user has agreed to lose what is not saved.
   #pauseTimer = null;
   #retryTimer = null;
@@ -59,7 +61,7 @@ class RequestQueue {
     });
   }
 
-  get hasPosts() {
+  get isBusy() {
     return this.jobs.length > 0;
   }
 
@@ -83,6 +85,7 @@ class RequestQueue {
   }
 
   add(job, pause = 0) {
+    if (job.isMove) this.#destination = null;
     this.jobs.push(job);
     this.sendAfter(pause);
   }
@@ -110,7 +113,9 @@ class RequestQueue {
 
   async #sendNext() {
     const paused = this.#pauseTimer && this.jobs.length === 1;
-    if (!this.jobs.length || paused || this.#retryTimer || (this.#awaited && !this.#canOvertake())) return;
+    this.#awaitsOvertaken &&= this.#openRequests > 0;
+    if (!this.jobs.length || paused || this.#retryTimer || this.#awaitsOvertaken) return;
+    if (this.#awaited && !this.#canOvertake()) return;
     const jobs = this.#gatherJobs();
     if (jobs.length) {
       this.#awaited = jobs;
@@ -154,8 +159,10 @@ class RequestQueue {
   #takeReply(jobs, reply) {
     const failure = this.#isAnswer(reply) ? null : this.#diagnose(reply);
     if (jobs.length > 1 && reply.status >= 400 && failure?.tries !== Infinity) {
-      // One of them was turned down. Sent singly, each gets its own answer.
+      // One of them was turned down. Sent singly, each gets its own answer. A refusal leaves no receipt, so a request
+      // that was held up on its way could still do that job after the later ones, unless they wait for it.
       for (const job of jobs) job.joins = false;
+      this.#awaitsOvertaken = true;
     } else if (failure) {
       this.#takeFailure(jobs[0], failure);
     } else {
@@ -212,12 +219,14 @@ class RequestQueue {
     const ok = status < 400;
     const job = jobs.at(-1);
     const address = headers.get("HX-Push-Url");
+    const redirect = headers.get("HX-Redirect");
     this.jobs.splice(0, jobs.length);
     this.failure = null;
     if (!ok) this.#destination = null;
-    if (headers.has("HX-Redirect")) this.#destination = headers.get("HX-Redirect");
+    if ((address || redirect) && this.jobs.some((later) => later.isMove)) return;
+    if (redirect) this.#destination = redirect;
     // What is not saved needs the page that it was entered on, and saving it may make this fragment stale.
-    else if (address && (this.hasPosts || this.#couldLose || this.#findUnsaved())) this.#destination = address;
+    else if (address && (this.isBusy || this.#couldLose || this.#findUnsaved())) this.#destination ??= address;
     else if (address) job.onMove(text, address);
     else job.onAnswer(text, ok, jobs);
   }
@@ -319,7 +328,7 @@ class RequestQueue {
   #delayLink(event) {
     const link = event.target.closest("a[href]:not([href^='#'], [target])");
     if (!link || event.ctrlKey || event.metaKey) return;
-    if (this.hasPosts && !this.failure) {
+    if (this.isBusy && !this.failure) {
       event.preventDefault();
       this.#destination = link.href;
       this.sendAfter(0);
@@ -362,7 +371,7 @@ class RequestQueue {
   }
 
   #describe({ reason }) {
-    if (this.failure && this.hasPosts) return `Not saved yet. ${reason} We keep your changes here, and keep trying.`;
+    if (this.failure && this.isBusy) return `Not saved yet. ${reason} We keep your changes here, and keep trying.`;
     if (!this.setAside.length) return `${reason} This page may be behind.`;
     const labels = new Set(this.setAside.map((job) => job.label));
     return `Not saved: ${[...labels].join(", ")}. ${reason}`;

@@ -17,6 +17,6 @@
     if (document.activeElement === document.body) button?.focus({ preventScroll: true });
     if (pressed?.endsWith("-turn") && findTurn()?.id !== turn) findTurn()?.scrollIntoView({ block: "nearest" });
     turn = findTurn()?.id;
-    if (!playQueue.hasPosts) pressed = null;
+    if (!playQueue.isBusy) pressed = null;
   });
 })();

@@ -47,10 +47,8 @@
 
   async function fetchList() {
     const query = search.value;
-    const response = await fetch(`${search.dataset.url}?${new URLSearchParams({ q: query })}`).catch(() => null);
-    if (!response?.headers.has("Musterbook-Fragment")) return;
-    const html = await response.text();
-    if (search.value !== query) return;
+    const html = await fetchFragment(`${search.dataset.url}?${new URLSearchParams({ q: query })}`);
+    if (html === null || search.value !== query) return;
     document.getElementById("shop-list").innerHTML = html;
     filterList();
   }
@@ -80,7 +78,8 @@
   document.addEventListener("play:unrolled", ask);
   document.addEventListener("play:roll", (event) => {
     prompt.hidden = true;
-    const isCutOff = !navigator.onLine || (playQueue.failure && playQueue.hasPosts);
+    // `navigator.onLine` would not do: it is false on a computer that has no network and is its own server.
+    const isCutOff = playQueue.failure && playQueue.isBusy;
     if (!isCutOff && !document.getElementById("real-dice")?.checked) return;
     event.preventDefault();
     ask(event);

@@ -60,7 +60,7 @@
 
   function showStatus() {
     const failing = queue.failure || queue.setAside.length;
-    if (queue.jobs.length && !queue.failure) setStatus("saving", "Saving…");
+    if (queue.isBusy && !queue.failure) setStatus("saving", "Saving…");
     else if (failing || refused || findUnsaved()) setStatus("refused", "Not saved");
     else setStatus("saved", "Saved");
   }
@@ -143,17 +143,19 @@
   function queuePress(button) {
     const isForEditor = button.value.startsWith("entry-");
     const question = questionOf(button)?.dataset.question;
-    if (button.value.startsWith("go ") && queue.jobs.at(-1)?.button?.value === button.value) return;
+    const isMove = button.value.startsWith("go ");
+    if (isMove && queue.jobs.at(-1)?.button?.value === button.value) return;
     burst = { number: burst.number + 1 };
     if (button.name) halfTyped = null;
     queue.add(makeJob({
       key: isForEditor ? "editor" : `${button.name}=${button.value}`,
       label: (button.ariaLabel ?? button.querySelector(".name")?.textContent ?? button.textContent).trim(),
       button: { name: button.name, value: button.value, isForEditor, question },
+      isMove,
       // A sample card is judged against the answers that the player saw when pressing it.
       seen: button.closest(".shortcuts") && document.getElementById(`seen-${question}`).value,
       // Undo means the change just before it, which the page may not have heard back about yet.
-      follows: queue.hasPosts && button.matches("#undo, #redo") && button.id,
+      follows: queue.isBusy && button.matches("#undo, #redo") && button.id,
       focusNear: document.activeElement.closest(".question, #step-foot")?.id ?? "step-title",
     }));
   }
@@ -300,15 +302,22 @@
     queue.add(makeJob({
       url,
       isKept: true,
+      isMove: true,
       makeBody: () => (url === location.pathname ? new FormData() : null),
       onAnswer(html) {
         if (url !== location.pathname) return;
-        if (queue.hasPosts) return followAddress();
-        if (!queue.confirmLeaving()) return history.pushState(null, "", form.getAttribute("action"));
+        // Next has been pressed since, on the step that still shows.
+        if (queue.jobs.some((later) => later.isMove && later.button)) return restoreAddress();
+        if (queue.isBusy) return followAddress();
+        if (!queue.confirmLeaving()) return restoreAddress();
         queue.startAfresh();
         showStep(html);
       },
     }));
+  }
+
+  function restoreAddress() {
+    history.pushState(null, "", form.getAttribute("action"));
   }
 
   addEventListener("popstate", followAddress);
@@ -318,7 +327,7 @@
     url: location.pathname,
     readTag: () => document.getElementById("awaited")?.dataset.tag,
     show: () => queue.add(makeJob({})),
-    isBusy: () => queue.jobs.length > 0,
+    isBusy: () => queue.isBusy,
   });
 
   // What the player does
@@ -327,7 +336,7 @@
     const control = event.target.closest("button, input");
     if (!control) return;
     // While saves are under way the page may be behind, so the server judges a press that looks closed.
-    if (control.ariaDisabled === "true" && !queue.jobs.length) {
+    if (control.ariaDisabled === "true" && !queue.isBusy) {
       event.preventDefault();
       const note = control.closest("label, button").querySelector(".closed, .visually-hidden");
       const reason = control.title || note?.textContent;

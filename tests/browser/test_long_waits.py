@@ -57,3 +57,21 @@ def test_a_form_that_is_not_answered_at_once_says_so(signed_in):
     signed_in.route("**/data/", lambda route: route.fulfill(status=204))
     signed_in.get_by_role("button", name="Import").click(no_wait_after=True)
     expect(signed_in.get_by_role("status").filter(has_text="Working…")).to_be_visible()
+
+
+def test_nothing_is_said_to_be_under_way_after_signing_out_is_called_off(signed_in):
+    signed_in.evaluate("localStorage.setItem(`unsent ${document.body.dataset.user} /a-sheet/ tap 1`, '{}')")
+    signed_in.locator(".account-button").click()
+    signed_in.get_by_role("button", name="Sign out").click()  # Playwright answers the question with Cancel.
+    signed_in.wait_for_timeout(100)
+    assert signed_in.locator(".wait-note").count() == 0
+
+
+def test_nothing_is_said_to_be_under_way_after_choosing_to_stay(signed_in):
+    choose_file(signed_in, {})
+    signed_in.evaluate("addEventListener('beforeunload', (event) => event.preventDefault())")  # As the queue does.
+    signed_in.on("dialog", lambda dialog: dialog.dismiss())
+    with signed_in.expect_event("dialog"):
+        signed_in.get_by_role("button", name="Import").click(no_wait_after=True)
+    signed_in.wait_for_timeout(100)
+    assert signed_in.locator(".wait-note").count() == 0

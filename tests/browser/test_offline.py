@@ -119,3 +119,10 @@ def test_the_sheet_can_be_installed(sheet):
     assert manifest["errors"] == []
     assert manifest["manifest"]["startUrl"] == sheet.url
     assert all(sheet.request.get(icon["url"]).ok for icon in manifest["manifest"]["icons"])
+
+
+def test_a_computer_without_a_network_that_serves_itself_rolls_its_dice(page):
+    page.add_init_script("Object.defineProperty(navigator, 'onLine', { value: false })")
+    tap(open_sheet(page), "Sword damage")
+    expect(page.locator("#prompt-formula")).to_be_empty()
+    expect(page.locator("#news .total")).to_be_visible()

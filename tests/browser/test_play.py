@@ -8,7 +8,17 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import PHONE, assert_accessible, assert_fits_a_phone, show_part, sign_up, tab, take
+from tests.browser.driver import (
+    PHONE,
+    assert_accessible,
+    assert_fits_a_phone,
+    open_step,
+    show_part,
+    sign_up,
+    tab,
+    take,
+    write,
+)
 from tests.server import PATIENCE
 
 TAPPER = """
@@ -102,6 +112,18 @@ def test_an_award_arrives_while_the_player_types_and_text_caret_and_focus_stay(t
     ann.goto(gm.url.replace("screen", "rolls"))
     assert_accessible(ann)
     assert_fits_a_phone(ann)
+
+
+def test_a_list_that_had_the_focus_when_it_changed_catches_up(table):
+    gm, ann = table
+    tap(gm, "Loot")
+    gm.locator("#loot-to").focus()
+    open_step(ann, "concept")
+    write(ann, "Name", "Wick")
+    expect(gm.locator("#party")).to_contain_text("Wick")
+    gm.keyboard.press("Escape")
+    tap(gm, "d6")
+    expect(gm.locator("#loot-to")).to_contain_text("Wick")
 
 
 def test_a_double_click_that_closes_a_dialog_presses_nothing_under_it(table):

@@ -97,9 +97,27 @@ def test_a_refused_tap_does_not_take_its_neighbours_with_it(sheet):
     tap(sheet, "Damage Hit points")
     held.wait_for(4)
     held.pass_later_ones()
-    held[3].continue_()
+    for route in reversed(held):
+        route.continue_()
     expect_confirmed(sheet, "hp", 11)
     expect(sheet.locator("#queue-message")).to_contain_text("Not saved: Spend Heroism by 1.")
+
+
+def test_a_request_that_is_held_up_cannot_do_a_refused_tap_after_a_later_one(sheet):
+    tap(sheet, "Spend Heroism", 3)
+    expect_confirmed(sheet, "heroism", 0)
+    held = HeldTaps(sheet)
+    tap(sheet, "Spend Heroism")
+    tap(sheet, "Regain Heroism")
+    held.wait_for(2)
+    held.pass_later_ones()
+    held[1].continue_()
+    sheet.wait_for_timeout(1000)  # The two would go again singly now.
+    held[0].fulfill(response=held[0].fetch())
+    expect(sheet.locator("#queue-message")).to_contain_text("Not saved: Spend Heroism by 1.")
+    expect(sheet.locator("#pending")).to_be_empty()
+    sheet.reload()
+    assert sheet.locator("#pool-heroism").get_attribute("data-now") == "1"
 
 
 def test_a_die_moves_until_the_result_comes(sheet):
@@ -210,3 +228,44 @@ def test_back_asks_before_it_drops_input_that_was_refused(stats):
     asked.value.dismiss()
     stats.wait_for_url("**/build/concept/")
     expect(name).to_have_value("Unsaved")
+
+
+def test_the_last_step_that_was_asked_for_is_the_one_shown(stats):
+    line = Line(stats)
+    stats.locator("#next").click()
+    stats.locator("#go-review").click()
+    line.restore()
+    saved(stats)
+    stats.wait_for_timeout(500)  # A page load would begin now.
+    assert stats.url.endswith("/review/")
+
+
+def test_back_overrules_a_next_that_is_unanswered(stats):
+    line = Line(stats)
+    stats.locator("#next").click()
+    line.wait()
+    stats.go_back()
+    line.restore()
+    saved(stats)
+    stats.wait_for_timeout(500)  # A page load would begin now.
+    assert stats.url.endswith("/concept/")
+
+
+def test_next_overrules_a_back_that_is_unanswered(stats):
+    following = stats.locator("#next").get_attribute("value").removeprefix("go ")
+    line = Line(stats)
+    stats.go_back()
+    line.wait()
+    stats.locator("#next").click()
+    line.restore()
+    stats.wait_for_url(f"**/{following}/")
+
+
+def test_words_typed_while_next_is_unanswered_are_saved(signed_in):
+    start(signed_in, "AI:L")
+    line = Line(signed_in)
+    signed_in.locator("#next").click()
+    signed_in.get_by_role("textbox", name="Name", exact=True).fill("Wick")
+    line.restore()
+    expect(title(signed_in)).not_to_have_text("Concept")
+    expect(signed_in.locator("#live-sheet h2")).to_have_text("Wick")
