@@ -1,3 +1,5 @@
+"""Tells templates whether this server sends mail."""
+
 from django.conf import settings
 from django.http import HttpRequest
 

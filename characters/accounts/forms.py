@@ -1,3 +1,5 @@
+"""The forms of accounts, most of which extend allauth's."""
+
 from typing import Any
 
 from allauth.account import forms as allauth

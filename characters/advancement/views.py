@@ -17,7 +17,7 @@ from characters.common.http import get_posted
 from characters.models import Character, Member
 from characters.services import advancement
 from characters.services.access import Need, get_access, get_member, require_revision
-from characters.services.seats import Save, active_party, prepare_for_each
+from characters.services.party import Save, active_party, prepare_for_each
 from characters.services.steps import build_step_url
 from characters.ui.decorators import Commit, changes_campaign, form_page, get_unsaved, once, read_only
 from characters.ui.forms import AdjustmentForm, build_form_part

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from characters.api.schemas import SUMMARIES, Paging, list_of, responses
 from characters.models import Member
 from characters.services.access import get_member, get_user
-from characters.services.seats import visible_characters
+from characters.services.party import visible_characters
 from rulesets.core.entries import Entry
 
 router = Router(tags=["Campaigns"])

@@ -8,7 +8,7 @@ from characters.content.display import EntryDisplay, entry_differences
 from characters.models import Campaign, Character
 from characters.services.content import fingerprint_entries
 from characters.services.impact import Impact
-from characters.services.seats import campaign_characters
+from characters.services.party import campaign_characters
 from rulesets.core.character import CharacterData
 from rulesets.core.differences import Difference
 from rulesets.core.entries import Entry

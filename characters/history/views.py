@@ -1,3 +1,5 @@
+"""A character's history, ledger and earlier texts."""
+
 from itertools import islice
 from typing import Any
 from uuid import UUID

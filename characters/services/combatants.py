@@ -15,8 +15,8 @@ from django.db.models import QuerySet
 from characters.common.errors import Stale, naming_refusal
 from characters.models import Campaign, Character, Fight, Member, PlayEvent, StatBlock
 from characters.services.access import Access
+from characters.services.party import active_characters
 from characters.services.play_store import LockedCharacter, describe_outcome, play_transaction, refusing_play_errors
-from characters.services.seats import active_characters
 from characters.services.snapshots import CharacterStamp, load_snapshots, read_stamps
 from rulesets.core.play.kit import BaseKit
 from rulesets.core.play.outcomes import NOTHING, Outcome

@@ -10,8 +10,8 @@ from django.http import Http404
 from characters.common.errors import Refused
 from characters.common.hashing import fingerprint
 from characters.models import Campaign, Character, User
+from characters.services.party import Save, prepare_for_each
 from characters.services.saving import save_entry_copies
-from characters.services.seats import Save, prepare_for_each
 from rulesets.core import limits
 from rulesets.core.campaign_rules import CampaignRules
 from rulesets.core.character import CharacterData

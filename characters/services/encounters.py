@@ -9,7 +9,7 @@ from characters.common.hashing import fingerprint
 from characters.models import Encounter, Fight, Member, StatBlock
 from characters.models.fights import MOST_ENCOUNTER_NPCS, MOST_ENCOUNTERS, MOST_ON_SCREEN
 from characters.services.combatants import change_fight, make_block_key
-from characters.services.seats import campaign_characters
+from characters.services.party import campaign_characters
 from characters.services.turn_order import enter_order, leave_order, reset_fight
 from rulesets.core import limits
 from rulesets.core.play.stat_blocks import BlockStats

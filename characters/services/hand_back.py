@@ -7,7 +7,7 @@ from characters.models import Campaign, Member
 from characters.models.accounts import fold_username
 from characters.services.combatants import change_fight
 from characters.services.history import record_event
-from characters.services.seats import campaign_characters
+from characters.services.party import campaign_characters
 from rulesets.core.search import name_sort_key
 
 

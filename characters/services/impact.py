@@ -7,8 +7,8 @@ from django.db.models.functions import Greatest
 
 from characters.models import Campaign, Character, Seat, User
 from characters.services.campaign_policy import apply_starting_level
+from characters.services.party import Save, campaign_characters, prepare_for_each
 from characters.services.saving import prepare_grant
-from characters.services.seats import Save, campaign_characters, prepare_for_each
 from rulesets.core.career import carry_picks
 from rulesets.core.character import CharacterData
 from rulesets.core.differences import number_differences

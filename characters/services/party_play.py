@@ -23,10 +23,10 @@ from characters.services.combatants import (
     party_on_screen,
 )
 from characters.services.dice import RANDOM
+from characters.services.party import active_characters, campaign_characters
 from characters.services.play_state import filter_undoable
 from characters.services.play_store import lock_for_trade, play_transaction, refusing_play_errors
 from characters.services.play_undo import strike_out, undo_together
-from characters.services.seats import active_characters, campaign_characters
 from rulesets.core.play import fight, outcomes, trade
 from rulesets.core.play.dice import Result
 from rulesets.core.play.kit import BaseKit

@@ -1,11 +1,11 @@
 """Characters and people joining a campaign and leaving it. Call these inside a transaction."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q
 
 from characters.common.errors import Refused
 from characters.common.locks import Write, lock_rows, write_in_batches
@@ -13,65 +13,13 @@ from characters.models import Campaign, Character, Member, Seat, User
 from characters.models.seats import MOST_SEATS
 from characters.services.arrival import remember_seat, seat_tentatively
 from characters.services.campaign_policy import log_campaign_rolls, raise_to_starting_level
+from characters.services.party import campaign_characters
 from characters.services.saving import save_seat_change
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import evaluate
 from rulesets.core.search import name_sort_key
 
 NO_ROOM = f"A campaign holds at most {MOST_SEATS} characters."
-UNNAMED_DRAFT = Q(name="", finished_at=None, seat__npc=False)
-"""A player's draft is not in the party until it has a name."""
-UNPLAYED_DRAFT = Q(finished_at=None, seat__npc=False, play__isnull=True)
-"""A player's draft is not in play until it is finished or played. Its empty pools would refuse a party's spend."""
-SEATED = Character.objects.select_related("seat__campaign", "owner").order_by("created_at")
-ACTIVE = SEATED.filter(~UNNAMED_DRAFT, deleted_at=None, seat__standing=Seat.Standing.ACTIVE)
-IN_PARTY = ACTIVE.filter(seat__npc=False)
-IN_PLAY = ACTIVE.filter(~UNPLAYED_DRAFT)
-"""These are built once, because building a query takes longer than running it, and each tap needs one."""
-
-Save = Callable[[], None]
-
-
-def campaign_characters(campaign: Campaign, *, lock: bool = False, binned: bool = False) -> QuerySet[Character]:
-    """Return the campaign's characters, each with its seat, campaign and owner. `binned` includes those in a bin."""
-    characters = SEATED.filter(seat__campaign=campaign)
-    if not binned:
-        characters = characters.filter(deleted_at=None)
-    if lock:
-        lock_rows(characters)
-    return characters
-
-
-def prepare_for_each(campaign: Campaign, prepare: Callable[[Character], Save | None]) -> Save:
-    """Judge every character of a campaign before the lock is taken, and return the function that saves the results.
-
-    `prepare` returns a character's write, if it needs one. It runs again under the lock for any that has changed.
-    """
-    characters = campaign_characters(campaign, binned=True)
-    prepared = {
-        (each.pk, each.revision, each.portrait_tag, each.seat.changed_at): prepare(each)
-        for each in characters.iterator(20)
-    }
-
-    def save() -> None:
-        lock_rows(characters)
-        for state in characters.values_list("pk", "revision", "portrait_tag", "seat__changed_at"):
-            if write := prepared[state] if state in prepared else prepare(characters.get(pk=state[0])):
-                write()
-
-    return save
-
-
-def active_party(campaign: Campaign, *, lock: bool = False) -> QuerySet[Character]:
-    """Return the players' characters, without the retired, the dead and the drafts that have no name yet."""
-    if lock:
-        lock_rows(campaign_characters(campaign))
-    return IN_PARTY.filter(seat__campaign=campaign)
-
-
-def active_characters(campaign: Campaign) -> QuerySet[Character]:
-    """Return those in play: the NPCs, and the active party without those who are still being built."""
-    return IN_PLAY.filter(seat__campaign=campaign)
 
 
 def has_room(campaign: Campaign, wanted: int = 1) -> bool:
@@ -141,11 +89,6 @@ def list_memberships(user: User) -> list[Member]:
     return sorted(
         memberships.select_related("campaign").annotate(**counts), key=lambda member: name_sort_key(member.campaign)
     )
-
-
-def visible_characters(member: Member) -> QuerySet[Character]:
-    characters = campaign_characters(member.campaign)
-    return characters if member.is_gm else characters.filter(seat__npc=False)
 
 
 def remove_member(member: Member) -> None:

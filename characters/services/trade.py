@@ -11,9 +11,9 @@ from django.db.models import QuerySet
 from characters.common.errors import Refused
 from characters.models import Character, PlayEvent
 from characters.services.access import Access
+from characters.services.party import active_party
 from characters.services.play import apply
 from characters.services.play_store import lock_for_trade, play_transaction
-from characters.services.seats import active_party
 from rulesets.core.entries import Source
 from rulesets.core.play import trade
 from rulesets.core.play.kit import Kit

@@ -20,7 +20,7 @@ from characters.services.combatants import (
     make_block_key,
 )
 from characters.services.dice import RANDOM
-from characters.services.seats import active_characters
+from characters.services.party import active_characters
 from rulesets.core.play.dice import Result
 from rulesets.core.play.kit import INITIATIVE
 from rulesets.core.play.outcomes import roll_initiative

@@ -16,6 +16,8 @@ from rulesets.core.words import Amount, counted, figure, join_words
 
 
 class Build(BuildWithMenus):
+    """What a game's rules talk to. It adds the calls for content, gear and adjustments to those of its bases."""
+
     _entries_that_choose = 0
 
     def content(self, kind: str, describe: Callable[[Entry], Option] | None = None) -> Menu[Entry]:

@@ -40,6 +40,8 @@ class DiceKeywords(Display, total=False):
 
 
 class BuildWithInputs(BaseBuild):
+    """Adds the calls that ask for texts, numbers and dice."""
+
     def _read_answer(self, question: Question, shape: type, wanted: str) -> Any:
         """Return the saved answer, or None where it is missing or of another type."""
         answer = self.character.answer(question.key)

@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 
 class BuildWithMenus(BuildWithInputs):
+    """Adds the calls that ask for picks and ranks."""
+
     def pick(
         self,
         key: str,

@@ -213,6 +213,11 @@ class Ranks(Choice):
     price: Callable[[str, int], Amount]
     """The cost of raising an option from this rank by one."""
 
+    @property
+    def is_shop(self) -> bool:
+        """Whether its numbers count pieces of gear, and are not ranks."""
+        return self.look == "shop"
+
     def describe_next_rank(self, option: Option) -> str:
         """Return a line such as "Piloting 3 costs 24 XP: 21 more to go", or "" where no price buys the next rank."""
         if option.closed or option.cost is None or self.budget is None:

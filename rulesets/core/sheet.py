@@ -17,6 +17,8 @@ Style = Literal["scores", "numbers", "list", "facts", "prose"]
 
 @dataclass(slots=True)
 class Line:
+    """One number, entry or fact on a sheet."""
+
     name: str
     shown: str = ""
     """The number as printed, with its sign or unit; or a fact's answer."""
@@ -38,6 +40,8 @@ class Line:
 
 @dataclass(slots=True)
 class Section:
+    """A titled group of a sheet's lines."""
+
     title: str
     style: Style
     lines: list[Line]
@@ -126,6 +130,7 @@ class Sheet:
         return [replace(self.entry(each.entry, each.state, count=each.number), carried=True) for each in held]
 
     def inventory(self, kind: str, counts: Mapping[str, int]) -> list[Line]:
+        """Return lines for what a shop sold at creation, sorted by name. `gear` gives today's inventory."""
         items = [(self.build.library[kind][key], count) for key, count in counts.items()]
         by_name = sorted(items, key=lambda pair: name_sort_key(pair[0].name))
         return [self.entry(item, count=count) for item, count in by_name]

@@ -13,6 +13,8 @@ def strip_family(key: str) -> str:
 
 
 class Term(NamedTuple):
+    """One labelled amount in a value's sum."""
+
     label: str
     amount: Amount
     ruling: str = ""
@@ -25,6 +27,8 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Value:
+    """A number on the sheet, which is the sum of its terms."""
+
     key: str
     label: str
     terms: tuple[Term, ...]

@@ -13,8 +13,8 @@ import pytest
 from characters.models import Campaign, Character
 from characters.services import portraits
 from characters.services.approval import get_approval
+from characters.services.party import campaign_characters
 from characters.services.play_state import read_form_values
-from characters.services.seats import campaign_characters
 from tests.characters.support import url
 from tests.characters.transfer.support import upload
 from tests.server import PATIENCE, serving

@@ -16,8 +16,9 @@ from characters.services import portraits
 from characters.services.approval import get_approval
 from characters.services.combatants import get_fight
 from characters.services.earlier_texts import GM_NOTES, read_texts
+from characters.services.party import campaign_characters
 from characters.services.play_state import build_kit, read_form_values
-from characters.services.seats import campaign_characters, join_campaign
+from characters.services.seats import join_campaign
 from config.commands import accounts
 from rulesets.core.evaluation import evaluate
 from rulesets.core.file import read_path

@@ -11,7 +11,7 @@ from characters.services import review
 from characters.services.access import get_member
 from characters.services.approval import Approval
 from characters.services.history import record_event
-from characters.services.seats import active_party
+from characters.services.party import active_party
 from characters.ui.decorators import form_page, once
 from characters.ui.pages import render_campaign_page
 from rulesets.core.words import join_words

@@ -18,13 +18,8 @@ from characters.common.http import build_public_url
 from characters.models import Campaign, Member
 from characters.models.campaigns import new_invitation
 from characters.services.access import get_access, get_member, get_user
-from characters.services.seats import (
-    NO_ROOM,
-    UNNAMED_DRAFT,
-    campaign_characters,
-    has_room,
-    join_campaign,
-)
+from characters.services.party import UNNAMED_DRAFT, campaign_characters
+from characters.services.seats import NO_ROOM, has_room, join_campaign
 from characters.ui.decorators import form_action, on_refusal, read_only, redirect_to
 from characters.ui.link_previews import build_invitation_card, picture_response, preview_invitation
 

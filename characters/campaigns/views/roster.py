@@ -14,7 +14,7 @@ from characters.common.streams import answer_live_request
 from characters.models import Character, Member, Seat
 from characters.services.access import get_member
 from characters.services.approval import Approval, get_approval
-from characters.services.seats import UNNAMED_DRAFT, visible_characters
+from characters.services.party import UNNAMED_DRAFT, visible_characters
 from characters.services.snapshots import load_snapshots, read_stamps
 from characters.services.steps import list_nav_items
 from characters.services.topics import list_campaign_topics

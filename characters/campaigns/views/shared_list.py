@@ -12,8 +12,8 @@ from characters.common.errors import Refused, Stale
 from characters.models import Character, Member
 from characters.models.characters import mark_imported
 from characters.services.access import get_member
+from characters.services.party import active_party, campaign_characters
 from characters.services.saving import apply_grant, save_player_edit
-from characters.services.seats import active_party, campaign_characters
 from characters.ui.decorators import form_page, once
 from characters.ui.pages import render_campaign_page
 from rulesets.core import limits

@@ -18,8 +18,8 @@ from characters.content.updates import find_updates, list_withdrawn
 from characters.models import Campaign
 from characters.services.access import get_access, get_member
 from characters.services.content import fingerprint_entries, get_kind_or_404, prepare_entries
+from characters.services.party import campaign_characters
 from characters.services.saving import apply_grant, save_player_edit
-from characters.services.seats import campaign_characters
 from characters.ui.decorators import form_page, once
 from characters.ui.pages import render_campaign_page, render_character_page
 from rulesets.core.evaluation import Evaluation, evaluate

@@ -15,7 +15,7 @@ from characters.models import Character, Encounter, StatBlock
 from characters.play.forms import ENCOUNTER_ACTIONS, BlockForm, describe_block_form
 from characters.services import encounters as prepared
 from characters.services.access import get_member
-from characters.services.seats import campaign_characters
+from characters.services.party import campaign_characters
 from characters.ui.decorators import form_page, on_refusal, once, read_only
 from characters.ui.fragments import render_fragment
 from characters.ui.markup import form_tokens, once_token

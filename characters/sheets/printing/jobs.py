@@ -14,7 +14,7 @@ from characters.common.errors import Refused
 from characters.common.locks import lock_rows
 from characters.models import Character, Member, PrintJob
 from characters.services.access import Access, get_user
-from characters.services.seats import campaign_characters
+from characters.services.party import campaign_characters
 from characters.sheets.paper import Paper, Printed, render_cards, render_party
 from characters.sheets.paper.worker import Renderer, render_in_worker
 from characters.sheets.printing.contents import build_printed

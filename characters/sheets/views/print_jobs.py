@@ -12,7 +12,7 @@ from characters.common.http import download_response, fragment_response, get_pos
 from characters.common.streams import EventStream, make_topic, wants_stream
 from characters.models import Character, Member, PrintJob, Seat
 from characters.services.access import get_member
-from characters.services.seats import UNNAMED_DRAFT, campaign_characters
+from characters.services.party import UNNAMED_DRAFT, campaign_characters
 from characters.sheets import pango
 from characters.sheets.context import missing_letters_context
 from characters.sheets.forms import ALL_OPTIONS, PaperForm, load_preference, make_query, save_preference

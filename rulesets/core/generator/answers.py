@@ -64,7 +64,7 @@ def choose_answer(draft: CharacterDraft, preferences: Preferences, question: Que
             _place_scores(draft, preferences, question)
         case Shortcuts():
             _choose_shortcut(draft, preferences, key)
-        case Ranks(look="shop"):
+        case Ranks(is_shop=True):
             buy_gear(draft, preferences, key)
         case Ranks():
             buy_ranks(draft, preferences, key)

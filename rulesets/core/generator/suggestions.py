@@ -202,9 +202,8 @@ def _list_picks(question: Question) -> Iterator[tuple[Option, int | None]]:
         case Place():
             yield from ((each, question.answer[each.id]) for each in question.options if each.id in question.answer)
         case Ranks():
-            is_shop = question.look == "shop"
             bought = (each for each in question.options if each.rank > each.floor)
-            yield from ((each, None if is_shop and each.rank == 1 else each.rank) for each in bought)
+            yield from ((each, None if question.is_shop and each.rank == 1 else each.rank) for each in bought)
         case Picks(repeats=True):
             times = {name: count for name, count in Counter(question.answer).items() if count > 1}
             yield from ((each, times.get(each.id)) for each in question.options if each.chosen)
@@ -217,7 +216,8 @@ def _show(question: Question, amount: int | None) -> str:
         return ""
     if isinstance(question, Place):
         return question.format_score(amount)
-    return f"× {amount}" if isinstance(question, Picks) or question.look == "shop" else str(amount)
+    is_count = isinstance(question, Picks) or (isinstance(question, Ranks) and question.is_shop)
+    return f"× {amount}" if is_count else str(amount)
 
 
 def _find_reason(

@@ -14,6 +14,8 @@ Terms = tuple[tuple[str, int], ...]
 
 
 class Target(NamedTuple):
+    """The total that a roll must reach, with the words for reaching it and for missing it."""
+
     least: int
     success: str
     failure: str
@@ -21,6 +23,8 @@ class Target(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Roll:
+    """A roll that a character can make: its dice, what it adds and what it costs."""
+
     key: str
     label: str
     dice: Dice | None
@@ -64,6 +68,8 @@ class Roll:
 
 
 class Result(FrozenModel):
+    """A roll that has been made, as the log stores it."""
+
     label: str
     dice: Dice
     faces: list[int]

@@ -30,6 +30,8 @@ ROUND = "round:"
 
 @dataclass(slots=True)
 class Pool:
+    """Something that runs down or fills up in play, such as hit points."""
+
     key: str
     label: str
     size: int
@@ -99,6 +101,8 @@ class Fact(NamedTuple):
 
 
 class Reset(NamedTuple):
+    """A button that refills pools, such as a rest."""
+
     key: str
     label: str
     help: str
@@ -115,6 +119,8 @@ class Refund(NamedTuple):
 
 
 class Alert(NamedTuple):
+    """A state that the sheet announces, such as Dying, with the rolls and moves that it allows."""
+
     title: str
     text: str
     level: Literal["error", "warning"] = "error"
@@ -150,6 +156,8 @@ class Chance(NamedTuple):
 
 
 class Row(NamedTuple):
+    """Rolls that stand on one line, such as a weapon's attack and damage."""
+
     label: str
     rolls: list[Roll]
     note: str = ""
@@ -223,6 +231,8 @@ class BaseKit:
 
 
 class Kit(BaseKit):
+    """The pools, rolls and resets that a character has in play. A game's `play` fills it in."""
+
     def __init__(self, evaluation: Evaluation, state: PlayState) -> None:
         game = evaluation.game
         super().__init__(game, state)

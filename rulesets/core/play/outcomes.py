@@ -18,6 +18,8 @@ NOTHING = Effect()
 
 
 class Outcome(NamedTuple):
+    """What an action would do: its line in the log, its effect, and any roll or payment."""
+
     text: str = ""
     effect: Effect = NOTHING
     result: Result | None = None

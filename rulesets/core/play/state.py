@@ -37,11 +37,15 @@ def validate_fields(model: type[Model], **fields: Any) -> Model:
 
 
 class OwnPool(FrozenModel):
+    """A pool that the player has added."""
+
     name: Label
     size: Annotated[int, Strict(), Field(ge=1, le=limits.AMOUNT)]
 
 
 class Payment(FrozenModel):
+    """One line of a character's money ledger."""
+
     label: Label
     amount: Money
 
@@ -93,6 +97,8 @@ class Effect(FrozenModel):
 
 
 class PlayState(FrozenModel):
+    """What has been spent and marked in play. It never holds a current value, so sizes may change."""
+
     spent: Annotated[dict[Key, Delta], Field(max_length=MOST_SPENT)] = {}
     """Damage taken or points spent, by pool. Below 0 for points awarded above a pool's size."""
     marks: Annotated[list[Key], Field(max_length=limits.LINES)] = []

@@ -128,7 +128,7 @@ def _raise_value(evaluation: Evaluation, beside: Question, key: str, short: int,
     """Raise a value through the ranks of the same stage: creation, or one advance."""
     stage = evaluation.step_of[beside.key].advance
     for step in evaluation.steps.values():
-        if step.advance == stage and any(isinstance(q, Ranks) and q.look != "shop" for q in step.questions):
+        if step.advance == stage and any(isinstance(q, Ranks) and not q.is_shop for q in step.questions):
             for question in judge(evaluation.character, step.key).steps[step.key].questions:
                 for option in question.options if isinstance(question, Ranks) else ():
                     if strip_family(option.id) == strip_family(key):

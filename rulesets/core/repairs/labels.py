@@ -129,7 +129,7 @@ def _rank_changes(question: Ranks, now: Question | None) -> Iterator[Alteration]
         about = (question.key, option.id, "up" if step > 0 else "down")
         if step > 0:
             yield Alteration("raise", f"{option.name} to {rank}", step / 4, about)
-        elif rank and question.look == "shop":
+        elif rank and question.is_shop:
             yield Alteration("keep only", f"{rank} × {option.name}", -step, about)
         elif rank or option.entry is None:
             yield Alteration("lower", f"{option.name} to {rank}", -step, about)

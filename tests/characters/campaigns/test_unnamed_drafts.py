@@ -1,6 +1,6 @@
 """A player's draft is not in the party until it has a name, nor in play until it is finished or played."""
 
-from characters.services.seats import active_characters, active_party
+from characters.services.party import active_characters, active_party
 from tests.characters.play.support import change
 from tests.characters.support import Tab, text_of
 

@@ -18,9 +18,10 @@ from characters.services.approval import get_approval
 from characters.services.combatants import blocks_on_screen, get_fight, make_block_key
 from characters.services.export_formats import Crop
 from characters.services.history import GIFT, PLAN, record_event
+from characters.services.party import campaign_characters
 from characters.services.play_state import build_kit, get_play_record
 from characters.services.saving import NewDice, create_character, save_player_edit
-from characters.services.seats import campaign_characters, join_campaign, leave_campaign
+from characters.services.seats import join_campaign, leave_campaign
 from rulesets.core.character import Adjustment
 from rulesets.core.entries import Entry
 from rulesets.core.generator import fill, generate

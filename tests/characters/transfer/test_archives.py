@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from characters.models import Campaign, CampaignRoll, Character, User
 from characters.services.approval import get_approval
-from characters.services.seats import campaign_characters
+from characters.services.party import campaign_characters
 from rulesets.core.entries import Entry
 from rulesets.core.packs import read_pack
 from tests.characters.campaign_support import new_user_client

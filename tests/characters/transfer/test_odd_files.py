@@ -8,8 +8,9 @@ import pytest
 from characters.models import Campaign, Character
 from characters.services import advancement, trade
 from characters.services.access import Access
+from characters.services.party import campaign_characters
 from characters.services.play_state import money_entries
-from characters.services.seats import campaign_characters, join_campaign
+from characters.services.seats import join_campaign
 from rulesets.core.entries import Entry
 from tests.characters.api.support import ApiClient
 from tests.characters.campaign_support import new_user_client

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from characters.history import views as history_views
 from characters.models import Campaign, Character, User
 from characters.services import hand_back
-from characters.services.seats import campaign_characters
+from characters.services.party import campaign_characters
 from tests.characters.campaign_support import rolled_back
 from tests.characters.support import GAMES, text_of, url
 from tests.characters.test_roles import PAGES
