@@ -23,7 +23,7 @@
   let refused = status.dataset.state === "refused"; // The latest answer was a refusal.
   let lastBox = null; // It may show a higher rank by the second tap of a double tap, as the boxes follow a high rank.
   let halfTyped = null; // A box that has been typed in and not yet left.
-  let lastMove = null; // The latest click that asked for another step.
+  let lastMove = null; // The latest click, if it asked for another step.
 
   // Returns a question that was refused, or an entry form with writing in it.
   function findUnsaved() {
@@ -335,6 +335,8 @@
   form.addEventListener("click", (event) => {
     const control = event.target.closest("button, input");
     if (!control) return;
+    const isMove = control.matches("button[value^='go '], #finish");
+    if (!isMove) lastMove = null;
     // While saves are under way the page may be behind, so the server judges a press that looks closed.
     if (control.ariaDisabled === "true" && !queue.isBusy) {
       event.preventDefault();
@@ -343,7 +345,7 @@
       if (reason) showHint(reason);
     } else if (isInSentEditor(control) || (event.detail > 1 && (control.matches("[data-once]") || control === lastBox))) {
       event.preventDefault();
-    } else if (control.matches("button[value^='go '], #finish")) {
+    } else if (isMove) {
       // The next step may be here already, with its own Next or Finish under the second half of a double click.
       if (isSecondClick(event, lastMove) && event.detail < 3) event.preventDefault();
       else lastMove = event;
