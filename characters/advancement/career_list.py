@@ -10,6 +10,7 @@ from characters.services.access import Access
 from characters.services.advancement import GRANTED
 from characters.services.history import visible_versions
 from rulesets.core import career
+from rulesets.core.bookings import list_bookings
 from rulesets.core.evaluation import Evaluation
 from rulesets.core.planning.projection import describe_choices
 from rulesets.core.questions import Step
@@ -50,7 +51,7 @@ def build_entries(access: Access, steps: Sequence[Step]) -> list[CareerEntry]:
     grants = _find_grants(access, min(indexes)) if steps else {}
     lines: dict[int | None, list[CareerLine]] = {}
     for account in evaluation.game.accounts:
-        bookings = [] if account.money else career.list_bookings(evaluation, account)
+        bookings = [] if account.money else list_bookings(evaluation, account)
         for each, balance in zip(bookings, accumulate(each.amount for each in bookings), strict=True):
             lines.setdefault(each.advance, []).append(CareerLine(each.what, each.amount, balance, account.unit))
     return [

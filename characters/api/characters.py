@@ -135,9 +135,8 @@ def roll_dice(request: HttpRequest, pk: UUID, name: str, revision: Revision, aga
         raise Refused(f"The rules do not ask for {quoted(name)} as things stand. They ask for {names}.")
     if again or question.missing(question.answer):
         faces = question.completed([] if again else question.answer, RANDOM)
-        document = character.document.with_answers({question.key: faces, **dict.fromkeys(question.resets)})
-        dice = NewDice(rerolled={question.key} if again else set(), cleared_choices=set(question.resets))
-        save_player_edit(character, document, by=access.user, dice=dice)
+        dice = NewDice(rerolled={question.key} if again else set())
+        save_player_edit(character, dice.enter(character.document, [(question, faces)]), by=access.user, dice=dice)
     return describe_character(character)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from characters.services.access import Access
 from characters.services.history import visible_since
 from characters.services.play_state import money_entries
-from rulesets.core.career import Booking, list_bookings
+from rulesets.core.bookings import Booking, list_bookings
 from rulesets.core.game import Account
 from rulesets.core.words import Amount
 

@@ -9,9 +9,10 @@ from characters.models import Campaign, Character, Seat
 from rulesets.core.belongings import NO_BELONGINGS
 from rulesets.core.character import CharacterData
 from rulesets.core.differences import Difference, differences
-from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
+from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Question
+from rulesets.core.rulings_step import RULINGS_STEP
 from rulesets.core.spending import BuildChange, classify_change
 
 STATE_LABELS = {

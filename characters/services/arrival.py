@@ -9,12 +9,14 @@ from characters.services.campaign_policy import raise_to_starting_level
 from rulesets.core import limits
 from rulesets.core.belongings import Belongings
 from rulesets.core.build_base import identify_ask
-from rulesets.core.career import HEAD_START, carry_picks, granted_part, is_given
+from rulesets.core.career import HEAD_START, granted_part, is_given
 from rulesets.core.character import Adjustment, CharacterData
 from rulesets.core.entries import Entry
-from rulesets.core.evaluation import describe_adjustment, place_under
+from rulesets.core.evaluation import place_under
 from rulesets.core.game import games
 from rulesets.core.library import Library
+from rulesets.core.milestones import carry_picks
+from rulesets.core.rulings_step import describe_adjustment
 
 
 def remember_seat(character: Character) -> None:

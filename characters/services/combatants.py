@@ -165,7 +165,7 @@ class LockedBlock:
         )
 
 
-def apply_to(
+def act_on_combatants(
     gm: Member, keys: Collection[str], decide: Callable[[BaseKit], Outcome], **columns: Any
 ) -> list[PlayEvent]:
     """Save what `decide` makes of each combatant's kit, all or none, as one batch for Undo.

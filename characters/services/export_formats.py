@@ -19,7 +19,7 @@ from characters.models import CreationRoll
 from rulesets.core import limits
 from rulesets.core.belongings import Belongings
 from rulesets.core.character import CharacterData
-from rulesets.core.entries import Line
+from rulesets.core.entries import ShortText
 from rulesets.core.file import UnreadableError, check_document, size_of
 from rulesets.core.play.dice import Result
 from rulesets.core.play.state import Payment, PlayNotes, PlayState
@@ -72,7 +72,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 class ExportedPayment(Payment):
     at: Moment
-    by: Line = ""
+    by: ShortText = ""
 
 
 class ExportedState(PlayState, Belongings):
@@ -106,9 +106,9 @@ class ExportModel(BaseModel):
 class ExportedRoll(ExportModel):
     revision: Count | None = None
     key: Verbatim
-    label: Line
+    label: ShortText
     faces: Annotated[list[StrictInt], Field(max_length=limits.DICE, fail_fast=True)]
-    source: Line
+    source: ShortText
     again: bool = False
     at: Moment
 
@@ -123,7 +123,7 @@ class ExportedVersion(ExportModel):
     revision: Count
     at: Moment
     began_at: Moment | None = None
-    by: Line = ""
+    by: ShortText = ""
     event: Story = ""
     topic: Annotated[str, Field(max_length=40)] = ""
     elsewhere: bool = Field(False, description="It is from before the character last joined its campaign.")
@@ -137,13 +137,13 @@ class ExportedText(ExportModel):
     label: Verbatim
     pieces: list[str | tuple[Count, Count]] = Field(description="Texts, and ranges of this key's next text.")
     removed: Verbatim
-    by: Line = ""
+    by: ShortText = ""
     at: Moment
 
 
 class ExportedEvent(ExportModel):
     at: Moment
-    by: Line = ""
+    by: ShortText = ""
     name: Verbatim = ""
     text: Story = ""
     roll: Annotated[Result, AfterValidator(_check_result)] | None = None
@@ -169,9 +169,9 @@ class ExportedPicture(ExportModel):
 class ExportedProgress(ExportModel):
     """Where the player is in the wizard."""
 
-    step: Line = ""
-    visited: Annotated[list[Line], Field(max_length=2 * limits.ADVANCES)] = []
-    archetype: Line = ""
+    step: ShortText = ""
+    visited: Annotated[list[ShortText], Field(max_length=2 * limits.ADVANCES)] = []
+    archetype: ShortText = ""
     card_answers: dict[str, dict[str, Any]] = {}
 
 
@@ -182,7 +182,7 @@ class ExportRecord(ExportModel):
     changed_at: Moment | None = None
     deleted_at: Moment | None = None
     wizard: ExportedProgress | None = None
-    waived: list[Line] = Field([], max_length=limits.LINES, description="They count only outside a campaign.")
+    waived: list[ShortText] = Field([], max_length=limits.LINES, description="They count only outside a campaign.")
     portrait: bytes | None = Field(None, description="A picture, in base64.")
     crop: Crop = Crop()
     earlier_pictures: Annotated[list[ExportedPicture], Field(max_length=MOST_EARLIER_PICTURES)] = []

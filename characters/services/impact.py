@@ -9,10 +9,10 @@ from characters.models import Campaign, Character, Seat, User
 from characters.services.campaign_policy import apply_starting_level
 from characters.services.party import Save, campaign_characters, prepare_for_each
 from characters.services.saving import prepare_grant
-from rulesets.core.career import carry_picks
 from rulesets.core.character import CharacterData
 from rulesets.core.differences import number_differences
 from rulesets.core.evaluation import Evaluation, evaluate
+from rulesets.core.milestones import carry_picks
 from rulesets.core.problems import subtract_problems
 
 

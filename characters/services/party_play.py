@@ -16,7 +16,7 @@ from characters.services import play
 from characters.services.access import Access
 from characters.services.combatants import (
     LockedBlock,
-    apply_to,
+    act_on_combatants,
     change_fight,
     get_fight,
     make_block_key,
@@ -38,7 +38,7 @@ def change_pools(gm: Member, targets: Collection[str], key: str, amount: int) ->
     _require_targets(targets)
     with refusing_play_errors():
         outcomes.check_amount(amount)
-    return apply_to(gm, targets, lambda kit: fight.take_hit(kit, -amount, key))
+    return act_on_combatants(gm, targets, lambda kit: fight.take_hit(kit, -amount, key))
 
 
 def change_pool(gm: Member, who: str, key: str, amount: int) -> list[PlayEvent]:
@@ -49,7 +49,7 @@ def change_pool(gm: Member, who: str, key: str, amount: int) -> list[PlayEvent]:
             return fight.take_hit(kit, -amount)
         return outcomes.change_pool(kit, key, amount, awards=True, direct=True)
 
-    return apply_to(gm, [who], decide)
+    return act_on_combatants(gm, [who], decide)
 
 
 def apply_damage(gm: Member, targets: Collection[str], event_id: int) -> list[PlayEvent]:
@@ -64,14 +64,14 @@ def apply_damage(gm: Member, targets: Collection[str], event_id: int) -> list[Pl
             key = f"{make_block_key(event.block_id)}-{event.block_number}" if event.block_id else event.character_id
             if str(key) in targets:
                 raise Stale(f"{event.name} has taken that roll already. To deal it again, type the amount.")
-        return apply_to(gm, targets, lambda kit: fight.take_hit(kit, total), answers=event_id)
+        return act_on_combatants(gm, targets, lambda kit: fight.take_hit(kit, total), answers=event_id)
 
 
 def take_refund(gm: Member, who: str, key: str, event_id: int) -> list[PlayEvent]:
     """Give a character one of the things that it may take for surviving an enemy's roll."""
     result = _get_result(gm, event_id)
     with change_fight(gm.campaign):
-        events = apply_to(gm, [who], lambda kit: fight.take_refund(kit, result, key), answers=event_id)
+        events = act_on_combatants(gm, [who], lambda kit: fight.take_refund(kit, result, key), answers=event_id)
         taken = PlayEvent.objects.filter(character=events[0].character_id, answers=event_id, undone=False)
         if taken.count() > result.refunds:
             raise Stale(f"{events[0].name} has taken all that {result.label} gives.")
@@ -80,11 +80,11 @@ def take_refund(gm: Member, who: str, key: str, event_id: int) -> list[PlayEvent
 
 def add_condition(gm: Member, targets: Collection[str], name: str) -> list[PlayEvent]:
     _require_targets(targets)
-    return apply_to(gm, targets, lambda kit: fight.add_condition(kit, name))
+    return act_on_combatants(gm, targets, lambda kit: fight.add_condition(kit, name))
 
 
 def remove_condition(gm: Member, who: str, key: str) -> list[PlayEvent]:
-    return apply_to(gm, [who], lambda kit: fight.remove_condition(kit, key))
+    return act_on_combatants(gm, [who], lambda kit: fight.remove_condition(kit, key))
 
 
 def roll_for(
@@ -104,7 +104,7 @@ def roll_for(
         offered = {extra.key for roll, own in kit.offered() if roll.key == key for extra in own}
         return outcomes.roll(kit, RANDOM, key, offered & set(extras), dice, round_id=round_id)
 
-    return apply_to(gm, [who], decide, secret=secret, in_the_open=in_the_open and not secret)
+    return act_on_combatants(gm, [who], decide, secret=secret, in_the_open=in_the_open and not secret)
 
 
 def give_loot(

@@ -28,31 +28,33 @@ from rulesets.core.play.state import PlayNotes, validate_fields
 
 def change_pool(access: Access, key: str, amount: int, direct: bool = False) -> PlayEvent | None:
     """Change a pool by an amount. Return None if it was full already."""
-    return apply(access, lambda kit: outcomes.change_pool(kit, key, amount, awards=access.can_grant, direct=direct))
+    return act_on_character(
+        access, lambda kit: outcomes.change_pool(kit, key, amount, awards=access.can_grant, direct=direct)
+    )
 
 
 def reset(access: Access, key: str, **columns: Any) -> PlayEvent | None:
     if not access.can_grant:
         raise Refused("In a campaign, the GM does that for everyone.")
-    return apply(access, lambda kit: outcomes.reset(kit, key), reset=True, **columns)
+    return act_on_character(access, lambda kit: outcomes.reset(kit, key), reset=True, **columns)
 
 
 def make_move(access: Access, key: str) -> PlayEvent | None:
-    return apply(access, lambda kit: outcomes.make_move(kit, key))
+    return act_on_character(access, lambda kit: outcomes.make_move(kit, key))
 
 
 def use(access: Access, key: str, pool: str = "", faces: str = "") -> PlayEvent | None:
     """Use an ability or an item, which pays its cost and restores what it restores."""
     _check_faces(access, faces)
-    return apply(access, lambda kit: outcomes.use(kit, RANDOM, key, pool, faces))
+    return act_on_character(access, lambda kit: outcomes.use(kit, RANDOM, key, pool, faces))
 
 
 def add_pool(access: Access, name: str, size: int) -> PlayEvent | None:
-    return apply(access, lambda kit: outcomes.add_pool(kit, name, size))
+    return act_on_character(access, lambda kit: outcomes.add_pool(kit, name, size))
 
 
 def remove_pool(access: Access, key: str) -> PlayEvent | None:
-    return apply(access, lambda kit: outcomes.remove_pool(kit, key))
+    return act_on_character(access, lambda kit: outcomes.remove_pool(kit, key))
 
 
 def roll(
@@ -74,7 +76,7 @@ def roll(
             return outcomes.roll(kit, RANDOM, key, extras, dice, faces, find_round_id(access) if extras else "")
         return outcomes.plain_roll(RANDOM, dice, label, faces)
 
-    return apply(access, decide, secret=secret)
+    return act_on_character(access, decide, secret=secret)
 
 
 def find_round_id(access: Access) -> str:
@@ -119,7 +121,7 @@ def save_notes(access: Access, notes: str, seen: str) -> None:
             record.save(update_fields=["notes", "version"])
 
 
-def apply(
+def act_on_character(
     access: Access, decide: Callable[[Kit], Outcome], *, trades: bool = False, **columns: Any
 ) -> PlayEvent | None:
     """Lock the character, and save what `decide` makes of its kit. Return None if that changes nothing."""

@@ -22,11 +22,11 @@ from characters.services.history import FOR_PLAYER, PLAN, next_sitting, record_e
 from characters.services.play_state import build_kit
 from characters.services.play_store import refusing_play_errors
 from rulesets.core import limits
-from rulesets.core.career import carry_picks
 from rulesets.core.character import CharacterData
 from rulesets.core.entries import Entry
 from rulesets.core.evaluation import Evaluation, evaluate, keep_book_entries
 from rulesets.core.file import size_of
+from rulesets.core.milestones import carry_picks
 from rulesets.core.play.trade import check_creation_edit
 from rulesets.core.questions import ADVANCE_STEP, DiceQuestion
 
@@ -42,6 +42,12 @@ class NewDice:
     """The keys of dice that were replaced, even if the same faces came up."""
     cleared_choices: set[str] = field(default_factory=set)
     """The choices that were made on the replaced dice, which Undo must not bring back."""
+
+    def enter(self, document: CharacterData, rolls: Sequence[tuple[DiceQuestion, list[int]]]) -> CharacterData:
+        """Return the file with each question's faces and without the choices made on its old ones, which it notes."""
+        self.cleared_choices = {key for question, _ in rolls for key in question.resets}
+        answers = {question.key: faces for question, faces in rolls}
+        return document.with_answers(answers | dict.fromkeys(self.cleared_choices))
 
 
 class _Judged(NamedTuple):

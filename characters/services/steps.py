@@ -6,10 +6,11 @@ from django.urls import reverse
 
 from characters.models import Character
 from rulesets.core import career
-from rulesets.core.evaluation import RULINGS_STEP, Evaluation
+from rulesets.core.evaluation import Evaluation
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Step
 from rulesets.core.repairs import find_pitfalls
+from rulesets.core.rulings_step import RULINGS_STEP
 from rulesets.core.words import counted
 
 REVIEW = "review"

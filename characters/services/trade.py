@@ -12,7 +12,7 @@ from characters.common.errors import Refused
 from characters.models import Character, PlayEvent
 from characters.services.access import Access
 from characters.services.party import active_party
-from characters.services.play import apply
+from characters.services.play import act_on_character
 from characters.services.play_store import lock_for_trade, play_transaction
 from rulesets.core.entries import Source
 from rulesets.core.play import trade
@@ -21,7 +21,7 @@ from rulesets.core.play.outcomes import Outcome
 
 
 def change_money(access: Access, amount: Decimal, label: str) -> PlayEvent | None:
-    return apply(access, lambda kit: trade.change_money(kit, amount, label), trades=True)
+    return act_on_character(access, lambda kit: trade.change_money(kit, amount, label), trades=True)
 
 
 def add_item(
@@ -36,24 +36,24 @@ def add_item(
         found = trade.find_entry(kit, entry) if entry else trade.make_entry(kit, source=source, **typed)
         return trade.gain_item(kit, found, count, pay=pay, worn=worn)
 
-    return apply(access, decide, trades=True)
+    return act_on_character(access, decide, trades=True)
 
 
 def wear_item(access: Access, key: str, worn: bool) -> PlayEvent | None:
-    return apply(access, lambda kit: trade.wear_item(kit, key, worn=worn), trades=True)
+    return act_on_character(access, lambda kit: trade.wear_item(kit, key, worn=worn), trades=True)
 
 
 def sell_item(access: Access, key: str, count: int = 1, price: Decimal | None = None) -> PlayEvent | None:
-    return apply(access, lambda kit: trade.sell_item(kit, key, count, price), trades=True)
+    return act_on_character(access, lambda kit: trade.sell_item(kit, key, count, price), trades=True)
 
 
 def lose_item(access: Access, key: str, count: int = 1, used_up: bool = False) -> PlayEvent | None:
-    return apply(access, lambda kit: trade.lose_item(kit, key, count, used_up=used_up), trades=True)
+    return act_on_character(access, lambda kit: trade.lose_item(kit, key, count, used_up=used_up), trades=True)
 
 
 def renew_item(access: Access, key: str) -> PlayEvent | None:
     """Take the campaign's present figures for an item. That cannot be undone, since the old ones are gone."""
-    return apply(access, lambda kit: trade.renew_item(kit, key), trades=True, effect=None)
+    return act_on_character(access, lambda kit: trade.renew_item(kit, key), trades=True, effect=None)
 
 
 def give_item(access: Access, key: str, to: UUID, count: int = 1) -> PlayEvent:

@@ -13,7 +13,7 @@ from characters.models import Campaign, Fight, Member, PlayEvent
 from characters.services.combatants import (
     GONE,
     Card,
-    apply_to,
+    act_on_combatants,
     blocks_on_screen,
     change_fight,
     load_cards,
@@ -219,7 +219,7 @@ def _roll_scores(gm: Member, cards: Iterable[Card]) -> dict[str, list[int]]:
             events[card.key] = own
         else:
             keys.append(card.key)
-    for event in apply_to(gm, keys, lambda kit: roll_initiative(kit, RANDOM)):
+    for event in act_on_combatants(gm, keys, lambda kit: roll_initiative(kit, RANDOM)):
         events[make_block_key(event.block_id) if event.block_id else str(event.character_id)] = event
     return {key: _score(event.result) for key, event in events.items() if event.result}
 

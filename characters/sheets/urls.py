@@ -1,6 +1,6 @@
 from django.urls import path
 
-from characters.sheets.views import browser_printing, notes, offline, portraits, print_jobs, printing, sheet
+from characters.sheets.views import browser_printing, notes, offline, portraits, print_jobs, printing, sharing, sheet
 
 urlpatterns = [
     path("characters/<uuid:pk>/", sheet.sheet, name="sheet"),
@@ -13,7 +13,7 @@ urlpatterns = [
     path("characters/<uuid:pk>/portrait.jpg", portraits.portrait, name="portrait"),
     path("characters/<uuid:pk>/portraits/", portraits.edit_portrait, name="edit_portrait"),
     path("characters/<uuid:pk>/portraits/<slug:tag>.jpg", portraits.kept_portrait, name="kept_portrait"),
-    path("characters/<uuid:pk>/share/", sheet.share, name="share"),
+    path("characters/<uuid:pk>/share/", sharing.share, name="share"),
     path("characters/<uuid:pk>/sheet.pdf", printing.pdf, name="pdf"),
     path("characters/<uuid:pk>/paper/", browser_printing.sheet_paper, name="paper"),
     path("characters/<uuid:pk>/print/", printing.options, name="print"),

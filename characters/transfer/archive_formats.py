@@ -10,7 +10,7 @@ from characters.services.export_formats import Count, ExportedEvent, ExportedRol
 from characters.services.turn_order import MOST_IN_ORDER
 from rulesets.core import limits
 from rulesets.core.belongings import Belongings
-from rulesets.core.entries import Line, Name
+from rulesets.core.entries import Name, ShortText
 from rulesets.core.play.stat_blocks import MOST_COPIES, BlockStats
 from rulesets.core.play.state import PlayState
 
@@ -38,13 +38,13 @@ class ExportedSeatRecord(ExportModel):
     away_advances: Annotated[list[Count], Field(max_length=limits.ADVANCES)] = []
     brought_dice: Annotated[list[Literal["rolled", "typed", "rerolled"]], Field(max_length=3)] = []
     brought_belongings: bool = False
-    waived: Annotated[list[Line], Field(max_length=limits.LINES)] = []
+    waived: Annotated[list[ShortText], Field(max_length=limits.LINES)] = []
     consents: dict[str, bool] = {}
     rerolls: dict[str, Literal["asked", "granted", "refused"]] = {}
 
 
 class ExportedSeat(ExportedSeatRecord):
-    player: Line = ""
+    player: ShortText = ""
     npc: bool = False
     binned: bool = False
     gm_notes: Story = ""
@@ -64,20 +64,20 @@ class ExportedFormerSeat(ExportedSeatRecord):
 class ExportedNotes(ExportModel):
     name: Name
     text: Story
-    file: Line = Field("", description="The character's path, if it is in the archive.")
+    file: ShortText = Field("", description="The character's path, if it is in the archive.")
 
 
 class ExportedCampaignRoll(ExportedRoll):
-    file: Line = Field("", description="The character's path, if it is in the archive.")
+    file: ShortText = Field("", description="The character's path, if it is in the archive.")
     character_name: Verbatim = ""
-    player: Line = ""
+    player: ShortText = ""
     outside: bool = False
     has_left: bool = False
 
 
 class ExportedCampaignEvent(ExportedEvent):
     number: Count
-    who: Line = Field("", description="The character's path or the stat block's key, if it is in the archive.")
+    who: ShortText = Field("", description="The character's path or the stat block's key, if it is in the archive.")
     block_number: Annotated[int, Field(ge=0, le=MOST_COPIES)] = 0
     answers: Count | None = Field(None, description="The number of the roll that caused it.")
     secret: bool = False
@@ -100,7 +100,7 @@ class ExportedLogs(ExportModel):
 
 
 class ExportedBlock(ExportModel):
-    key: Line = ""
+    key: ShortText = ""
     stats: BlockStats
     states: dict[Annotated[int, Field(ge=1, le=MOST_COPIES)], PlayState] = Field({}, description="By copy, from 1.")
 
@@ -127,14 +127,14 @@ class ExportedFight(ExportModel):
     token: Annotated[str, Field(min_length=1, max_length=16)]
     round: Annotated[int, Field(ge=1, le=10**9)]
     order: Annotated[list[ExportedPlace], Field(max_length=MOST_IN_ORDER)]
-    turn: Line = ""
+    turn: ShortText = ""
 
 
 class ExportedDigestLine(ExportModel):
     kind: Literal["award", "loot", "change"]
-    name: Line
+    name: ShortText
     text: Story
-    player: Line = Field("", description="Who may read it beside the GMs.")
+    player: ShortText = Field("", description="Who may read it beside the GMs.")
 
 
 class ExportedSession(ExportModel):
@@ -148,7 +148,7 @@ class ExportedSession(ExportModel):
 
 class ExportedCampaign(ExportedSeats):
     name: Name
-    game: Line
+    game: ShortText
     about: Annotated[str, Field(max_length=limits.ENTRY_TEXT)] = ""
     rulings: dict[str, Any] = {}
     start_least: Count | None = None
@@ -159,8 +159,8 @@ class ExportedCampaign(ExportedSeats):
     rerolls: Literal["free", "request", "never"] = "request"
     review_spending: bool = False
     themes: Annotated[list[Name], Field(max_length=limits.LINES)] = []
-    theme_players: dict[Name, Line] = Field({}, description="Who named each theme that is not the GM's.")
-    content: Line = Field("", description="The path of its content pack in the archive.")
+    theme_players: dict[Name, ShortText] = Field({}, description="Who named each theme that is not the GM's.")
+    content: ShortText = Field("", description="The path of its content pack in the archive.")
     seat_files: list[Name] = Field([], description="The paths of files that hold more `seats`.")
     logs: list[Name] = Field([], description="The paths of the files of its logs, in order.")
     encounters: list[Name] = Field([], max_length=MOST_ENCOUNTERS, description="The path of each one's file.")
@@ -173,7 +173,7 @@ class Manifest(ExportModel):
     """The content of musterbook.json, which lies at the top of an archive."""
 
     format: Literal[1, 2]
-    user: Line = ""
+    user: ShortText = ""
     characters: list[Name] = []
     binned: list[Name] = []
     overflow: dict[Name, list[Name]] = Field(

@@ -78,9 +78,7 @@ def _find_warning(edit: Edit, question: DiceQuestion, *, by_server: bool) -> str
 
 
 def _save_dice(edit: Edit, rolls: list[tuple[DiceQuestion, list[int]]], dice: NewDice) -> None:
-    dice.cleared_choices = {key for question, _ in rolls for key in question.resets}
-    answers = {question.key: faces for question, faces in rolls} | dict.fromkeys(dice.cleared_choices)
-    edit.save(edit.document.with_answers(answers), dice=dice)
+    edit.save(dice.enter(edit.document, rolls), dice=dice)
 
 
 def place(edit: Edit) -> None:

@@ -32,7 +32,7 @@ from characters.wizard.level_cap import list_remedies
 from characters.wizard.list_controls import ListControl
 from characters.wizard.teaching import Strength, find_strengths, list_option_texts
 from rulesets.core.differences import format_answer
-from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
+from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.odds import Odds, find_odds
 from rulesets.core.problems import Problem
 from rulesets.core.questions import (
@@ -49,6 +49,7 @@ from rulesets.core.questions import (
     Text,
 )
 from rulesets.core.repairs import Repair, repairs
+from rulesets.core.rulings_step import RULINGS_STEP
 from rulesets.core.values import Value
 
 CONTROLS: dict[type[Question], type[Control]] = {

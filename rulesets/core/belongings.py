@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator, Field, Strict
 
 from rulesets.core import limits
-from rulesets.core.entries import Entry, Line, Name
+from rulesets.core.entries import Entry, Name, ShortText
 from rulesets.core.validation import FrozenModel
 
 MOST_ITEMS = 300
@@ -25,7 +25,7 @@ def _storable(text: str) -> str:
 
 STORABLE = AfterValidator(_storable)
 Label = Annotated[Name, STORABLE]
-Remark = Annotated[Line, STORABLE]
+Remark = Annotated[ShortText, STORABLE]
 Key = Annotated[str, Field(min_length=1, max_length=4 * limits.LINE), STORABLE]
 Delta = Annotated[int, Strict(), Field(ge=-2 * limits.AMOUNT, le=2 * limits.AMOUNT)]
 Money = Annotated[Decimal, Field(ge=-MOST_MONEY, le=MOST_MONEY, decimal_places=4)]

@@ -1,17 +1,16 @@
 """Reads a character's advances as a whole: what the GM gave, what the player spent, and what is left."""
 
-from collections.abc import Iterable, Mapping
-from datetime import datetime
+from collections.abc import Mapping
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import Any
 
 from rulesets.core.budget import Budget
 from rulesets.core.character import CharacterData
 from rulesets.core.differences import Difference, number_differences
 from rulesets.core.evaluation import Evaluation, evaluate
-from rulesets.core.game import Account, Game, games
+from rulesets.core.game import Game, games
 from rulesets.core.problems import WAITING
-from rulesets.core.questions import ADVANCE_STEP, Picks, Question, Step
+from rulesets.core.questions import ADVANCE_STEP, Question, Step
 from rulesets.core.words import Amount, counted, join_words
 
 Advance = Mapping[str, Any]
@@ -84,58 +83,9 @@ def find_unspent_advance(character: CharacterData) -> int:
     return latest
 
 
-def carry_picks(before: CharacterData, after: CharacterData) -> CharacterData:
-    """Return `after`, with the picks that its rulings ask for at another point of the career moved there.
-
-    A ruling may move the moment at which a milestone is reached. What the player chose for it goes along.
-    """
-    if before.rulings == after.rulings or not before.advances:
-        return after
-    old = list_milestones(evaluate(before).questions.values())
-    if any(before.answer(each.key) != after.answer(each.key) for each in old):
-        return after
-    moved = after
-    # A pick can change later prices, and so move a later milestone in its turn.
-    for _ in range(len(old)):
-        new = list_milestones(evaluate(moved).questions.values())
-        answers: dict[str, Any] = {}
-        for name in dict.fromkeys(get_name(each) for each in old):
-            answers |= _deal_picks(*([each for each in side if get_name(each) == name] for side in (old, new)))
-        dealt = after.with_answers(answers)
-        if dealt == moved:
-            break
-        moved = dealt
-    return moved
-
-
-def list_milestones(questions: Iterable[Question]) -> list[Picks]:
-    """Return the questions that ask for an exact number of picks."""
-    picks = (each for each in questions if isinstance(each, Picks) and not each.about)
-    return [each for each in picks if each.least and each.least == each.most]
-
-
 def get_name(question: Question) -> str:
     """Return a question's key within its advance: "buy" for "advances.2.buy"."""
     return question.key.split(".", 2)[2] if question.key.startswith("advances.") else question.key
-
-
-def _deal_picks(old: list[Picks], new: list[Picks]) -> dict[str, Any]:
-    """Return the answers that hand the old questions' picks to the new ones, in order."""
-    if [(each.key, each.least) for each in old] == [(each.key, each.least) for each in new]:
-        return {}
-    picks = [pick for each in old for pick in each.answer]
-    room = sum(each.least for each in new)
-    answers: dict[str, Any] = {}
-    for each in old:
-        # Picks for which there is no room stay where they are, and count again if the ruling is taken back.
-        if room > 0:
-            answers[each.key] = None
-        room -= len(each.answer)
-    for each in new:
-        if picks:
-            answers[each.key] = picks[: each.least]
-            del picks[: each.least]
-    return answers
 
 
 def list_changes(evaluation: Evaluation, index: int) -> list[Difference]:
@@ -211,31 +161,3 @@ def award_reminders(evaluation: Evaluation) -> list[str]:
 def find_step_over_cap(evaluation: Evaluation) -> Step | None:
     """Return the first level that the rulings do not allow."""
     return next((step for step in evaluation.steps.values() if step.capped_by), None)
-
-
-class Booking(NamedTuple):
-    """One line of an account's ledger."""
-
-    when: str
-    what: str
-    amount: Amount
-    advance: int | None = None
-    """The index of the advance that it belongs to, if any."""
-    at: datetime | None = None
-    """Its time, for what happened in play."""
-
-
-def list_bookings(evaluation: Evaluation, account: Account) -> list[Booking]:
-    """Return an account's ledger in the order of events. Within creation or an advance, income comes first."""
-    # A purchase of gear is a negative term of the money left, and a raise a positive one of the points spent.
-    sides = ((account.income, 1), (account.outgo, 1 if account.money else -1))
-    terms = [(term, sign) for key, sign in sides for term in evaluation.values.entries(key) if term.amount]
-    terms.sort(key=lambda pair: -1 if pair[0].advance is None else pair[0].advance)
-    titles = {step.advance: step.title for step in list_steps(evaluation)} | {None: "Creation"}
-    bookings = []
-    for term, sign in terms:
-        when = titles[term.advance]
-        bookings.append(
-            Booking(when, "Awarded" if term.label == when else term.label, sign * term.amount, term.advance)
-        )
-    return bookings

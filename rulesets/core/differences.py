@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from rulesets.core.evaluation import RULINGS_STEP, Evaluation
+from rulesets.core.evaluation import Evaluation
 from rulesets.core.questions import (
     Choice,
     DiceQuestion,
@@ -18,6 +18,7 @@ from rulesets.core.questions import (
     Switch,
     Text,
 )
+from rulesets.core.rulings_step import RULINGS_STEP
 from rulesets.core.search import name_sort_key
 from rulesets.core.words import figure, join_words, quoted
 

@@ -25,8 +25,8 @@ from rulesets.core.words import Amount, as_json_number
 Source = Literal["book", "starter", "campaign", "custom"]
 
 Id = Annotated[str, StringConstraints(pattern=r"^[\w-]+$", max_length=limits.LINE)]
-Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.LINE)]
-Name = Annotated[Line, StringConstraints(min_length=1)]
+ShortText = Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.LINE)]
+Name = Annotated[ShortText, StringConstraints(min_length=1)]
 Price = Annotated[Decimal, Field(ge=0, le=limits.AMOUNT, decimal_places=4), PlainSerializer(as_json_number)]
 Bonus = Annotated[int, Strict(), Field(ge=-limits.COUNT, le=limits.COUNT)]
 Minimum = Annotated[int, Strict(), Field(ge=-limits.AMOUNT, le=limits.AMOUNT)]
@@ -80,29 +80,29 @@ class Entry(FrozenModel):
     id: Id
     name: Name
     text: Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.ENTRY_TEXT)] = ""
-    detail: Line = ""
+    detail: ShortText = ""
     """A short stat line, such as a weapon's damage."""
     cost: Price | None = None
-    group: Line = ""
-    difficulty: Line = ""
-    attribute: Line = ""
-    bonuses: dict[Line, Bonus] = {}
-    requires: dict[Line, Minimum] = {}
+    group: ShortText = ""
+    difficulty: ShortText = ""
+    attribute: ShortText = ""
+    bonuses: dict[ShortText, Bonus] = {}
+    requires: dict[ShortText, Minimum] = {}
     choose: dict[Id, Annotated[int, Field(ge=1, le=limits.LINES)]] = {}
     """The player gives +1 to this many different values of a family."""
     keyterm: bool = False
-    follows: Line = ""
+    follows: ShortText = ""
     award_reminder: bool = False
     """The GM is shown the entry's text whenever they make an award to a character who has it."""
-    spends: dict[Line, Spent] = {}
+    spends: dict[ShortText, Spent] = {}
     """What one use takes from each pool."""
-    restores: dict[Line, Restored] = {}
+    restores: dict[ShortText, Restored] = {}
     """What one use gives back to each pool: a number, "all", or dice such as "2d4"."""
     uses: Annotated[int, Strict(), Field(ge=0, le=limits.COUNT)] = 0
     """The doses, charges or shots in one such item, which give it a pool of its own."""
-    roll_bonuses: dict[Line, Bonus] = {}
+    roll_bonuses: dict[ShortText, Bonus] = {}
     """What is added to rolls of each value while the entry is in use. The values themselves do not change."""
-    attack: Line = ""
+    attack: ShortText = ""
     """For a weapon, the key of the value that is rolled to hit."""
     carries: Annotated[list[Keyterm], Field(max_length=limits.LINES)] = []
     """The keyterms that it carries, such as "healing". An entry that takes that keyterm applies to it."""

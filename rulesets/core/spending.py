@@ -7,9 +7,10 @@ from typing import Any
 from rulesets.core.career import is_closed, is_given
 from rulesets.core.differences import is_prose
 from rulesets.core.entries import Entry
-from rulesets.core.evaluation import RULINGS_STEP, Evaluation
+from rulesets.core.evaluation import Evaluation
 from rulesets.core.problems import WAITING
 from rulesets.core.questions import Question, Shortcuts
+from rulesets.core.rulings_step import RULINGS_STEP
 from rulesets.core.words import Amount
 
 

@@ -5,13 +5,14 @@ from random import Random
 
 import pytest
 
-from rulesets.core.evaluation import RULINGS_STEP, evaluate
+from rulesets.core.evaluation import evaluate
 from rulesets.core.file import from_json
 from rulesets.core.game import games
 from rulesets.core.generator import generate
 from rulesets.core.library import Library
 from rulesets.core.meanings import Glossary, Meaning, Meanings
 from rulesets.core.questions import Choice, Number
+from rulesets.core.rulings_step import RULINGS_STEP
 from tests.rulesets.support import entry, judge
 from tests.support import case, cases, fifth_game  # noqa: F401
 

@@ -1,9 +1,7 @@
-"""The sheet, on which a character is read and played, and the link that lets anybody read it."""
+"""The sheet, on which a character is read and played, or only read by its share link."""
 
-import secrets
 from uuid import UUID
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,7 +9,6 @@ from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from characters.common.errors import Refused
 from characters.common.hashing import fingerprint
 from characters.common.http import fragment_response, is_htmx
 from characters.common.streams import answer_live_request, wants_stream
@@ -28,7 +25,7 @@ from characters.sheets.forms import describe_paper, load_preference
 from characters.sheets.play_forms import SHEET_ACTIONS
 from characters.sheets.printing.contents import restrict_paper
 from characters.sheets.views.notes import NotesDisplay
-from characters.ui.decorators import form_action, on_refusal, read_only
+from characters.ui.decorators import on_refusal, read_only
 from characters.ui.fragments import ShownElements, render_fragment
 from characters.ui.link_previews import preview_character
 from characters.ui.play_forms import PlayForms, run_action
@@ -155,19 +152,3 @@ def _fingerprint_party(display: SheetDisplay) -> str:
     state = display.record.state
     own_line = (fight.token or state.get("marks")) and (state, display.character.belongings)
     return fingerprint(str([standing, party, order, own_line]))
-
-
-@form_action("sheet", "pk")
-def share(request: HttpRequest, pk: UUID) -> HttpResponse:
-    character = get_access(request, pk, "own").character
-    match request.POST.get("share"):
-        case "on":
-            character.share_token = character.share_token or secrets.token_urlsafe(18)
-            messages.success(request, "The sheet is shared. Its link is under More, Share.")
-        case "off":
-            character.share_token = None
-            messages.success(request, "The link is revoked. A new one will have another address.")
-        case _:
-            raise Refused("Sharing can only be turned on or off, so nothing was changed.")
-    character.save(update_fields=["share_token"])
-    return redirect(character.get_absolute_url() + ("#share" if character.share_token else ""))

@@ -6,13 +6,14 @@ from typing import Any
 
 from rulesets.core.career import find_step_over_cap
 from rulesets.core.character import Answers, CharacterData
-from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
+from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.generator.answers import choose_answer, write_answer
 from rulesets.core.generator.config import UnknownChoiceError, find_archetype, find_game, load_config
 from rulesets.core.generator.draft import CharacterDraft
 from rulesets.core.generator.preferences import Preferences, infer_archetype
 from rulesets.core.questions import DiceQuestion, Lines, Question, Step, Text
 from rulesets.core.repairs import find_pitfalls, list_fixes
+from rulesets.core.rulings_step import RULINGS_STEP
 from rulesets.core.words import Amount
 
 ATTEMPTS = 30

@@ -12,7 +12,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from rulesets.core.character import Answers, CharacterData
-from rulesets.core.evaluation import RULINGS_STEP, Evaluation, evaluate
+from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.game import Game
 from rulesets.core.generator.answers import find_lines
 from rulesets.core.generator.config import Archetype, GeneratorConfig, load_config
@@ -32,6 +32,7 @@ from rulesets.core.questions import (
     Switch,
     Text,
 )
+from rulesets.core.rulings_step import RULINGS_STEP
 from rulesets.core.values import strip_family
 
 LEFTOVER = "It puts what is left over to use."

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from rulesets.core import career
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
+from rulesets.core.milestones import list_milestones
 from rulesets.core.planning.projection import (
     add_funded_advance,
     describe_choices,
@@ -228,10 +229,10 @@ def _list_faults(evaluation: Evaluation) -> list[Problem]:
 def _pick_milestones(base: CharacterData, evaluation: Evaluation, wanted: list[str]) -> Evaluation:
     """Make the picks that the latest advance has brought, with those that raise what is `wanted` first."""
     step = career.list_steps(evaluation)[-1]
-    if not career.list_milestones(step.questions):
+    if not list_milestones(step.questions):
         return evaluation
     advance = career.chosen_part(evaluation.game, evaluation.character.advances[-1])
-    for question in career.list_milestones(evaluate(evaluation.character, step.key).steps[step.key].questions):
+    for question in list_milestones(evaluate(evaluation.character, step.key).steps[step.key].questions):
         offered = [each.id for each in sorted(question.options, key=lambda each: each.odd) if not each.closed]
         picks = [name for name in map(strip_family, wanted) if name in offered]
         picks = picks + offered * question.least if question.repeats else list(dict.fromkeys(picks + offered))

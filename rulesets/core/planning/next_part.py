@@ -6,6 +6,7 @@ from rulesets.core import career
 from rulesets.core.character import CharacterData
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.game import games
+from rulesets.core.milestones import list_milestones
 from rulesets.core.planning.projection import add_funded_advance, describe_choices, project, realign_picks, resolve_part
 from rulesets.core.questions import Ranks, Step
 from rulesets.core.words import Amount
@@ -105,7 +106,7 @@ def _take_share(character: CharacterData, funded: Evaluation) -> NextPart | None
     """
     step = career.list_steps(funded)[-1]
     # A share that reaches a milestone takes the picks that the part has for it. Otherwise they are not asked for.
-    picks = {career.get_name(each): each.answer for each in career.list_milestones(step.questions) if each.answer}
+    picks = {career.get_name(each): each.answer for each in list_milestones(step.questions) if each.answer}
     for key, budget in career.find_award_budgets(funded.game, step).items():
         bank = budget.total - funded.character.advances[-1].get(key, 0)
         for question in step.questions:

@@ -9,6 +9,7 @@ from rulesets.core.character import CharacterData
 from rulesets.core.differences import format_answer
 from rulesets.core.evaluation import Evaluation, evaluate
 from rulesets.core.game import games
+from rulesets.core.milestones import list_milestones
 from rulesets.core.problems import Problem
 from rulesets.core.questions import Number, Picks, Question, Ranks, Step
 from rulesets.core.values import strip_family
@@ -42,7 +43,7 @@ def realign_picks(character: CharacterData) -> CharacterData:
     first = len(character.advances)
     lines = [dict(each) for each in (*character.advances, *character.plan)]
     for index, step in enumerate(career.list_steps(evaluation)):
-        for question in career.list_milestones(step.questions):
+        for question in list_milestones(step.questions):
             name = career.get_name(question)
             for source in range(first, len(lines)):
                 asked = evaluation.questions.get(f"advances.{source}.{name}")
