@@ -184,6 +184,12 @@ def act_on_combatants(
     return events
 
 
+def load_accesses(gm: Member, characters: QuerySet[Character]) -> list[Access]:
+    """Return the GM's access to each character. Those that the screen has shown are not evaluated again."""
+    snapshots = load_snapshots(gm.campaign, read_stamps(characters))
+    return [Access(snapshot.copy_character(), gm.user, gm.role) for snapshot, _ in snapshots]
+
+
 def _lock_combatants(gm: Member, keys: set[str]) -> list[tuple[str, LockedCharacter | LockedBlock]]:
     locked: list[tuple[str, LockedCharacter | LockedBlock]] = []
     ids = list_character_ids(keys)
@@ -195,10 +201,8 @@ def _lock_combatants(gm: Member, keys: set[str]) -> list[tuple[str, LockedCharac
                 chosen = (number for each, number in numbers.items() if each in keys)
                 locked += ((block.stats.name_copy(number), LockedBlock(gm, block, number)) for number in chosen)
     # Always in one order, so that two GMs changing the whole party cannot deadlock.
-    stamps = read_stamps(active_characters(gm.campaign).filter(pk__in=ids).order_by("pk"))
-    for snapshot, _ in load_snapshots(gm.campaign, stamps):
-        character = snapshot.copy_character()
-        locked.append((str(character), LockedCharacter(Access(character, gm.user, gm.role))))
+    accesses = load_accesses(gm, active_characters(gm.campaign).filter(pk__in=ids).order_by("pk"))
+    locked += ((str(access.character), LockedCharacter(access)) for access in accesses)
     if len(locked) < len(keys):
         raise Stale(GONE)
     return locked

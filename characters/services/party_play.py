@@ -11,7 +11,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from characters.common.errors import Refused, Stale, naming_refusal
-from characters.models import Character, Member, PlayEvent
+from characters.models import Member, PlayEvent
 from characters.services import play
 from characters.services.access import Access
 from characters.services.combatants import (
@@ -19,6 +19,7 @@ from characters.services.combatants import (
     act_on_combatants,
     change_fight,
     get_fight,
+    load_accesses,
     make_block_key,
     party_on_screen,
 )
@@ -112,7 +113,7 @@ def give_loot(
 ) -> list[PlayEvent]:
     """Give money and items to one character or, with nobody named, deal them out over the party."""
     party = party_on_screen(gm.campaign)
-    accesses = [Access(each, gm.user, gm.role) for each in (party.filter(pk=to) if to else party)]
+    accesses = load_accesses(gm, party.filter(pk=to) if to else party)
     if not accesses:
         raise Stale("That character is no longer in the party." if to else "The party has nobody in it yet.")
     if not (money or items):
@@ -136,10 +137,11 @@ def give_loot(
 
 def reset(gm: Member, key: str) -> list[PlayEvent]:
     """Apply a reset to the party, and to the NPCs that have been played."""
-    characters = active_characters(gm.campaign).defer("undo").filter(Q(seat__npc=False) | Q(play__isnull=False))
+    characters = active_characters(gm.campaign).filter(Q(seat__npc=False) | Q(play__isnull=False))
     batch = secrets.token_hex(8)
     with play_transaction():
-        chosen = _get_accesses(gm, characters)
+        # Always in one order, so that two GMs changing the whole party cannot deadlock.
+        chosen = load_accesses(gm, characters.order_by("pk"))
         return [event for access in chosen if (event := play.reset(access, key, batch=batch, from_screen=True))]
 
 
@@ -158,8 +160,8 @@ def undo(gm: Member, batch: str) -> list[PlayEvent]:
             raise Refused("Another GM did that, and only they can undo it.")
         undone = [_undo_for_block(gm, event) for event in targets if event.block_id]
         if events := [event for event in targets if event.character_id]:
-            [access] = _get_accesses(gm, campaign_characters(gm.campaign, binned=True).filter(play_events=events[0]))
-            undone += undo_together(access, events)
+            character = campaign_characters(gm.campaign, binned=True).get(play_events=events[0])
+            undone += undo_together(Access(character, gm.user, gm.role), events)
         return undone
 
 
@@ -191,8 +193,3 @@ def _get_result(gm: Member, event_id: int) -> Result:
 def _require_targets(targets: Collection[str]) -> None:
     if not targets:
         raise Refused("Tick at least one character.")
-
-
-def _get_accesses(gm: Member, characters: QuerySet[Character]) -> list[Access]:
-    # Always in one order, so that two GMs changing the whole party cannot deadlock.
-    return [Access(character, gm.user, gm.role) for character in characters.order_by("pk")]

@@ -69,7 +69,10 @@ const playQueue = (() => {
     if (!pending) return;
     const others = taps.length > 1 ? `, and ${taps.length - 1} more` : "";
     pending.textContent = taps.length ? `${queue.failure ? "Waiting: " : ""}${taps.at(-1).label}${others}` : "";
-    pending.classList.toggle("rolling", !queue.failure && taps.some((tap) => tap.isRoll));
+    const isUnderWay = !queue.failure && taps.length > 0;
+    const isRolling = isUnderWay && taps.some((tap) => tap.isRoll);
+    pending.classList.toggle("rolling", isRolling);
+    pending.classList.toggle("working", isUnderWay && !isRolling);
     if (taps.some((tap) => tap.isChange)) {
       document.getElementById("undo").setAttribute("type", "submit");
       document.getElementById("undo").removeAttribute("aria-disabled");

@@ -66,7 +66,7 @@ def roster_80(run, size):
     yield check("check", party.gm, url("roster", party.campaign))
 
 
-@grown("A campaign of 80", 80, with_progress=("ruling preview", "grant to all"))
+@grown("A campaign of 80", 80, with_progress=("ruling preview", "shared loot", "grant to all"))
 def campaign_80(run, size):
     party = Party(GAME_WITH_GEAR, run.chance, size)
     yield page("GM's screen", party.gm, url("screen", party.campaign))

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 
 from characters.wizard.page import LONG_CAREER
 from rulesets.core.generator import fill, generate
-from tests.browser.driver import PHONE, saved, sign_up
+from tests.browser.driver import PHONE, saved, sign_up, take
+from tests.server import wait_until
 
 LAST = LONG_CAREER + 1
 
@@ -57,6 +58,19 @@ def test_a_form_that_is_not_answered_at_once_says_so(signed_in):
     signed_in.route("**/data/", lambda route: route.fulfill(status=204))
     signed_in.get_by_role("button", name="Import").click(no_wait_after=True)
     expect(signed_in.get_by_role("status").filter(has_text="Working…")).to_be_visible()
+
+
+def test_a_tap_in_play_shows_a_ring_until_it_is_answered(signed_in):
+    has_ring = "() => getComputedStyle(document.getElementById('pending'), '::after').content !== 'none'"
+    take(signed_in, "ad-astra", "Tamsin Vor")
+    held = []
+    signed_in.route("**/play/*/", lambda route: held.append(route))
+    signed_in.get_by_role("button", name="Damage Hit points").click()
+    signed_in.wait_for_function(has_ring)
+    wait_until(lambda: signed_in.evaluate("true") and held)
+    held[0].continue_()
+    expect(signed_in.locator("#news")).to_contain_text("Hit points -1")
+    assert not signed_in.evaluate(has_ring)
 
 
 def test_nothing_is_said_to_be_under_way_after_signing_out_is_called_off(signed_in):

@@ -1,13 +1,15 @@
 """What a live page's stream tells its reader, and which cards an answer draws."""
 
 import re
+from decimal import Decimal
 
 import pytest
 
 from characters.common.hashing import fingerprint
 from characters.common.streams import EventStream
-from characters.models import Character, PlayEvent
+from characters.models import Character, Member, PlayEvent
 from characters.models import characters as character_models
+from characters.services import party_play
 from characters.services.snapshots import load_snapshots, read_stamps
 from characters.ui.fragments import SHOWN_HEADER
 from tests.characters.play.support import LIVE, act, add_block, add_encounter, add_npc, change, order, prepare
@@ -31,6 +33,15 @@ def fight(table):
     order(table, "start_fight")
     order(table, "join_order", who=table.npc.pk)
     return table
+
+
+@pytest.fixture
+def evaluated(monkeypatch):
+    """The name of each saved character that is evaluated."""
+    names = []
+    evaluate = character_models.evaluate
+    monkeypatch.setattr(character_models, "evaluate", lambda file: names.append(file.name) or evaluate(file))
+    return names
 
 
 def hear(client, path):
@@ -149,14 +160,28 @@ def test_the_roster_draws_only_the_line_that_changed(table):
 
 
 @pytest.mark.parametrize("name", ["screen", "roster"])
-def test_only_the_character_that_changed_is_evaluated(table, name, monkeypatch):
+def test_only_the_character_that_changed_is_evaluated(table, name, evaluated):
     table.gm.get(table.url(name))
     edit(table.zed, table.zed.document.with_answers({"name": "Zee"}))
-    evaluated = []
-    evaluate = character_models.evaluate
-    monkeypatch.setattr(character_models, "evaluate", lambda file: evaluated.append(file.name) or evaluate(file))
+    evaluated.clear()
     table.gm.get(table.url(name))
     assert evaluated == ["Zee"]
+
+
+def test_loot_holds_the_lock_without_evaluating_the_party_again(table, evaluated):
+    table.gm.get(table.url("screen"))
+    evaluated.clear()
+    gm = Member.objects.get(campaign=table.campaign, role="owner")
+    assert len(party_play.give_loot(gm, None, Decimal(10), "The wreck", [])) == 2
+    assert evaluated == []
+
+
+def test_loot_given_twice_adds_up(table):
+    before = fresh(table.zed).evaluation.money
+    table.gm.get(table.url("screen"))
+    for _ in range(2):
+        order(table, "loot", money="10")
+    assert fresh(table.zed).evaluation.money == before + 10
 
 
 def test_a_snapshot_is_charged_for_its_long_texts(table):
