@@ -10,6 +10,9 @@ from typer import Argument, BadParameter, Option, Typer
 
 from config.startup import start_django
 
+BACKUP_EXTENSIONS = {".sqlite3", ".sqlite", ".db", ".bak", ".backup"}
+"""Any other name may be that of a disk that is not plugged in, such as usb2.0."""
+
 app = Typer()
 
 
@@ -49,7 +52,7 @@ def serve(
 @app.command()
 def backup(
     # It is text, because a Path forgets the slash that tells a folder from a file.
-    file: Annotated[str, Argument(description="A folder, or a new file with an extension.", show_default=False)] = "",
+    file: Annotated[str, Argument(description="A folder, or a new .sqlite3 file.", show_default=False)] = "",
 ) -> None:
     """Save everything to one file, even while serving. By default it goes into the backups folder."""
     start_django()
@@ -62,7 +65,7 @@ def backup(
     with exit_on_failure(f"Cannot back up {describe_database()}"):
         if path and file.endswith(("/", "/.", os.sep)):
             require_folder(path)
-        if path and not path.suffix and not path.is_dir():
+        if path and not path.is_dir() and BACKUP_EXTENSIONS.isdisjoint(map(str.lower, path.suffixes)):
             raise StorageError(
                 f"there is no folder {path}. Make it, or plug its disk in. For a file, write {path}.sqlite3"
             )

@@ -178,7 +178,7 @@ def test_backups_go_both_ways_between_the_databases(original, data, on_postgresq
     assert query(data, NAMES, on_postgresql)[-1] == ("Late",)
 
 
-@pytest.mark.parametrize("name", ["other", "other.disk/", "other/file.sqlite3"])
+@pytest.mark.parametrize("name", ["other", "other2.0", "other.disk/", "other/file.sqlite3"])
 def test_a_backup_into_a_missing_folder_writes_nothing(data, tmp_path, name):
     assert "there is no folder" in refused(musterbook(data, "backup", f"{tmp_path}/{name}"))
     assert not list(tmp_path.glob("other*"))
