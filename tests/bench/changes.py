@@ -5,7 +5,7 @@ from characters.services.steps import build_step_url
 from rulesets.core import questions
 from rulesets.core.evaluation import evaluate
 from tests.bench.timing import Case
-from tests.bench.visitor import HTMX
+from tests.bench.visitor import LIVE
 
 
 def changes_in(label, visitor, character, step):
@@ -34,7 +34,7 @@ def posting(label, visitor, character, step, fields):
         assert stored.values_list("revision", flat=True).get() == ready["revision"] + 1, f"{label} saved nothing"
         stored.update(file=character.file)
 
-    return Case(label, lambda: visitor.post(address, ready["fields"], HTMX), before, after)
+    return Case(label, lambda: visitor.post(address, ready["fields"], LIVE), before, after)
 
 
 def _change(question, inputs):

@@ -2,6 +2,8 @@
 
 import re
 from functools import partial
+from itertools import cycle
+from secrets import token_hex
 
 from django.urls import reverse
 
@@ -11,15 +13,17 @@ from rulesets.core.generator import generate
 from rulesets.core.questions import Ranks
 from rulesets.core.repairs import repairs
 from tests.bench.cast import Party, save, starting_characters
-from tests.bench.everyday import page
+from tests.bench.everyday import OpenScreen, page
 from tests.bench.rows import EVERYDAY, timed
 from tests.bench.timing import Case
-from tests.bench.visitor import Visitor
-from tests.characters.support import GAMES, url
+from tests.bench.visitor import LIVE, Visitor
+from tests.characters.files import picture
+from tests.characters.support import GAMES, fresh, url
+from tests.rulesets.core.packs.samples import workbook
 
 
 def importing(label, content):
-    return Case(label, partial(Visitor().upload, reverse("data"), content))
+    return Case(label, partial(Visitor().upload, reverse("data"), {"file": content}))
 
 
 def ruling_preview(label, party):
@@ -35,17 +39,39 @@ def ruling_preview(label, party):
     return Case(label, partial(party.gm.post, address, fields), after=previewed)
 
 
-def pack_import(label, party, count):
-    """Pastes the rows, looks at the preview and confirms it."""
-    rows = "\n".join(["name,cost,text", *(f"Widget {n},{1 + n % 9},Part number {n}." for n in range(count))])
+def starting_fight(label, party):
+    screen = OpenScreen(party.gm, party.campaign)
+    case = screen.tap(label, ("start_fight", {}))
+    return Case(label, case.run, after=lambda _: screen.press("end_fight", {}))
+
+
+def approving_all(label, party):
+    address = url("digest", party.campaign)
+    fields = party.gm.get(address).forms[-1]["fields"] | {"do": "approve"}
+    seats = party.campaign.seats.all()
+    as_they_were = list(seats)
+
+    def take_back(reply):
+        assert seats.exclude(approved_revision=None).count() == len(fields["approve"])
+        for seat in as_they_were:
+            seat.save()
+
+    return Case(label, lambda: party.gm.post(address, fields | {"token": token_hex(8)}, expect=302), after=take_back)
+
+
+def pack_import(label, party, count, *, as_workbook=False):
+    """Pastes or uploads the rows, looks at the preview and confirms it."""
+    rows = [("name", "cost", "text"), *((f"Widget {n}", 1 + n % 9, f"Part number {n}.") for n in range(count))]
+    given = (
+        {"file": workbook(Gear=rows)} if as_workbook else {"pasted": "\n".join(",".join(map(str, row)) for row in rows)}
+    )
 
     def empty():
         CampaignContent.objects.filter(campaign=party.campaign).delete()
         Campaign.objects.filter(pk=party.campaign.pk).update(content_tag="")
 
     def run():
-        pasted = party.gm.post(url("import_content", party.campaign), {"kind": "gear", "pasted": rows}, expect=302)
-        preview = pasted.headers["location"]
+        preview = party.gm.upload(url("import_content", party.campaign), {"kind": "gear"} | given).headers["location"]
         shown = party.gm.get(preview)
         party.gm.post(preview, {"confirm": re.search(r'name="confirm" value="([^"]+)', shown.text)[1]}, expect=302)
         return shown
@@ -118,3 +144,30 @@ def repair_page(run):
 def preview(run):
     for game in GAMES:
         yield ruling_preview(game, Party(game, run.chance, 8))
+
+
+@timed("Starting a fight of 5, with initiative")
+def start_fight(run):
+    for game in GAMES:
+        yield starting_fight(game, Party(game, run.chance, 5))
+
+
+@timed("Approve all, for a party of 8")
+def approve_all(run):
+    for game in GAMES:
+        yield approving_all(game, Party(game, run.chance, 8))
+
+
+@timed("A portrait from a 12-megapixel photo", patience=2)
+def portrait(run):
+    visitor = Visitor()
+    character = save(visitor, generate("cradle", run.chance), finish=False)
+    photos = cycle([picture((width, 3000)).read() for width in (4000, 3900)])
+
+    def upload():
+        return visitor.upload(url("step", character, "details"), {"portrait": next(photos)}, LIVE, expect=200)
+
+    def check_shown(reply):
+        assert fresh(character).portrait_tag in reply.text
+
+    yield Case("JPEG", upload, after=check_shown)

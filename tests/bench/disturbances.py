@@ -53,6 +53,6 @@ class LargeImport:
 
     def run(self, server):
         self.visitor.send = over_loopback(server)
-        self.visitor.upload(reverse("data"), self.archive)
+        self.visitor.upload(reverse("data"), {"file": self.archive})
         stored = self.visitor.user.characters.count()
         assert stored == self.size, f"The import stored {stored} of {self.size} characters"

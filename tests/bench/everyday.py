@@ -4,6 +4,7 @@ import re
 from functools import partial
 from itertools import cycle
 
+from characters.services import snapshots
 from characters.services.play_state import build_kit
 from characters.services.steps import REVIEW
 from characters.ui.fragments import SHOWN_HEADER
@@ -19,6 +20,11 @@ from tests.characters.support import GAMES, url
 
 def page(label, visitor, address):
     return Case(label, partial(visitor.get, address))
+
+
+def first_view(label, visitor, address):
+    """A party's page, from a worker that has none of its characters in memory."""
+    return Case(label, partial(visitor.get, address), snapshots._snapshots.clear)
 
 
 def check(label, visitor, address):
@@ -96,6 +102,24 @@ def wizard_change(run):
             yield from changes_in(label, visitor, character, step)
 
 
+@timed("Undo or Redo in the wizard", EVERYDAY)
+def wizard_undo(run):
+    for each in starting_characters(run.chance, finish=False):
+        yield _undoing(*each)
+
+
+def _undoing(label, visitor, character):
+    address = url("step", character, "concept")
+    fields = visitor.get(address).forms[-1]["fields"]
+    button = {}
+
+    def find_button(reply):
+        button["do"] = re.search(r'value="((?:undo|redo) [^"]+)"', reply.text)[1]
+
+    find_button(visitor.post(address, fields | {"concept": "Changed for the benchmark"}, LIVE))
+    return Case(label, partial(visitor.post, address, button, LIVE), after=find_button)
+
+
 @timed("A wizard step, as a whole page", EVERYDAY, patience=4)
 def wizard_page(run):
     for label, visitor, character in starting_characters(run.chance, finish=False):
@@ -171,7 +195,33 @@ def roster(run):
         yield page(game, party.gm, url("roster", party.campaign))
 
 
+@timed("A roster of 8, on a worker's first view", EVERYDAY)
+def roster_first(run):
+    for game in GAMES:
+        party = Party(game, run.chance, 8)
+        yield first_view(game, party.gm, url("roster", party.campaign))
+
+
 @timed("Damage from the GM's screen, with a party of 5", EVERYDAY)
 def screen_tap(run):
     for game in GAMES:
         yield party_tap(game, Party(game, run.chance, 5))
+
+
+@timed("Next turn or a condition, in a fight of 5", EVERYDAY)
+def fight(run):
+    for game in GAMES:
+        party = Party(game, run.chance, 5)
+        yield next_turn(f"{game}/turn", party)
+        who = party.players[0][1].pk
+        presses = (
+            ("condition", {"characters": who, "name": "Dazed"}),
+            ("remove_condition", {"key": f"{who} Dazed"}),
+        )
+        yield OpenScreen(party.gm, party.campaign).tap(f"{game}/condition", *presses)
+
+
+def next_turn(label, party):
+    screen = OpenScreen(party.gm, party.campaign)
+    screen.press("start_fight", {})
+    return screen.tap(label, ("next_turn", {}))

@@ -9,6 +9,7 @@ from django.db import connection, connections
 from django.urls import reverse
 
 from characters.models import Character, User
+from characters.services.earlier_texts import keep_replaced_text
 from characters.services.steps import build_step_url
 from rulesets.ail.data import STATS
 from rulesets.core import career
@@ -17,8 +18,8 @@ from rulesets.core.generator import fill, generate
 from rulesets.core.planning.goals import list_goals
 from tests.bench.cast import Party, multiply_characters, play_sessions, save
 from tests.bench.changes import changes_in
-from tests.bench.chores import importing, pack_import, ruling_preview
-from tests.bench.everyday import check, page, party_tap, pool_tap
+from tests.bench.chores import approving_all, importing, pack_import, ruling_preview, starting_fight
+from tests.bench.everyday import check, first_view, next_turn, page, party_tap, pool_tap
 from tests.bench.printing import is_pdf, new_pdf
 from tests.bench.rows import compared, grown, row
 from tests.bench.timing import Case
@@ -59,26 +60,37 @@ def archive(run, size):
     yield importing("import", visitor.get(reverse("account_archive")).content)
 
 
-@grown("A roster of 80", 80)
+@grown("A roster of 80", 80, with_progress=("first view",))
 def roster_80(run, size):
     party = Party("ail", run.chance, size)
     yield page("page", party.gm, url("roster", party.campaign))
+    yield first_view("first view", party.gm, url("roster", party.campaign))
     yield check("check", party.gm, url("roster", party.campaign))
 
 
-@grown("A campaign of 80", 80, with_progress=("ruling preview", "shared loot", "grant to all"))
+@grown(
+    "A campaign of 80", 80, with_progress=("first view", "ruling preview", "shared loot", "grant to all", "Approve all")
+)
 def campaign_80(run, size):
     party = Party(GAME_WITH_GEAR, run.chance, size)
     yield page("GM's screen", party.gm, url("screen", party.campaign))
+    yield first_view("first view", party.gm, url("screen", party.campaign))
     yield party_tap("a tap on the screen", party)
     yield page("digest", party.gm, url("digest", party.campaign))
     yield page("grants page", party.gm, url("grants", party.campaign))
     yield Case("API roster", partial(party.gm.api, "GET", f"campaigns/{party.campaign.pk}/roster"))
     yield ruling_preview("ruling preview", party)
+    yield approving_all("Approve all", party)
     loot = {"money": 800, "label": "The wreck"}
     yield Case("shared loot", partial(party.gm.post, url("screen_action", party.campaign, "loot"), loot, LIVE))
     award = {"to": [character.pk for _, character in party.players]} | dict.fromkeys(party.campaign.game.awards, 1)
     yield Case("grant to all", partial(party.gm.post, url("grants", party.campaign), award, expect=302))
+
+
+@grown("A fight of 50", 50, with_progress=("start",))
+def fight_50(run, size):
+    yield starting_fight("start", Party("ad-astra", run.chance, size))
+    yield next_turn("Next turn", Party("ad-astra", run.chance, size))
 
 
 @grown("200 sessions with 50,000 lines of log", 200)
@@ -106,7 +118,7 @@ def inventory(run, size):
     yield Case("API read", partial(visitor.api, "GET", f"characters/{character.pk}/play"))
 
 
-@grown("5,000 entries", 5000, with_progress=("import", "five NPCs"))
+@grown("5,000 entries", 5000, with_progress=("import", "import of a workbook", "five NPCs"))
 def picker(run, size):
     party = Party(GAME_WITH_GEAR, run.chance)
     pack_import("", party, size).run()
@@ -122,6 +134,20 @@ def picker(run, size):
     yield Case("API list", partial(party.gm.api, "GET", f"campaigns/{party.campaign.pk}/content"))
     yield Case("five NPCs", partial(_make_npcs, party), after=lambda _: _delete_npcs(party))
     yield pack_import("import", Party(GAME_WITH_GEAR, run.chance), size)
+    yield pack_import("import of a workbook", Party(GAME_WITH_GEAR, run.chance), size, as_workbook=True)
+    party = Party("ad-astra", run.chance)
+    pack_import("", party, size).run()
+    visitor, character = party.seat(generate("ad-astra", run.chance), finish=False)
+    yield page("Ad Astra's equipment step", visitor, url("step", character, "equipment"))
+
+
+@grown("200 rewritings of a story", 200)
+def texts(run, size):
+    visitor = Visitor()
+    character = save(visitor, generate(GAME_WITH_GEAR, run.chance))
+    for number in range(size):
+        keep_replaced_text(character, "story", "Story", f"Draft {number} of a long story. " * 100, "", visitor.user)
+    yield page("Earlier texts", visitor, url("earlier_texts", character))
 
 
 @grown("A 1,000 CP hero with 200 advances", 200, with_progress=("PDF", "fixes", "way to a goal"))

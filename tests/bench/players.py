@@ -14,7 +14,7 @@ from characters.services.access import Access
 from characters.wizard.fields import mark_text
 from rulesets.core import limits
 from tests.bench.timing import Sample, Samples
-from tests.bench.visitor import HTMX, LIVE, CutOff, cut_off, over_loopback
+from tests.bench.visitor import LIVE, CutOff, cut_off, over_loopback
 from tests.characters.support import url
 from tests.server import PATIENCE
 
@@ -126,7 +126,7 @@ class Player(Actor):
         record, mark = self.record, secrets.token_hex(4)
         story = f"{record.story} {mark}".strip()
         fields = {"story": story, "seen:story": mark_text(record.story)}
-        self.post(url("step", self.character, "details"), fields, HTMX)
+        self.post(url("step", self.character, "details"), fields, LIVE)
         record.story = story
         record.edits.append(mark)
 

@@ -20,7 +20,6 @@ from tests.characters.support import Controls, text_of
 from tests.server import PATIENCE, begin_request
 
 LIVE = {"HX-Request": "true"}
-HTMX = {"HX-Request": "true"}
 
 
 class WrongAnswer(Exception):
@@ -108,9 +107,11 @@ class Visitor:
         form = {"Content-Type": "application/x-www-form-urlencoded"}
         return self._ask("POST", address, self.browser_headers | form | (headers or {}), body, expect)
 
-    def upload(self, address, content):
-        body = encode_multipart(BOUNDARY, {"file": io.BytesIO(content)})
-        return self._ask("POST", address, self.browser_headers | {"Content-Type": MULTIPART_CONTENT}, body, 302)
+    def upload(self, address, fields, headers=None, *, expect=302):
+        """Post a form whose bytes are files."""
+        parts = {name: io.BytesIO(each) if isinstance(each, bytes) else each for name, each in fields.items()}
+        headers = self.browser_headers | {"Content-Type": MULTIPART_CONTENT} | (headers or {})
+        return self._ask("POST", address, headers, encode_multipart(BOUNDARY, parts), expect)
 
     def api(self, method, address, data=None, *, expect=200):
         body = b"" if data is None else json.dumps(data).encode()

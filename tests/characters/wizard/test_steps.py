@@ -1,5 +1,6 @@
 import pytest
 
+from rulesets.core.entries import Entry
 from rulesets.core.game import games
 from tests.characters.files import pdf_text
 from tests.characters.support import GAMES, Tab, blank, make, url
@@ -73,6 +74,18 @@ def test_a_search_narrows_the_list_and_keeps_what_was_chosen(player, user):
     tab.post({"gear/medkit/set": 1})
     assert tab.answer("gear") == {"holdout-pistol": 1, "armored-vac-suit": 1, "medkit": 1}
     assert "Nothing matches “zzz”" in tab.post({"find:gear": "zzz"}).text
+
+
+@pytest.mark.parametrize(("game", "step"), [("ad-astra", "equipment"), ("cradle", "gear")])
+def test_a_step_does_not_grow_with_a_long_list(make_campaign, game, step):
+    table = make_campaign(game)
+    character = table.seat(table.ann)
+    widgets = [Entry(kind="gear", id=f"w{n}", name=f"Widget {n}", cost=1) for n in range(2000)]
+    sizes = []
+    for entries in widgets[:200], widgets[200:]:
+        table.campaign.store_entries(entries)
+        sizes.append(len(table.ann.get(url("step", character, step)).content))
+    assert sizes[1] < 1.1 * sizes[0]
 
 
 def test_a_rank_above_the_highest_can_be_lowered_to_it(player, user):
