@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 from ipaddress import ip_address
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.template.loader import render_to_string
 from django.utils.http import content_disposition_header
 from django.views.defaults import page_not_found
@@ -14,6 +15,8 @@ from django.views.defaults import page_not_found
 LARGEST_REQUEST = 64_000_000
 """The limit is far above the largest upload, so that a file a little too big gets its own form's message."""
 API_ROOT = "api/v1/"
+DOWNLOAD_COOKIE = "musterbook_download"
+Response = TypeVar("Response", bound=HttpResponseBase)
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
@@ -38,8 +41,15 @@ def make_file_stem(name: str) -> str:
 
 
 def download_response(content: bytes | str, content_type: str, name: str, extension: str) -> HttpResponse:
+    return mark_as_download(HttpResponse(content, content_type), name, extension)
+
+
+def mark_as_download(response: Response, name: str, extension: str) -> Response:
+    """Have the browser save a response as a file. The page then stays, and only the cookie tells it to stop waiting."""
     disposition = content_disposition_header(as_attachment=True, filename=f"{make_file_stem(name)}.{extension}")
-    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
+    response["Content-Disposition"] = disposition or ""
+    response.set_cookie(DOWNLOAD_COOKIE, "begun", max_age=60, samesite="Lax", secure=settings.SESSION_COOKIE_SECURE)
+    return response
 
 
 def is_htmx(request: HttpRequest) -> bool:

@@ -10,12 +10,11 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 from pydantic import BaseModel
 
 from characters.common.errors import Refused
-from characters.common.http import download_response, make_file_stem
+from characters.common.http import download_response, mark_as_download
 from characters.services import rates
 from characters.services.access import get_access, get_member, get_user
 from characters.services.character_export import export_character
@@ -60,8 +59,7 @@ def account_archive(request: HttpRequest) -> Any:
 
 
 def _zip_response(parts: Iterator[bytes], name: str) -> StreamingHttpResponse:
-    disposition = content_disposition_header(as_attachment=True, filename=f"{make_file_stem(name)}.zip")
-    return StreamingHttpResponse(parts, "application/zip", headers={"Content-Disposition": disposition})
+    return mark_as_download(StreamingHttpResponse(parts, "application/zip"), name, "zip")
 
 
 class UploadForm(forms.Form):

@@ -61,26 +61,43 @@ async function fetchFragment(url, signal) {
   }
 }
 
-// Says that a form is being worked on, such as an import. frame.css holds it back until the wait can be felt.
-function showWorking() {
-  if (document.querySelector(".wait-note")) return;
+// Says that a form or a link is being worked on, such as an import or a PDF. frame.css holds it back until the wait can
+// be felt. A new page ends it. A download leaves this one, and tells of itself only by a cookie.
+function showWorking(event) {
+  if (event.defaultPrevented || !navigator.cookieEnabled) return;
+  hideWorking();
   const note = Object.assign(document.createElement("p"), { className: "wait-note", textContent: "Working…" });
   note.setAttribute("role", "status");
   note.append(document.createElement("progress"));
   document.body.append(note);
+  hideWorkingIfStopped(event);
+  const hideOnStopButton = ({ signal }) => signal.addEventListener("abort", () => note.remove());
+  window.navigation?.addEventListener("navigate", hideOnStopButton, { once: true });
+
+  document.cookie = "musterbook_download=; path=/; max-age=0";
+  const watch = setInterval(() => {
+    if (document.cookie.includes("musterbook_download=")) note.remove();
+    if (!note.isConnected) clearInterval(watch);
+  }, 100);
 }
 
-// The page stays after a download. It also stays when a later listener stops the form, and may when one asks first.
-addEventListener("submit", (event) => {
-  if (event.defaultPrevented || !event.target.matches("[method=post]:not([data-download])")) return;
-  showWorking();
-  hideWorkingIfStopped(event);
+function hideWorking() {
+  document.querySelector(".wait-note")?.remove();
+}
+
+// The page also stays when a later listener stops the event, and may when one asks first.
+function hideWorkingIfStopped(event) {
+  setTimeout(() => event.defaultPrevented && hideWorking());
+}
+
+addEventListener("submit", showWorking);
+addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]:not([target])");
+  if (link?.origin !== location.origin || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  const isJump = link.href.includes("#") && link.pathname === location.pathname && link.search === location.search;
+  if (!isJump) showWorking(event);
 });
 addEventListener("beforeunload", hideWorkingIfStopped);
-
-function hideWorkingIfStopped(event) {
-  setTimeout(() => event.defaultPrevented && document.querySelector(".wait-note")?.remove());
-}
 
 // Ask before leaving a page on which a `data-guard` form holds unsaved input. Sending that form does not ask, and
 // neither does a `data-discard` link.

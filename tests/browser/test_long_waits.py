@@ -12,6 +12,10 @@ from tests.browser.driver import PHONE, saved, sign_up, take
 from tests.server import wait_until
 
 LAST = LONG_CAREER + 1
+CLICK_AND_LOOK = """(link) => {
+    link.click();
+    return { isNoted: Boolean(document.querySelector(".wait-note")), cookie: document.cookie.includes("download") };
+}"""
 
 
 def choose_file(page, file):
@@ -58,6 +62,28 @@ def test_a_form_that_is_not_answered_at_once_says_so(signed_in):
     signed_in.route("**/data/", lambda route: route.fulfill(status=204))
     signed_in.get_by_role("button", name="Import").click(no_wait_after=True)
     expect(signed_in.get_by_role("status").filter(has_text="Working…")).to_be_visible()
+
+
+def test_a_pdf_says_that_it_is_being_made_until_it_arrives(signed_in):
+    take(signed_in, "ad-astra", "Tamsin Vor")
+    for _ in range(2):  # The first download's cookie must not end the second wait.
+        with signed_in.expect_download():
+            shown = signed_in.get_by_role("link", name="Download PDF").evaluate(CLICK_AND_LOOK)
+        assert shown == {"isNoted": True, "cookie": False}
+        expect(signed_in.locator(".wait-note")).to_have_count(0)
+
+
+def test_the_browsers_stop_button_ends_a_wait(signed_in):
+    assert signed_in.evaluate("""() => {
+        document.querySelector("a[href='/campaigns/']").click();
+        const wasNoted = Boolean(document.querySelector(".wait-note"));
+        stop();
+        return wasNoted && !document.querySelector(".wait-note");
+    }""")
+
+
+def test_a_jump_within_a_page_is_no_wait(signed_in):
+    assert not signed_in.locator(".skip").evaluate(CLICK_AND_LOOK)["isNoted"]
 
 
 def test_a_tap_in_play_shows_a_ring_until_it_is_answered(signed_in):
