@@ -73,10 +73,23 @@ const playQueue = (() => {
     const isRolling = isUnderWay && taps.some((tap) => tap.isRoll);
     pending.classList.toggle("rolling", isRolling);
     pending.classList.toggle("working", isUnderWay && !isRolling);
-    if (taps.some((tap) => tap.isChange)) {
-      document.getElementById("undo").setAttribute("type", "submit");
-      document.getElementById("undo").removeAttribute("aria-disabled");
-    }
+    showUndo(document.getElementById("undo"));
+  }
+
+  // While a change waits, Undo takes that back, and not the saved one that the server named on the button.
+  function showUndo(button) {
+    const waiting = findChangeToUndo()?.label;
+    const what = waiting ?? button.querySelector("small")?.textContent;
+    button.toggleAttribute("data-for-waiting", Boolean(waiting));
+    button.type = what ? "submit" : "button";
+    button.title = what ? `Undo: ${what}` : "";
+    if (what) button.removeAttribute("aria-disabled");
+    else button.setAttribute("aria-disabled", "true");
+  }
+
+  function findChangeToUndo() {
+    const undone = new Set(listWaitingTaps().map((tap) => tap.undoes));
+    return queue.jobs.findLast((job) => job.tap?.isChange && !undone.has(job.tap.id));
   }
 
   function showPool(pool, taps) {
@@ -214,8 +227,7 @@ const playQueue = (() => {
   }
 
   function pressUndo(tap) {
-    const undone = new Set(listWaitingTaps().map((each) => each.undoes));
-    const job = queue.jobs.findLast((each) => each.tap?.isChange && !undone.has(each.tap.id));
+    const job = findChangeToUndo();
     if (job && queue.cancel(job)) keptTaps.remove(job.tap.id);
     else if (job) queueTap({ ...tap, label: `Undo: ${job.label}`, undoes: job.tap.id });
     else if (document.getElementById("undo").value && !listWaitingTaps().some((each) => each.key === tap.key)) {

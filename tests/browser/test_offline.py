@@ -1,5 +1,7 @@
 """A sheet on bad Wi-Fi. The server is on loopback, which browsers trust as they do HTTPS."""
 
+import re
+
 import pytest
 from playwright.sync_api import Error, expect
 
@@ -77,6 +79,21 @@ def test_undo_takes_back_a_tap_that_is_waiting(sheet):
     reconnect(sheet)
     expect(sheet.locator("#news")).to_contain_text("Undone: Hit points -1")
     expect(sheet.locator("#pool-heroism > .level b")).to_have_text("3")
+
+
+def test_undo_names_the_waiting_tap_and_then_the_saved_one_again(sheet):
+    undo = sheet.locator("#undo")
+    tap(sheet, "Damage Hit points")
+    expect(undo).to_have_accessible_name(re.compile("Hit points -1"))
+    cut_off(sheet)
+    tap(sheet, "Use: Trail Rations")
+    tap(sheet, "Spend Heroism")
+    expect(undo).to_have_attribute("title", "Undo: Spend Heroism by 1")
+    expect(undo).to_have_accessible_name("Undo")
+    undo.click()
+    expect(undo).to_have_attribute("title", re.compile("Undo: Use: Trail Rations"))
+    reconnect(sheet)
+    expect(undo).to_have_accessible_name(re.compile("Trail Rations -1, to 6"))
 
 
 def test_a_waiting_tap_that_is_refused_says_so_after_later_ones(sheet):
