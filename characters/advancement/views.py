@@ -18,6 +18,7 @@ from characters.models import Character, Member
 from characters.services import advancement
 from characters.services.access import Need, get_access, get_member, require_revision
 from characters.services.party import Save, active_party, prepare_for_each
+from characters.services.snapshots import list_snapshots
 from characters.services.steps import build_step_url
 from characters.ui.decorators import Commit, changes_campaign, form_page, get_unsaved, once, read_only
 from characters.ui.forms import AdjustmentForm, build_form_part
@@ -140,10 +141,10 @@ def grants(request: HttpRequest, pk: UUID) -> HttpResponse:
     form = GrantForm(member.campaign.game, get_posted(request))
     party = [
         {
-            "character": character,
-            "ticked": not form.is_bound or str(character.pk) in request.POST.getlist("to"),
-            "preview": AdvancePreview(character.evaluation),
+            "character": snapshot.character,
+            "ticked": not form.is_bound or str(snapshot.character.pk) in request.POST.getlist("to"),
+            "preview": AdvancePreview(snapshot.character.evaluation),
         }
-        for character in active_party(member.campaign)
+        for snapshot in list_snapshots(member.campaign, active_party(member.campaign))
     ]
     return render_campaign_page(request, member, "advancement/grants.html", form=form, party=party)

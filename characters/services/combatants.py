@@ -17,7 +17,7 @@ from characters.models import Campaign, Character, Fight, Member, PlayEvent, Sta
 from characters.services.access import Access
 from characters.services.party import active_characters
 from characters.services.play_store import LockedCharacter, describe_outcome, play_transaction, refusing_play_errors
-from characters.services.snapshots import CharacterStamp, load_snapshots, read_stamps
+from characters.services.snapshots import CharacterStamp, list_snapshots, load_snapshots, read_stamps
 from rulesets.core.play.kit import BaseKit
 from rulesets.core.play.outcomes import NOTHING, Outcome
 
@@ -186,8 +186,7 @@ def act_on_combatants(
 
 def load_accesses(gm: Member, characters: QuerySet[Character]) -> list[Access]:
     """Return the GM's access to each character. Those that the screen has shown are not evaluated again."""
-    snapshots = load_snapshots(gm.campaign, read_stamps(characters))
-    return [Access(snapshot.copy_character(), gm.user, gm.role) for snapshot, _ in snapshots]
+    return [Access(each.copy_character(), gm.user, gm.role) for each in list_snapshots(gm.campaign, characters)]
 
 
 def _lock_combatants(gm: Member, keys: set[str]) -> list[tuple[str, LockedCharacter | LockedBlock]]:

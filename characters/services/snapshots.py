@@ -113,3 +113,8 @@ def load_snapshots(campaign: Campaign, stamps: Sequence[CharacterStamp]) -> list
             with _snapshots_lock:
                 _snapshots[character.pk] = found[character.pk]
     return [(found[stamp.pk], stamp) for stamp in stamps if stamp.pk in found]
+
+
+def list_snapshots(campaign: Campaign, characters: QuerySet[Character]) -> list[Snapshot]:
+    """Return the snapshots of some of a campaign's characters, in the order of the query."""
+    return [snapshot for snapshot, _ in load_snapshots(campaign, read_stamps(characters))]

@@ -12,6 +12,7 @@ from characters.services.access import get_member
 from characters.services.approval import Approval
 from characters.services.history import record_event
 from characters.services.party import active_party
+from characters.services.snapshots import list_snapshots
 from characters.ui.decorators import form_page, once
 from characters.ui.pages import render_campaign_page
 from rulesets.core.words import join_words
@@ -54,7 +55,8 @@ def _save_digest(request: HttpRequest, pk: UUID) -> HttpResponse:
 @form_page(_save_digest)
 def digest(request: HttpRequest, pk: UUID) -> HttpResponse:
     member = get_member(request, pk, "gm")
-    approvals = [Approval(character, character.seat) for character in active_party(member.campaign).defer("undo")]
+    snapshots = list_snapshots(member.campaign, active_party(member.campaign))
+    approvals = [snapshot.approval for snapshot in snapshots if snapshot.approval]
     ready = [each for each in approvals if each.needs_only_a_yes]
     held = [each for each in approvals if (each.is_waiting or each.open_asks) and not each.needs_only_a_yes]
     news = [each for each in approvals if each.has_news]

@@ -159,7 +159,7 @@ def test_the_roster_draws_only_the_line_that_changed(table):
     assert list_drawn(refresh(table.gm, table.url("roster"), page)) == [str(table.zed.pk)]
 
 
-@pytest.mark.parametrize("name", ["screen", "roster"])
+@pytest.mark.parametrize("name", ["screen", "roster", "digest", "grants"])
 def test_only_the_character_that_changed_is_evaluated(table, name, evaluated):
     table.gm.get(table.url(name))
     edit(table.zed, table.zed.document.with_answers({"name": "Zee"}))
