@@ -96,9 +96,11 @@ const playQueue = (() => {
     const { now, least = -Infinity, most = Infinity } = pool.dataset;
     const undone = new Set(taps.map((tap) => tap.undoes));
     let level = Number(now);
-    for (const { id, changes } of taps) {
+    for (const { id, changes, sentOnTag } of taps) {
       const amount = changes[pool.dataset.pool];
       if (!amount || undone.has(id)) continue;
+      // A page that was drawn after the tap was sent may count it already.
+      if (sentOnTag && sentOnTag !== readTag()) continue;
       if (amount > 0) level = Math.max(level, Math.min(level + amount, most));
       else if (level + amount >= least) level += amount;
     }
@@ -182,6 +184,7 @@ const playQueue = (() => {
           queue.forget((older) => older.tap?.id === tap.undoes);
           return null;
         }
+        tap.sentOnTag ??= readTag();
         if (job.isKept) keptTaps.put(tap.id, { ...tap, wasSent: true });
         const body = new FormData();
         for (const [name, value] of tap.fields) body.append(name, value);
@@ -207,6 +210,7 @@ const playQueue = (() => {
         keptTaps.remove(tap.id);
         job.isKept = false;
         job.wasSent = false;
+        delete tap.sentOnTag;
         onceInputs.restore();
       },
       onTryAgain: onceInputs.clear,

@@ -70,6 +70,24 @@ def test_taps_and_notes_wait_through_a_reload_and_count_once(sheet):
         expect(hit_points(page)).to_have_text("10")
 
 
+def test_a_tap_whose_answer_was_lost_shows_once_after_a_reload(page):
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    open_sheet(page).route("**/play/pool/", lose_the_answer)
+    tap(page, "Damage Hit points")
+    expect(page.locator("#pending")).to_contain_text("Waiting")
+    page.reload()
+    expect(page.locator("#pending")).to_contain_text("Waiting")
+    expect(hit_points(page)).to_have_text("11")
+    tap(page, "Damage Hit points")
+    expect(hit_points(page)).to_have_text("10")
+    page.unroute_all(behavior="wait")
+    expect(page.locator("#pending")).to_be_empty(timeout=15_000)
+    expect(hit_points(page)).to_have_text("10")
+
+
 def test_undo_takes_back_a_tap_that_is_waiting(sheet):
     cut_off(sheet)
     for name in ("Damage Hit points", "Spend Heroism", "Undo", "Undo"):
