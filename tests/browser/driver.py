@@ -17,6 +17,10 @@ SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, select
     .map((each) => each.matches("[type=checkbox], [type=radio]") ? each.labels[0] : each)
     .filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < 44)
     .map((each) => `${each.offsetWidth} x ${each.offsetHeight}: ${each.outerHTML.slice(0, 120)}`)"""
+# Voice control finds a control by the words that it shows. axe-core checks this too, but passes over closed dialogs.
+MISNAMED_CONTROLS = """() => [...document.querySelectorAll(":is(a, button, summary)[aria-label]")]
+    .filter((each) => !each.ariaLabel.includes(each.textContent.trim().replace(/\\s+/g, " ")))
+    .map((each) => `"${each.textContent.trim()}" is named "${each.ariaLabel}"`)"""
 
 
 def sign_up(page, name=None):
@@ -161,6 +165,7 @@ def print_text(page):
 
 def assert_accessible(page):
     """axe-core finds nothing in light, nor in dark, where only the colours differ."""
+    assert not (misnamed := page.evaluate(MISNAMED_CONTROLS)), f"{page.url}: {misnamed}"
     for scheme, options in (("light", {}), ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]})):
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
         page.wait_for_function("() => !document.getAnimations().length")
