@@ -137,7 +137,7 @@ def tab(page, name):
 
 
 def choose_from_menu(page, name):
-    """Press a link or button under the sheet's More."""
+    """Press something under the sheet's More that stays on the page. For a link to another page, use `tab`."""
     page.get_by_role("button", name="More", exact=True).click()
     page.locator("#sheet-menu").get_by_text(name).click()
 
@@ -165,6 +165,7 @@ def print_text(page):
 
 def assert_accessible(page):
     """axe-core finds nothing in light, nor in dark, where only the colours differ."""
+    page.wait_for_load_state()
     assert not (misnamed := page.evaluate(MISNAMED_CONTROLS)), f"{page.url}: {misnamed}"
     for scheme, options in (("light", {}), ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]})):
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")

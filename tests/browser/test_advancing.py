@@ -64,7 +64,8 @@ def test_an_award_is_granted_spent_in_five_taps_and_still_approved(new_page):
         player.get_by_role("button", name="Raise ").and_(player.locator(":not([aria-disabled])")).first,
         player.get_by_role("button", name="Done"),
     ]
-    taps[0].tap()
+    with player.expect_navigation():
+        taps[0].tap()
     check(player)
     assert player.evaluate("document.documentElement.scrollHeight") < 3 * PHONE["viewport"]["height"]
     taps[1].tap()

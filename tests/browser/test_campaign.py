@@ -155,6 +155,7 @@ def test_a_removed_players_open_roster_says_so(new_page):
     ann.goto(gm.url)
     gm.goto(f"{gm.url}people/")
     gm.get_by_role("button", name="Remove").click()
+    expect(gm.get_by_role("button", name="Yes, remove")).to_be_visible()
     assert_accessible(gm)
     click(gm, "Yes, remove")
     expect(ann.get_by_role("heading", name="You were removed from this campaign")).to_be_visible(timeout=15_000)

@@ -90,10 +90,12 @@ def test_a_career_in_each_advancing_game_and_part_of_it_undone(new_page):
     expect(number(page, "xp_left")).to_have_text("21")
     tab(page, "History")
     check(page)
-    page.get_by_role("link", name="Ledger").click()
+    with page.expect_navigation():
+        page.get_by_role("link", name="Ledger").click()
     check(page)
     page.go_back()
-    page.get_by_role("link", name="View").last.click()
+    with page.expect_navigation():
+        page.get_by_role("link", name="View").last.click()
     check(page)
     click(page, "Restore this version")
     tab(page, "Sheet")

@@ -10,10 +10,10 @@ from tests.browser.driver import (
     GAME_NAMES,
     PHONE,
     assert_accessible,
-    choose_from_menu,
     open_step,
     print_text,
     sign_up,
+    tab,
     take,
     write,
 )
@@ -60,7 +60,7 @@ def test_the_cradle_brackets_a_modifier_on_screen_and_on_paper(signed_in):
 def test_printing_after_play_fills_in_the_pools_as_they_now_stand(signed_in):
     page = signed_in
     take(page, "cradle", "Ilse Kade")
-    choose_from_menu(page, "Print options")
+    tab(page, "Print options")
     sheet = page.url.removesuffix("print/")
     page.get_by_label("Fillable").check()
     page.get_by_role("button", name="Print from this browser").click()
@@ -130,7 +130,7 @@ def test_on_a_phone_the_layout_fits_and_its_button_prints(new_page):
     page = new_page(**PHONE)
     sign_up(page)
     take(page, "cradle", "Ilse Kade")
-    choose_from_menu(page, "Print options")
+    tab(page, "Print options")
     page.get_by_role("button", name="Print from this browser").click()
     page.wait_for_url("**/paper/*")
     page.evaluate("() => { window.print = () => (document.title = 'Printing'); }")

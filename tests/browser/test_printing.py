@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.driver import PHONE, assert_accessible, assert_fits_a_phone, choose_from_menu, pdf_text, sign_up
+from tests.browser.driver import PHONE, assert_accessible, assert_fits_a_phone, pdf_text, sign_up, tab
 from tests.characters import files
 
 
@@ -12,7 +12,8 @@ def test_a_gm_prints_on_a_phone(new_page):
         assert_fits_a_phone(page)
 
     sign_up(page)
-    page.get_by_role("link", name="Blank sheets").click()
+    with page.expect_navigation():
+        page.get_by_role("link", name="Blank sheets").click()
     check()
     with page.expect_download() as blank:
         page.get_by_role("button", name="Download a blank sheet for Psi Morphs").click()
@@ -36,9 +37,10 @@ def test_a_gm_prints_on_a_phone(new_page):
     assert "Starter" in pdf_text(page)
 
     page.goto(f"/characters/{npc}/")
-    choose_from_menu(page, "Print options")
+    tab(page, "Print options")
     check()
-    page.get_by_role("link", name="Copy as text").click()
+    with page.expect_navigation():
+        page.get_by_role("link", name="Copy as text").click()
     check()
     page.get_by_role("button", name="Copy Markdown").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
