@@ -30,7 +30,10 @@ const playQueue = (() => {
             old.closest("[data-fingerprint]")?.removeAttribute("data-fingerprint");
             return false;
           }
-          return !fresh.matches("[data-kept], input:not([type=hidden])");
+          if (!fresh.matches("input:not([type=hidden])")) return !fresh.matches("[data-kept]");
+          // A box keeps what was typed into it, but its name follows a character or pool that was renamed.
+          if (fresh.hasAttribute("aria-label")) old.setAttribute("aria-label", fresh.getAttribute("aria-label"));
+          return false;
         },
         beforeAttributeUpdated: (name) => name !== "open",
       },

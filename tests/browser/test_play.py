@@ -121,8 +121,9 @@ def test_a_list_that_had_the_focus_when_it_changed_catches_up(table):
     open_step(ann, "concept")
     write(ann, "Name", "Wick")
     expect(gm.locator("#party")).to_contain_text("Wick")
+    expect(gm.get_by_label("Wick: Hit points: by how much")).to_be_visible()
     gm.keyboard.press("Escape")
-    tap(gm, "d6")
+    gm.get_by_role("button", name="d6", exact=True).click()
     expect(gm.locator("#loot-to")).to_contain_text("Wick")
 
 
