@@ -25,7 +25,8 @@ MISNAMED_CONTROLS = """() => [...document.querySelectorAll(":is(a, button, summa
 
 def sign_up(page, name=None):
     """Make an account, leave the page signed in at home, and return the name."""
-    name = name or f"Player {secrets.token_hex(4)}"
+    # The name is on a button of every page, so its letters must not spell what a test looks for, such as "d6".
+    name = name or "Player " + "".join(secrets.choice("bcfgjkqvxz") for _ in range(9))
     page.goto("/accounts/sign-up/")
     page.locator("[name=username]").fill(name)
     page.locator("[name=password1]").fill(PASSWORD)
